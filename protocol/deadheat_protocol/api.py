@@ -1,0 +1,131 @@
+"""The bodies of the JSON routes."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from deadheat_protocol.results import GameId, Label, MatchId, Player, PlayerId, Result
+from deadheat_protocol.rules import MAX_SEATS
+
+
+class Ranked(Struct, frozen=True):
+    """One line of the rankings."""
+
+    rank: int
+    id: PlayerId
+    name: Label
+    bot: bool
+    rating: float
+    deviation: float
+    provisional: bool
+    played: int
+    won: int
+    drawn: int
+    lost: int
+
+
+class Rankings(Struct, frozen=True):
+    """`/api/rankings`"""
+
+    game: GameId
+    total: int
+    players: tuple[Ranked, ...]
+
+
+class Matches(Struct, frozen=True):
+    """`/api/matches`"""
+
+    total: int
+    matches: tuple[Result, ...]
+
+
+class RatingPoint(Struct, frozen=True):
+    match: MatchId
+    ended_at: Label
+    rating: float
+
+
+class HeadToHead(Struct, frozen=True):
+    """A player's record against one opponent."""
+
+    id: PlayerId
+    won: int
+    drawn: int
+    lost: int
+
+
+class PlayerPage(Struct, frozen=True):
+    """`/api/players/ID`. `standing` and `rank` are None until a rated match of the game. History is oldest first."""
+
+    id: PlayerId
+    name: Label
+    bot: bool
+    game: GameId
+    rank: int | None
+    standing: Ranked | None
+    history: tuple[RatingPoint, ...]
+    against: HeadToHead | None
+
+
+class LivePlayer(Struct, frozen=True):
+    id: PlayerId
+    name: Label
+    score: int
+
+
+class LiveMatch(Struct, frozen=True):
+    match: MatchId
+    game: GameId
+    players: Annotated[tuple[LivePlayer, ...], Meta(max_length=MAX_SEATS)]
+    spectators: int
+
+
+class Live(Struct, frozen=True):
+    """`/api/live`, best first."""
+
+    matches: tuple[LiveMatch, ...]
+
+
+class Member(Player, frozen=True):
+    """Someone in a room. Those who are not seated watch."""
+
+    seated: bool
+    ready: bool
+    away: bool
+    wins: int
+
+
+class RoomView(Struct, frozen=True):
+    """`/api/rooms/CODE`, and a room as its members see it."""
+
+    code: Annotated[str, Meta(pattern=r"\A[A-Z]{4}\Z")]
+    game: GameId
+    locked: bool
+    owner: PlayerId
+    members: tuple[Member, ...]
+    match: MatchId | None
+    """The match being played now."""
+    starts_in_ms: int | None
+    """Set while the ready players wait for the rest, who will sit the match out."""
+
+
+class Rooms(Struct, frozen=True):
+    """`/api/rooms`: the rooms that are not locked."""
+
+    rooms: tuple[RoomView, ...]
+
+
+class ServerInfo(Struct, frozen=True):
+    """`/api/server`"""
+
+    id: Label
+    """New at each start. It tells one server at two addresses from two servers."""
+    name: Label
+    protocol: int
+    games: tuple[GameId, ...]
+    online: int
+    players: tuple[Player, ...]
+    """Who is here. A public server does not say."""
+    addresses: tuple[Label, ...]
+    """What to type to join, best first. Empty if the server only listens on loopback."""
+    public: bool

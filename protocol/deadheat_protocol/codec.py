@@ -1,0 +1,37 @@
+"""Bytes to typed values and back: msgpack for the bytes, msgspec for the types."""
+
+from typing import Any, NoReturn, TypeVar
+
+import msgpack
+import msgspec
+
+from deadheat_protocol.errors import MalformedError
+
+T = TypeVar("T")
+
+_KEPT_AS_THEY_ARE = (bytes,)
+
+
+def pack(value: object) -> bytes:
+    # A small first buffer: the default costs more to allocate than a message does to pack.
+    return msgpack.Packer(buf_size=512).pack(msgspec.to_builtins(value, builtin_types=_KEPT_AS_THEY_ARE))
+
+
+def unpack(data: bytes) -> Any:
+    """Plain values from bytes. msgpack allows no container to claim more items than `data` has bytes."""
+    try:
+        return msgpack.unpackb(data, max_ext_len=0, ext_hook=_refuse_extension)
+    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        raise MalformedError("not valid MessagePack") from error
+
+
+def convert(value: object, kind: type[T]) -> T:
+    """Check plain values into a type, ranges included. Unknown fields are ignored."""
+    try:
+        return msgspec.convert(value, kind, builtin_types=_KEPT_AS_THEY_ARE)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise MalformedError(str(error)[:200]) from error
+
+
+def _refuse_extension(code: int, data: bytes) -> NoReturn:
+    raise ValueError("extension types are not part of the protocol")

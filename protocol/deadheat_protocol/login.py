@@ -1,0 +1,16 @@
+"""What a player signs to log in, and the id that their key gives them."""
+
+from base64 import b32encode
+from hashlib import sha256
+
+PROTOCOL_VERSION = 1
+DEFAULT_PORT = 7457
+
+
+def statement(nonce: bytes, host: str) -> bytes:
+    """Holds the nonce, so it cannot be replayed, and the host dialled, so it cannot be passed on."""
+    return b"deadheat-login\0" + nonce + host.encode()
+
+
+def player_id(public_key: bytes) -> str:
+    return b32encode(sha256(public_key).digest()[:10]).decode().lower()

@@ -1,0 +1,113 @@
+"""The interface of a game: a pure state machine over frozen, integer-only state."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Generic, Protocol, TypeVar
+
+from msgspec import Meta, Struct
+
+MAX_SEATS = 8
+
+State = TypeVar("State")
+Action = TypeVar("Action")
+World = TypeVar("World", covariant=True)  # noqa: PLC0105
+
+MoveName = tuple[int, int]
+"""A move's seat and number."""
+
+
+class Setup(Struct, frozen=True):
+    """Everything that a match depends on, apart from its moves. One seat means solo rules."""
+
+    version: Annotated[int, Meta(ge=1)]
+    seed: Annotated[int, Meta(ge=0, lt=2**53)]
+    seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)]
+    limit_ms: Annotated[int, Meta(ge=0, le=86_400_000)] = 0
+    """Ends the match at this time if its rules have not ended it sooner. 0 is no limit."""
+
+
+class Move(Struct, Generic[Action], frozen=True, gc=False):
+    """One press, at the match time at which the player made it."""
+
+    stamp: int
+    seat: int
+    number: int
+    action: Action
+
+    @property
+    def name(self) -> MoveName:
+        return self.seat, self.number
+
+
+class Verdict(Struct, frozen=True, gc=False):
+    """What a move or a missed chance earned. A seat's score is the sum of its verdicts' points."""
+
+    id: str
+    """Unique in the match, and the same when a late move overturns the verdict."""
+    seat: int
+    at_ms: int
+    kind: str
+    points: int = 0
+    detail: tuple[int, ...] = ()
+    """Whatever the game's view needs to draw it."""
+    hit: bool | None = None
+    """Counts for or against accuracy. None for news such as a new level."""
+    timing_ms: int | None = None
+    """The reaction time or timing error, for the mean and spread."""
+    margin_ms: int | None = None
+    """Where seats competed: by how much the first of `moves` beat the second. 0 is a dead heat."""
+    moves: tuple[MoveName, ...] = ()
+
+
+class Step(Struct, Generic[State], frozen=True, gc=False):
+    """A state, and the verdicts given on the way to it in order of time."""
+
+    state: State
+    verdicts: tuple[Verdict, ...] = ()
+
+
+class Standings(Struct, frozen=True, gc=False):
+    """Scores by seat and, once play is over, the time at which it ended."""
+
+    scores: tuple[int, ...]
+    ended_ms: int | None = None
+
+
+class Rules(Protocol[State, Action, World]):
+    """A game for 1 to 8 seats.
+
+    State and action are frozen, `array_like` Structs that hold only integers, booleans, tuples and
+    other such Structs. The ranges that an action declares are its validation.
+    """
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def version(self) -> int:
+        """The newest version. Every one from 1 up is still played, as `Setup.version` asks."""
+
+    @property
+    def state_type(self) -> type[State]: ...
+
+    @property
+    def action_type(self) -> type[Action]: ...
+
+    def start(self, setup: Setup) -> State:
+        """The state at time 0."""
+
+    def advance(self, state: State, to_ms: int) -> Step[State]:
+        """Let everything happen that is due up to and including `to_ms`, stopping at the end."""
+
+    def apply(self, state: State, moves: Sequence[Move[Action]]) -> Step[State]:
+        """Judge all the moves of one millisecond. The state has been advanced to it, and is not over."""
+
+    def world(self, state: State) -> World:
+        """What all seats share and play against. No move changes it within `SETTLE_MS`."""
+
+    def standings(self, state: State) -> Standings: ...
+
+
+AnyRules = Rules[Any, Any, Any]

@@ -1,0 +1,111 @@
+"""What there is to tell of a match beyond its result: scores over time, form and the closest calls."""
+
+from array import array
+from bisect import insort
+from collections.abc import Iterable, Mapping
+from math import isqrt
+
+from msgspec import Struct
+
+from deadheat_protocol.rules import MoveName, Verdict
+
+CLOSEST_CALLS = 5
+
+
+class Input(Struct, frozen=True):
+    """One move in a close call: when it was made, and when the server heard of it."""
+
+    seat: int
+    number: int
+    stamp: int
+    arrival_ms: int
+    rtt_ms: int
+
+
+class Call(Struct, frozen=True):
+    """A contest between two moves, the winner's first. A margin of 0 is a dead heat."""
+
+    at_ms: int
+    margin_ms: int
+    inputs: tuple[Input, ...]
+
+    def __str__(self) -> str:
+        verdict = f"won by {self.margin_ms} ms" if self.margin_ms else "a dead heat"
+        gap_ms = self.inputs[0].arrival_ms - self.inputs[-1].arrival_ms
+        if not gap_ms:
+            return f"{verdict}; both clicks arrived together"
+        if not self.margin_ms:
+            return f"{verdict}; the clicks arrived {abs(gap_ms)} ms apart"
+        return f"{verdict}; the click arrived {abs(gap_ms)} ms {'after' if gap_ms > 0 else 'before'} the other"
+
+
+class Form(Struct, frozen=True):
+    """A seat's accuracy, and the mean and standard deviation of its timing."""
+
+    hits: int
+    attempts: int
+    mean_ms: int | None
+    spread_ms: int | None
+
+
+class Story(Struct, frozen=True):
+    """By seat: each (time, new score), and the form. Then the closest calls, closest first."""
+
+    length_ms: int
+    series: tuple[tuple[tuple[int, int], ...], ...]
+    forms: tuple[Form, ...]
+    calls: tuple[Call, ...]
+
+
+class _SeatNotes:
+    __slots__ = ("attempts", "hits", "scores", "times", "timings")
+
+    def __init__(self) -> None:
+        self.hits = self.attempts = 0
+        self.times, self.scores, self.timings = array("i"), array("i"), array("i")
+
+    def form(self) -> Form:
+        count, total = len(self.timings), sum(self.timings)
+        if not count:
+            return Form(self.hits, self.attempts, None, None)
+        scatter = count * sum(timing * timing for timing in self.timings) - total * total
+        return Form(self.hits, self.attempts, round(total / count), round(isqrt(scatter) / count))
+
+
+class Chronicle:
+    """Gathers a story from final verdicts, in order of time, without keeping them."""
+
+    __slots__ = ("_closest", "_seats")
+
+    def __init__(self, seats: int) -> None:
+        self._seats = [_SeatNotes() for _ in range(seats)]
+        self._closest: list[tuple[int, int, tuple[MoveName, ...]]] = []
+
+    def add(self, verdicts: Iterable[Verdict]) -> None:
+        for verdict in verdicts:
+            notes = self._seats[verdict.seat]
+            if verdict.points:
+                notes.times.append(verdict.at_ms)
+                notes.scores.append(verdict.points + (notes.scores[-1] if notes.scores else 0))
+            if verdict.hit is not None:
+                notes.attempts += 1
+                notes.hits += verdict.hit
+            if verdict.timing_ms is not None:
+                notes.timings.append(verdict.timing_ms)
+            # Both sides of a contest may have a verdict on it, and it is still one call.
+            if verdict.margin_ms is not None and all({*verdict.moves} != {*call[2]} for call in self._closest):
+                insort(self._closest, (verdict.margin_ms, verdict.at_ms, verdict.moves))
+                del self._closest[CLOSEST_CALLS:]
+
+    def story(self, length_ms: int, inputs: Mapping[MoveName, Input]) -> Story:
+        """The story so far. Calls whose moves are not among `inputs` are left out."""
+        return Story(
+            length_ms,
+            tuple(tuple(zip(notes.times, notes.scores, strict=True)) for notes in self._seats),
+            tuple(notes.form() for notes in self._seats),
+            tuple(
+                Call(at_ms, margin_ms, tuple(inputs[name] for name in names))
+                for margin_ms, at_ms, names in self._closest
+                if names and all(name in inputs for name in names)
+            ),
+        )

@@ -1,0 +1,18 @@
+"""The time limits that both sides count on."""
+
+TICK_HZ = 60
+
+REWIND_MS = 500
+"""The oldest stamp accepted. Anything older can be sealed, and is final."""
+
+SETTLE_MS = 1000
+"""Time for a move to reach the server, and for the news to reach every other player."""
+
+AHEAD_MS = 50
+"""How far after its own arrival a move may be stamped, to allow for clock error."""
+
+COUNTDOWN_MS = 3000
+ACCEPT_MS = 10_000
+
+AWAY_MS = 15_000
+"""A seat that has been disconnected for this long forfeits."""
