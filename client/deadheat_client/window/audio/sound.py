@@ -1,0 +1,116 @@
+"""The window's one way to make a sound."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pygame
+
+from deadheat_client.clock import local_ms
+from deadheat_client.profile import Profile
+from deadheat_client.window.audio.beats import BUFFER_SAMPLES, RATE_HZ, Rhythm
+
+_CHANNELS = 16
+_FEED_SECONDS = 0.002
+
+
+class Sound:
+    """Effects and drums at the profile's volume. With no sound device, every call does nothing."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self._effects: dict[str, pygame.mixer.Sound] = {}
+        self._rhythm: Rhythm | None = None
+        self._wanted = threading.Event()
+        self._closed = False
+        self._thread = threading.Thread(target=self._run, name="sound", daemon=True)
+        self._muted: bool | None = None
+        self.available = _open_mixer()
+        if self.available:
+            self._thread.start()
+
+    @property
+    def muted(self) -> bool:
+        return self._profile.preferences.muted if self._muted is None else self._muted
+
+    def mute_this_window(self) -> None:
+        """Start silent, and from now on leave the profile alone: a player's window may be using it too."""
+        self._muted = True
+
+    def toggle_mute(self) -> None:
+        if self._muted is None:
+            self._profile.update(muted=not self.muted)
+        else:
+            self._muted = not self._muted
+
+    def play(self, name: str) -> None:
+        effect, gain = self._effects.get(name), self._gain()
+        if effect and gain:
+            effect.set_volume(gain)
+            effect.play()
+
+    def drum(self, rhythm: Rhythm | None) -> None:
+        """Say what the drums play for the next second, or stop them."""
+        self._rhythm = rhythm
+        if rhythm:
+            self._wanted.set()
+
+    def close(self) -> None:
+        if self.available and not self._closed:
+            self._closed = True
+            self._wanted.set()
+            self._thread.join()
+            self._effects = {}
+            pygame.mixer.quit()
+
+    def _gain(self) -> float:
+        # Squared, because loudness is heard on a curve.
+        return 0.0 if self.muted else (self._profile.preferences.volume / 100) ** 2
+
+    def _run(self) -> None:
+        # Imported on this thread, so that the menu does not wait for numpy.
+        from deadheat_client.window.audio import drums, synth  # noqa: PLC0415
+
+        self._effects = {
+            name: pygame.mixer.Sound(buffer=synth.stereo_bytes(wave)) for name, wave in synth.effects().items()
+        }
+        machine = drums.DrumMachine(pygame.mixer.Channel(0), local_ms)
+        while not self._closed:
+            self._wanted.clear()
+            if rhythm := self._rhythm:
+                machine.feed(rhythm, self._profile.preferences.audio_offset_ms, self._gain())
+                time.sleep(_FEED_SECONDS)
+            else:
+                machine.stop()
+                if not self._closed:
+                    self._wanted.wait()
+
+
+def _open_mixer() -> bool:
+    try:
+        with _alsa_silenced():
+            pygame.mixer.init(RATE_HZ, -16, 2, BUFFER_SAMPLES, allowedchanges=0)
+    except (pygame.error, NotImplementedError):
+        return False
+    pygame.mixer.set_num_channels(_CHANNELS)
+    pygame.mixer.set_reserved(1)
+    return True
+
+
+@contextmanager
+def _alsa_silenced() -> Iterator[None]:
+    """With no sound card, Linux's sound library writes a screenful straight to standard error."""
+    if not sys.platform.startswith("linux") or sys.__stderr__ is None:
+        yield
+        return
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)
