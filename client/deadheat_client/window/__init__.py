@@ -1,0 +1,1 @@
+"""The window: everything that is drawn, heard or pressed."""

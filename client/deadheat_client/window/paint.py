@@ -1,0 +1,226 @@
+"""Neon shapes, in pixels. Whatever is slow to make is made once and kept."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+import pygame
+from pygame.typing import Point, RectLike
+
+from deadheat_client.window import theme
+from deadheat_client.window.theme import Colour
+from deadheat_protocol.palette import SEAT_SHAPES
+
+Polygon = tuple[tuple[float, float], ...]
+"""Corners from -1 to 1, y downwards."""
+
+Pieces = tuple[tuple[pygame.Surface, tuple[int, int]], ...]
+
+_SUPERSAMPLE = 3
+
+# A fading glow takes this many strengths, so that its sprites can be reused.
+_STRENGTHS = 16
+
+
+def backdrop(surface: pygame.Surface) -> None:
+    """The background of every screen: black to navy, under a faint grid of dots."""
+    surface.blit(_backdrop(surface.get_size()), (0, 0))
+
+
+def gradient(surface: pygame.Surface, rect: RectLike, top: Colour, bottom: Colour) -> None:
+    area = pygame.Rect(rect)
+    surface.blit(_gradient(area.size, top, bottom), area)
+
+
+def wash(surface: pygame.Surface, rect: RectLike, colour: Colour, opacity: float) -> None:
+    """Tint an area: a flash, or the shade under a dialog."""
+    area = pygame.Rect(rect)
+    sheet = _sheet(area.size, colour)
+    sheet.set_alpha(round(255 * min(max(opacity, 0.0), 1.0)))
+    surface.blit(sheet, area)
+
+
+def glow(surface: pygame.Surface, centre: Point, radius: float, colour: Colour, strength: float = 1.0) -> None:
+    """Add a round light that fades to nothing at `radius`. Vary the strength freely, but use few radii."""
+    if radius >= 1 and any(light := _light(colour, strength)):
+        sprite = _glow(round(radius), light)
+        surface.blit(sprite, sprite.get_rect(center=(centre[0], centre[1])), special_flags=pygame.BLEND_RGB_ADD)
+
+
+def halo(
+    surface: pygame.Surface, rect: RectLike, colour: Colour, spread: float, corner: float = 0, strength: float = 1.0
+) -> None:
+    """Add light along the edge of a rounded rectangle, fading over `spread` on both sides."""
+    area, reach = pygame.Rect(rect), max(round(spread), 1)
+    if any(light := _light(colour, strength * 0.55)):
+        for piece, (x, y) in _halo(area.size, light, reach, round(corner)):
+            surface.blit(piece, (area.x - reach + x, area.y - reach + y), special_flags=pygame.BLEND_RGB_ADD)
+
+
+def panel(
+    surface: pygame.Surface,
+    rect: RectLike,
+    fill: Colour | None = theme.PANEL,
+    edge: Colour | None = theme.LINE,
+    corner: float = 8,
+    width: float = 1,
+) -> None:
+    """A smooth rounded rectangle. Either its fill or its edge may be left out."""
+    area = pygame.Rect(rect)
+    if min(area.size) < 2:
+        return
+    line = max(round(width), 1)
+    side = min(max(round(corner), line), min(area.size) // 2)
+    bands = (area.inflate(-2 * side, 0), area.inflate(0, -2 * side))
+    if fill:
+        for band in bands:
+            surface.fill(fill, band.clip(surface.get_rect()))
+    if edge:
+        tall, wide = bands
+        for strip in (
+            (tall.x, tall.y, tall.w, line),
+            (tall.x, tall.bottom - line, tall.w, line),
+            (wide.x, wide.y, line, wide.h),
+            (wide.right - line, wide.y, line, wide.h),
+        ):
+            surface.fill(edge, surface.get_rect().clip(strip))
+    corners = _corners(side, fill, edge, line)
+    for right in (0, 1):
+        for low in (0, 1):
+            at = (area.x + right * (area.w - side), area.y + low * (area.h - side))
+            surface.blit(corners, at, (right * side, low * side, side, side))
+
+
+def neon_frame(
+    surface: pygame.Surface,
+    rect: RectLike,
+    colour: Colour,
+    width: float = 2,
+    corner: float = 8,
+    spread: float = 14,
+    strength: float = 1.0,
+) -> None:
+    """A glowing tube around a rectangle."""
+    halo(surface, rect, colour, spread, corner, strength)
+    panel(surface, rect, None, colour, corner, width)
+
+
+def disc(surface: pygame.Surface, centre: Point, radius: float, colour: Colour, width: float = 0) -> None:
+    """A smooth circle: filled, or a ring of the given width."""
+    if radius >= 1:
+        pygame.draw.aacircle(surface, colour, centre, radius, max(round(width), 1) if width else 0)
+
+
+def stroke(surface: pygame.Surface, points: Sequence[Point], colour: Colour, width: float = 1) -> None:
+    """A smooth line through the points."""
+    for start, end in pairwise(points):
+        pygame.draw.aaline(surface, colour, start, end, max(round(width), 1))
+
+
+def shape(
+    surface: pygame.Surface,
+    polygons: tuple[Polygon, ...],
+    centre: Point,
+    radius: float,
+    colour: Colour,
+    alpha: float = 1.0,
+) -> None:
+    """Smooth filled polygons, such as one of `icons`."""
+    sprite = _shape(polygons, max(round(radius), 1), colour)
+    sprite.set_alpha(round(255 * min(max(alpha, 0.0), 1.0)))
+    surface.blit(sprite, sprite.get_rect(center=(round(centre[0]), round(centre[1]))))
+
+
+def seat_shape(
+    surface: pygame.Surface, seat: int, centre: Point, radius: float, colour: Colour | None = None, alpha: float = 1.0
+) -> None:
+    """A seat's mark, in the seat's colour unless another is given."""
+    shape(surface, (SEAT_SHAPES[seat],), centre, radius, colour or theme.SEAT_COLOURS[seat], alpha)
+
+
+def forget_sizes() -> None:
+    """Free the large images made for a window size that is gone."""
+    for images in (_backdrop, _gradient, _sheet, _glow, _halo):
+        images.cache_clear()
+
+
+def _light(colour: Colour, strength: float) -> Colour:
+    return theme.dim(colour, round(strength * _STRENGTHS) / _STRENGTHS)
+
+
+@lru_cache(maxsize=1)
+def _backdrop(size: tuple[int, int]) -> pygame.Surface:
+    image = _gradient.__wrapped__(size, theme.BLACK, theme.NAVY)
+    step = max(size[1] // 18, 8)
+    side = max(step // 20, 1)
+    for y in range(step // 2, size[1], step):
+        colour = theme.mix(theme.mix(theme.BLACK, theme.NAVY, y / size[1]), theme.LINE, 0.45)
+        for x in range(size[0] // 2 % step, size[0], step):
+            image.fill(colour, (x, y, side, side))
+    return image
+
+
+@lru_cache(maxsize=12)
+def _gradient(size: tuple[int, int], top: Colour, bottom: Colour) -> pygame.Surface:
+    column = pygame.Surface((1, size[1]))
+    for y in range(size[1]):
+        column.set_at((0, y), theme.mix(top, bottom, y / size[1]))
+    return pygame.transform.scale(column, size)
+
+
+@lru_cache(maxsize=8)
+def _sheet(size: tuple[int, int], colour: Colour) -> pygame.Surface:
+    sheet = pygame.Surface(size)
+    sheet.fill(colour)
+    return sheet
+
+
+@lru_cache(maxsize=256)
+def _glow(radius: int, light: Colour) -> pygame.Surface:
+    rings = 48
+    sprite = pygame.Surface((2 * rings, 2 * rings))
+    for ring in range(rings, 0, -1):
+        pygame.draw.circle(sprite, theme.dim(light, (1 - ring / rings) ** 2), (rings, rings), ring)
+    return pygame.transform.smoothscale(sprite, (2 * radius, 2 * radius))
+
+
+@lru_cache(maxsize=256)
+def _halo(size: tuple[int, int], light: Colour, reach: int, corner: int) -> Pieces:
+    """Corners and sides only: adding the dark middle of a large frame would cost more than all the rest."""
+    half = min(max(corner, reach), min(size) // 2) + reach
+    tile = pygame.Surface((2 * half + 1, 2 * half + 1))
+    for inset in range(min(2 * reach, half) + 1):
+        colour = theme.dim(light, (1 - abs(inset - reach) / reach) ** 2.5)
+        ring = tile.get_rect().inflate(-2 * inset, -2 * inset)
+        pygame.draw.rect(tile, colour, ring, border_radius=max(corner + reach - inset, 0))
+    columns, rows = (
+        ((0, half, 0, half), (half, 1, half, span - 2 * half), (half + 1, half, span - half, half))
+        for span in (size[0] + 2 * reach, size[1] + 2 * reach)
+    )
+    return tuple(
+        (pygame.transform.scale(tile.subsurface(from_x, from_y, from_w, from_h), (w, h)), (x, y))
+        for from_x, from_w, x, w in columns
+        for from_y, from_h, y, h in rows
+        if w > 0 and h > 0 and (from_x, from_y) != (half, half)
+    )
+
+
+@lru_cache(maxsize=512)
+def _corners(side: int, fill: Colour | None, edge: Colour | None, line: int) -> pygame.Surface:
+    radius = side * _SUPERSAMPLE
+    outer = edge or fill or theme.BLACK
+    large = pygame.Surface((2 * radius, 2 * radius), pygame.SRCALPHA)
+    large.fill((*outer, 0))
+    pygame.draw.circle(large, outer, (radius, radius), radius)
+    pygame.draw.circle(large, fill or (*outer, 0), (radius, radius), radius - line * _SUPERSAMPLE)
+    return pygame.transform.smoothscale(large, (2 * side, 2 * side))
+
+
+@lru_cache(maxsize=256)
+def _shape(polygons: tuple[Polygon, ...], radius: int, colour: Colour) -> pygame.Surface:
+    scale = radius * _SUPERSAMPLE
+    large = pygame.Surface((2 * scale, 2 * scale), pygame.SRCALPHA)
+    large.fill((*colour, 0))
+    for polygon in polygons:
+        pygame.draw.polygon(large, colour, [((x + 1) * (scale - 0.5), (y + 1) * (scale - 0.5)) for x, y in polygon])
+    return pygame.transform.smoothscale(large, (2 * radius, 2 * radius))

@@ -1,0 +1,173 @@
+"""Text in any script, rendered at its real size in pixels and kept for the next frame."""
+
+import unicodedata
+from functools import lru_cache
+from itertools import groupby
+from typing import Literal
+
+import pygame
+from pygame.typing import Point
+
+from deadheat_client.window import theme, typefaces
+from deadheat_client.window.theme import Colour
+from deadheat_protocol.names import printable
+
+Anchor = Literal[
+    "topleft", "midtop", "topright", "midleft", "center", "midright", "bottomleft", "midbottom", "bottomright"
+]
+
+LINE_HEIGHT = 1.4
+_ELLIPSIS = "…"
+
+# Scripts whose letters change shape or order with their neighbours, by their ISO 15924 codes.
+_SHAPED_SCRIPTS = {
+    "ARABIC": "Arab",
+    "HEBREW": "Hebr",
+    "DEVANAGARI": "Deva",
+    "BENGALI": "Beng",
+    "GURMUKHI": "Guru",
+    "GUJARATI": "Gujr",
+    "TAMIL": "Taml",
+    "TELUGU": "Telu",
+    "KANNADA": "Knda",
+    "MALAYALAM": "Mlym",
+    "SINHALA": "Sinh",
+    "THAI": "Thai",
+    "LAO": "Laoo",
+    "KHMER": "Khmr",
+    "MYANMAR": "Mymr",
+}
+
+
+def draw(
+    surface: pygame.Surface,
+    string: str,
+    at: Point,
+    size: float,
+    colour: Colour = theme.TEXT,
+    anchor: Anchor = "topleft",
+    *,
+    bold: bool = False,
+    glow: bool = False,
+    alpha: float = 1.0,
+    max_width: float | None = None,
+) -> pygame.Rect:
+    """Draw one line with its `anchor` at `at`, and return where it went. Past `max_width` it ends in an ellipsis."""
+    size_px = _pixels(size)
+    if max_width is not None:
+        string = fit(string, size_px, int(max_width))
+    image = render(string, size_px, colour, bold)
+    place = image.get_rect(**{anchor: (round(at[0]), round(at[1]))})
+    for layer in (_halo(string, size_px, colour, bold), image) if glow else (image,):
+        layer.set_alpha(round(255 * min(max(alpha, 0.0), 1.0)))
+        surface.blit(layer, layer.get_rect(center=place.center))
+    return place
+
+
+def width(string: str, size: float) -> int:
+    """Bold text is as wide as regular."""
+    if string.isascii() and string.isprintable():
+        return typefaces.font(typefaces.REGULAR, _pixels(size)).size(string)[0]
+    return render(string, _pixels(size), theme.TEXT, False).get_width()
+
+
+@lru_cache(maxsize=1024)
+def fit(string: str, size: float, max_width: float) -> str:
+    """As much of the string as fits, with an ellipsis if that is not all of it."""
+    if width(string, size) <= max_width:
+        return string
+    return _head(string, size, max_width - width(_ELLIPSIS, size)).rstrip() + _ELLIPSIS
+
+
+@lru_cache(maxsize=256)
+def wrap(string: str, size: float, max_width: float) -> tuple[str, ...]:
+    """The string in lines that fit, broken between words where it can be."""
+    lines: list[str] = []
+    for paragraph in string.split("\n"):
+        line = ""
+        for word in paragraph.split():
+            if line and width(f"{line} {word}", size) > max_width:
+                lines.append(line)
+                line = ""
+            line = f"{line} {word}" if line else word
+            while width(line, size) > max_width and len(line) > 1:
+                lines.append(_head(line, size, max_width) or line[0])
+                line = line[len(lines[-1]) :]
+        lines.append(line)
+    return tuple(lines)
+
+
+@lru_cache(maxsize=768)
+def render(string: str, size_px: int, colour: Colour, bold: bool = False) -> pygame.Surface:
+    """One line, always as tall as our own font. The image is shared, so copy it before changing it."""
+    own = typefaces.font(typefaces.BOLD if bold else typefaces.REGULAR, size_px)
+    string = printable(string)
+    if string.isascii():
+        return own.render(string, True, colour)
+    pieces = [
+        (own.render(run, True, colour), 0) if path is None else _foreign(run, path, size_px, colour, own)
+        for path, run in _runs(string)
+    ]
+    line = pygame.Surface((sum(image.get_width() for image, _ in pieces), own.get_height()), pygame.SRCALPHA)
+    left = 0
+    for image, top in pieces:
+        line.blit(image, (left, top))
+        left += image.get_width()
+    return line
+
+
+def _pixels(size: float) -> int:
+    return max(round(size), 4)
+
+
+def _head(string: str, size: float, max_width: float) -> str:
+    head = ""
+    for cluster in typefaces.clusters(string):
+        if width(head + cluster, size) > max_width:
+            break
+        head += cluster
+    return head
+
+
+def _runs(string: str) -> list[tuple[str | None, str]]:
+    """The string in stretches of one font. Spaces inside a stretch stay in it, to keep right-to-left words in order."""
+    clusters = list(typefaces.clusters(string))
+    paths = [typefaces.fallback(cluster) for cluster in clusters]
+    for index in range(1, len(clusters) - 1):
+        if clusters[index] == " " and paths[index - 1] == paths[index + 1] and _right_to_left(clusters[index + 1]):
+            paths[index] = paths[index + 1]
+    runs = groupby(zip(paths, clusters, strict=True), key=lambda pair: pair[0])
+    return [(path, "".join(cluster for _, cluster in run)) for path, run in runs]
+
+
+def _right_to_left(run: str) -> bool:
+    return unicodedata.bidirectional(run[0]) in {"R", "AL"}
+
+
+def _foreign(run: str, path: str, size_px: int, colour: Colour, own: pygame.Font) -> tuple[pygame.Surface, int]:
+    """A run in a system font, and how far down it goes to sit on our baseline."""
+    try:
+        font = typefaces.font(path, size_px)
+        font.set_script(_SHAPED_SCRIPTS.get(typefaces.script_name(run[0]), "Zyyy"))
+        font.set_direction(pygame.DIRECTION_RTL if _right_to_left(run) else pygame.DIRECTION_LTR)
+        image = font.render(run, True, colour)
+    except (OSError, pygame.error):
+        return own.render("\ufffd", True, colour), 0
+    if not typefaces.is_emoji(run):
+        return image, own.get_ascent() - font.get_ascent()
+    # Colour emoji fonts are bitmaps of one fixed size.
+    image = pygame.transform.smoothscale_by(image, size_px * 1.15 / image.get_height())
+    return image, (own.get_height() - image.get_height()) // 2
+
+
+@lru_cache(maxsize=128)
+def _halo(string: str, size_px: int, colour: Colour, bold: bool) -> pygame.Surface:
+    # Blurring is slow, so it is done on a small copy whatever the size of the text.
+    image = render(string, size_px, colour, bold)
+    shrink, blur = max(size_px / 10, 1.0), 3
+    small = pygame.transform.smoothscale(image, [max(round(side / shrink), 1) for side in image.get_size()])
+    padded = pygame.Surface((small.get_width() + 4 * blur, small.get_height() + 4 * blur), pygame.SRCALPHA)
+    padded.blit(small, (2 * blur, 2 * blur))
+    padded.fill((*colour, 0), special_flags=pygame.BLEND_RGBA_MAX)
+    size = [round(side + 4 * blur * shrink) for side in image.get_size()]
+    return pygame.transform.smoothscale(pygame.transform.box_blur(pygame.transform.box_blur(padded, 2), 1), size)
