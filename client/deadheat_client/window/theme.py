@@ -57,6 +57,8 @@ BODY = 21
 LARGE = 28
 TITLE = 40
 
+SPINNER_MS = 250
+
 
 def mix(start: Colour, end: Colour, share: float) -> Colour:
     """The colour that is `share` of the way from `start` to `end`."""

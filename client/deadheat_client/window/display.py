@@ -1,0 +1,107 @@
+"""The operating system's window."""
+
+import os
+
+import pygame
+
+from deadheat_client.window import paint, theme
+from deadheat_protocol.errors import DeadHeatError
+
+_NO_DISPLAY = "there is no display to open a window on; run it on a desktop, or try `deadheat demo --json`"
+_POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+
+
+class DisplayError(DeadHeatError):
+    """The window cannot be opened."""
+
+
+class Display:
+    """A resizable window whose surface has its real pixels. It never waits for vsync, which would delay stamps."""
+
+    def __init__(self, number: int = 0) -> None:
+        os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+        os.environ.setdefault("SDL_IME_SHOW_UI", "1")
+        os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+        try:
+            pygame.display.init()
+        except pygame.error as error:
+            raise DisplayError(f"{_NO_DISPLAY} ({error})") from error
+        # With no display SDL falls back to a driver that shows nothing.
+        if pygame.display.get_driver() in {"offscreen", "dummy"} and not os.environ.get("SDL_VIDEODRIVER"):
+            raise DisplayError(_NO_DISPLAY)
+        desktops = pygame.display.get_desktop_sizes()
+        if not 0 <= number < len(desktops):
+            raise DisplayError(f"there is no display {number}; this computer has {len(desktops)}, numbered from 0")
+        centred = pygame.WINDOWPOS_CENTERED | number
+        size = first_size(desktops[number])
+        self._window = pygame.Window("Dead Heat", size, (centred, centred), resizable=True, allow_high_dpi=True)
+        self._window.minimum_size = theme.SMALLEST_WINDOW
+        self._window.set_icon(_icon())
+        self._size = self._window.get_surface().get_size()
+        self._full_screen = False
+        self._cursor = pygame.SYSTEM_CURSOR_ARROW
+        self._typing_at: pygame.Rect | None = None
+        pygame.key.stop_text_input()
+        pygame.key.set_repeat(350, 40)
+
+    @property
+    def surface(self) -> pygame.Surface:
+        surface = self._window.get_surface()
+        if surface.get_size() != self._size:
+            self._size = surface.get_size()
+            paint.forget_sizes()
+        return surface
+
+    def events(self) -> list[pygame.Event]:
+        """What has happened since the last call, with positions in the surface's pixels."""
+        events = pygame.event.get()
+        for event in events:
+            if event.type in _POINTER_EVENTS:
+                density = self._window.get_surface().get_width() / self._window.size[0]
+                event.pos = round(event.pos[0] * density), round(event.pos[1] * density)
+        return events
+
+    def flip(self) -> None:
+        self._window.flip()
+
+    def set_full_screen(self, wanted: bool) -> None:
+        if wanted and not self._full_screen:
+            self._window.set_fullscreen(desktop=True)
+        elif self._full_screen and not wanted:
+            self._window.set_windowed()
+        self._full_screen = wanted
+
+    def set_cursor(self, cursor: int) -> None:
+        if cursor != self._cursor and pygame.display.get_driver() not in {"offscreen", "dummy"}:
+            self._cursor = cursor
+            pygame.mouse.set_cursor(cursor)
+
+    def set_typing(self, field: pygame.Rect | None) -> None:
+        """Text input is on only in a field, or an input method would swallow the play keys."""
+        if field == self._typing_at:
+            return
+        self._typing_at = field
+        if field is None:
+            pygame.key.stop_text_input()
+        else:
+            pygame.key.set_text_input_rect(field)
+            pygame.key.start_text_input()
+
+    def close(self) -> None:
+        self._window.destroy()
+        pygame.display.quit()
+
+
+def first_size(desktop: tuple[int, int]) -> tuple[int, int]:
+    """The stage's size, grown to two thirds of a large desktop or shrunk to fit a small one."""
+    fit = min(desktop[0] / theme.STAGE[0], desktop[1] / theme.STAGE[1])
+    scale = max(min(fit, 1.0), fit * 2 / 3)
+    return round(theme.STAGE[0] * scale), round(theme.STAGE[1] * scale)
+
+
+def _icon() -> pygame.Surface:
+    icon = pygame.Surface((64, 64), pygame.SRCALPHA)
+    paint.panel(icon, icon.get_rect(), theme.NAVY, theme.GREEN, 14, 4)
+    paint.seat_shape(icon, 0, (22, 32), 13)
+    paint.seat_shape(icon, 1, (43, 32), 12)
+    return icon
