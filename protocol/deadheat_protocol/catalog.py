@@ -3,8 +3,13 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
+from deadheat_protocol.games.breakpoint import Breakpoint
+from deadheat_protocol.games.groove import Groove
+from deadheat_protocol.games.pendulum import Pendulum
 from deadheat_protocol.rules import AnyRules
 
 Catalog = Mapping[str, AnyRules]
 
-CATALOG: Catalog = MappingProxyType({})
+_GAMES: tuple[AnyRules, ...] = (Breakpoint(), Pendulum(), Groove())
+
+CATALOG: Catalog = MappingProxyType({rules.id: rules for rules in _GAMES})
