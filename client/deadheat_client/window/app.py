@@ -8,7 +8,7 @@ import pygame
 
 from deadheat_client.clock import local_ms
 from deadheat_client.profile import Profile
-from deadheat_client.window import theme
+from deadheat_client.window import keys, theme
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.controls import ENTER_KEYS
 from deadheat_client.window.dialogs import Confirm, sentence
@@ -190,6 +190,8 @@ class App:
             self.redraw()
             self.profile.update(full_screen=not self.profile.preferences.full_screen)
             return True
+        if event.type == pygame.KEYMAPCHANGED:
+            keys.layout.cache_clear()
         if event.type in (pygame.WINDOWMINIMIZED, pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN):
             self._minimised = event.type == pygame.WINDOWMINIMIZED
         return False

@@ -6,6 +6,7 @@ from pygame.typing import Point, RectLike
 
 from deadheat_client.window import paint, text, theme
 from deadheat_client.window.icons import Icon
+from deadheat_client.window.text import Anchor
 from deadheat_client.window.theme import Colour
 
 
@@ -41,7 +42,7 @@ class Stage:
         at: Point,
         size: float = theme.BODY,
         colour: Colour = theme.TEXT,
-        anchor: text.Anchor = "midleft",
+        anchor: Anchor = "midleft",
         *,
         bold: bool = False,
         glow: bool = False,
@@ -81,7 +82,7 @@ class Stage:
             self.text(line, at, size, colour, "center" if centred else "midleft", max_width=area.width)
         return top + len(lines) * step
 
-    def caption(self, string: str, at: Point, colour: Colour = theme.MUTED, anchor: text.Anchor = "midleft") -> None:
+    def caption(self, string: str, at: Point, colour: Colour = theme.MUTED, anchor: Anchor = "midleft") -> None:
         """The small heading of a group."""
         self.text(string.upper(), at, theme.SMALL, colour, anchor, bold=True)
 
