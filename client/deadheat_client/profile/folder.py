@@ -1,0 +1,139 @@
+"""A profile's folder, and the one object through which the client uses it."""
+
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from msgspec.structs import asdict, replace
+from platformdirs import user_data_path
+
+from deadheat_client.address import Address
+from deadheat_client.identity import Identity
+from deadheat_client.profile.files import ProfileError, reason, write_whole
+from deadheat_client.profile.keys import load_key
+from deadheat_client.profile.preferences import Preferences
+from deadheat_client.profile.saved import SavedFile
+from deadheat_protocol.names import clean_name
+from deadheat_protocol.replay import MAX_BYTES, SUFFIX, Replay, ReplayError, read_replay
+from deadheat_protocol.results import MatchId
+
+KEPT_REPLAYS = 500
+_RECENT_SERVERS = 8
+
+
+class Profile:
+    """Safe to use from several threads, and from several processes on one folder."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = (folder or user_data_path("deadheat", appauthor=False) / "profile").expanduser().absolute()
+        self.notices: list[str] = []
+        """Sentences about damaged or unwritable files, to pop and show."""
+        self.key = load_key(self.folder / "key.pem", self.notices)
+        self._saved = SavedFile(self.folder / "profile.json", self.notices)
+
+    def identity(self, name: str | None = None) -> Identity:
+        return Identity(self.key, clean_name(name or self.preferences.name))
+
+    def bot_key(self, name: str | None) -> Ed25519PrivateKey:
+        """The key of the bot that this profile keeps under a name, or of its one unnamed bot."""
+        # Hashed, since a name may hold anything and some file systems ignore case.
+        label = sha256((name or "").encode()).hexdigest()[:16]
+        return load_key(self.folder / "bots" / f"{label}.pem", self.notices)
+
+    @property
+    def preferences(self) -> Preferences:
+        return self._saved.value.preferences
+
+    def update(self, **changes: object) -> None:
+        """Change and save preferences. A wrong value raises a `DeadHeatError` and changes nothing."""
+        if isinstance(name := changes.get("name"), str):
+            changes["name"] = clean_name(name)
+        try:
+            checked = msgspec.convert(asdict(replace(self.preferences, **changes)), Preferences)
+        except msgspec.ValidationError as error:
+            raise ProfileError(f"that setting cannot be used: {error}") from error
+        values = {key: getattr(checked, key) for key in changes}
+        self._saved.change(lambda saved: replace(saved, preferences=replace(saved.preferences, **values)))
+
+    def best(self, game: str) -> int | None:
+        return self._saved.value.bests.get(game)
+
+    def record_best(self, game: str, score: int) -> bool:
+        """Keep the score if it is a new personal best, and say whether it is."""
+        before = self.best(game)
+        self._saved.change(
+            lambda saved: replace(saved, bests={**saved.bests, game: max(score, saved.bests.get(game, score))})
+        )
+        return score != before and score == self.best(game)
+
+    @property
+    def recent_servers(self) -> tuple[str, ...]:
+        """Addresses as a person would type them, newest first."""
+        return self._saved.value.recent_servers
+
+    def remember_server(self, address: Address | str) -> None:
+        newest = str(address)
+        self._saved.change(
+            lambda saved: replace(
+                saved, recent_servers=tuple(dict.fromkeys([newest, *saved.recent_servers]))[:_RECENT_SERVERS]
+            )
+        )
+
+    def was_secure(self, address: Address) -> bool:
+        return address.http_url in self._saved.value.secure_servers
+
+    def remember_secure(self, address: Address) -> None:
+        self._saved.change(
+            lambda saved: replace(saved, secure_servers=tuple(sorted({address.http_url, *saved.secure_servers})))
+        )
+
+    def save_replay(self, match_id: str, data: bytes) -> None:
+        """Keep a replay among the newest `KEPT_REPLAYS`. The first one under an id stays: servers choose the ids."""
+        path = self.replay_path(match_id)
+        try:
+            if data and not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_whole(path, data)
+                # Only files that were named here expire, and not those that the player renamed to keep.
+                for old in [kept for kept in self.replays() if kept.name.startswith("match-")][KEPT_REPLAYS:]:
+                    old.unlink(missing_ok=True)
+        except OSError as error:
+            self.notices.append(f"Cannot save the replay in {path.parent}: {reason(error)}.")
+
+    def load_replay(self, match_id: str) -> bytes | None:
+        try:
+            return _read_capped(self.replay_path(match_id))
+        except OSError:
+            return None
+
+    def replays(self) -> list[Path]:
+        """The replay files, newest first."""
+        dated = []
+        for path in self.folder.glob(f"replays/*{SUFFIX}"):
+            with suppress(OSError):
+                dated.append((path.stat().st_mtime_ns, path))
+        return [path for _, path in sorted(dated, reverse=True)]
+
+    def replay_path(self, match_id: str) -> Path:
+        try:
+            msgspec.convert(match_id, MatchId)
+        except msgspec.ValidationError as error:
+            raise ProfileError("a match id is made of small letters and digits") from error
+        # Without the prefix, an id such as "con" would name a device on Windows.
+        return self.folder / "replays" / f"match-{match_id}{SUFFIX}"
+
+
+def read_replay_file(path: Path) -> Replay:
+    try:
+        return read_replay(_read_capped(path))
+    except OSError as error:
+        raise ReplayError(f"cannot read {path}: {reason(error)}; give the path of a {SUFFIX} file") from error
+    except ReplayError as error:
+        raise ReplayError(f"{path}: {error}") from error
+
+
+def _read_capped(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MAX_BYTES + 1)

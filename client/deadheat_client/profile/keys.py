@@ -1,0 +1,54 @@
+"""The file that holds a player's, or a bot's, private key."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from deadheat_client.profile.files import ProfileError, locked, reason, set_aside, write_whole
+
+
+def load_key(path: Path, notices: list[str]) -> Ed25519PrivateKey:
+    """The key in the file, made on first use. Processes that start together all get the same one."""
+    try:
+        if key := _read(path):
+            return key
+        with locked(path.parent):
+            return _read(path) or _create(path, notices)
+    except OSError as error:
+        raise ProfileError(
+            f"cannot keep a key in {path}: {reason(error)}; mend that, or choose another folder with --profile"
+        ) from error
+
+
+def _read(path: Path) -> Ed25519PrivateKey | None:
+    try:
+        data = path.read_bytes()
+    except FileNotFoundError:
+        return None
+    # A key that came from another computer may have been saved by an editor, as UTF-16 or with a byte-order mark.
+    pem = re.sub(rb"[^ -~\n]", b"", data.replace(b"\r", b"\n"))
+    try:
+        key = serialization.load_pem_private_key(re.sub(rb"\s*\n\s*", b"\n", pem), password=None)
+    except (ValueError, TypeError, UnsupportedAlgorithm):
+        return None
+    # Copying loses permissions, and a memory stick has none to set.
+    with suppress(OSError):
+        if path.stat().st_mode & 0o077:
+            path.chmod(0o600)
+    return key if isinstance(key, Ed25519PrivateKey) else None
+
+
+def _create(path: Path, notices: list[str]) -> Ed25519PrivateKey:
+    if path.exists():
+        notices.append(
+            f"The key was damaged, so this is a new player. The old file is kept as {set_aside(path)}; "
+            f"copy a backup over {path.name} to be the old player again."
+        )
+    key = Ed25519PrivateKey.generate()
+    pem = key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    write_whole(path, pem)
+    return key
