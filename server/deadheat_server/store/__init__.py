@@ -1,0 +1,36 @@
+"""Where players, results and moderation are kept: a SQLite file, or Redis."""
+
+from pathlib import Path
+
+from deadheat_server.config import data_folder
+from deadheat_server.settings import Settings
+from deadheat_server.store.interface import KnownPlayer, Report, Store, StoreError
+from deadheat_server.store.sqlite import SqliteStore
+
+__all__ = ["KnownPlayer", "Report", "Store", "StoreError", "open_store", "sqlite_path"]
+
+DEFAULT_FILE = "deadheat.sqlite"
+PATIENCE_S = 2.0
+
+
+async def open_store(settings: Settings, *, patience_s: float = PATIENCE_S) -> Store:
+    """The store that the settings name, made if it is new. A call that outlasts `patience_s` raises `StoreError`."""
+    if path := sqlite_path(settings):
+        return await SqliteStore.open(path, settings.keep_replays, patience_s)
+    # Importing redis takes longer than the rest of a server's start.
+    from deadheat_server.store.redis import RedisStore  # noqa: PLC0415
+
+    return await RedisStore.open(settings.store or "", settings.keep_replays, patience_s)
+
+
+def sqlite_path(settings: Settings) -> Path | None:
+    """The store's file, or None if the store is Redis."""
+    typed = (settings.store or "").strip()
+    if not typed:
+        return data_folder(settings) / DEFAULT_FILE
+    scheme, is_url, _ = typed.partition("://")
+    if not is_url:
+        return Path(typed).expanduser()
+    if scheme.lower() not in {"redis", "rediss"}:
+        raise StoreError(f"a store cannot be a {scheme}:// URL; give a redis:// or rediss:// URL, or a file's path")
+    return None
