@@ -87,7 +87,7 @@ def _from_file(path: Path) -> dict[str, Any]:
         if isinstance(value, dict):
             raise ConfigError(f"{path}: the file has no sections; remove [{_shown(key)}] and keep the lines under it")
         if key not in _ANNOTATIONS:
-            raise ConfigError(f"{path}: there is no setting '{_shown(key)}'; {_nearest(key, _ANNOTATIONS)}")
+            raise ConfigError(f"{path}: there is no setting '{_shown(key)}'; {nearest(key, _ANNOTATIONS)}")
         values[key] = _checked(key, value, f"{path}: {key}")
         # The file means the same wherever the server is started.
         if key in {"store", "data_dir"} and not values[key].startswith(_REDIS_SCHEMES):
@@ -177,7 +177,7 @@ def _spelled_out(given: object, kind: inspect.Type) -> object:
 def _expected(kind: inspect.Type, given: object) -> str:
     match kind:
         case inspect.LiteralType(values=values):
-            return _nearest(str(given), map(str, values))
+            return nearest(str(given), map(str, values))
         case inspect.BoolType():
             return "use true or false"
         case inspect.IntType(ge=least, le=most):
@@ -187,7 +187,7 @@ def _expected(kind: inspect.Type, given: object) -> str:
     return "use text in quotes"
 
 
-def _nearest(typed: str, choices: Iterable[str]) -> str:
+def nearest(typed: str, choices: Iterable[str]) -> str:
     return f"did you mean {difflib.get_close_matches(typed.lower()[:100], list(choices), 1, 0)[0]}?"
 
 

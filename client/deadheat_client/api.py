@@ -1,0 +1,243 @@
+"""A server's JSON routes. Calls block, and trust the server with neither their time nor their memory."""
+
+import errno
+import http.client
+import socket
+import ssl
+import threading
+import urllib.request
+from base64 import b64encode
+from contextlib import closing, suppress
+from functools import cached_property
+from typing import TypeVar
+from urllib.parse import quote, unquote, urlencode, urlsplit
+
+import msgspec
+from msgspec import Struct
+
+from deadheat_client.address import Address, readings
+from deadheat_client.profile import Profile
+from deadheat_protocol import replay
+from deadheat_protocol.api import Live, Matches, PlayerPage, Rankings, Rooms, RoomView, ServerInfo
+from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_protocol.names import clean_code, printable
+from deadheat_protocol.results import Result
+
+T = TypeVar("T")
+
+TIMEOUT_S = 6.0
+MAX_JSON_BYTES = 4 * 2**20
+
+
+class ApiError(DeadHeatError):
+    """A request that got no usable answer."""
+
+
+class UnreachableError(ApiError):
+    """Nothing answered at all."""
+
+
+class NotFoundError(ApiError):
+    """The server has no such match, player, room or game."""
+
+
+class VersionError(ApiError):
+    """The server speaks another version of the protocol."""
+
+
+class _Version(Struct):
+    """The one field of `/api/server` that every version has."""
+
+    protocol: int
+
+
+class _Refusal(Struct):
+    error: str
+
+
+class Api:
+    def __init__(self, address: Address, timeout_s: float = TIMEOUT_S) -> None:
+        self.address = address
+        self._timeout_s = timeout_s
+
+    def info(self) -> ServerInfo:
+        try:
+            body = self._get("/api/server", MAX_JSON_BYTES)
+        except NotFoundError as error:
+            raise self._stranger() from error
+        theirs = self._decoded(body, _Version).protocol
+        if theirs != PROTOCOL_VERSION:
+            remedy = "update Dead Heat" if theirs > PROTOCOL_VERSION else "ask its owner to update it"
+            raise VersionError(
+                f"{self.address} speaks protocol version {theirs} and this client speaks {PROTOCOL_VERSION}; {remedy}"
+            )
+        return self._decoded(body, ServerInfo)
+
+    def rankings(self, game: str, offset: int = 0, limit: int = 50) -> Rankings:
+        return self._json(Rankings, "rankings", game=game, offset=offset, limit=limit)
+
+    def matches(self, offset: int = 0, limit: int = 50, player: str | None = None) -> Matches:
+        return self._json(Matches, "matches", offset=offset, limit=limit, player=player)
+
+    def match(self, match_id: str) -> Result:
+        return self._json(Result, f"matches/{quote(match_id, safe='')}")
+
+    def player(self, player_id: str, game: str, against: str | None = None) -> PlayerPage:
+        return self._json(PlayerPage, f"players/{quote(player_id, safe='')}", game=game, against=against)
+
+    def live(self) -> Live:
+        return self._json(Live, "live")
+
+    def rooms(self) -> Rooms:
+        return self._json(Rooms, "rooms")
+
+    def room(self, typed_code: str) -> RoomView:
+        return self._json(RoomView, f"rooms/{clean_code(typed_code)}")
+
+    def replay(self, match_id: str) -> bytes:
+        return self._get(f"/api/matches/{quote(match_id, safe='')}/replay", replay.MAX_BYTES)
+
+    def _json(self, kind: type[T], route: str, **query: str | int | None) -> T:
+        given = urlencode({key: value for key, value in query.items() if value is not None})
+        return self._decoded(self._get(f"/api/{route}?{given}".removesuffix("?"), MAX_JSON_BYTES), kind)
+
+    def _decoded(self, body: bytes, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(body, type=kind)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise self._stranger() from error
+
+    def _get(self, target: str, max_bytes: int) -> bytes:
+        try:
+            with closing(self._connection()) as connection:
+                connection.connect()
+                response, body = _exchange(connection, target, max_bytes, self._timeout_s)
+        except (ConnectionResetError, ConnectionAbortedError, BrokenPipeError, http.client.IncompleteRead) as error:
+            raise ApiError(f"{self.address} closed the connection; check the address, or try again") from error
+        except OSError as error:
+            raise self._failure(error) from error
+        except (http.client.HTTPException, ValueError) as error:
+            raise self._stranger() from error
+        if len(body) > max_bytes:
+            raise ApiError(f"{self.address} sent more than the {max_bytes >> 20} MB that an answer may hold")
+        if response.status != 200:
+            raise self._refusal(response, body)
+        return body
+
+    def _connection(self) -> http.client.HTTPConnection:
+        address = self.address
+        proxy = _proxy_for(address)
+        host, port, headers = proxy or (address.host, address.port, {})
+        if address.secure:
+            connection: http.client.HTTPConnection = http.client.HTTPSConnection(
+                host, port, timeout=self._timeout_s, context=self._tls
+            )
+        else:
+            connection = http.client.HTTPConnection(host, port, timeout=self._timeout_s)
+        if proxy:
+            connection.set_tunnel(address.host, address.port, headers)
+        return connection
+
+    @cached_property
+    def _tls(self) -> ssl.SSLContext:
+        return ssl.create_default_context()
+
+    def _stranger(self) -> ApiError:
+        return ApiError(f"{self.address} does not answer as a Dead Heat server does; check the address and the port")
+
+    def _refusal(self, response: http.client.HTTPResponse, body: bytes) -> ApiError:
+        if 300 <= response.status < 400:
+            elsewhere = printable(response.getheader("Location", "")[:120]).partition("/api/")[0] or "another page"
+            return ApiError(f"{self.address} points to {elsewhere}; type that address if it is the server you want")
+        try:
+            text = msgspec.json.decode(body, type=_Refusal).error
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            text = body[:1000].decode(errors="replace") if response.msg.get_content_type() == "text/plain" else ""
+        text = printable(text.strip()[:200]) or f"error {response.status}; check the address, or try again soon"
+        return (NotFoundError if response.status == 404 else ApiError)(f"{self.address} says: {text}")
+
+    def _failure(self, error: OSError) -> ApiError:
+        address = self.address
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return ApiError(f"the certificate of {address} is not trusted ({error.verify_message}); tell its owner")
+        if isinstance(error, ssl.SSLError):
+            return ApiError(f"no secure connection could be made to {address}; if the server has none, use ws://")
+        if isinstance(error, socket.gaierror):
+            return UnreachableError(f"cannot find {address.host}; check the spelling and your connection")
+        if isinstance(error, TimeoutError):
+            return UnreachableError(f"{address} did not answer in time; check the address, and any firewall on the way")
+        if error.errno == errno.ECONNREFUSED:
+            return UnreachableError(
+                f"{address.host} refused the connection on port {address.port}; check that the server is running there"
+            )
+        cause = printable((error.strerror or str(error))[:100]).lower()
+        return UnreachableError(f"cannot reach {address}: {cause}; check your connection")
+
+
+def reach(typed: str, profile: Profile | None = None) -> Address:
+    """The reading of the text at which a server of this protocol version answers."""
+    candidates = readings(typed)
+    pinned = [address for address in candidates if address.secure and profile and profile.was_secure(address)]
+    failures: list[ApiError] = []
+    for address in pinned or candidates:
+        try:
+            Api(address).info()
+        except VersionError:
+            raise
+        except ApiError as error:
+            failures.append(error)
+            continue
+        if profile and address.secure:
+            profile.remember_secure(address)
+        return address
+    # A wrong answer, such as a bad certificate, tells more than silence does.
+    raise min(failures, key=lambda error: isinstance(error, UnreachableError))
+
+
+def _exchange(
+    connection: http.client.HTTPConnection, target: str, max_bytes: int, timeout_s: float
+) -> tuple[http.client.HTTPResponse, bytes]:
+    # The socket's own timeout starts afresh with each byte, so a server could drip them for ever.
+    sock, overdue = connection.sock, threading.Event()
+
+    def cut() -> None:
+        overdue.set()
+        with suppress(OSError):
+            socket.socket.shutdown(sock, socket.SHUT_RDWR)
+
+    timer = threading.Timer(timeout_s, cut)
+    timer.daemon = True
+    timer.start()
+    try:
+        connection.request("GET", target, headers={"User-Agent": "deadheat", "Connection": "close"})
+        with connection.getresponse() as response:
+            body = bytearray()
+            while len(body) <= max_bytes and (piece := response.read1(2**16)):
+                body += piece
+            if response.length and len(body) <= max_bytes:
+                raise http.client.IncompleteRead(b"")
+            return response, bytes(body)
+    finally:
+        timer.cancel()
+        if overdue.is_set():
+            raise TimeoutError
+
+
+def _proxy_for(address: Address) -> tuple[str, int, dict[str, str]] | None:
+    """The user's HTTP proxy, with the headers that open a tunnel through it."""
+    if address.local or urllib.request.proxy_bypass(f"{address.host}:{address.port}"):
+        return None
+    proxies = urllib.request.getproxies()
+    url = proxies.get("https") or (None if address.secure else proxies.get("http"))
+    if not url:
+        return None
+    try:
+        proxy = urlsplit(url if "://" in url else f"http://{url}")
+        if proxy.scheme != "http" or not proxy.hostname:
+            raise ValueError(proxy.scheme)
+        port = proxy.port or 80
+    except ValueError:
+        raise ApiError(f"the proxy is not an http:// URL; correct it, or add {address.host} to NO_PROXY") from None
+    credentials = b64encode(unquote(f"{proxy.username}:{proxy.password or ''}").encode()).decode()
+    return proxy.hostname, port, {"Proxy-Authorization": f"Basic {credentials}"} if proxy.username else {}

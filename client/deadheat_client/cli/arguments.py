@@ -1,0 +1,195 @@
+"""The commands and their options."""
+
+import argparse
+import difflib
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+from deadheat_client.address import parse_address
+from deadheat_client.bots import SKILLS
+from deadheat_client.cli.terminal import say
+from deadheat_protocol import CATALOG
+from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.names import clean_code, clean_name
+
+T = TypeVar("T")
+
+_MAX_LAG_MS = 5000
+
+
+class UsageError(DeadHeatError):
+    """A wrong call."""
+
+
+def parse(argv: list[str]) -> argparse.Namespace:
+    options = _parser().parse_args(argv)
+    if options.command == "watch" and options.match and options.room:
+        raise UsageError("watch follows a MATCH or a --room; give only one of them")
+    if options.command == "watch" and options.tv and options.json:
+        raise UsageError("--tv needs a window and --json has none; give only one of them")
+    return options
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see {self.prog} --help)")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> NoReturn:  # type: ignore[override]
+        from importlib.metadata import version
+
+        say(f"deadheat {version('deadheat')}")
+        parser.exit()
+
+
+def _parser() -> _Parser:
+    root = _Parser(
+        prog="deadheat",
+        description="Reflex games in which the same clicks give the same result on any connection. "
+        "With no command, it opens the menu.",
+    )
+    root.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    _add_identity(root, default=None)
+    commands = root.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, purpose: str, *shared: Callable[[_Parser], None]) -> Callable[..., object]:
+        parser = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
+        for add_shared in shared:
+            add_shared(parser)
+        # Suppressed, so that they do not undo the same options given before the command.
+        _add_identity(parser, default=argparse.SUPPRESS)
+        return parser.add_argument
+
+    game: dict[str, Any] = {"type": _game, "metavar": "GAME", "help": ", ".join(CATALOG)}
+    room: dict[str, Any] = {"type": _checked(clean_code), "metavar": "CODE"}
+
+    add = command("solo", "play alone, with no server")
+    add("game", **game)
+
+    command("host", "start a server for the LAN, and join it")
+
+    add = command("join", "join a server", _add_address, _add_link)
+    add("--game", **game | {"help": f"go straight into this game's queue: {game['help']}"})
+    add("--room", **room, help="go straight into this room")
+
+    add = command("watch", "watch a match, a room, or else the best live match", _add_address, _add_json)
+    add("match", nargs="?", type=_match_id, metavar="MATCH", help="a match's id, or the link to its report")
+    add("--room", **room, help="watch this room")
+    add("--tv", action="store_true", help="keep following, for a projector")
+    add("--display", type=_number(0, 15), default=0, metavar="N", help="the monitor to open on; the first is 0")
+
+    add = command("bot", "play as a bot, with no window", _add_address, _add_link, _add_json)
+    add("--game", **game, required=True)
+    add("--skill", type=_skill, default="medium", metavar="|".join(SKILLS), help="default: medium")
+    add("--seed", type=_number(0, 2**53 - 1), metavar="N", help="make the bot's play repeatable")
+    add("--matches", type=_number(0, 10**9), default=1, metavar="N", help="how many to play; 0 is for ever")
+    add("--room", type=_room_or_new, metavar="CODE", help="play in this room; 'new' makes one and prints its code")
+    add("--guest", action="store_true", help="use a new identity and do not keep it, even with --name")
+    add("--until-stdin-closes", action="store_true", help="end with the program that started this one")
+
+    add = command("demo", "show two bots play, one of them on a 250 ms link", _add_json)
+    add("--game", **game, default=next(iter(CATALOG), None))
+    add("--match-seconds", type=_number(1, 3600), metavar="N", help="the match's length without a window")
+
+    add = command("discover", "list the servers on the LAN", _add_json)
+    add("--seconds", type=_number(1, 600), default=3, metavar="N", help="how long to look (default: 3)")
+
+    add = command("rankings", "print a server's rankings", _add_address, _add_json)
+    add("--game", **game, required=True)
+    add("--offset", type=_number(0, 10**9), default=0, metavar="N", help="skip this many players")
+    add("--limit", type=_number(1, 10**9), default=50, metavar="N", help="print at most this many (default: 50)")
+
+    add = command("replay", "play a replay file, or check its result", _add_json)
+    add("file", type=_path, metavar="FILE")
+    add("--verify", action="store_true", help="simulate it again, and fail if the recorded result differs")
+    return root
+
+
+def _add_identity(parser: _Parser, default: str | None) -> None:
+    parser.add_argument("--name", type=_checked(clean_name), default=default, help="the name to play under")
+    parser.add_argument(
+        "--profile", type=_path, default=default, metavar="DIR", help="the folder of key, settings and replays"
+    )
+
+
+def _add_address(parser: _Parser) -> None:
+    parser.add_argument("address", type=_address, metavar="ADDRESS", help="a host, host:port or URL")
+
+
+def _add_link(parser: _Parser) -> None:
+    delay: dict[str, Any] = {"type": _number(0, _MAX_LAG_MS), "default": 0, "metavar": "MS"}
+    parser.add_argument("--lag", **delay, help="add this much to every round trip")
+    parser.add_argument("--jitter", **delay, help="add a random delay, with this mean, to every message")
+
+
+def _add_json(parser: _Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print only JSON, one object a line")
+
+
+def _checked(read: Callable[[str], T]) -> Callable[[str], T]:
+    def checked(typed: str) -> T:
+        try:
+            return read(typed)
+        except DeadHeatError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+
+    return checked
+
+
+def _address(typed: str) -> str:
+    """Checked now, but kept as typed: whether it means ws or wss is settled by asking."""
+    _checked(parse_address)(typed)
+    return typed
+
+
+def _room_or_new(typed: str) -> str:
+    return "new" if typed.strip().lower() == "new" else _checked(clean_code)(typed)
+
+
+def _match_id(typed: str) -> str:
+    found = re.fullmatch(r"(?:.*/matches/)?([a-z0-9]{1,32})/?", typed.strip().lower())
+    if not found:
+        raise argparse.ArgumentTypeError("a match id is letters and digits, such as k3v9q2xw")
+    return found[1]
+
+
+def _path(typed: str) -> Path:
+    try:
+        if typed:
+            return Path(typed).expanduser()
+    except RuntimeError:
+        return Path(typed)
+    raise argparse.ArgumentTypeError("the path is empty")
+
+
+def _number(least: int, most: int) -> Callable[[str], int]:
+    def number(typed: str) -> int:
+        if not (re.fullmatch(r"\d{1,20}", typed.strip()) and least <= int(typed) <= most):
+            raise argparse.ArgumentTypeError(f"'{typed}' is not a whole number from {least} to {most}")
+        return int(typed)
+
+    return number
+
+
+def _game(typed: str) -> str:
+    by_title = {rules.title.lower(): game for game, rules in CATALOG.items()}
+    return by_title.get(re.sub(r"[\s_-]+", " ", typed.strip().lower())) or _one_of(typed, CATALOG)
+
+
+def _skill(typed: str) -> str:
+    return _one_of(typed, SKILLS)
+
+
+def _one_of(typed: str, choices: Iterable[str]) -> str:
+    names, word = list(choices), typed.strip().lower()
+    if word in names:
+        return word
+    near = difflib.get_close_matches(word, names, 1)
+    remedy = f"did you mean {near[0]}?" if near else f"choose from {', '.join(names)}"
+    raise argparse.ArgumentTypeError(f"there is no '{typed}'; {remedy}")

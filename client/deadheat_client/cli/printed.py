@@ -1,0 +1,187 @@
+"""The commands that print, and need no window."""
+
+import asyncio
+import os
+import threading
+import time
+from argparse import Namespace
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from deadheat_client.address import Address
+from deadheat_client.api import Api, NotFoundError, reach
+from deadheat_client.cli.tables import ranking_lines, result_lines, table
+from deadheat_client.cli.terminal import say, say_json, tell
+from deadheat_client.demo import LAG_MS, MATCH_SECONDS, Demo
+from deadheat_client.headless import play_as_bot, watch_to_end
+from deadheat_client.identity import Identity
+from deadheat_client.link import Link
+from deadheat_client.profile import Profile, ProfileError, read_replay_file
+from deadheat_protocol import CATALOG
+from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.replay import ReplayError, differences, recompute
+from deadheat_protocol.results import Result
+
+_POLL_S = 0.25
+
+
+def bot(options: Namespace) -> None:
+    keeps_its_key = (options.name or options.profile) and not options.guest
+    if keeps_its_key:
+        profile = Profile(options.profile)
+        key = profile.bot_key(options.name)
+        _tell_notices(profile)
+    else:
+        key = Ed25519PrivateKey.generate()
+    play = play_as_bot(
+        _reach(options),
+        Identity(key, options.name or f"{options.skill.title()} Bot", bot=True),
+        options.game,
+        skill=options.skill,
+        seed=options.seed,
+        matches=options.matches,
+        room=options.room,
+        link=Link.of(options.lag, options.jitter) if options.lag or options.jitter else None,
+        on_result=lambda result: _show(result, options),
+        on_room=lambda code: (tell if options.json else say)(f"in room {code}"),
+    )
+    asyncio.run(_until_stdin_closes(play) if options.until_stdin_closes else play)
+
+
+def watch(options: Namespace) -> None:
+    api = Api(_reach(options))
+    match_id = options.match or _wait_for(
+        lambda: api.room(options.room).match if options.room else _best_live(api), "waiting for a match to start"
+    )
+    _show(_result_of(api, match_id), options)
+
+
+def demo(options: Namespace) -> None:
+    seconds = options.match_seconds or MATCH_SECONDS
+    tell(f"starting a server and two equal bots: Near is on this computer, and Far is {LAG_MS} ms away")
+    show = Demo(options.game, seconds)
+    try:
+        api = Api(show.start())
+
+        def the_match() -> str | None:
+            show.check()
+            return _best_live(api) or next((result.match for result in api.matches().matches), None)
+
+        match_id = _wait_for(the_match, "waiting for the bots to meet")
+        tell(f"playing {CATALOG[options.game].title} for up to {seconds} s; live scores at {api.address.http_url}")
+        _show(_result_of(api, match_id), options)
+        if not options.json:
+            say(*ranking_lines(api.rankings(options.game)))
+    finally:
+        show.stop()
+
+
+def discover(options: Namespace) -> None:
+    from deadheat_client.discovery import NOTHING_FOUND, Browser
+
+    browser = Browser()
+    try:
+        time.sleep(0 if browser.problem else options.seconds)
+        servers = browser.servers()
+    finally:
+        browser.close()
+    if not servers:
+        tell(f"No server was found. {browser.problem or NOTHING_FOUND}")
+    elif options.json:
+        for found in servers:
+            address = f"{found.address.host}:{found.address.port}"
+            say_json({"name": found.name, "address": address, "players": found.players, "ping_ms": found.ping_ms})
+    else:
+        rows = [(found.name, found.address, found.players, found.ping_ms) for found in servers]
+        say(*table(("Server", "Address", "Players", "Ping ms"), rows, left={0, 1}))
+
+
+def rankings(options: Namespace) -> None:
+    page = Api(_reach(options)).rankings(options.game, options.offset, options.limit)
+    if options.json:
+        say_json(page)
+    else:
+        say(*ranking_lines(page))
+
+
+def replay(options: Namespace) -> None:
+    recorded = read_replay_file(options.file)
+    if not options.verify:
+        _show(recorded.result, options)
+        return
+    result = recompute(recorded, CATALOG)
+    _show(result, options)
+    if wrong := differences(recorded.result, result):
+        raise ReplayError(f"{options.file} does not verify, so do not trust its result: {'; '.join(wrong)}")
+    if not options.json:
+        say("Verified: the moves give the result that was recorded.")
+
+
+COMMANDS = {command.__name__: command for command in (bot, watch, demo, discover, rankings, replay)}
+
+
+def _reach(options: Namespace) -> Address:
+    # Here the profile only remembers where TLS has worked, which a read-only home should not stop.
+    try:
+        profile = Profile(options.profile)
+    except ProfileError:
+        return reach(options.address)
+    address = reach(options.address, profile)
+    _tell_notices(profile)
+    return address
+
+
+def _tell_notices(profile: Profile) -> None:
+    for notice in profile.notices:
+        tell(notice)
+
+
+def _show(result: Result, options: Namespace) -> None:
+    if options.json:
+        say_json(result)
+    else:
+        say(*result_lines(result), "")
+
+
+def _best_live(api: Api) -> str | None:
+    return next((live.match for live in api.live().matches), None)
+
+
+def _wait_for(find: Callable[[], str | None], waiting: str) -> str:
+    if not (found := find()):
+        tell(waiting)
+    while not found:
+        time.sleep(_POLL_S)
+        found = find()
+    return found
+
+
+def _result_of(api: Api, match_id: str) -> Result:
+    """Watch a match to its end, or look it up if it is already over."""
+    try:
+        return asyncio.run(watch_to_end(api.address, match_id))
+    except DeadHeatError as error:
+        try:
+            return api.match(match_id)
+        except NotFoundError:
+            raise error from None
+
+
+async def _until_stdin_closes(play: Coroutine[Any, Any, object]) -> None:
+    loop, task = asyncio.get_running_loop(), asyncio.create_task(play)
+
+    def wait() -> None:
+        # The bare descriptor, since a thread that is blocked in sys.stdin holds a lock that exiting needs.
+        with suppress(OSError):
+            while os.read(0, 1024):
+                pass
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(task.cancel)
+
+    threading.Thread(target=wait, daemon=True).start()
+    await asyncio.wait([task])
+    if not task.cancelled():
+        task.result()

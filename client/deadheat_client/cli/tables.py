@@ -1,0 +1,72 @@
+"""Results, rankings and servers as lines of text for a person."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+from deadheat_protocol import CATALOG
+from deadheat_protocol.api import Ranked, Rankings
+from deadheat_protocol.names import printable, tag
+from deadheat_protocol.results import Placing, Player, Result
+
+
+def result_lines(result: Result) -> list[str]:
+    names = _names(result.players)
+    rows = [
+        (player.place or "-", names[seat], player.score, player.moves, player.voided, player.rtt_ms, _rating(player))
+        for seat, player in sorted(enumerate(result.players), key=lambda entry: entry[1].place or 0)
+    ]
+    heading = f"{_title(result.game)}, match {result.match}: {result.end}, {'rated' if result.rated else 'unrated'}"
+    return [heading, *table(("Place", "Player", "Score", "Moves", "Void", "Ping ms", "Rating"), rows, left={1})]
+
+
+def ranking_lines(rankings: Rankings) -> list[str]:
+    title = _title(rankings.game)
+    if not rankings.total:
+        return [f"Nobody is ranked in {title} yet. Play a match from the queue to be the first."]
+    rows = [
+        (player.rank, name, f"{player.rating:.0f}{'?' if player.provisional else ' '}", *_record(player))
+        for player, name in zip(rankings.players, _names(rankings.players), strict=True)
+    ]
+    lines = table(("Rank", "Player", "Rating ", "Played", "Won", "Drawn", "Lost"), rows, left={1})
+    note = ["? marks a provisional rating."] if any(player.provisional for player in rankings.players) else []
+    return [f"{title} rankings: {len(rows)} of {rankings.total}", *lines, *note]
+
+
+def table(heads: Sequence[str], rows: Sequence[Sequence[object]], left: set[int]) -> list[str]:
+    """Columns that line up in any script. Those not in `left` are set to the right."""
+    cells = [[printable(str(cell)) for cell in row] for row in [heads, *rows]]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        gap = " " * (widths[column] - _width(cell))
+        return cell + gap if column in left else gap + cell
+
+    return ["  ".join(padded(column, cell) for column, cell in enumerate(row)).rstrip() for row in cells]
+
+
+def _names(players: Sequence[Player | Ranked]) -> list[str]:
+    uses = Counter(player.name for player in players)
+    return [
+        player.name + (f" #{tag(player.id)}" if uses[player.name] > 1 else "") + (" (bot)" if player.bot else "")
+        for player in players
+    ]
+
+
+def _rating(player: Placing) -> str:
+    if player.rating_before is None or player.rating_after is None:
+        return "-"
+    return f"{player.rating_after:.0f} ({round(player.rating_after) - round(player.rating_before):+})"
+
+
+def _record(player: Ranked) -> tuple[int, ...]:
+    return player.played, player.won, player.drawn, player.lost
+
+
+def _title(game: str) -> str:
+    return CATALOG[game].title if game in CATALOG else game
+
+
+def _width(text: str) -> int:
+    spacing = (character for character in text if unicodedata.category(character) not in {"Mn", "Me", "Cf"})
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in spacing)

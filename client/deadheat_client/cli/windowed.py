@@ -1,0 +1,61 @@
+"""The commands that open the window."""
+
+import os
+import sys
+from argparse import Namespace
+
+from deadheat_client import launch
+from deadheat_client.profile import Profile, read_replay_file
+from deadheat_protocol.errors import DeadHeatError
+
+_WITHOUT_A_WINDOW = {"watch": "add --json to print the result", "replay": "add --verify to print the result"}
+
+
+def is_wanted(options: Namespace) -> bool:
+    match options.command:
+        case "watch":
+            return not options.json
+        case "replay":
+            return not (options.json or options.verify)
+        case "demo":
+            return not options.json and _has_display()
+    return options.command in {None, "solo", "host", "join"}
+
+
+def run(options: Namespace) -> int:
+    start = _launch(options)
+    if not _has_display():
+        remedy = _WITHOUT_A_WINDOW.get(options.command, "run it on a desktop, or try: deadheat demo")
+        raise DeadHeatError(f"there is no display to open the window on; {remedy}")
+    profile = Profile(options.profile)
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    from deadheat_client import window
+
+    return window.run(start, profile)
+
+
+def _launch(options: Namespace) -> launch.Launch:
+    name = options.name
+    match options.command:
+        case "solo":
+            return launch.Solo(options.game, name=name)
+        case "host":
+            return launch.Host(name=name)
+        case "join":
+            return launch.Join(options.address, options.game, options.room, options.lag, options.jitter, name=name)
+        case "watch":
+            return launch.Watch(
+                options.address, options.match, options.room, options.tv, name=name, display=options.display
+            )
+        case "replay":
+            # A wrong file is better explained where its name was typed.
+            read_replay_file(options.file)
+            return launch.Replay(options.file, name=name)
+        case "demo":
+            return launch.Demo(options.game, name=name)
+    return launch.Menu(name=name)
+
+
+def _has_display() -> bool:
+    variables = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+    return sys.platform in {"win32", "darwin"} or any(map(os.environ.get, variables))
