@@ -1,0 +1,146 @@
+"""One Groove Grid board at any size: its tiles, timer bars, particles and floating scores."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import cos, sin, tau
+
+import pygame
+
+from deadheat_client.window import icons, paint, theme
+from deadheat_client.window.theme import Colour
+from deadheat_client.window.views.sketch import Box, Sketch, ease_out, fade
+from deadheat_protocol.games.groove import CELLS, LIVES, SIDE, State, Tile
+from deadheat_protocol.rules import Verdict
+
+NEONS = (theme.CYAN, theme.MAGENTA, theme.CHARTREUSE, theme.ORANGE, theme.VIOLET)
+
+BURST_MS = 450
+SCORE_MS = 750
+FAULT_MS = 350
+
+_IDLE = (19, 19, 31)
+_IDLE_EDGE = (42, 42, 66)
+_GAP = 0.1
+"""The space between tiles, as a share of the distance from one to the next."""
+_HALO = 0.3
+_GOLDEN_TURN = 0.381966
+
+
+class BoardPicture:
+    """A seat's board in a square of a sketch, at one moment."""
+
+    def __init__(self, sketch: Sketch, box: Box, state: State, seat: int, now_ms: int) -> None:
+        self._sketch, self._box, self._seat, self._now_ms = sketch, box, seat, now_ms
+        self._board = state.boards[seat]
+        self._solo = len(state.boards) == 1
+        self._lit = {tile.cell: tile for tile in state.tiles if self._board.awaits(tile)}
+        self._step = box[2] / SIDE
+        self._side = self._step * (1 - _GAP)
+
+    def draw(self, verdicts: Sequence[Verdict], hints: Sequence[str] = ()) -> None:
+        sketch, step = self._sketch, self._step
+        area = sketch.box(self._box)
+        sketch.surface.blit(_idle_board(area.width), area)
+        for tile in self._lit.values():
+            self._draw_tile(tile, area)
+        for cell, hint in enumerate(hints):
+            colour = theme.BLACK if cell in self._lit else theme.dim(theme.MUTED, 0.75)
+            sketch.text(hint, self._centre(cell), step * (0.24 if len(hint) < 3 else 0.14), colour, width=self._side)
+        for verdict in verdicts:
+            if verdict.seat == self._seat and verdict.hit is not None:
+                self._draw_effect(verdict)
+        if not self._board.lives and not self._solo:
+            self._draw_sitting_out(area)
+
+    def draw_lives(self, at: tuple[float, float], radius: float) -> None:
+        """The hearts, ending at `at`."""
+        sketch = self._sketch
+        for life in range(LIVES):
+            centre, alive = (at[0] - radius * (1 + 2.4 * (LIVES - 1 - life)), at[1]), life < self._board.lives
+            if alive:
+                sketch.glow(centre, radius * 2.6, theme.RED, 0.5)
+            colour = theme.RED if alive else _IDLE_EDGE
+            paint.shape(sketch.surface, icons.HEART, sketch.point(centre), radius * sketch.scale, colour)
+
+    def _centre(self, cell: int) -> tuple[float, float]:
+        row, column = divmod(cell, SIDE)
+        return self._box[0] + (column + 0.5) * self._step, self._box[1] + (row + 0.5) * self._step
+
+    def _draw_tile(self, tile: Tile, area: pygame.Rect) -> None:
+        surface, face = self._sketch.surface, _face(area.width, tile.cell).move(area.topleft)
+        sprite = _lit_tile(face.width, NEONS[tile.colour])
+        surface.blit(sprite, sprite.get_rect(center=face.center), special_flags=pygame.BLEND_RGB_ADD)
+        bar = pygame.Rect(0, 0, face.width * 0.8, max(2, face.width * 0.08))
+        bar.midbottom = face.centerx, face.bottom - face.width // 10
+        surface.fill(theme.dim(NEONS[tile.colour], 0.3), bar)
+        bar.width = round(bar.width * fade(self._now_ms - tile.lit_ms, tile.until_ms - tile.lit_ms))
+        surface.fill(theme.WHITE, bar)
+
+    def _draw_effect(self, verdict: Verdict) -> None:
+        sketch, age_ms, step = self._sketch, self._now_ms - verdict.at_ms, self._step
+        if age_ms >= SCORE_MS:
+            return
+        x, y = self._centre(verdict.detail[0])
+        colour = NEONS[verdict.detail[1]] if verdict.hit else theme.RED
+        if verdict.hit:
+            self._draw_burst(verdict, (x, y), colour)
+        elif strength := fade(age_ms, FAULT_MS):
+            side = self._side
+            sketch.panel((x - side / 2, y - side / 2, side, side), None, theme.mix(_IDLE, colour, round(strength, 1)))
+            sketch.glow((x, y), step * 0.7, colour, 0.7 * strength)
+            if verdict.kind == "expired":
+                paint.shape(
+                    sketch.surface, icons.CROSS, sketch.point((x, y)), side * sketch.scale / 4, colour, strength
+                )
+        if verdict.points:
+            at, alpha = (x, y - step * (0.2 + 0.45 * ease_out(age_ms / SCORE_MS))), fade(age_ms, SCORE_MS, 350)
+            sketch.text(f"{verdict.points:+}", at, step * 0.25, theme.mix(colour, theme.WHITE, 0.45), alpha=alpha)
+
+    def _draw_burst(self, verdict: Verdict, at: tuple[float, float], colour: Colour) -> None:
+        sketch, age_ms = self._sketch, self._now_ms - verdict.at_ms
+        if not (strength := fade(age_ms, BURST_MS)):
+            return
+        sketch.glow(at, self._step * 0.7, colour, strength * strength)
+        (x, y), step_px = sketch.point(at), self._step * sketch.scale
+        reach, size = step_px * ease_out(age_ms / BURST_MS), max(1, round(step_px * 0.08 * strength))
+        spark = theme.mix(colour, theme.WHITE, strength * strength)
+        for index in range(6 + int(self._step) // 10):
+            # Scattered by the stamp, so that a replay shows the same sparks.
+            angle, far = tau * (index + verdict.at_ms) * _GOLDEN_TURN, reach * (0.45 + (index * 7 % 10) / 13)
+            pygame.draw.rect(sketch.surface, spark, (x + far * cos(angle), y + far * sin(angle), size, size))
+
+    def _draw_sitting_out(self, area: pygame.Rect) -> None:
+        left, top, side, _ = self._box
+        seconds = max(1, -((self._now_ms - self._board.back_ms) // 1000))
+        paint.wash(self._sketch.surface, area, theme.CANVAS, 0.7)
+        self._sketch.text("OUT", (left + side / 2, top + side * 0.42), side * 0.2, theme.RED, glow=True)
+        self._sketch.text(f"back in {seconds}", (left + side / 2, top + side * 0.62), max(14, side * 0.06))
+
+
+def _face(board_px: int, cell: int) -> pygame.Rect:
+    row, column = divmod(cell, SIDE)
+    step = board_px / SIDE
+    side = max(2, round(step * (1 - _GAP)))
+    return pygame.Rect(round((column + _GAP / 2) * step), round((row + _GAP / 2) * step), side, side)
+
+
+@lru_cache(maxsize=8)
+def _idle_board(board_px: int) -> pygame.Surface:
+    image = pygame.Surface((board_px, board_px))
+    image.fill(theme.CANVAS)
+    for cell in range(CELLS):
+        face = _face(board_px, cell)
+        paint.panel(image, face, _IDLE, _IDLE_EDGE, face.width * 0.12, face.width / 80)
+    return image
+
+
+@lru_cache(maxsize=40)
+def _lit_tile(side_px: int, colour: Colour) -> pygame.Surface:
+    """A tile and its halo as one sprite of light, to be added."""
+    reach, corner = max(1, round(side_px * _HALO)), side_px * 0.12
+    image = pygame.Surface((side_px + 2 * reach, side_px + 2 * reach))
+    face = pygame.Rect(reach, reach, side_px, side_px)
+    paint.panel(image, face, theme.dim(colour, 0.72), theme.mix(colour, theme.WHITE, 0.4), corner, side_px / 40)
+    paint.halo(image, face, colour, reach, corner)
+    paint.glow(image, face.center, side_px * 0.6, theme.WHITE, 0.25)
+    return image
