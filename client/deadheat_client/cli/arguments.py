@@ -103,7 +103,7 @@ def _parser() -> _Parser:
     add = command("rankings", "print a server's rankings", _add_address, _add_json)
     add("--game", **game, required=True)
     add("--offset", type=_number(0, 10**9), default=0, metavar="N", help="skip this many players")
-    add("--limit", type=_number(1, 10**9), default=50, metavar="N", help="print at most this many (default: 50)")
+    add("--limit", type=_number(1, 200), default=50, metavar="N", help="print at most this many (default: 50)")
 
     add = command("replay", "play a replay file, or check its result", _add_json)
     add("file", type=_path, metavar="FILE")
