@@ -1,0 +1,49 @@
+"""What a route gives back."""
+
+from msgspec import Struct, json
+
+from deadheat_protocol.errors import DeadHeatError
+
+Headers = tuple[tuple[str, str], ...]
+
+_POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+_GUARDS: Headers = (
+    ("Content-Security-Policy", _POLICY),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "no-referrer"),
+)
+
+
+class Page(Struct, frozen=True):
+    status: int
+    content_type: str
+    body: bytes
+    headers: Headers = ()
+
+
+class RouteError(DeadHeatError):
+    """A request that cannot be met: an HTTP status, a stable code, and a sentence for people."""
+
+    def __init__(self, status: int, code: str, text: str) -> None:
+        super().__init__(text)
+        self.status, self.code = status, code
+
+
+def not_found(text: str) -> RouteError:
+    return RouteError(404, "not_found", text)
+
+
+def bad_parameter(text: str) -> RouteError:
+    return RouteError(400, "bad_parameter", text)
+
+
+def answer(content_type: str, body: bytes, status: int = 200, *, cache: str = "no-store", more: Headers = ()) -> Page:
+    retry: Headers = (("Retry-After", "5"),) if status == 503 else ()
+    return Page(status, content_type, body, (*_GUARDS, ("Cache-Control", cache), *retry, *more))
+
+
+def json_answer(value: object, status: int = 200) -> Page:
+    return answer("application/json", json.encode(value), status)

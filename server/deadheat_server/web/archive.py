@@ -1,0 +1,88 @@
+"""The store as the public sees it: as of now, and with no name that a moderator has taken away."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from time import time
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from deadheat_protocol.api import Matches, PlayerPage, Ranked, Rankings
+from deadheat_protocol.catalog import Catalog
+from deadheat_protocol.names import plain_name
+from deadheat_protocol.replay import read_replay, write_replay
+from deadheat_protocol.results import Placing, Result
+from deadheat_server.store import KnownPlayer, Report, Store
+from deadheat_server.web.answers import RouteError, not_found
+from deadheat_server.web.request import ID, quoted
+
+Named = TypeVar("Named", Placing, Ranked, KnownPlayer)
+Taken = Mapping[str, frozenset[str]]
+
+
+class Archive:
+    """Names are hidden on the way out, which also covers matches that were running when a name was reset."""
+
+    def __init__(self, store: Store, catalog: Catalog) -> None:
+        self._store, self._catalog = store, catalog
+
+    async def rankings(self, game: str, offset: int, limit: int) -> Rankings:
+        rankings = await self._store.rankings(game, offset, limit, int(time()))
+        taken = await self._store.taken_names([line.id for line in rankings.players])
+        return replace(rankings, players=tuple(_shown(line, taken) for line in rankings.players))
+
+    async def matches(self, offset: int, limit: int, player_id: str | None = None) -> Matches:
+        page = await self._store.matches(offset, limit, player_id)
+        return replace(page, matches=await self._shown_results(page.matches))
+
+    async def report(self, match_id: str) -> Report:
+        report = await self._store.report(match_id) if ID.fullmatch(match_id) else None
+        if report is None:
+            raise not_found(f"there is no result for match '{quoted(match_id)}'; check the id, or wait for it to end")
+        (result,) = await self._shown_results([report.result])
+        return replace(report, result=result)
+
+    async def replay(self, match_id: str) -> bytes:
+        result = (await self.report(match_id)).result
+        data = await self._store.replay(match_id)
+        if data is None:
+            raise RouteError(404, "replay_expired", "this server no longer keeps that replay; its players may have it")
+        taken = await self._store.taken_names([player.id for player in result.players])
+        return await asyncio.to_thread(_shown_replay, data, taken) if taken else data
+
+    async def player(self, player_id: str, game: str | None, against: str | None = None) -> PlayerPage:
+        """With no game given, it is the one that they have played most."""
+        known = await self._store.player(player_id) if ID.fullmatch(player_id) else None
+        if known is None:
+            raise not_found(f"there is no player '{quoted(player_id)}' here; use an id from the rankings")
+        games = [game] if game else list(self._catalog)
+        standings = [(each, await self._store.standing(each, player_id, int(time()))) for each in games]
+        game, standing = max(standings, key=lambda entry: entry[1].played if entry[1] else 0)
+        taken = await self._store.taken_names([player_id])
+        return PlayerPage(
+            id=player_id,
+            name=_shown(known, taken).name,
+            bot=known.bot,
+            game=game,
+            rank=standing.rank if standing else None,
+            standing=_shown(standing, taken) if standing else None,
+            history=await self._store.rating_history(game, player_id),
+            against=await self._store.head_to_head(game, player_id, against) if against else None,
+        )
+
+    async def _shown_results(self, results: Sequence[Result]) -> tuple[Result, ...]:
+        taken = await self._store.taken_names({player.id for result in results for player in result.players})
+        return tuple(_shown_result(result, taken) for result in results)
+
+
+def _shown(player: Named, taken: Taken) -> Named:
+    return replace(player, name=plain_name(player.id)) if player.name in taken.get(player.id, ()) else player
+
+
+def _shown_result(result: Result, taken: Taken) -> Result:
+    return replace(result, players=tuple(_shown(player, taken) for player in result.players))
+
+
+def _shown_replay(data: bytes, taken: Taken) -> bytes:
+    replay = read_replay(data)
+    return write_replay(replace(replay, result=_shown_result(replay.result, taken)))

@@ -1,0 +1,86 @@
+"""Where things lie on the page's charts, in per cent of the width and height, so that a chart fits any screen."""
+
+from collections.abc import Sequence
+from itertools import count
+from math import ceil, floor
+
+from msgspec import Struct
+
+from deadheat_protocol.api import RatingPoint
+from deadheat_protocol.story import Call, Story
+from deadheat_server.rating import START_RATING
+from deadheat_server.store.interface import HISTORY_POINTS
+
+_MOST_INTERVALS = 5
+_SHORTEST_CALL_MS = 20
+
+
+class Axis(Struct, frozen=True):
+    low: float
+    high: float
+
+    def per_cent(self, value: float) -> float:
+        return round(100 * (value - self.low) / (self.high - self.low), 2)
+
+
+class Line(Struct, frozen=True):
+    points: tuple[tuple[float, float], ...]
+
+    @property
+    def path(self) -> str:
+        return "M" + " ".join(f"{x:g},{y:g}" for x, y in self.points)
+
+
+class Chart(Struct, frozen=True):
+    """Lines by seat, the labels along each axis, and where to flag each close call."""
+
+    lines: tuple[Line, ...]
+    across: tuple[tuple[float, str], ...]
+    up: tuple[tuple[float, str], ...]
+    flags: tuple[float, ...] = ()
+
+
+def score_chart(story: Story) -> Chart:
+    """Each seat's score as steps over the length of the match."""
+    length_ms = max(story.length_ms, 1000)
+    times = Axis(0, length_ms)
+    scores, labels = _upright([0, *(score for series in story.series for _, score in series)])
+    lines = []
+    for series in story.series:
+        points = [(0.0, scores.per_cent(0))]
+        for at_ms, score in series:
+            points += [(times.per_cent(at_ms), points[-1][1]), (times.per_cent(at_ms), scores.per_cent(score))]
+        lines.append(Line((*points, (100, points[-1][1]))))
+    seconds = range(0, length_ms // 1000 + 1, _round_step(length_ms / 1200))
+    across = tuple((times.per_cent(second * 1000), f"{second} s") for second in seconds)
+    return Chart(tuple(lines), across, labels, tuple(times.per_cent(call.at_ms) for call in story.calls))
+
+
+def rating_chart(history: Sequence[RatingPoint]) -> Chart:
+    """A rating from match to match. A history that is whole begins at the rating with which everyone starts."""
+    ratings = [START_RATING] * (len(history) < HISTORY_POINTS) + [point.rating for point in history]
+    matches = Axis(0, len(ratings) - 1)
+    heights, labels = _upright(ratings)
+    line = Line(tuple((matches.per_cent(index), heights.per_cent(rating)) for index, rating in enumerate(ratings)))
+    return Chart((line,), ((0, history[0].ended_at[:10]), (100, history[-1].ended_at[:10])), labels)
+
+
+def call_axis(call: Call) -> Axis:
+    """From the first press to the last arrival."""
+    times = [ms for move in call.inputs for ms in (move.stamp, move.arrival_ms)]
+    return Axis(min(times), max(*times, min(times) + _SHORTEST_CALL_MS))
+
+
+def _upright(values: Sequence[float]) -> tuple[Axis, tuple[tuple[float, str], ...]]:
+    """An axis between round numbers that holds the values, with the highest at the top, and its labels."""
+    least, most = min(values), max(values)
+    step = _round_step(max(most - least, 10))
+    low = floor(least / step) * step
+    high = max(ceil(most / step) * step, low + step)
+    axis = Axis(high, low)
+    return axis, tuple((abs(axis.per_cent(value)), str(value)) for value in range(low, high + 1, step))
+
+
+def _round_step(span: float) -> int:
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return int(next(step for step in steps if span <= step * _MOST_INTERVALS))

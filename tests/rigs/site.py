@@ -1,0 +1,55 @@
+"""An evening's matches between bots, to be seen through the routes."""
+
+from functools import cache
+from time import time
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from deadheat_client.bots import make_bot
+from deadheat_protocol import CATALOG, Setup, between
+from deadheat_protocol.replay import LoggedMove, Replay, recompute, rerun, write_replay
+from deadheat_server.records import Record
+from tests.rigs.bouts import play
+from tests.rigs.records import player, record
+
+HOSTILE = "<script>x()</script>"
+MALLORY, ADA, OTHER_ADA = player(HOSTILE), player("Ada"), player("Ada", key="another Ada")
+CROWD = (
+    MALLORY,
+    ADA,
+    OTHER_ADA,
+    player("W" * 20),
+    player("山田太郎の反射神経はとても速いですよ本当"),
+    player("ليلى 🎯"),
+    player("\"'><img src=x>{{7}}"),
+    player("Metronome", bot=True),
+)
+
+
+@cache
+def played(game, *players, limit_ms=0):
+    """The record of a match that bots played under these names, each seat further from the server than the last."""
+    setup = Setup(1, 11, len(players), limit_ms)
+    bout = play(CATALOG[game], setup, [make_bot(game, "hard", seed) for seed in range(len(players))])
+    trips_ms = [20 + 230 * (seat % 2) + 7 * seat for seat in range(len(players))]
+    moves = tuple(
+        LoggedMove(m.stamp, m.seat, m.number, to_builtins(m.action), trips_ms[m.seat] // 2, trips_ms[m.seat])
+        for m in bout.moves
+    )
+    outline = record(*players, game=game, at_s=int(time()), rated=len(players) == 2).result
+    placings = tuple(replace(p, rtt_ms=trip_ms) for p, trip_ms in zip(outline.players, trips_ms, strict=True))
+    replay = Replay(setup, replace(outline, players=placings), moves)
+    replay = replace(replay, result=recompute(replay, CATALOG))
+    return Record(replay.result, rerun(replay, CATALOG).story, write_replay(replay), listed=True)
+
+
+def season(matches):
+    """Duels among the crowd over the last few days, and then some newcomers' first matches."""
+    records = []
+    for n in range(matches):
+        first = between(5, 0, n, 0, len(CROWD) - 1)
+        second = (first + between(5, 1, n, 1, len(CROWD) - 1)) % len(CROWD)
+        pair = CROWD[min(first, second)], CROWD[max(first, second)]
+        records.append(record(*pair, places=(1, 2) if n % 4 else (2, 1), at_s=int(time()) - 1800 * (matches - n)))
+    return records + [record(player(f"Guest {n}"), player(f"Visitor {n}"), at_s=int(time()) - 90) for n in range(8)]
