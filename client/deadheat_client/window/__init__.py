@@ -1,1 +1,13 @@
 """The window: everything that is drawn, heard or pressed."""
+
+from deadheat_client.launch import Launch
+from deadheat_client.profile import Profile
+
+
+def run(launch: Launch, profile: Profile) -> int:
+    """Open the window where `launch` says, and return when it is closed."""
+    # Every module of the window passes through this package, and most of them need no screens.
+    from deadheat_client.window.opening import open_window  # noqa: PLC0415
+
+    open_window(launch, profile)
+    return 0

@@ -11,7 +11,7 @@ from deadheat_client.profile import Profile
 from deadheat_client.window import keys, theme
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.controls import ENTER_KEYS
-from deadheat_client.window.dialogs import Confirm, sentence
+from deadheat_client.window.dialogs import Confirm, Notice, sentence
 from deadheat_client.window.display import Display
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.stage import Stage
@@ -33,16 +33,26 @@ _REPEATING_KEYS = (
 class App:
     """Runs until the stack is empty. A `DeadHeatError` from a screen becomes a toast, and the window goes on."""
 
-    def __init__(self, display: Display, profile: Profile, sound: Sound) -> None:
+    def __init__(self, display: Display, profile: Profile, sound: Sound, name: str | None = None) -> None:
         self.display, self.profile, self.sound = display, profile, sound
         self.screens: list[Screen] = []
         self.toasts = Toasts()
         self.shown_ms = 0.0
         """When the frame that is on screen was begun."""
+        self._name = name
         self._stale = True
         self._minimised = False
         self._next_frame_ms = 0.0
         self._held_keys: set[int] = set()
+
+    @property
+    def name(self) -> str:
+        """The player's name: the one given for this run, or else the profile's."""
+        return self._name or self.profile.preferences.name
+
+    def rename(self, name: str) -> None:
+        self.profile.update(name=name)
+        self._name = None
 
     def push(self, screen: Screen) -> None:
         if self.screens:
@@ -140,6 +150,8 @@ class App:
 
     def _update(self, now_ms: float) -> None:
         self._stale |= self.toasts.expire(now_ms)
+        while self.profile.notices and not self._playing and self.screens:
+            self.push(Notice(self, "Your profile", self.profile.notices.pop()))
         for screen in list(self.screens):
             with self._errors_as_toasts():
                 for task in list(screen.tasks):

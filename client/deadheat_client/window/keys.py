@@ -29,5 +29,5 @@ def key_label(scancode: int) -> str:
 def layout() -> dict[int, int]:
     """Key codes by scancode. Clear the cache when the layout changes."""
     # pygame only maps the other way, and only as the index into its table of pressed keys.
-    scancode_of = pygame.key.ScancodeWrapper(range(_SCANCODES))
+    scancode_of = pygame.key.ScancodeWrapper(range(_SCANCODES))  # type: ignore[arg-type]
     return {int(scancode_of[code]): code for code in range(1, _LAST_LETTER) if scancode_of[code]}

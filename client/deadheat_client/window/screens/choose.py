@@ -1,0 +1,69 @@
+"""Choosing a game, to play alone or against a bot."""
+
+from functools import partial
+
+from pygame import FRect
+
+from deadheat_client.bots import SKILLS
+from deadheat_client.window import icons, theme
+from deadheat_client.window.match.solo import SoloScreen
+from deadheat_client.window.screen import Screen
+from deadheat_client.window.screens import games
+from deadheat_client.window.screens.bot_match import FIRST_SKILL, BotMatchScreen
+from deadheat_client.window.screens.guide import GuideScreen
+from deadheat_client.window.stage import columns
+from deadheat_client.window.ui import BODY, Ui
+from deadheat_client.window.views import VIEWS
+
+
+class ChooseScreen(Screen):
+    """A card for each game. Pressing one starts it."""
+
+    def start(self, game: str) -> None:
+        raise NotImplementedError
+
+    def draw_games(self, ui: Ui, area: FRect) -> None:
+        for game, column in zip(VIEWS, columns(area, len(VIEWS)), strict=True):
+            view, box = VIEWS[game], column.move_to(height=column.height - 60)
+            ui.card(box, game, partial(self.start, game), view.accent, priority=1)
+            games.draw_picture(ui, (box.x + 10, box.y + 10, box.width - 20, 190), game)
+            ui.text(games.title(game).upper(), (box.x + 20, box.y + 230), theme.LARGE, view.accent, bold=True)
+            ui.icon(icons.PLAY, (box.right - 34, box.y + 230), 13, view.accent)
+            words = FRect(box.x + 20, box.y + 256, box.width - 40, 76)
+            below = ui.paragraph(view.guide.tagline, words, theme.SMALL, theme.TEXT) + 6
+            ui.paragraph(view.guide.controls, words.move_to(y=below, height=box.bottom - below - 6), theme.SMALL)
+            guide = partial(self._open_guide, game)
+            ui.button((box.x, box.bottom + 12, box.width, 48), "How to play", guide, key=f"guide {game}", size=19)
+
+    def _open_guide(self, game: str) -> None:
+        self.app.push(GuideScreen(self.app, game))
+
+
+class ChooseSoloScreen(ChooseScreen):
+    def draw(self, ui: Ui, now_ms: float) -> None:
+        ui.page("Play solo", self.back, "Pick a game", theme.CYAN)
+        self.draw_games(ui, BODY.move_to(height=492, top=BODY.top + 76))
+        for game, box in zip(VIEWS, columns(BODY.move_to(height=56), len(VIEWS)), strict=True):
+            best = self.app.profile.best(game)
+            if best is None:
+                ui.text("No best yet: set one", box.center, colour=theme.MUTED, anchor="center")
+            else:
+                ui.text(f"Best {best:,}", box.center, theme.LARGE, theme.GOLD, "center", bold=True, glow=True)
+
+    def start(self, game: str) -> None:
+        self.app.push(SoloScreen(self.app, game))
+
+
+class ChooseBotScreen(ChooseScreen):
+    _skill = FIRST_SKILL
+
+    def draw(self, ui: Ui, now_ms: float) -> None:
+        ui.page("Play a bot", self.back, "Pick a game")
+        skills = {skill: skill.title() for skill in SKILLS}
+        box = BODY.move_to(size=(560, 56), midtop=BODY.midtop)
+        ui.caption("Bot's skill", (box.left - 20, box.centery), anchor="midright")
+        ui.choice(box, "skill", skills, self._skill, partial(setattr, self, "_skill"), theme.GREEN)
+        self.draw_games(ui, BODY.move_to(height=492, top=BODY.top + 76))
+
+    def start(self, game: str) -> None:
+        self.app.push(BotMatchScreen(self.app, game, self._skill))

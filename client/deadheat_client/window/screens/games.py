@@ -1,0 +1,53 @@
+"""How the menus name and picture a game."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import pygame
+from pygame.typing import RectLike
+
+from deadheat_client.bots import make_bot
+from deadheat_client.window.stage import Stage
+from deadheat_client.window.views import VIEWS
+from deadheat_client.window.views.view import Scene
+from deadheat_protocol import CATALOG, Move, Setup, Verdict
+
+_PICTURE_AFTER_HITS = 3
+_PICTURE_LATEST_MS = 20_000
+_PICTURE_DELAY_MS = 160
+
+
+def title(game: str) -> str:
+    """A server may know games that this client does not."""
+    return CATALOG[game].title if game in CATALOG else game
+
+
+def titles(games: Iterable[str]) -> dict[str, str]:
+    return {game: title(game) for game in games}
+
+
+def draw_picture(stage: Stage, box: RectLike, game: str) -> None:
+    rect = stage.rect(box)
+    stage.surface.blit(_picture(game, rect.size), rect)
+
+
+@lru_cache(maxsize=12)
+def _picture(game: str, size: tuple[int, int]) -> pygame.Surface:
+    """The game's own view of a bot that has just scored."""
+    rules, bot = CATALOG[game], make_bot(game, "hard", seed=1)
+    state, at_ms = rules.start(Setup(rules.version, seed=1, seats=1)), 1
+    verdicts: list[Verdict] = []
+    while sum(bool(verdict.hit) for verdict in verdicts) < _PICTURE_AFTER_HITS and at_ms < _PICTURE_LATEST_MS:
+        step = rules.advance(state, at_ms)
+        action, next_ms = bot.think(rules.world(step.state), at_ms)
+        if action is not None:
+            verdicts += step.verdicts
+            step = rules.apply(step.state, [Move(at_ms, 0, len(verdicts), action)])
+        verdicts += step.verdicts
+        state, played_ms, at_ms = step.state, at_ms, next_ms
+    now_ms = played_ms + _PICTURE_DELAY_MS
+    scene = Scene(rules.advance(state, now_ms).state, verdicts[-1:], now_ms, seat=0, reduced_flashing=True)
+    # Drawn large and shrunk, since a view is not laid out for a thumbnail.
+    large = pygame.Surface(size if size[0] >= 800 else (800, 800 * size[1] // size[0]))
+    VIEWS[game].draw(large, large.get_rect(), scene)
+    return pygame.transform.smoothscale(large, size)

@@ -1,0 +1,56 @@
+"""The flow of a visit to a server: whatever the session says decides which screen is on top."""
+
+from deadheat_client.window.app import App
+from deadheat_client.window.dialogs import Notice
+from deadheat_client.window.match.versus import VersusScreen
+from deadheat_client.window.screen import Screen
+from deadheat_client.window.screens.offer import OfferScreen
+from deadheat_client.window.screens.room import RoomScreen
+from deadheat_client.window.visit import Visit
+
+
+class VisitingScreen(Screen):
+    """Owns the connection. A match comes before an offer, an offer before a room, and any of them before practice."""
+
+    def __init__(self, app: App, visit: Visit) -> None:
+        super().__init__(app)
+        self.visit = visit
+        self._versus: Screen | None = None
+        self._offer: Screen | None = None
+        self._room: RoomScreen | None = None
+
+    def update(self, now_ms: float) -> None:
+        app, visit = self.app, self.visit
+        if visit.look():
+            app.redraw()
+        if self._versus in app.screens:
+            return
+        for notice in visit.take_notices():
+            app.toast(notice)
+        now, status = visit.now, visit.now.status
+        if self._room and (status.room is None or status.room.code != self._room.code):
+            self._room.close()
+            self._room = None
+        if self._offer and status.offer is None:
+            self._offer.close()
+            self._offer = None
+        if now.phase == "closed":
+            self.close()
+            title = "Disconnected" if now.you else "Could not join"
+            app.push(Notice(app, title, now.failure or "The connection was closed."))
+        elif now.in_match:
+            self._versus = VersusScreen(app, visit.online, visit.address)
+            self._interrupt(self._versus)
+        elif status.offer and self._offer is None:
+            self._offer = OfferScreen(app, visit, status.offer)
+            self._interrupt(self._offer)
+        elif status.room and self._room is None:
+            self._room = RoomScreen(app, visit, status.room)
+            self._interrupt(self._room)
+
+    def closed(self) -> None:
+        self.visit.online.close()
+
+    def _interrupt(self, screen: Screen) -> None:
+        self.app.pop_to(self._room if self._room and self._room in self.app.screens else self)
+        self.app.push(screen)

@@ -1,0 +1,80 @@
+"""Runs the real `deadheat` command, and answers a test's questions about its window between frames.
+
+The first argument is the number of a socket. Each line on it is a Python expression, and each answer a line of JSON.
+"""
+
+import json
+import select
+import socket
+import sys
+import traceback
+from types import SimpleNamespace
+
+import pygame
+
+from deadheat_client import cli
+from deadheat_client.window import text
+from deadheat_client.window.app import App
+from deadheat_client.window.views import VIEWS
+
+seen = SimpleNamespace(texts=[], view=None, rect=None, scene=None, frames=0)
+
+
+def after(owner, name, note):
+    real = getattr(owner, name)
+
+    def watched(*arguments, **options):
+        outcome = real(*arguments, **options)
+        note(*arguments)
+        return outcome
+
+    setattr(owner, name, watched)
+
+
+def watch_drawing():
+    real_draw = App.draw
+
+    def draw(app, *arguments):
+        seen.texts, seen.scene, seen.frames = [], None, seen.frames + 1
+        real_draw(app, *arguments)
+
+    App.draw = draw
+    after(text, "draw", lambda _surface, string, *_: seen.texts.append(string))
+    for view in VIEWS.values():
+        after(type(view), "draw", lambda view, _, rect, scene: vars(seen).update(view=view, rect=rect, scene=scene))
+
+
+def picture(app):
+    controls = app.screens[-1].controls
+    return {
+        "screens": [type(screen).__name__ for screen in app.screens],
+        "controls": {key: tuple(control.rect) for key, control in controls.drawn.items()},
+        "focus": controls.focus,
+        "texts": seen.texts,
+        "size": app.display.surface.get_size(),
+    }
+
+
+def answer(app, line):
+    """Answer at most one question. `hold()` keeps the loop here, and so the event pump blocked, until the next one."""
+    if not app.screens or not select.select([line], [], [], 0)[0]:
+        return
+    question = b""
+    while not question.endswith(b"\n"):
+        question += line.recv(65536) or sys.exit("the test has gone")
+    held = []
+    names = {"app": app, "seen": seen, "pygame": pygame, "picture": picture, "hold": lambda: held.append(True)}
+    try:
+        reply = json.dumps({"value": eval(json.loads(question), names)})
+    except Exception:
+        reply = json.dumps({"error": traceback.format_exc()})
+    line.sendall(f"{reply}\n".encode())
+    if held:
+        select.select([line], [], [])
+
+
+if __name__ == "__main__":
+    questions = socket.socket(fileno=int(sys.argv.pop(1)))
+    watch_drawing()
+    after(App, "step", lambda app: answer(app, questions))
+    sys.exit(cli.main())
