@@ -1,5 +1,6 @@
 """Bytes to typed values and back: msgpack for the bytes, msgspec for the types."""
 
+import threading
 from typing import Any, NoReturn, TypeVar
 
 import msgpack
@@ -12,9 +13,18 @@ T = TypeVar("T")
 _KEPT_AS_THEY_ARE = (bytes,)
 
 
+class _PerThread(threading.local):
+    """Making a packer costs more than packing a message, and one cannot be shared between threads."""
+
+    def __init__(self) -> None:
+        self.packer = msgpack.Packer()
+
+
+_thread = _PerThread()
+
+
 def pack(value: object) -> bytes:
-    # A small first buffer: the default costs more to allocate than a message does to pack.
-    return msgpack.Packer(buf_size=512).pack(msgspec.to_builtins(value, builtin_types=_KEPT_AS_THEY_ARE))
+    return _thread.packer.pack(msgspec.to_builtins(value, builtin_types=_KEPT_AS_THEY_ARE))
 
 
 def unpack(data: bytes) -> Any:

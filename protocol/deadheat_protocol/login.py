@@ -5,6 +5,7 @@ from hashlib import sha256
 
 PROTOCOL_VERSION = 1
 DEFAULT_PORT = 7457
+SERVICE_TYPE = "_deadheat._tcp.local."
 
 
 def statement(nonce: bytes, host: str) -> bytes:

@@ -16,3 +16,8 @@ ACCEPT_MS = 10_000
 
 AWAY_MS = 15_000
 """A seat that has been disconnected for this long forfeits."""
+
+SILENCE_MS = 1500
+"""After this long without a message in a match, a client dials again and a seat is shown as away."""
+
+LOBBY_PING_MS = 10_000

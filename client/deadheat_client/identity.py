@@ -1,0 +1,24 @@
+"""Who a client plays as."""
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from msgspec import Struct
+
+from deadheat_protocol.catalog import Catalog
+from deadheat_protocol.login import player_id, statement
+from deadheat_protocol.messages import Login
+
+
+class Identity(Struct, frozen=True):
+    key: Ed25519PrivateKey
+    name: str
+    bot: bool = False
+
+    @property
+    def id(self) -> str:
+        return player_id(self.key.public_key().public_bytes_raw())
+
+    def login(self, nonce: bytes, host: str, catalog: Catalog) -> Login:
+        """The answer to a challenge from the server dialled as `host`."""
+        versions = {game: tuple(range(1, rules.version + 1)) for game, rules in catalog.items()}
+        signature = self.key.sign(statement(nonce, host))
+        return Login(self.key.public_key().public_bytes_raw(), signature, host, self.name, self.bot, versions)

@@ -1,0 +1,71 @@
+"""The client's timeline: the server's word, plus its own moves that are not yet answered."""
+
+from typing import Any
+
+from deadheat_protocol import codec
+from deadheat_protocol.errors import MalformedError
+from deadheat_protocol.messages import Begin, Moved, Snapshot
+from deadheat_protocol.rules import AnyRules, Move
+from deadheat_protocol.timeline import Sealed, Timeline
+
+MOST_UNSEALED_MOVES = 10_000
+
+
+class Prediction:
+    def __init__(self, rules: AnyRules, begin: Begin) -> None:
+        start = Sealed(begin.sealed_ms, codec.convert(begin.state, rules.state_type))
+        self.timeline: Timeline[Any, Any] = Timeline(rules, begin.setup, start=start)
+        self.pending: dict[int, Move[Any]] = {}
+        """The player's unanswered moves, by number."""
+        self._seat = begin.seat
+        self._fields = begin.state
+        self._relayed = 0
+        self._check(start.state)
+        for moved in begin.moves:
+            self.accept(moved)
+        for stop in begin.stops:
+            self.timeline.stop(stop)
+
+    def predict(self, move: Move[Any]) -> None:
+        self.pending[move.number] = move
+        self.timeline.add(move)
+
+    def accept(self, moved: Moved) -> None:
+        timeline = self.timeline
+        self._relayed += 1
+        if moved.seat >= timeline.setup.seats or self._relayed > MOST_UNSEALED_MOVES:
+            raise MalformedError("a move that cannot be part of this match")
+        if moved.seat == self._seat:
+            self.withdraw(moved.number)
+        action = codec.convert(moved.action, timeline.rules.action_type)
+        timeline.add(Move(moved.stamp, moved.seat, moved.number, action))
+
+    def withdraw(self, number: int) -> bool:
+        """Take back a predicted move, and say whether it was still standing."""
+        move = self.pending.pop(number, None)
+        if move:
+            self.timeline.remove(move.name)
+        return move is not None
+
+    def overdue(self, sealed_ms: int) -> list[int]:
+        """Pending moves that the server has sealed past. Answers come in order with snapshots, so they are void."""
+        return [number for number, move in self.pending.items() if move.stamp <= sealed_ms]
+
+    def reconcile(self, snapshot: Snapshot) -> bool:
+        """Seal as the server has, and say whether the two agree. If not, the snapshot wins."""
+        timeline = self.timeline
+        self._relayed = 0
+        if len(snapshot.state) != len(self._fields):
+            raise MalformedError("a snapshot that is not of this game")
+        self._fields = [old if new is None else new for old, new in zip(self._fields, snapshot.state, strict=True)]
+        state = codec.convert(self._fields, timeline.rules.state_type)
+        timeline.seal(snapshot.sealed_ms)
+        if timeline.sealed.state == state:
+            return True
+        self._check(state)
+        timeline.overrule(state)
+        return False
+
+    def _check(self, state: object) -> None:
+        if len(self.timeline.rules.standings(state).scores) != self.timeline.setup.seats:
+            raise MalformedError("a state that does not have the match's seats")

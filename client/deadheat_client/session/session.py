@@ -1,0 +1,214 @@
+"""A client's stay on one server: logging in, the lobby's status, and the match that it leads to."""
+
+from collections import deque
+from typing import Literal
+
+from deadheat_client.address import Address
+from deadheat_client.identity import Identity
+from deadheat_client.session.channel import Channel, Command, Exchange
+from deadheat_client.session.match import MatchSession, node_address
+from deadheat_protocol import messages
+from deadheat_protocol.catalog import CATALOG, Catalog
+from deadheat_protocol.errors import UnknownMessageError
+from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_protocol.messages import FROM_SERVER, Crowd, Error, FromClient, FromServer, Status, decode
+from deadheat_protocol.names import printable
+from deadheat_protocol.results import Player
+from deadheat_protocol.timing import LOBBY_PING_MS
+
+RETRY_MS = 1000
+CONNECT_MS = 10_000
+GIVE_UP_MS = 60_000
+MOST_WAITING = 20
+_PASSING_ERRORS = frozenset(["timeout", "shutdown"])
+
+Phase = Literal["connecting", "online", "reconnecting", "closed"]
+
+
+class Session:
+    """Its driver reports on lines with `opened`, `received` and `closed`, polls it, and takes its commands."""
+
+    def __init__(self, address: Address, identity: Identity | None, now_ms: float, catalog: Catalog = CATALOG) -> None:
+        """With no identity it never logs in, and can only watch."""
+        self.address = address
+        self.phase: Phase = "connecting" if identity else "online"
+        self.failure: str | None = None
+        self.you: Player | None = None
+        self.server_name = ""
+        self.games: tuple[str, ...] = ()
+        self.status, self.status_ms = Status(), now_ms
+        self.crowd = Crowd(0, {})
+        self.notices: deque[Error] = deque(maxlen=MOST_WAITING)
+        self.match: MatchSession | None = None
+        self._identity, self._catalog = identity, catalog
+        self._exchange = Exchange()
+        self._lobby = Channel(self._exchange, address, silence_ms=LOBBY_PING_MS * 5 // 2, retry_ms=RETRY_MS)
+        self._online_ms = now_ms
+        self._requests: deque[FromClient] = deque(maxlen=MOST_WAITING)
+        self._joined: str | None = None
+        """The last match joined, which is not joined again once it has been dismissed."""
+        self._awaits_status = True
+        self._departing: list[MatchSession] = []
+
+    def request(self, message: FromClient) -> None:
+        """Ask something of the lobby, as soon as it can be asked."""
+        self._requests.append(message)
+        self._send_requests()
+
+    def watch(self, match_id: str, now_ms: float) -> None:
+        self._join(self.address, match_id, None, now_ms)
+
+    def dismiss_match(self) -> None:
+        """Stop following the match. This does not forfeit, but a forfeit that is on its way still arrives."""
+        match, self.match = self.match, None
+        if match and match.leaving and not match.over:
+            self._departing.append(match)
+        elif match:
+            match.channel.hang_up()
+
+    def close(self, failure: str | None = None) -> None:
+        if self.phase == "online":
+            self._lobby.send(messages.Cancel())
+            self._lobby.send(messages.LeaveRoom())
+        self.phase, self.failure = "closed", self.failure or failure
+        self._lobby.hang_up()
+        for match in self._matches():
+            match.fail(failure or "You have left the server.")
+
+    @property
+    def has_commands(self) -> bool:
+        return bool(self._exchange.commands)
+
+    def take_commands(self) -> list[Command]:
+        commands, self._exchange.commands = self._exchange.commands, []
+        return commands
+
+    def poll(self, now_ms: float) -> None:
+        """Keep connections up. Call it at least ten times a second."""
+        if self.phase == "closed":
+            return
+        self._departing = [match for match in self._departing if not match.over]
+        for match in self._matches():
+            match.poll(now_ms)
+        if self._identity is None:
+            return
+        line = self._lobby.line
+        self._lobby.poll(now_ms)
+        if line is not None and self._lobby.line is None:
+            self._lose_lobby()
+        if self.phase == "online" or (self.match and not self.match.over):
+            self._online_ms = now_ms
+        elif now_ms - self._online_ms > (CONNECT_MS if self.phase == "connecting" else GIVE_UP_MS):
+            self.close(f"{self.address} does not answer; check the address and your connection.")
+
+    def opened(self, line: int, now_ms: float) -> None:
+        if self._lobby.owns(line):
+            self._lobby.opened(line, now_ms)
+            self._lobby.send(messages.Hello(PROTOCOL_VERSION))
+        elif match := self._match_on(line):
+            match.channel.opened(line, now_ms)
+            match.opened()
+
+    def received(self, line: int, data: bytes, now_ms: float) -> None:
+        match = self._match_on(line)
+        channel = match.channel if match else self._lobby
+        if channel.line != line:
+            return
+        channel.heard(now_ms)
+        try:
+            message = decode(data, FROM_SERVER)
+            if match:
+                match.receive(message, now_ms)
+            else:
+                self._from_lobby(message, now_ms)
+        except UnknownMessageError:
+            return  # A newer server may say things that this client has no need of.
+        except Exception as error:
+            # Values of the right type can still be nonsense to the rules, which may then raise anything.
+            self.closed(line, f"The server sent something that makes no sense ({error}).", final=True)
+
+    def closed(self, line: int, why: str, *, final: bool = False) -> None:
+        """A line has closed, or could not be opened. `final` says that dialling again is no use."""
+        if match := self._match_on(line):
+            if final:
+                match.fail(printable(why))
+            match.channel.closed(line)
+        elif self._lobby.owns(line):
+            if final or self.phase == "connecting":
+                return self.close(printable(why))
+            if line == self._lobby.line:
+                self._lose_lobby()
+            self._lobby.closed(line)
+        return None
+
+    def _matches(self) -> list[MatchSession]:
+        return [self.match, *self._departing] if self.match else self._departing
+
+    def _match_on(self, line: int) -> MatchSession | None:
+        for match in self._matches():
+            if match.channel.owns(line):
+                return match
+        return None
+
+    def _lose_lobby(self) -> None:
+        if self.phase != "online":
+            return
+        self.phase, self._awaits_status = "reconnecting", True
+        # The lobby drops a ticket with its connection.
+        if games := self.status.queued or (self.status.offer and (self.status.offer.game,)):
+            self._requests.appendleft(messages.Queue(games))
+
+    def _from_lobby(self, message: FromServer, now_ms: float) -> None:
+        match message:
+            case messages.Challenge(nonce) if self._identity:
+                self._lobby.send(self._identity.login(nonce, self.address.host, self._catalog))
+            case messages.Welcome(you, server, games):
+                self.you, self.server_name = you, printable(server)
+                self.games = tuple(game for game in games if game in self._catalog)
+            case Status() if self.you:
+                self._follow(message, now_ms)
+            case Crowd():
+                self.crowd = message
+            case messages.Ping(ping):
+                self._lobby.send(messages.Pong(ping))
+            case Error():
+                self._heed(Error(message.code, printable(message.text), message.closing))
+
+    def _heed(self, error: Error) -> None:
+        if error.closing and error.code not in _PASSING_ERRORS:
+            self.close(error.text)
+        elif error.code == "match_lost":
+            # The lobby may only have lost sight of a node that is playing on.
+            if self.match and self.match.phase != "live":
+                self.match.fail(error.text)
+        elif error.code != "timeout":
+            self.notices.append(error)
+
+    def _follow(self, status: Status, now_ms: float) -> None:
+        games = [part.game for part in (status.offer, status.room, status.series) if part]
+        if self._awaits_status and self.status.room and not status.room:
+            self.notices.append(Error("room_lost", "You are no longer in the room: the connection was lost."))
+        if any(game not in self._catalog for game in games):
+            status = Status(seat=status.seat)
+            self.notices.append(Error("unknown_game", "That is a game that this client lacks; update Dead Heat."))
+            self._lobby.send(messages.LeaveRoom())
+        self.phase, self._awaits_status = "online", False
+        self.status, self.status_ms = status, now_ms
+        seat, room = status.seat, status.room
+        if seat and seat.match != self._joined:
+            self._join(node_address(seat.node, self.address), seat.match, seat.token, now_ms)
+        elif not seat and room and room.match and room.match != self._joined and not (self.you and self.you.bot):
+            self.watch(room.match, now_ms)
+        self._send_requests()
+
+    def _join(self, address: Address, match_id: str, token: bytes | None, now_ms: float) -> None:
+        self.dismiss_match()
+        self._joined = match_id
+        self.match = MatchSession(self._exchange, self._catalog, address, match_id, token, now_ms)
+        self.match.poll(now_ms)
+
+    def _send_requests(self) -> None:
+        # A node tells the result before the lobby hears of it, and until then the lobby counts the player as busy.
+        between = self.status.seat is not None and (self.match is None or self.match.over)
+        while self._requests and self.phase == "online" and not between:
+            self._lobby.send(self._requests.popleft())

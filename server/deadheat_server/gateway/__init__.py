@@ -1,0 +1,5 @@
+"""The server's sockets: WebSocket and HTTP on one port. Nothing else knows the WebSocket library."""
+
+from deadheat_server.gateway.listener import Gateway, PortTakenError
+
+__all__ = ["Gateway", "PortTakenError"]

@@ -1,0 +1,157 @@
+"""The listening socket, and the connections behind each peer."""
+
+import asyncio
+import errno
+import socket
+import sys
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from contextlib import suppress
+from itertools import count
+
+from deadheat_protocol.errors import DeadHeatError
+from deadheat_server.clock import now_ms
+from deadheat_server.effects import Close, Effect, Fault, Keep, Peer, Send, SignIn
+from deadheat_server.gateway.connection import Connection, frame
+from deadheat_server.gateway.http import BadRequestError
+from deadheat_server.limits import UNSENT_BYTES, Admission
+from deadheat_server.settings import Settings
+from deadheat_server.switchboard import Switchboard
+from deadheat_server.web.page import Page
+
+RESERVED_FILES = 128
+"""Kept from connections for the outbox, the store, and telling newcomers that the server is full."""
+BACKLOG = 1024
+_WSAEADDRINUSE = 10048
+
+
+class PortTakenError(DeadHeatError):
+    pass
+
+
+class Gateway:
+    """Carries out the switchboard's sends and closes, and hands its other effects to `errand`."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        switchboard: Switchboard,
+        respond: Callable[[str, str, str], Awaitable[Page]],
+        errand: Callable[[SignIn | Keep | Fault], None],
+    ) -> None:
+        self.switchboard, self.respond = switchboard, respond
+        self.public_url = settings.public_url
+        self.admission = Admission(settings)
+        self.connections: set[Connection] = set()
+        self.answering: dict[Connection, asyncio.Task[None]] = {}
+        self._errand = errand
+        self._peers: dict[Peer, Connection] = {}
+        self._numbers = count(1)
+        self._turns: deque[Connection] = deque()
+        self._listener: asyncio.Server | None = None
+        files = _open_file_limit()
+        reserved = min(RESERVED_FILES, files // 2)
+        self._most = min(settings.max_connections, files - reserved)
+        self._most_refusing = reserved // 4
+
+    async def listen(self, host: str, port: int) -> int:
+        """Start listening, and return the port."""
+        listener = _bind(host, port)
+        loop = asyncio.get_running_loop()
+        self._listener = await loop.create_server(lambda: Connection(self), sock=listener, backlog=BACKLOG)
+        return int(listener.getsockname()[1])
+
+    async def close(self, grace_s: float = 1) -> None:
+        """Stop listening, and give peers a moment to read what they were last sent."""
+        if self._listener:
+            self._listener.close()
+        self.carry_out([*map(Close, self._peers)])
+        for _ in range(50):
+            if not self.connections:
+                break
+            await asyncio.sleep(grace_s / 50)
+        for connection in [*self.connections]:
+            connection.transport.abort()
+        for task in self.answering.values():
+            task.cancel()
+        await asyncio.sleep(0)
+
+    def carry_out(self, effects: Iterable[Effect]) -> None:
+        peers = self._peers
+        for effect in effects:
+            if isinstance(effect, Send):
+                data = frame(effect.message) if effect.peers else b""
+                for peer in effect.peers:
+                    if (connection := peers.get(peer)) and not connection.transport.is_closing():
+                        connection.transport.write(data)
+            elif isinstance(effect, Close):
+                if connection := peers.get(effect.peer):
+                    connection.close()
+            else:
+                self._errand(effect)
+
+    def check_room(self) -> None:
+        if len(self.connections) > self._most:
+            raise BadRequestError(503, "full", "The server is full; try again later.")
+
+    @property
+    def overflowing(self) -> bool:
+        """True when not even refused connections can be kept open."""
+        return len(self.connections) > self._most + self._most_refusing
+
+    def open(self, connection: Connection, address: str) -> None:
+        connection.peer = next(self._numbers)
+        self._peers[connection.peer] = connection
+        self.switchboard.opened(connection.peer, address, now_ms())
+
+    def forget(self, connection: Connection) -> None:
+        peer, connection.peer = connection.peer, None
+        if peer is not None:
+            del self._peers[peer]
+            self.switchboard.closed(peer, now_ms())
+
+    def answer(self, connection: Connection, work: Coroutine[None, None, None]) -> None:
+        task = self.answering[connection] = asyncio.create_task(work)
+        task.add_done_callback(lambda _: self.answering.pop(connection))
+
+    def take_turn(self, connection: Connection) -> None:
+        """Read a connection's backlog in slices. All backlogs together get one slice a turn of the loop."""
+        self._turns.append(connection)
+        if len(self._turns) == 1:
+            asyncio.get_running_loop().call_soon(self._next_turn)
+
+    def _next_turn(self) -> None:
+        connection, more = self._turns[0], False
+        try:
+            more = connection.read_slice()
+        finally:
+            self._turns.popleft()
+            if more:
+                self._turns.append(connection)
+            if self._turns:
+                asyncio.get_running_loop().call_soon(self._next_turn)
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    try:
+        # IPv4 first, so that a name such as localhost gives one socket, and the one most clients try.
+        family, _, _, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM), key=lambda a: a[0])
+        listener = socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=host == "::")
+    except (OSError, ValueError) as error:
+        if getattr(error, "errno", None) in (errno.EADDRINUSE, _WSAEADDRINUSE):
+            raise PortTakenError(f"port {port} is taken; stop what uses it, or choose another with --port") from None
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise DeadHeatError(f"cannot listen on {host}:{port} ({cause}); check --host and --port") from None
+    # Or the system would hold megabytes for a peer that has stopped reading before we saw a byte wait.
+    with suppress(OSError):
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, UNSENT_BYTES // 4)
+    return listener
+
+
+def _open_file_limit() -> int:
+    if sys.platform == "win32":
+        return sys.maxsize
+    import resource  # noqa: PLC0415
+
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return sys.maxsize if limit == resource.RLIM_INFINITY else limit

@@ -1,0 +1,1 @@
+"""A node runs matches, serves their spectators and hands over their results."""

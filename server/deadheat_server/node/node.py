@@ -1,0 +1,244 @@
+"""All the matches of one process: taking orders, seating connections, ticking and reporting."""
+
+from collections.abc import Callable
+from heapq import heappop, heappush
+from hmac import compare_digest
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deadheat_protocol.catalog import Catalog
+from deadheat_protocol.messages import MAX_SERVER_BYTES, Claim, Ended, FromClient, Leave, Ping, Play, Pong
+from deadheat_protocol.results import Result
+from deadheat_protocol.timing import REWIND_MS
+from deadheat_server.effects import Close, Effect, Fault, Keep, Peer, RefusedError, Send, dismiss
+from deadheat_server.limits import GREETING_MS
+from deadheat_server.measures import Measures
+from deadheat_server.node.match import Match
+from deadheat_server.node.seat import Seat
+from deadheat_server.nodes import REPORT_EVERY_MS, Ending, Nodes, Order, Report
+from deadheat_server.pulse import TICK_MS, Pulse
+from deadheat_server.records import Record
+from deadheat_server.settings import Settings
+
+ABORT_STALL_MS = 5000
+ENDING_REPORTED_MS = 10_000
+ENDING_KEPT_MS = 30_000
+"""How long a player whose link dropped at the end can still come back for the result."""
+REPORT_GAP_MS = 50
+LARGEST_SENT_REPLAY = MAX_SERVER_BYTES // 2
+
+_REPLACED = "replaced", "You are now playing in another window."
+
+
+class _Past(Struct):
+    at_ms: int
+    tokens: tuple[bytes, ...]
+    ending: Ending
+    message: Ended | None
+
+
+class Node:
+    def __init__(
+        self,
+        node_id: str,
+        settings: Settings,
+        catalog: Catalog,
+        nodes: Nodes,
+        pulse: Pulse,
+        measures: Measures,
+        utc_now: Callable[[], str],
+    ) -> None:
+        self.id = node_id
+        self.address: str | None = None
+        self.draining = False
+        self.matches: dict[str, Match] = {}
+        self._settings, self._catalog, self._nodes = settings, catalog, nodes
+        self._pulse, self._measures, self._utc_now = pulse, measures, utc_now
+        self._snapshot_ms = 1000 // settings.snapshot_hz
+        self._due: list[tuple[int, str]] = []
+        self._joined: dict[Peer, tuple[Match, Seat | None]] = {}
+        self._keeping: dict[str, Record] = {}
+        self._past: dict[str, _Past] = {}
+        self._reported_ms = self._report_due_ms = pulse.tick_ms
+
+    @property
+    def room_for(self) -> int:
+        """How many more matches it takes now."""
+        return 0 if self.draining or self._pulse.overloaded else self._settings.max_matches - len(self.matches)
+
+    def knows(self, match_id: str) -> bool:
+        return match_id in self.matches or match_id in self._past
+
+    def claim(self, peer: Peer, claim: Claim, now_ms: int) -> list[Effect]:
+        if past := self._past.get(claim.match):
+            _seat_of(claim.token, past.tokens)
+            return _farewell([peer], past.message)
+        match = self._find(claim.match)
+        seat = match.seats[_seat_of(claim.token, match.order.tokens)]
+        effects: list[Effect] = []
+        if seat.peer is not None:
+            # A claim can be held up on a link that its client has since given up on.
+            if peer < seat.peer:
+                raise RefusedError(*_REPLACED, closing=True)
+            del self._joined[seat.peer]
+            effects += dismiss([seat.peer], *_REPLACED)
+        self._joined[peer] = match, seat
+        effects += match.join(peer, seat, now_ms)
+        if match.origin_ms is None and all(seat.peer is not None for seat in match.seats):
+            effects += match.start(now_ms)
+        return effects
+
+    def watch(self, peer: Peer, match_id: str, now_ms: int) -> list[Effect]:
+        if past := self._past.get(match_id):
+            return _farewell([peer], past.message and replace(past.message, replay=b""))
+        match = self._find(match_id)
+        self._joined[peer] = match, None
+        return match.join(peer, None, now_ms)
+
+    def receive(self, peer: Peer, message: FromClient, now_ms: int, *, over_rate: bool) -> list[Effect]:
+        if peer not in self._joined:
+            return []
+        match, seat = self._joined[peer]
+        if type(message) is Pong:
+            return match.pong(seat, message, now_ms) if seat else []
+        if seat and type(message) is Play:
+            return match.play(seat, message, now_ms, over_rate=over_rate)
+        if seat and type(message) is Leave:
+            return match.stop(seat, now_ms)
+        raise RefusedError("unexpected", "That message is not for this connection.", closing=True)
+
+    def closed(self, peer: Peer, now_ms: int) -> None:
+        if joined := self._joined.pop(peer, None):
+            joined[0].part(peer, joined[1], now_ms)
+
+    def tick(self, now_ms: int) -> list[Effect]:
+        effects = self._excuse_stall(now_ms) if self._pulse.late_ms > TICK_MS else []
+        for order in self._nodes.take_orders():
+            effects += self._take(order, now_ms)
+        due = self._due
+        while due and due[0][0] <= now_ms:
+            due_ms, match_id = heappop(due)
+            if match := self.matches.get(match_id):
+                try:
+                    effects += self._attend(match, due_ms, now_ms)
+                except Exception as error:
+                    effects += [Fault(f"match {match_id}", error), *self._call_off(match, now_ms)]
+        if now_ms >= self._report_due_ms:
+            self.publish(now_ms)
+        return effects
+
+    def kept(self, match_id: str, result: Result | None, now_ms: int) -> list[Effect]:
+        """Show a result, now that it cannot be lost. None says that it could not be kept."""
+        record = self._keeping.pop(match_id)
+        if (match := self.matches.get(match_id)) is None:
+            return []
+        if result is None:
+            return self._call_off(match, now_ms)
+        ended = Ended(result, record.story.forms, record.replay if len(record.replay) <= LARGEST_SENT_REPLAY else b"")
+        self._retire(match, Ending(match_id, result), ended, now_ms)
+        players = [seat.peer for seat in match.seats if seat.peer is not None]
+        return _farewell(players, ended) + _farewell([*match.spectators], replace(ended, replay=b""))
+
+    def drain(self) -> None:
+        self.draining = True
+        self._report_soon()
+
+    def abort_all(self, now_ms: int) -> list[Effect]:
+        return [
+            effect
+            for match in [*self.matches.values()]
+            for effect in (self._call_off(match, now_ms) if match.origin_ms is None else match.stop(None, now_ms))
+        ]
+
+    def publish(self, now_ms: int) -> None:
+        self._reported_ms, self._report_due_ms = now_ms, now_ms + REPORT_EVERY_MS
+        self._past = {key: past for key, past in self._past.items() if now_ms - past.at_ms < ENDING_KEPT_MS}
+        ended = tuple(past.ending for past in self._past.values() if now_ms - past.at_ms < ENDING_REPORTED_MS)
+        running = tuple([match.running for match in self.matches.values()])
+        self._nodes.publish(Report(self.id, self.address, self.room_for, running, ended))
+
+    def _find(self, match_id: str) -> Match:
+        if match_id not in self.matches:
+            raise RefusedError("no_such_match", "That match is over, or the server has restarted.", closing=True)
+        return self.matches[match_id]
+
+    def _take(self, order: Order, now_ms: int) -> list[Effect]:
+        """An order that is not taken is cancelled by the lobby."""
+        rules = self._catalog.get(order.game)
+        if rules is None or order.setup.version > rules.version or self.room_for <= 0 or self.knows(order.match):
+            return []
+        try:
+            self.matches[order.match] = Match(order, rules, self._pulse, self._measures, now_ms)
+        except Exception as error:
+            return [Fault(f"match {order.match}", error)]
+        heappush(self._due, (now_ms + 1, order.match))
+        self._report_soon()
+        return []
+
+    def _attend(self, match: Match, due_ms: int, now_ms: int) -> list[Effect]:
+        match_id = match.order.match
+        if match.origin_ms is None:
+            heappush(self._due, (now_ms + match.pause_ms(self._snapshot_ms), match_id))
+            if now_ms - match.ordered_ms < GREETING_MS:
+                return [Send(match.audience, Ping(_NOT_A_TIME))]
+            claimed = sum(seat.peer is not None for seat in match.seats)
+            return match.start(now_ms) if claimed >= 2 else self._call_off(match, now_ms)
+        effects = match.tick(now_ms)
+        heappush(self._due, (max(due_ms + match.pause_ms(self._snapshot_ms), now_ms + 1), match_id))
+        if match.outcome and match_id not in self._keeping:
+            record = match.ledger.close(match.timeline, match.outcome, match.seats, self._utc_now())
+            self._keeping[match_id] = record
+            effects.append(Keep(record))
+        return effects
+
+    def _excuse_stall(self, now_ms: int) -> list[Effect]:
+        stall_ms = self._pulse.late_ms
+        effects: list[Effect] = []
+        for match in self.matches.values():
+            match.ordered_ms += stall_ms
+            if match.origin_ms is None:
+                continue
+            for seat in match.seats:
+                seat.heard_ms = min(now_ms, seat.heard_ms + stall_ms)
+            if stall_ms > REWIND_MS and now_ms > match.origin_ms and not match.outcome:
+                match.ledger.rated = False
+            if stall_ms > ABORT_STALL_MS:
+                effects += match.stop(None, now_ms)
+        return effects
+
+    def _call_off(self, match: Match, now_ms: int) -> list[Effect]:
+        """End a match without a result."""
+        absent = tuple(seat.index for seat in match.seats if seat.peer is None and match.origin_ms is None)
+        self._retire(match, Ending(match.order.match, None, absent), None, now_ms)
+        if absent:
+            return dismiss(match.audience, "called_off", "The match was called off, because a player did not arrive.")
+        return _farewell(match.audience, None)
+
+    def _retire(self, match: Match, ending: Ending, message: Ended | None, now_ms: int) -> None:
+        del self.matches[ending.match]
+        for peer in match.audience:
+            del self._joined[peer]
+        self._past[ending.match] = _Past(now_ms, match.order.tokens, ending, message)
+        self._measures.endings[ending.result.end if ending.result else "called_off"] += 1
+        self._report_soon()
+
+    def _report_soon(self) -> None:
+        self._report_due_ms = min(self._report_due_ms, self._reported_ms + REPORT_GAP_MS)
+
+
+_NOT_A_TIME = -(2**31)
+"""A ping from before the countdown only keeps the connection alive, however late its answer comes."""
+
+
+def _seat_of(token: bytes, tokens: tuple[bytes, ...]) -> int:
+    for index, known in enumerate(tokens):
+        if compare_digest(token, known):
+            return index
+    raise RefusedError("bad_token", "That is not a seat of this match.", closing=True)
+
+
+def _farewell(peers: list[Peer], ended: Ended | None) -> list[Effect]:
+    if ended is None:
+        return dismiss(peers, "called_off", "The server called the match off. It does not count.")
+    return [Send(peers, ended), *map(Close, peers)]
