@@ -161,6 +161,6 @@ def _explain(error: Exception, address: Address) -> tuple[str, bool]:
         return f"{address} refused the connection; check the address, and that the server is running.", False
     if isinstance(error, InvalidStatus):
         with suppress(msgspec.DecodeError, KeyError, TypeError):
-            return str(msgspec.json.decode(error.response.body)["text"])[:300], error.response.status_code == 403
+            return str(msgspec.json.decode(error.response.body)["error"])[:300], error.response.status_code == 403
         return f"{address} is not a Dead Heat server (HTTP {error.response.status_code}); check the address.", False
     return f"Could not connect to {address} ({error}); check the address and your connection.", False

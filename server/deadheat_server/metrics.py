@@ -10,7 +10,7 @@ from prometheus_client.registry import Collector
 from deadheat_server.measures import Histogram, Measures
 from deadheat_server.outbox import Outbox
 from deadheat_server.switchboard import Switchboard
-from deadheat_server.web.page import Page
+from deadheat_server.web.answers import Page
 
 
 class Metrics(Collector):

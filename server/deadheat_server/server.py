@@ -29,7 +29,7 @@ from deadheat_server.settings import Settings
 from deadheat_server.store import StoreError, open_store
 from deadheat_server.switchboard import Switchboard
 from deadheat_server.web import Site
-from deadheat_server.web.page import Page, problem
+from deadheat_server.web.answers import Page, problem
 
 log = logging.getLogger(__name__)
 

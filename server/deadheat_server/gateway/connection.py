@@ -15,7 +15,7 @@ from deadheat_server.clock import now_ms
 from deadheat_server.effects import Peer, RefusedError
 from deadheat_server.gateway import http
 from deadheat_server.limits import GREETING_MS, UNSENT_BYTES, parse_ip
-from deadheat_server.web.page import problem
+from deadheat_server.web.answers import problem
 
 if TYPE_CHECKING:
     from deadheat_server.gateway.listener import Gateway

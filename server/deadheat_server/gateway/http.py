@@ -10,7 +10,7 @@ from websockets.server import ServerProtocol
 
 from deadheat_protocol.messages import MAX_CLIENT_BYTES
 from deadheat_server.limits import parse_ip
-from deadheat_server.web.page import Page, problem
+from deadheat_server.web.answers import Page, problem
 
 
 class BadRequestError(Exception):

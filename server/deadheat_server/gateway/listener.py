@@ -17,7 +17,7 @@ from deadheat_server.gateway.http import BadRequestError
 from deadheat_server.limits import UNSENT_BYTES, Admission
 from deadheat_server.settings import Settings
 from deadheat_server.switchboard import Switchboard
-from deadheat_server.web.page import Page
+from deadheat_server.web.answers import Page
 
 RESERVED_FILES = 128
 """Kept from connections for the outbox, the store, and telling newcomers that the server is full."""

@@ -136,7 +136,7 @@ class Match:
         if self.origin_ms is None or self.outcome or self.timeline.cut_ms != NEVER or (seat and seat.left):
             return []
         # An abort has no places, so it waits for no more moves.
-        stop = Stop(max(self.timeline.sealed.at_ms + 1, now_ms - self.origin_ms if seat else 0), seat and seat.index)
+        stop = Stop(max(self.timeline.sealed.at_ms + 1, now_ms - self.origin_ms if seat else 0), seat.index if seat else None)
         if seat:
             seat.left = True
             self._left += (seat.index,)

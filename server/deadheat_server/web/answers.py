@@ -47,3 +47,7 @@ def answer(content_type: str, body: bytes, status: int = 200, *, cache: str = "n
 
 def json_answer(value: object, status: int = 200) -> Page:
     return answer("application/json", json.encode(value), status)
+
+
+def problem(status: int, code: str, text: str) -> Page:
+    return json_answer({"code": code, "error": text}, status)
