@@ -6,10 +6,10 @@ from deadheat_protocol.names import TextError, clean_code
 from deadheat_protocol.replay import SUFFIX
 from deadheat_server.settings import Settings
 from deadheat_server.store import Store, StoreError
-from deadheat_server.web.answers import Page, RouteError, answer, bad_parameter, json_answer, not_found
 from deadheat_server.web.archive import Archive
+from deadheat_server.web.browser import BrowserPages
 from deadheat_server.web.directory import Directory
-from deadheat_server.web.pages import Pages
+from deadheat_server.web.page import Page, RouteError, answer, bad_parameter, json_answer, not_found, problem
 from deadheat_server.web.request import Request
 
 
@@ -18,7 +18,7 @@ class Site:
 
     def __init__(self, store: Store, directory: Directory, catalog: Catalog, settings: Settings) -> None:
         self._archive, self._directory, self._catalog = Archive(store, catalog), directory, catalog
-        self._pages = Pages(self._archive, directory, catalog, settings)
+        self._pages = BrowserPages(self._archive, directory, catalog, settings)
 
     async def respond(self, target: str, host: str, address: str) -> Page:
         """`target` is the path and query, `host` the Host header, and `address` who is asking."""
@@ -33,7 +33,7 @@ class Site:
             refusal = RouteError(503, "store_away", "rankings and results are away for the moment; try again soon")
         if for_people:
             return await self._pages.refusal(request, refusal)
-        return json_answer({"code": refusal.code, "error": str(refusal)}, refusal.status)
+        return problem(refusal.status, refusal.code, str(refusal))
 
     async def _page(self, request: Request) -> Page:
         match request.segments:

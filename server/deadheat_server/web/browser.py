@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from deadheat_protocol.catalog import Catalog
 from deadheat_server.settings import Settings
 from deadheat_server.store import StoreError
-from deadheat_server.web.answers import Page, RouteError, answer, not_found
 from deadheat_server.web.archive import Archive
 from deadheat_server.web.directory import Directory
+from deadheat_server.web.page import Page, RouteError, answer, not_found
 from deadheat_server.web.request import Request
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _HOST = re.compile(r"([a-z0-9._-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
 _LOOPBACK = re.compile(r"localhost|127\.[0-9.]+|\[::1\]|0\.0\.0\.0")
 
 
-class Pages:
+class BrowserPages:
     def __init__(self, archive: Archive, directory: Directory, catalog: Catalog, settings: Settings) -> None:
         self._archive, self._directory, self._catalog, self._settings = archive, directory, catalog, settings
         self._look: asyncio.Task[Look] | None = None
