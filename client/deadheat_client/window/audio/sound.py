@@ -37,8 +37,11 @@ class Sound:
         return self._profile.preferences.muted if self._muted is None else self._muted
 
     def mute_this_window(self) -> None:
-        """Start silent, and from now on leave the profile alone: a player's window may be using it too."""
+        """Go silent, and leave the profile alone until `follow_profile`: a player's window may share it."""
         self._muted = True
+
+    def follow_profile(self) -> None:
+        self._muted = None
 
     def toggle_mute(self) -> None:
         if self._muted is None:

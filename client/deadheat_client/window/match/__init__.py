@@ -1,0 +1,1 @@
+"""The one match screen, what feeds it, and what follows it."""

@@ -1,0 +1,118 @@
+"""A close call, laid out as a race: a lane for each player, from the click to its arrival at the server."""
+
+from msgspec import Struct
+from pygame import FRect
+
+from deadheat_client.window import icons, theme
+from deadheat_client.window.match import wording
+from deadheat_client.window.match.recording import Recording
+from deadheat_client.window.stage import Stage, rows
+from deadheat_protocol.story import Call, Input
+
+_LEAD_IN_MS = 300
+_LEAD_OUT_MS = 200
+_SHORTEST_AXIS_MS = 60
+_DASH = 9
+
+
+class Lane(Struct, frozen=True):
+    name: str
+    input: Input
+    timing_ms: int
+    """The reaction time or the signed error: where the click stands on the axis that the lanes share."""
+
+    @property
+    def late_ms(self) -> int:
+        return self.input.arrival_ms - self.input.stamp
+
+
+class Contest(Struct, frozen=True):
+    """The winner's lane is first."""
+
+    call: Call
+    lanes: tuple[Lane, ...]
+
+    @classmethod
+    def of(cls, call: Call, recording: Recording) -> "Contest":
+        names, lanes = wording.names(recording.replay.result.players), []
+        for click in call.inputs:
+            verdicts = recording.run.timeline.at(click.stamp, since_ms=click.stamp - 1).verdicts
+            timings = [v.timing_ms for v in verdicts if v.seat == click.seat and v.timing_ms is not None]
+            lanes.append(Lane(names[click.seat], click, timings[0] if timings else click.stamp))
+        return cls(call, tuple(lanes))
+
+    @property
+    def is_race(self) -> bool:
+        """Whether the earlier click won. Otherwise the more exact one did, and they may be seconds apart."""
+        first, last = self.lanes[0], self.lanes[-1]
+        return self.call.at_ms == last.input.stamp == first.input.stamp + self.call.margin_ms
+
+    @property
+    def sentence(self) -> str:
+        if self.is_race:
+            return f"{str(self.call).capitalize()}."
+        winner, other = abs(self.lanes[0].timing_ms), abs(self.lanes[-1].timing_ms)
+        if self.call.margin_ms:
+            return f"Won by {self.call.margin_ms} ms: {winner} ms from dead on, against {other} ms."
+        return f"A dead heat: both were {winner} ms from dead on."
+
+    @property
+    def spans_ms(self) -> list[tuple[int, int]]:
+        """The stretches of the match that slow motion plays, in order."""
+        spans: list[tuple[int, int]] = []
+        for stamp in sorted(lane.input.stamp for lane in self.lanes):
+            start_ms = max(0, stamp - _LEAD_IN_MS)
+            if spans and start_ms <= spans[-1][1]:
+                start_ms = spans.pop()[0]
+            spans.append((start_ms, stamp + _LEAD_OUT_MS))
+        return spans
+
+
+def draw_lanes(stage: Stage, box: FRect, contest: Contest, playhead_ms: int | None) -> None:
+    """With a playhead, only what has happened by then."""
+    marks = [mark for lane in contest.lanes for mark in (lane.timing_ms, lane.timing_ms + lane.late_ms)]
+    line_ms = contest.lanes[0].timing_ms if contest.is_race else 0
+    first_ms, last_ms = min(line_ms, *marks), max(line_ms, *marks)
+    span_ms = max(last_ms - first_ms, _SHORTEST_AXIS_MS)
+    left, width = box.x + 44, box.width - 88
+
+    def x_of(ms: float) -> float:
+        return left + width * (ms - first_ms) / span_ms
+
+    for place, (lane, row) in enumerate(zip(contest.lanes, rows(box, len(contest.lanes), 8), strict=True)):
+        click, colour = lane.input, theme.SEAT_COLOURS[lane.input.seat]
+        stage.panel(row, theme.mix(theme.BLACK, colour, 0.07), theme.mix(theme.LINE, colour, 0.35))
+        timing = f"{lane.timing_ms} ms" if contest.is_race else f"{lane.timing_ms:+} ms"
+        drawn = stage.text(timing, (row.right - 16, row.y + 23), colour=colour, anchor="midright", bold=True)
+        named = stage.text(lane.name, (row.x + 16, row.y + 23), bold=True, max_width=drawn.left - row.x - 60)
+        if not place or not contest.call.margin_ms:
+            stage.icon(icons.CROWN, (named.right + 18, row.y + 22), 10, theme.GOLD)
+        y = row.y + 60
+        stage.stroke([(row.x + 16, y), (row.right - 16, y)], theme.LINE, 1.4)
+        stage.stroke([(x_of(line_ms), y - 21), (x_of(line_ms), y + 21)], theme.GOLD, 2)
+        since_ms = lane.late_ms if playhead_ms is None else playhead_ms - click.stamp
+        if playhead_ms is None or since_ms >= 0:
+            journey = x_of(lane.timing_ms), x_of(lane.timing_ms + min(since_ms, lane.late_ms))
+            _draw_journey(stage, click.seat, journey, y, arrived=since_ms >= lane.late_ms)
+        elif (x := x_of(lane.timing_ms + since_ms)) > row.x + 16:
+            stage.disc((x, y), 4, colour)
+        facts = {
+            "stamp": f"{click.stamp / 1000:.3f} s",
+            "arrived": f"{lane.late_ms:+} ms",
+            "round trip": f"{click.rtt_ms} ms",
+        }
+        for index, (label, value) in enumerate(facts.items()):
+            x = row.x + row.width * (2 * index + 1) / 6
+            stage.text(label, (x, row.bottom - 36), 14, theme.MUTED, "center")
+            stage.text(value, (x, row.bottom - 16), theme.SMALL, anchor="center", max_width=row.width / 3 - 8)
+
+
+def _draw_journey(stage: Stage, seat: int, journey: tuple[float, float], y: float, *, arrived: bool) -> None:
+    (start, end), colour = journey, theme.SEAT_COLOURS[seat]
+    for x in range(round(start), round(end) - _DASH, _DASH + 5):
+        stage.stroke([(x, y), (x + _DASH, y)], theme.dim(colour, 0.75), 3)
+    if arrived:
+        stage.disc((end, y), 8, theme.BLACK)
+    stage.disc((end, y), 8 if arrived else 5, colour if arrived else theme.WHITE, 2.4 if arrived else 0)
+    stage.glow((start, y), 34, colour, 0.8)
+    stage.seat(seat, (start, y), 11)

@@ -1,0 +1,110 @@
+"""One moment of a match, whatever it comes from."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from deadheat_client.window.views import VIEWS
+from deadheat_client.window.views.view import EFFECT_MS, AnyView, Scene, Share
+from deadheat_protocol import SETTLE_MS, Step
+from deadheat_protocol.pointers import position_at
+from deadheat_protocol.results import Player
+from deadheat_protocol.timeline import Timeline
+
+
+class Connection(Struct, frozen=True):
+    """What a live match knows beyond its moves."""
+
+    rtt_ms: Sequence[int | None] = ()
+    away_ms: Sequence[int | None] = ()
+    """By seat: how long until being away forfeits."""
+    spectators: int = 0
+    rated: bool = False
+    reconnecting: bool = False
+    void: str | None = None
+    """Why a move was void, for a few seconds after it was."""
+
+    def rtt_of(self, seat: int) -> int | None:
+        return self.rtt_ms[seat] if seat < len(self.rtt_ms) else None
+
+    def away_of(self, seat: int) -> int | None:
+        return self.away_ms[seat] if seat < len(self.away_ms) else None
+
+
+class Frame(Struct, frozen=True):
+    view: AnyView
+    title: str
+    players: Sequence[Player]
+    seat: int | None
+    now_ms: int
+    step: Step[Any]
+    settled: Step[Any] | None
+    scores: Sequence[int]
+    forfeited: frozenset[int]
+    ends_ms: int | None
+    over: bool
+    pointers: Sequence[Share | None]
+    running: bool
+    """Whether match time is passing as fast as real time."""
+    wait_ms: int
+    """How long until play begins or resumes."""
+    connection: Connection | None
+
+    @property
+    def count(self) -> int:
+        """The number that the countdown shows, or 0."""
+        return -(-self.wait_ms // 1000)
+
+    def scene(self, hover: Share | None, key_labels: Mapping[str, str], reduced_flashing: bool) -> Scene[Any]:
+        return Scene(
+            self.step.state,
+            self.step.verdicts,
+            self.now_ms,
+            self.seat,
+            [player.name for player in self.players],
+            self.settled,
+            self.pointers,
+            hover,
+            key_labels,
+            reduced_flashing,
+        )
+
+
+def frame_at(
+    timeline: Timeline[Any, Any],
+    now_ms: int,
+    players: Sequence[Player],
+    seat: int | None = None,
+    *,
+    tracks: Sequence[bytes | bytearray] = (),
+    running: bool = True,
+    connection: Connection | None = None,
+) -> Frame:
+    """The match at `now_ms`, through the eyes of a seat or of a spectator."""
+    rules, view = timeline.rules, VIEWS[timeline.rules.id]
+    step = timeline.at(now_ms, since_ms=now_ms - EFFECT_MS)
+    standings = rules.standings(step.state)
+    scores, settled = standings.scores, None
+    if view.shows_settled and seat is not None and len(players) > 1:
+        settled = timeline.at(now_ms - SETTLE_MS, since_ms=now_ms - SETTLE_MS - EFFECT_MS // 2)
+        # The scoreboard agrees with the opponents' boards.
+        earlier = rules.standings(settled.state).scores
+        scores = (*earlier[:seat], scores[seat], *earlier[seat + 1 :])
+    return Frame(
+        view,
+        rules.title,
+        players,
+        seat,
+        now_ms,
+        step,
+        settled,
+        scores,
+        frozenset(stop.seat for stop in timeline.stops if stop.seat is not None and stop.at_ms <= now_ms),
+        view.ends_ms(step.state),
+        standings.ended_ms is not None or now_ms >= timeline.cut_ms,
+        [position_at(track, now_ms) for track in tracks[: len(players)]],
+        running,
+        max(0, -now_ms) if running else 0,
+        connection,
+    )

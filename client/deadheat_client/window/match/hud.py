@@ -1,0 +1,138 @@
+"""What is drawn around and over a game's view: scoreboard, clock, countdown and the state of the connection."""
+
+from pygame import FRect
+
+from deadheat_client.window import icons, paint, theme
+from deadheat_client.window.match import wording
+from deadheat_client.window.match.frame import Connection, Frame
+from deadheat_client.window.stage import Stage, columns
+from deadheat_client.window.theme import Colour
+
+HEADER_HEIGHT = 68
+FOOTER_HEIGHT = 46
+EDGE = 12
+
+_CLOCK_WIDTH = 128
+_WIDEST_SEAT = 420
+_HURRY_MS = 10_000
+_GOOD_TRIPS_MS = (400, 250, 120, 60)
+"""One more bar of the meter for each of these that the round trip is within."""
+
+_VOID_WARNINGS = {
+    "late": "A move did not count: it reached the server too late",
+    "early": "A move did not count: your clock was ahead of the server's",
+    "rate": "A move did not count: too many in one second",
+}
+
+
+def draw_clock(stage: Stage, box: FRect, frame: Frame) -> None:
+    """The time left or, in a game with no fixed end, the time played."""
+    if frame.ends_ms is None:
+        shown, hurry = wording.clock(frame.now_ms), False
+    else:
+        left_ms = frame.ends_ms - max(0, frame.now_ms)
+        shown, hurry = wording.clock(left_ms + 999), left_ms <= _HURRY_MS
+    stage.text(shown, box.center, 36, theme.GOLD if hurry else theme.TEXT, "center", bold=True, glow=hurry)
+
+
+def draw_scoreboard(stage: Stage, box: FRect, frame: Frame) -> None:
+    """Seats keep their places, half on either side of the clock."""
+    draw_clock(stage, box, frame)
+    a_side = (len(frame.players) + 1) // 2
+    width = min((box.width - _CLOCK_WIDTH) / 2 - EDGE, _WIDEST_SEAT * a_side)
+    side = FRect(0, box.y + 7, width, box.height - 14)
+    left = side.move_to(right=box.centerx - _CLOCK_WIDTH / 2)
+    right = side.move_to(left=box.centerx + _CLOCK_WIDTH / 2)
+    cells = columns(left, a_side, 6) + columns(right, a_side, 6)
+    for seat, name in enumerate(wording.names(frame.players)):
+        _draw_seat(stage, cells[seat], frame, seat, name)
+
+
+def draw_countdown(stage: Stage, box: FRect, frame: Frame) -> None:
+    card = FRect(0, 0, 860, 300).move_to(center=box.center)
+    if frame.now_ms < 0:
+        stage.panel(card, theme.mix(theme.BLACK, theme.PANEL, 0.5), frame.view.accent)
+        stage.text(frame.title.upper(), (card.centerx, card.y + 40), theme.LARGE, theme.TEXT, "center", bold=True)
+        line = " vs ".join(wording.names(frame.players)) if frame.seat is None else frame.view.guide.controls
+        stage.paragraph(line, FRect(card.x + 24, card.bottom - 76, card.width - 48, 64), centred=True)
+    fade = 0.35 + 0.65 * ((frame.wait_ms - 1) % 1000) / 1000
+    number = str(frame.count), (card.centerx, card.centery - 4)
+    stage.text(*number, 140, frame.view.accent, "center", bold=True, glow=True, alpha=fade)
+
+
+def draw_banner(stage: Stage, box: FRect, message: str, colour: Colour) -> None:
+    """One line across the top of the view."""
+    banner = FRect(0, 0, min(stage.width(message) + 48, 1100), 44).move_to(midtop=(box.centerx, box.y + 10))
+    stage.panel(banner, theme.mix(theme.BLACK, colour, 0.18), colour)
+    stage.text(message, banner.center, theme.BODY, theme.TEXT, "center", max_width=banner.width - 24)
+
+
+def draw_connection(stage: Stage, box: FRect, frame: Frame, connection: Connection) -> None:
+    """From the right of the footer: the meter, who watches, and in the middle what most needs saying."""
+    right, middle = box.right - EDGE, box.centery
+    if frame.seat is not None:
+        rtt_ms = None if connection.reconnecting else connection.rtt_of(frame.seat)
+        bars = 0 if rtt_ms is None else sum(rtt_ms <= good_ms for good_ms in _GOOD_TRIPS_MS)
+        colour = theme.RED if connection.void or not bars else theme.GOLD if bars < 3 else theme.GREEN
+        for bar in range(len(_GOOD_TRIPS_MS)):
+            pip = FRect(right - 28 + 7 * bar, middle + 4 - 5 * bar, 5, 6 + 5 * bar)
+            stage.surface.fill(colour if bar < bars else theme.LINE, stage.rect(pip))
+        label = f"{wording.NOTHING if rtt_ms is None else rtt_ms} ms"
+        stage.text(label, (right - 38, middle), theme.SMALL, colour, "midright", max_width=84)
+        right -= 130
+    if connection.spectators:
+        label = f"{connection.spectators} watching"
+        drawn = stage.text(label, (right, middle), theme.SMALL, theme.MUTED, "midright", max_width=150)
+        stage.icon(icons.EYE, (drawn.left - 16, middle), 11, theme.MUTED)
+    message, colour = _news(frame, connection)
+    stage.text(message, box.center, theme.SMALL, colour, "center", bold=colour != theme.MUTED, max_width=640)
+
+
+def _news(frame: Frame, connection: Connection) -> tuple[str, Colour]:
+    if connection.void:
+        return _VOID_WARNINGS.get(connection.void, "A move did not count"), theme.RED
+    for seat, player in enumerate(frame.players):
+        away_ms = connection.away_of(seat)
+        if away_ms is not None and seat not in frame.forfeited:
+            return f"{player.name} is away and forfeits in {-(-away_ms // 1000)} s", theme.ORANGE
+    return f"{frame.title} · {'rated' if connection.rated else 'unrated'}", theme.MUTED
+
+
+def _draw_seat(stage: Stage, cell: FRect, frame: Frame, seat: int, name: str) -> None:
+    mine, gone = seat == frame.seat, seat in frame.forfeited
+    colour = theme.MUTED if gone else theme.SEAT_COLOURS[seat]
+    stage.panel(
+        cell, theme.mix(theme.PANEL, colour, 0.16 * mine), colour if mine else theme.mix(theme.LINE, colour, 0.2)
+    )
+    score = f"{frame.scores[seat]:,}"
+    note, note_colour = _seat_note(frame, seat)
+    leads = frame.scores[seat] == max(frame.scores) > 0
+    upper, lower = cell.y + 15, cell.bottom - 17
+    if cell.width > 250:
+        paint.seat_shape(stage.surface, seat, stage.point((cell.x + 26, cell.centery)), 13 * stage.scale, colour)
+        at = cell.right - 14, cell.centery
+        drawn = stage.text(score, at, 32, colour, "midright", bold=True, max_width=150)
+        room = drawn.left - cell.x - 84
+        stage.text(name, (cell.x + 50, upper + 3 if note else cell.centery), theme.BODY, max_width=room)
+        stage.text(note, (cell.x + 50, lower + 5), 15, note_colour, max_width=room)
+        if leads:
+            stage.icon(icons.CROWN, (drawn.left - 18, cell.centery), 10, theme.GOLD)
+    else:
+        paint.seat_shape(stage.surface, seat, stage.point((cell.x + 17, lower)), 9 * stage.scale, colour)
+        urgent = note_colour != theme.MUTED
+        label = (note, note_colour) if urgent else ("You" if mine else name, theme.TEXT)
+        stage.text(label[0], (cell.x + 9, upper), 15, label[1], bold=mine, max_width=cell.width - 16 - 18 * leads)
+        stage.text(score, (cell.right - 9, lower), 22, colour, "midright", bold=True, max_width=cell.width - 38)
+        if leads:
+            stage.icon(icons.CROWN, (cell.right - 15, upper), 7, theme.GOLD)
+
+
+def _seat_note(frame: Frame, seat: int) -> tuple[str, Colour]:
+    if seat in frame.forfeited:
+        return "forfeited", theme.RED
+    connection = frame.connection or Connection()
+    if (away_ms := connection.away_of(seat)) is not None:
+        return f"away · {-(-away_ms // 1000)} s", theme.ORANGE
+    rtt_ms = connection.rtt_of(seat)
+    parts = ["you" * (seat == frame.seat), "bot" * frame.players[seat].bot, "" if rtt_ms is None else f"{rtt_ms} ms"]
+    return " · ".join(filter(None, parts)), theme.MUTED

@@ -1,0 +1,41 @@
+"""Figures of a match, as they are written on screen."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from deadheat_client.window.screens.people import shares_name
+from deadheat_protocol.names import tag
+from deadheat_protocol.results import Player
+from deadheat_protocol.story import Form
+
+NOTHING = "–"
+
+
+def clock(ms: int) -> str:
+    minutes, seconds = divmod(max(0, ms) // 1000, 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def ordinal(place: int) -> str:
+    return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"
+
+
+def accuracy(form: Form) -> str:
+    return f"{100 * form.hits // form.attempts}%" if form.attempts else NOTHING
+
+
+def timing(form: Form) -> str:
+    """The mean and the spread."""
+    return NOTHING if form.mean_ms is None else f"{form.mean_ms} ±{form.spread_ms} ms"
+
+
+def names(players: Sequence[Player]) -> list[str]:
+    """Each name, led by its tag if another player has the same one."""
+    return [f"#{tag(p.id)} {p.name}" if shares_name(p, players) else p.name for p in players]
+
+
+def local_time(ended_at: str) -> str:
+    try:
+        return f"{datetime.fromisoformat(ended_at).astimezone():%d %b %Y %H:%M}"
+    except (ValueError, OverflowError, OSError):
+        return ended_at

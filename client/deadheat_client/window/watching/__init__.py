@@ -1,0 +1,1 @@
+"""Matches that other people play, live or recorded."""
