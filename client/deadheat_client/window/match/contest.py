@@ -10,7 +10,7 @@ from deadheat_client.window.stage import Stage, rows
 from deadheat_protocol.story import Call, Input
 
 _LEAD_IN_MS = 300
-_LEAD_OUT_MS = 200
+_LEAD_OUT_MS = 250
 _SHORTEST_AXIS_MS = 60
 _DASH = 9
 
@@ -53,19 +53,21 @@ class Contest(Struct, frozen=True):
             return f"{str(self.call).capitalize()}."
         winner, other = abs(self.lanes[0].timing_ms), abs(self.lanes[-1].timing_ms)
         if self.call.margin_ms:
-            return f"Won by {self.call.margin_ms} ms: {winner} ms from dead on, against {other} ms."
-        return f"A dead heat: both were {winner} ms from dead on."
+            return f"Won by {self.call.margin_ms} ms: {winner} ms off the mark, against {other} ms."
+        return f"Each was {winner} ms off the mark."
 
     @property
-    def spans_ms(self) -> list[tuple[int, int]]:
-        """The stretches of the match that slow motion plays, in order."""
-        spans: list[tuple[int, int]] = []
-        for stamp in sorted(lane.input.stamp for lane in self.lanes):
-            start_ms = max(0, stamp - _LEAD_IN_MS)
-            if spans and start_ms <= spans[-1][1]:
-                start_ms = spans.pop()[0]
-            spans.append((start_ms, stamp + _LEAD_OUT_MS))
-        return spans
+    def span_ms(self) -> tuple[int, int]:
+        """What slow motion plays, on the lanes' axis."""
+        timings = [lane.timing_ms for lane in self.lanes]
+        return min(timings) - _LEAD_IN_MS, max(timings) + _LEAD_OUT_MS
+
+    def moments_ms(self, playhead_ms: int | None) -> list[int]:
+        """The match times to picture: one for a race, or else one for each lane. With no playhead, the clicks."""
+        lanes = self.lanes[-1:] if self.is_race else self.lanes
+        return [
+            max(0, lane.input.stamp + (0 if playhead_ms is None else playhead_ms - lane.timing_ms)) for lane in lanes
+        ]
 
 
 def draw_lanes(stage: Stage, box: FRect, contest: Contest, playhead_ms: int | None) -> None:
@@ -87,10 +89,10 @@ def draw_lanes(stage: Stage, box: FRect, contest: Contest, playhead_ms: int | No
         named = stage.text(lane.name, (row.x + 16, row.y + 23), bold=True, max_width=drawn.left - row.x - 60)
         if not place or not contest.call.margin_ms:
             stage.icon(icons.CROWN, (named.right + 18, row.y + 22), 10, theme.GOLD)
-        y = row.y + 60
+        y = row.y + 64
         stage.stroke([(row.x + 16, y), (row.right - 16, y)], theme.LINE, 1.4)
         stage.stroke([(x_of(line_ms), y - 21), (x_of(line_ms), y + 21)], theme.GOLD, 2)
-        since_ms = lane.late_ms if playhead_ms is None else playhead_ms - click.stamp
+        since_ms = lane.late_ms if playhead_ms is None else playhead_ms - lane.timing_ms
         if playhead_ms is None or since_ms >= 0:
             journey = x_of(lane.timing_ms), x_of(lane.timing_ms + min(since_ms, lane.late_ms))
             _draw_journey(stage, click.seat, journey, y, arrived=since_ms >= lane.late_ms)

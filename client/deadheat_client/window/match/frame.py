@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from deadheat_client.window.match import wording
 from deadheat_client.window.views import VIEWS
 from deadheat_client.window.views.view import EFFECT_MS, AnyView, Scene, Share
 from deadheat_protocol import SETTLE_MS, Step
@@ -62,7 +63,7 @@ class Frame(Struct, frozen=True):
             self.step.verdicts,
             self.now_ms,
             self.seat,
-            [player.name for player in self.players],
+            wording.names(self.players),
             self.settled,
             self.pointers,
             hover,

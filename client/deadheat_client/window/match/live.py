@@ -29,13 +29,13 @@ class LiveMatchScreen(MatchScreen):
             session.notices.clear()
         for notice in notices:
             self.app.warn(notice.text)
+        if self.match and not self.report:
+            self._watch_for_the_end(self.match, now_ms)
         if latest is not None and latest is not self.match:
             self.follow(latest)
         if self.match and self.match.phase == "lost":
             self.give_up(self.match.failure or "the server no longer has it")
             return
-        if self.match and not self.report:
-            self._watch_for_the_end(self.match, now_ms)
         if self.report:
             self.report.update(now_ms)
         super().update(now_ms)
@@ -43,7 +43,7 @@ class LiveMatchScreen(MatchScreen):
     def follow(self, match: MatchSession | None) -> None:
         self.app.pop_to(self)
         self.match, self.report, self._report_at = match, None, None
-        self.show(match and LiveSource(self.online, match))
+        self.show(LiveSource(self.online, match) if match else None)
 
     def reported(self, report: Report, now_ms: float) -> None:
         """The result has just come on screen."""
@@ -54,8 +54,7 @@ class LiveMatchScreen(MatchScreen):
             return
         if self._report_at is None:
             self._report_at = now_ms + (LINGER_MS + SETTLE_MS * (seat is None) if self.frame else 0)
-            if ended.replay:
-                self.work(lambda: self.app.profile.save_replay(ended.result.match, ended.replay), lambda _: None)
+            self.app.profile.save_replay(match.id, ended.replay)
         if now_ms >= self._report_at:
             self.app.pop_to(self)
             self.report = Report(self, ended, seat, self.address)

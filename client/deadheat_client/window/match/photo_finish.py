@@ -3,6 +3,7 @@
 from functools import partial
 
 import pygame
+from msgspec.structs import replace
 from pygame import FRect
 
 from deadheat_client.clock import local_ms
@@ -11,10 +12,10 @@ from deadheat_client.window.app import App
 from deadheat_client.window.match import wording
 from deadheat_client.window.match.chart import draw_chart
 from deadheat_client.window.match.contest import Contest, draw_lanes
+from deadheat_client.window.match.film import draw_film
 from deadheat_client.window.match.frame import Frame
 from deadheat_client.window.match.recording import Recording
 from deadheat_client.window.match.soundtrack import Soundtrack
-from deadheat_client.window.match.sources import ReplaySource
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
 from deadheat_client.window.stage import columns
@@ -26,7 +27,7 @@ SLOW_MOTION = 0.1
 _STILL = FRect(BODY.x, 104, 720, 420)
 _CHART = FRect(BODY.x, 538, 720, 162)
 _SIDE = FRect(BODY.x + 740, 104, BODY.width - 740, 596)
-_FILM_EDGE = 22
+_SLOW_MOTION_KEY = "slow motion"
 
 
 class PhotoFinishScreen(Screen):
@@ -35,39 +36,34 @@ class PhotoFinishScreen(Screen):
         self._recording = recording
         self.contests = [Contest.of(call, recording) for call in recording.run.story.calls]
         self.chosen = 0
-        self._reel: list[ReplaySource] = []
+        self.playhead_ms: int | None = None
+        """Where slow motion has got to, on the axis of the contest's lanes."""
+        self._rolled_at = 0.0
         self._soundtrack = Soundtrack(app.sound)
-        self.frame = self._still()
-
-    @property
-    def in_slow_motion(self) -> bool:
-        return bool(self._reel)
+        self.frames = self._expose()
 
     def choose(self, index: int) -> None:
-        self.chosen, self._reel, self.refresh_ms = index, [], None
-        self.controls.choose("slow motion")
-        self.frame = self._still()
+        self.chosen, self.playhead_ms, self.refresh_ms = index, None, None
+        self.frames = self._expose()
+        self.controls.choose(_SLOW_MOTION_KEY)
         self.app.redraw()
 
     def toggle_slow_motion(self) -> None:
-        if self._reel or not self.contests:
+        if self.playhead_ms is None:
+            self.playhead_ms, self._rolled_at, self.refresh_ms = self.contests[self.chosen].span_ms[0], local_ms(), 0
+        else:
             self.choose(self.chosen)
-            return
-        self._reel = [ReplaySource(self._recording, span) for span in self.contests[self.chosen].spans_ms]
-        self._reel[0].play(local_ms(), SLOW_MOTION)
-        self._soundtrack, self.refresh_ms = Soundtrack(self.app.sound), 0
 
     def update(self, now_ms: float) -> None:
-        if not self._reel:
+        if self.playhead_ms is None:
             return
-        self.frame = self._reel[0].frame(now_ms)
-        self._soundtrack.follow(self.frame, now_ms)
-        if not self._reel[0].playing:
-            del self._reel[0]
-            if self._reel:
-                self._reel[0].play(now_ms, SLOW_MOTION)
-            else:
-                self.choose(self.chosen)
+        first_ms, last_ms = self.contests[self.chosen].span_ms
+        self.playhead_ms = first_ms + int(SLOW_MOTION * (now_ms - self._rolled_at))
+        if self.playhead_ms > last_ms:
+            self.choose(self.chosen)
+        else:
+            self.frames = self._expose()
+            self._soundtrack.follow(self.frames[0], now_ms)
 
     def handle(self, event: pygame.Event, now_ms: float) -> bool:
         if event.type != pygame.KEYDOWN or not self.contests:
@@ -84,7 +80,8 @@ class PhotoFinishScreen(Screen):
         result = self._recording.replay.result
         note = f"{games.title(result.game)} · {wording.local_time(result.ended_at)}"
         ui.page("Photo finish", self.back, note, theme.GOLD)
-        self._draw_film(ui)
+        seats = [lane.input.seat for lane in self.contests[self.chosen].lanes] if self.contests else []
+        draw_film(ui, _STILL, self.frames, seats, "" if self.playhead_ms is None else f"{SLOW_MOTION}× · ")
         draw_chart(ui, _CHART, self._recording.run.story, self.chosen)
         if self.contests:
             self._draw_contest(ui, self.contests[self.chosen])
@@ -93,43 +90,34 @@ class PhotoFinishScreen(Screen):
             empty = "No close calls: no two players scored on the same chance.\nThey appear here when it is tight."
             ui.paragraph(empty, _SIDE.inflate(-48, 0), centred=True)
 
-    def _still(self) -> Frame:
-        run = self._recording.run
-        at_ms = self.contests[self.chosen].call.at_ms if self.contests else run.outcome.end_ms
-        return ReplaySource(self._recording, (at_ms, at_ms)).frame(0)
-
-    def _draw_film(self, ui: Ui) -> None:
-        """The picture, between the perforated edges of a strip of film that moves with match time."""
-        frame, picture = self.frame, _STILL.inflate(-8, -2 * _FILM_EDGE)
-        ui.panel(_STILL, theme.BLACK, None)
-        frame.view.draw(ui.surface, ui.rect(picture), frame.scene(None, {}, reduced_flashing=True))
-        pitch = 30
-        for hole in range(int(_STILL.width / pitch) - 1):
-            x = _STILL.x + 8 + pitch * (hole + -frame.now_ms / 40 % 1)
-            for y in (_STILL.y + 7, _STILL.bottom - 16):
-                ui.surface.fill(theme.LINE, ui.rect((x, y, 14, 9)))
-        label = f"{SLOW_MOTION}× · " * self.in_slow_motion + f"{frame.now_ms / 1000:.3f} s"
-        plate = FRect(0, 0, ui.width(label, theme.SMALL) + 28, 28).move_to(center=(_STILL.centerx, _STILL.bottom - 8))
-        ui.frame(_STILL, theme.GOLD, 0.6)
-        ui.panel(plate, theme.GOLD, None)
-        ui.text(label, plate.center, theme.SMALL, theme.BLACK, "center", bold=True)
+    def _expose(self) -> list[Frame]:
+        if not self.contests:
+            return [self._recording.frame(self._recording.run.outcome.end_ms)]
+        return [_clicks_only(self._recording.frame(at_ms)) for at_ms in self.contests[self.chosen].moments_ms(self.playhead_ms)]
 
     def _draw_contest(self, ui: Ui, contest: Contest) -> None:
-        tabs = columns(_SIDE.move_to(height=42), CLOSEST_CALLS, 6)
+        tabs = columns(_SIDE.move_to(height=46), CLOSEST_CALLS, 6)
         for index, (other, tab) in enumerate(zip(self.contests, tabs, strict=False)):
             ui.card(tab, f"call {index + 1}", partial(self.choose, index), theme.GOLD)
             if chosen := index == self.chosen:
                 ui.panel(tab.inflate(-6, -6), theme.GOLD, None)
             ink = theme.BLACK if chosen else theme.TEXT
-            ui.text(f"{other.call.margin_ms} ms", tab.center, 16, ink, "center", bold=chosen, max_width=tab.width - 6)
-        margin_ms, at = contest.call.margin_ms, (_SIDE.centerx, _SIDE.y + 92)
+            ui.text(f"call {index + 1}", (tab.centerx, tab.y + 14), 13, ink if chosen else theme.MUTED, "center")
+            margin, at = f"{other.call.margin_ms} ms", (tab.centerx, tab.y + 31)
+            ui.text(margin, at, 16, ink, "center", bold=True, max_width=tab.width - 6)
+        margin_ms, at = contest.call.margin_ms, (_SIDE.centerx, _SIDE.y + 96)
         headline, size = (f"{margin_ms} ms", 76) if margin_ms else ("DEAD HEAT", 64)
         ui.text(headline, at, size, theme.GOLD, "center", bold=True, glow=True, max_width=_SIDE.width)
-        ui.paragraph(contest.sentence, FRect(_SIDE.x, _SIDE.y + 138, _SIDE.width, 58), 19, theme.TEXT, centred=True)
-        playhead_ms = self.frame.now_ms if self.in_slow_motion else None
-        draw_lanes(ui, FRect(_SIDE.x, _SIDE.y + 206, _SIDE.width, 290), contest, playhead_ms)
+        ui.paragraph(contest.sentence, FRect(_SIDE.x, _SIDE.y + 140, _SIDE.width, 58), 19, theme.TEXT, centred=True)
+        draw_lanes(ui, FRect(_SIDE.x, _SIDE.y + 206, _SIDE.width, 290), contest, self.playhead_ms)
         legend = "Shape: the click. Ring: the server hears of it."
         ui.text(legend, (_SIDE.centerx, _SIDE.y + 518), 14, theme.MUTED, "center")
-        label, icon = ("Stop", icons.PAUSE) if self.in_slow_motion else ("Slow motion (Enter)", icons.PLAY)
+        label, icon = ("Slow motion (Enter)", icons.PLAY) if self.playhead_ms is None else ("Stop", icons.PAUSE)
         box = FRect(_SIDE.x, _SIDE.bottom - 56, _SIDE.width, 56)
-        ui.button(box, label, self.toggle_slow_motion, colour=theme.GOLD, icon=icon, primary=True, key="slow motion")
+        ui.button(box, label, self.toggle_slow_motion, colour=theme.GOLD, icon=icon, primary=True, key=_SLOW_MOTION_KEY)
+
+
+def _clicks_only(frame: Frame) -> Frame:
+    """Without news such as a new level or the last stage's results, which would be read as this call's."""
+    verdicts = tuple(verdict for verdict in frame.step.verdicts if verdict.hit is not None)
+    return replace(frame, step=replace(frame.step, verdicts=verdicts))

@@ -125,7 +125,7 @@ class SoloScreen(MatchScreen):
                 self._draw_start(ui, frame)
 
     def _fresh(self) -> SoloSource:
-        solo = SoloSource(self._rules, Player("you", self.app.profile.preferences.name, False))
+        solo = SoloSource(self._rules, Player("you", self.app.name, False))
         self.show(solo)
         self.frame = solo.frame(local_ms())
         return solo
@@ -143,12 +143,12 @@ class SoloScreen(MatchScreen):
 
     def _draw_start(self, ui: Ui, frame: Frame) -> None:
         guide, accent = frame.view.guide, frame.view.accent
-        card = FRect(0, 0, 760, 264).move_to(center=ui.window.center)
+        card = FRect(0, 0, 820, 264).move_to(center=ui.window.center)
         ui.panel(card, theme.mix(theme.BLACK, theme.PANEL, 0.5))
-        ui.paragraph(guide.tagline, FRect(card.x + 24, card.y + 18, 712, 66), colour=theme.TEXT, centred=True)
+        ui.paragraph(guide.tagline, FRect(card.x + 24, card.y + 18, 772, 66), colour=theme.TEXT, centred=True)
         button = FRect(0, 0, 340, 72).move_to(center=card.center)
         ui.button(button, "START GAME", self.start, colour=accent, icon=icons.PLAY, primary=True, size=theme.LARGE)
-        ui.paragraph(guide.controls, FRect(card.x + 24, card.bottom - 82, 712, 66), theme.SMALL, centred=True)
+        ui.paragraph(guide.controls, FRect(card.x + 24, card.bottom - 82, 772, 66), theme.SMALL, centred=True)
 
     def _draw_paused(self, ui: Ui) -> None:
         resume, finish, reset, leave = columns(foot(ui.dialog(900, 190, "PAUSED")), 4)

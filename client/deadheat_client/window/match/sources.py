@@ -145,21 +145,21 @@ class LiveSource(PlayedSource):
 
 
 class ReplaySource(Source):
-    """A recorded match, or a part of one, with a playhead that can be moved and run at any speed."""
+    """A recorded match, with a playhead that can be moved and run at any speed."""
 
-    def __init__(self, recording: Recording, span_ms: tuple[int, int] | None = None) -> None:
+    def __init__(self, recording: Recording) -> None:
         self._recording = recording
-        self.first_ms, self.last_ms = span_ms or (0, recording.run.outcome.end_ms + EFFECT_MS // 2)
+        self.last_ms = recording.run.outcome.end_ms + EFFECT_MS // 2
         self.speed = 1.0
         self.playing = False
-        self._head_ms = float(self.first_ms)
+        self._head_ms = 0.0
         self._since = 0.0
 
     def time(self, now: float) -> int:
         return int(min(self.last_ms, self._head_ms + self.playing * self.speed * (now - self._since)))
 
     def seek(self, to_ms: float, now: float) -> None:
-        self._head_ms, self._since = min(self.last_ms, max(self.first_ms, to_ms)), now
+        self._head_ms, self._since = min(self.last_ms, max(0, to_ms)), now
 
     def play(self, now: float, speed: float) -> None:
         self.seek(self.time(now), now)
@@ -173,6 +173,4 @@ class ReplaySource(Source):
         now_ms = self.time(now)
         if now_ms >= self.last_ms:
             self.pause(now)
-        running = self.playing and self.speed == 1
-        replay, timeline = self._recording.replay, self._recording.run.timeline
-        return frame_at(timeline, now_ms, replay.result.players, tracks=replay.pointers, running=running)
+        return self._recording.frame(now_ms, running=self.playing and self.speed == 1)

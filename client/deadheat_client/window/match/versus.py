@@ -52,7 +52,7 @@ class VersusScreen(LiveMatchScreen):
                 session.request(messages.Accept())
         if self._record:
             self._record.update(now_ms)
-        record = self._record and self._record.value and self._record.value.against
+        record = self._record.value.against if self._record and self._record.value else None
         self.prospect = prospect_of(status, you.id if you else None, since_ms, record)
 
     def reported(self, report: Report, now_ms: float) -> None:
