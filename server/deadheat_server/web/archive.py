@@ -13,7 +13,7 @@ from deadheat_protocol.names import plain_name
 from deadheat_protocol.replay import read_replay, write_replay
 from deadheat_protocol.results import Placing, Result
 from deadheat_server.store import KnownPlayer, Report, Store
-from deadheat_server.web.page import RouteError, not_found
+from deadheat_server.web.answers import RouteError, not_found
 from deadheat_server.web.request import ID, quoted
 
 Named = TypeVar("Named", Placing, Ranked, KnownPlayer)

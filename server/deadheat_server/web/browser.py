@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from deadheat_protocol.catalog import Catalog
 from deadheat_server.settings import Settings
 from deadheat_server.store import StoreError
+from deadheat_server.web.answers import Page, RouteError, answer, not_found
 from deadheat_server.web.archive import Archive
 from deadheat_server.web.directory import Directory
-from deadheat_server.web.page import Page, RouteError, answer, not_found
 from deadheat_server.web.request import Request
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, unquote
 
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.names import printable
-from deadheat_server.web.page import bad_parameter
+from deadheat_server.web.answers import bad_parameter
 
 DEFAULT_LIMIT = 50
 MAX_LIMIT = 200

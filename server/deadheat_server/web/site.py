@@ -6,10 +6,10 @@ from deadheat_protocol.names import TextError, clean_code
 from deadheat_protocol.replay import SUFFIX
 from deadheat_server.settings import Settings
 from deadheat_server.store import Store, StoreError
+from deadheat_server.web.answers import Page, RouteError, answer, bad_parameter, json_answer, not_found, problem
 from deadheat_server.web.archive import Archive
 from deadheat_server.web.browser import BrowserPages
 from deadheat_server.web.directory import Directory
-from deadheat_server.web.page import Page, RouteError, answer, bad_parameter, json_answer, not_found, problem
 from deadheat_server.web.request import Request
 
 

@@ -51,7 +51,3 @@ def json_answer(value: object, status: int = 200) -> Page:
 
 def problem(status: int, code: str, text: str) -> Page:
     return json_answer({"code": code, "error": text}, status)
-
-
-def problem(status: int, code: str, text: str) -> Page:
-    return json_answer({"code": code, "error": text}, status)
