@@ -46,7 +46,7 @@ class GrooveBot:
             strike_ms = max(strike_ms, self._plan[-1][0] + GAP_MS[1])
         for tile in sorted(tiles, key=lambda tile: tile.cell):
             occasion = tile.lit_ms * CELLS + tile.cell
-            slips = person.chance(_SLIP, occasion) < SLIPS * person.slack
+            slips = person.chance(_SLIP, occasion) < SLIPS * person.slack * person.slack
             for cell in (tile.cell ^ 1, tile.cell) if slips else (tile.cell,):
                 if strike_ms < tile.until_ms + GAP_MS[1]:
                     self._plan.append((strike_ms, cell))

@@ -192,8 +192,8 @@ class Groove:
             else:
                 claims = (*claims, Claim(cell, move.stamp, move.seat, move.number))
             verdicts.append(verdict)
-        state = replace(state, boards=tuple(boards), claims=claims)
-        return Step(_follow_score(state, moves[0].stamp), tuple(verdicts))
+        starts_ms = _follow_score(state.starts_ms, boards[0].score, moves[0].stamp)
+        return Step(replace(state, starts_ms=starts_ms, claims=claims, boards=tuple(boards)), tuple(verdicts))
 
     def world(self, state: State) -> World:
         return World(state.tempo, state.tiles)
@@ -278,10 +278,9 @@ def _rise(state: State, at_ms: int, verdicts: list[Verdict]) -> State:
     return replace(state, level=level, burst=0)
 
 
-def _follow_score(state: State, stamp: int) -> State:
-    """Schedule each level that a solo score has reached, at least a bar after the one before."""
-    starts_ms = state.starts_ms
-    while len(starts_ms) < len(LEVELS) and state.boards[0].score >= LEVELS[len(starts_ms)].from_score:
+def _follow_score(starts_ms: tuple[int, ...], score: int, stamp: int) -> tuple[int, ...]:
+    """Schedule each level that a solo score has reached, at least a bar after the one before. Versus has them all."""
+    while len(starts_ms) < len(LEVELS) and score >= LEVELS[len(starts_ms)].from_score:
         last = Tempo(len(starts_ms), starts_ms[-1])
         starts_ms = (*starts_ms, last.next_bar_ms(max(stamp + SETTLE_MS, last.start_ms + 1)))
-    return replace(state, starts_ms=starts_ms)
+    return starts_ms

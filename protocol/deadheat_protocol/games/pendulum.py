@@ -88,7 +88,9 @@ def swing_of(stage: int) -> Swing:
     """A stage's swing, with the least delay that keeps the bob in the zone `GRACE_MS` longer than a pure sine."""
     pure = Swing(*STAGES[stage - 1], sine_crossing_ms=0, reach_ms=1, delay_ms=0)
     wanted_ms = pure.zone_ms() + GRACE_MS
-    shape = replace(pure, sine_crossing_ms=pure.reaches_ms(pure.centre), reach_ms=wanted_ms // 2 + EASE_LEAD_MS)
+    past_ms = pure.reaches_ms(pure.centre)
+    crossing_ms = min(past_ms, past_ms - 1, key=lambda ms: abs(pure.angle(ms) - pure.centre))
+    shape = replace(pure, sine_crossing_ms=crossing_ms, reach_ms=wanted_ms // 2 + EASE_LEAD_MS)
     eased = [replace(shape, delay_ms=delay_ms) for delay_ms in range(GRACE_MS, 2 * GRACE_MS, 2)]
     return eased[bisect_left(eased, wanted_ms, key=Swing.zone_ms)]
 

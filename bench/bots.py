@@ -1,0 +1,83 @@
+"""Whether skill wins: each bot level against the one below, solo Groove Grid, and three shortcuts against `medium`."""
+
+import argparse
+import sys
+from functools import partial
+from itertools import pairwise
+from statistics import median, quantiles
+
+from bench.shortcuts import Guesser, Masher, Spammer
+from deadheat_client.bots import SKILLS, make_bot
+from deadheat_protocol.catalog import CATALOG
+from deadheat_protocol.rules import Setup
+from tests.rigs.bouts import play
+
+LONGEST_SOLO_MS = 600_000
+
+
+def win_percent(game, challenger, holder, matches):
+    """How often the bots that `challenger` makes from a seed outscore those of `holder`."""
+    rules, wins = CATALOG[game], 0
+    for seed in range(matches):
+        bots = [challenger(2 * seed), holder(2 * seed + 1)]
+        ours, theirs = play(rules, Setup(rules.version, seed, 2), bots).standings.scores
+        wins += ours > theirs
+    return 100 * wins / matches
+
+
+def report(label, figure, met):
+    print(f"{label:34}{figure}{'' if met else '   MISSED'}", flush=True)
+    return met
+
+
+def ladder(game, matches):
+    for lower, higher in pairwise(SKILLS):
+        percent = win_percent(game, partial(make_bot, game, higher), partial(make_bot, game, lower), matches)
+        yield report(f"{game}: {higher} beats {lower}", f"{percent:5.1f}%  (75 to 97)", 75 <= percent <= 97)
+
+
+def shortcuts(game, matches):
+    for kind in (Spammer, Masher, Guesser):
+        percent = win_percent(game, partial(kind, game), partial(make_bot, game, "medium"), matches)
+        yield report(f"{game}: {kind.__name__.lower()} beats medium", f"{percent:5.1f}%  (50 at most)", percent <= 50)
+
+
+def solo_groove(matches):
+    rules = CATALOG["groove"]
+    for skill in SKILLS:
+        setups = [Setup(rules.version, seed, 1, LONGEST_SOLO_MS) for seed in range(matches)]
+        ends = [play(rules, setup, [make_bot("groove", skill, setup.seed)]).standings.ended_ms for setup in setups]
+        low, *_, high = quantiles(ends, n=10)
+        figure = (
+            f"{median(ends) / 1000:5.1f} s median, {low / 1000:.0f} to {high / 1000:.0f} s for 8 in 10,"
+            f" {max(ends) / 1000:.0f} s at most"
+        )
+        met = max(ends) < LONGEST_SOLO_MS and (skill != "medium" or 40_000 <= median(ends) <= 90_000)
+        yield report(f"groove solo: {skill} lasts", figure, met)
+
+
+def sweep(matches):
+    for guess_ms in range(1100, 1701, 50):
+        guesser = partial(type("Guesser", (Guesser,), {"guess_ms": guess_ms}), "breakpoint")
+        percent = win_percent("breakpoint", guesser, partial(make_bot, "breakpoint", "medium"), matches)
+        yield report(f"breakpoint: a guess at {guess_ms} ms", f"{percent:5.1f}%  (50 at most)", percent <= 50)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, default=200, help="seeded matches for each figure (default: 200)")
+    parser.add_argument("--game", choices=list(CATALOG), help="only this game")
+    parser.add_argument("--sweep", action="store_true", help="instead, try Breakpoint's guesser at many moments")
+    options = parser.parse_args()
+    if options.sweep:
+        return not all([*sweep(options.matches)])
+    met = []
+    for game in [options.game] if options.game else CATALOG:
+        met += [*ladder(game, options.matches), *shortcuts(game, options.matches)]
+        if game == "groove":
+            met += solo_groove(options.matches)
+    return not all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
