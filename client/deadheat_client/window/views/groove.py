@@ -128,7 +128,9 @@ def _draw_rings(sketch: Sketch, beats: Sequence[Beat], scene: Scene[State]) -> N
         age_ms, strong = scene.now_ms - beat.at_ms, beat.in_bar == 0
         strength = fade(age_ms, RING_MS) * (0.8 if strong else 0.5)
         colour = theme.mix(theme.CANVAS, NEONS[(scene.state.level - 1) % len(NEONS)], strength)
-        sketch.disc((MIDDLE, HEIGHT / 2), 120 + 520 * ease_out(age_ms / RING_MS), colour, 2 + strong)
+        radius, width = (120 + 520 * ease_out(age_ms / RING_MS)) * sketch.scale, (2 + strong) * sketch.scale
+        # Not smoothed: at this size that would cost more than the rest of the picture.
+        pygame.draw.circle(sketch.surface, colour, sketch.rect.center, radius, max(1, round(width)))
 
 
 def _draw_tempo(sketch: Sketch, scene: Scene[State], left: float) -> None:

@@ -23,6 +23,7 @@ _IDLE_EDGE = (42, 42, 66)
 _GAP = 0.1
 """The space between tiles, as a share of the distance from one to the next."""
 _HALO = 0.3
+_ROOM_FOR_SCORES = 54
 _GOLDEN_TURN = 0.381966
 
 
@@ -92,7 +93,7 @@ class BoardPicture:
                 paint.shape(
                     sketch.surface, icons.CROSS, sketch.point((x, y)), side * sketch.scale / 4, colour, strength
                 )
-        if verdict.points:
+        if verdict.points and step >= _ROOM_FOR_SCORES:
             at, alpha = (x, y - step * (0.2 + 0.45 * ease_out(age_ms / SCORE_MS))), fade(age_ms, SCORE_MS, 350)
             sketch.text(f"{verdict.points:+}", at, step * 0.25, theme.mix(colour, theme.WHITE, 0.45), alpha=alpha)
 
@@ -102,7 +103,7 @@ class BoardPicture:
             return
         sketch.glow(at, self._step * 0.7, colour, strength * strength)
         (x, y), step_px = sketch.point(at), self._step * sketch.scale
-        reach, size = step_px * ease_out(age_ms / BURST_MS), max(1, round(step_px * 0.08 * strength))
+        reach, size = step_px * ease_out(age_ms / BURST_MS), max(1, round(step_px * 0.06 * strength))
         spark = theme.mix(colour, theme.WHITE, strength * strength)
         for index in range(6 + int(self._step) // 10):
             # Scattered by the stamp, so that a replay shows the same sparks.

@@ -17,14 +17,14 @@ from deadheat_protocol.timeline import NEVER
 PERFECT_MS = 15
 """A hit this close is called perfect. It scores like any other."""
 FLASH_MS = 600
-TRAIL_MS = 170
+TRAIL_MS = 200
 
 _PIVOT = (MIDDLE, 84)
 _LENGTH = 440
 _BOB = 21
 _ZONE_DEPTH = 30
 _NIGHT = theme.mix(theme.BLACK, theme.NAVY, 0.75)
-_TRAIL_PIECES = 14
+_TRAIL_PIECES = 24
 _SUPERSAMPLE = 2
 
 
@@ -57,13 +57,13 @@ class PendulumView(View[State, Tap]):
         with sketch.clipped(rect):
             surface.blit(_backdrop(rect.size), rect)
             _draw_progress(sketch, scene)
+            _draw_placings(sketch, scene)
             _draw_zone(sketch, scene)
             for mark in own:
                 _draw_landing(sketch, scene, mark)
             _draw_bob(sketch, scene, own)
             for mark in own:
                 _draw_call(sketch, scene, mark)
-            _draw_placings(sketch, scene)
             if watching_several(scene, len(state.seats)):
                 _draw_open_taps(sketch, state)
 
@@ -179,10 +179,8 @@ def _draw_bob(sketch: Sketch, scene: Scene[State], own: Sequence[Mark]) -> None:
         colour = theme.mix(colour, theme.GREEN if mark.hit else theme.RED, flash)
     times_ms = [max(0, now_ms - TRAIL_MS * piece // _TRAIL_PIECES) for piece in range(_TRAIL_PIECES + 1)]
     trail = [_polar(stage.angle(ms), _LENGTH) for ms in times_ms]
-    for piece in range(1, _TRAIL_PIECES + 1):
-        strength = fade(piece, _TRAIL_PIECES + 1)
-        sketch.line(trail[piece - 1], trail[piece], theme.mix(theme.LINE, colour, 0.7 * strength), 3)
-        sketch.glow(trail[piece], _BOB * 1.5, colour, 0.35 * strength)
+    for piece, at in enumerate(trail):
+        sketch.glow(at, _BOB * 1.4, colour, 0.4 * fade(piece, len(trail)))
     sketch.line(_PIVOT, trail[0], theme.mix(theme.MUTED, colour, 0.3), 3)
     sketch.disc(_PIVOT, 11, theme.GOLD)
     sketch.disc(_PIVOT, 6, theme.BLACK)
@@ -239,15 +237,14 @@ def _draw_placings(sketch: Sketch, scene: Scene[State]) -> None:
     alpha = fade(scene.now_ms - placings[0].at_ms, EFFECT_MS, 300)
     centre, half = placings[0].detail[3:]
     rim = _LENGTH - _ZONE_DEPTH - 14
-    _band(sketch, (centre - half, centre + half), (rim - 3, rim + 3), theme.GOLD, 0.7 * alpha)
-    sketch.line(_polar(centre, rim - 10), _polar(centre, rim + 10), theme.mix(_NIGHT, theme.WHITE, alpha), 2)
-    rows = [(MIDDLE - 190, 300 - 28 * (len(placings) - 1 - place)) for place in range(len(placings))]
-    if alpha > 0.5:
-        sketch.panel((MIDDLE - 212, rows[0][1] - 22, 424, 28 * len(rows) + 16), theme.BLACK)
-    for place, (verdict, (x, y)) in reversed([*enumerate(zip(placings, rows, strict=True))]):
+    _band(sketch, (centre - half, centre + half), (rim - 76, rim), theme.GOLD, 0.12 * alpha)
+    _band(sketch, (centre - half, centre + half), (rim - 2, rim + 1), theme.GOLD, alpha)
+    sketch.line(_polar(centre, rim - 76), _polar(centre, rim), theme.mix(_NIGHT, theme.GOLD, alpha))
+    for place, verdict in reversed([*enumerate(placings)]):
+        x, y = MIDDLE - 190, 216 + 24 * (place - (len(placings) - 1) / 2)
         angle, error_ms, hit = verdict.detail[:3]
-        colour, pin = theme.SEAT_COLOURS[verdict.seat], _polar(angle, rim - 22 - 16 * (place % 3))
-        sketch.line(pin, _polar(angle, _LENGTH), theme.mix(_NIGHT, colour, alpha), 2)
+        colour, pin = theme.SEAT_COLOURS[verdict.seat], _polar(angle, rim - 16 - 16 * (place % 4))
+        sketch.line(pin, _polar(angle, rim + 6), theme.mix(_NIGHT, colour, alpha), 2)
         sketch.seat(verdict.seat, pin, 8, alpha)
         sketch.seat(verdict.seat, (x, y), 8, alpha)
         sketch.text(name_of(scene, verdict.seat), (x + 18, y), 17, colour, "midleft", alpha=alpha, width=150)
