@@ -2,9 +2,13 @@
 
 from contextlib import asynccontextmanager, contextmanager
 
+import pytest
+
 from deadheat_server.settings import Settings
 from deadheat_server.store import open_store
 from tests.rigs.redis import RedisServer
+
+KINDS = ["sqlite", pytest.param("redis", marks=pytest.mark.linux)]
 
 
 @contextmanager

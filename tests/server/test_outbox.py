@@ -11,6 +11,8 @@ from tests.rigs.records import all_records, player, record
 from tests.rigs.redis import RedisServer
 from tests.rigs.stores import opened
 
+pytestmark = pytest.mark.linux
+
 ADA, BO = player("Ada"), player("Bo")
 
 

@@ -15,12 +15,12 @@ from deadheat_server.store import StoreError, open_store
 from deadheat_server.store.interface import HISTORY_POINTS
 from deadheat_server.store.ladder import DAY_S
 from tests.rigs.records import GAME, NOON_S, all_records, player, ratings_from, record
-from tests.rigs.stores import opened, store_settings
+from tests.rigs.stores import KINDS, opened, store_settings
 
 ADA, BO, CY, DI = (player(name) for name in ("Ada", "Bo", "Cy", "Di"))
 
 
-@pytest.fixture(params=["sqlite", "redis"])
+@pytest.fixture(params=KINDS)
 def settings(request, tmp_path):
     with store_settings(request.param, tmp_path) as settings:
         yield settings
@@ -107,6 +107,19 @@ async def test_two_of_a_players_matches_recorded_at_once_both_count(settings):
         line = await store.standing(GAME, ADA.id, NOON_S)
     assert sorted(result.match for result in results) == [match.result.match for match in matches]
     assert (line.played, line.rating) == (24, ratings_from(results)[GAME, ADA.id])
+
+
+async def test_a_call_can_be_cancelled_at_any_step_and_the_store_still_works(store):
+    match = record(ADA, BO)
+    for steps in range(60):
+        recording = asyncio.create_task(store.record_result(match))
+        for _ in range(steps):
+            await asyncio.sleep(0)
+        was_running = recording.cancel()
+        await asyncio.wait([recording])
+        assert recording.cancelled() == was_running
+    await store.record_result(match)
+    assert (await store.standing(GAME, ADA.id, NOON_S)).played == 1
 
 
 async def test_a_batch_with_a_result_that_cannot_be_kept_records_nothing(store):

@@ -30,6 +30,7 @@ async def impatient(place):
     return await eventually(lambda: open_store(Settings(store=place), patience_s=0.2))
 
 
+@pytest.mark.linux
 async def test_redis_that_is_down_at_the_start_gives_one_line_without_the_password(tmp_path):
     with RedisServer(tmp_path) as redis:
         redis.stop()
@@ -39,6 +40,7 @@ async def test_redis_that_is_down_at_the_start_gives_one_line_without_the_passwo
     assert "\n" not in str(refusal.value)
 
 
+@pytest.mark.linux
 async def test_a_password_is_used_and_a_wrong_one_is_named_as_the_cause(tmp_path):
     with RedisServer(tmp_path, ("--requirepass", "a/b@c")) as redis:
         async with opened(Settings(store=f"redis://:a%2Fb%40c@127.0.0.1:{redis.port}/3")) as store:
@@ -66,6 +68,7 @@ def test_a_url_that_cannot_be_read_is_not_quoted(url):
 
 
 @pytest.mark.parametrize(("fsync", "warned"), [("always", False), ("everysec", True)])
+@pytest.mark.linux
 async def test_redis_that_could_lose_results_is_warned_of(tmp_path, caplog, fsync, warned):
     with RedisServer(tmp_path, ("--appendonly", "yes", "--appendfsync", fsync)) as redis:
         async with opened(Settings(store=redis.url)):
@@ -74,6 +77,7 @@ async def test_redis_that_could_lose_results_is_warned_of(tmp_path, caplog, fsyn
             ] * warned
 
 
+@pytest.mark.linux
 async def test_redis_that_hides_its_configuration_can_still_be_used(tmp_path, caplog):
     with RedisServer(tmp_path, ("--rename-command", "CONFIG", "")) as redis:
         async with opened(Settings(store=redis.url)) as store:
@@ -81,6 +85,7 @@ async def test_redis_that_hides_its_configuration_can_still_be_used(tmp_path, ca
     assert "does not show its configuration" in caplog.text
 
 
+@pytest.mark.linux
 async def test_a_store_works_again_after_redis_is_killed_or_frozen(tmp_path):
     first, second = record(ADA, BO), record(ADA, BO)
     with RedisServer(tmp_path) as redis:

@@ -1,8 +1,8 @@
 """Talking to Redis: connections that never retry behind the caller's back, batches and transactions."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -96,12 +96,26 @@ class RedisClient:
     async def _guard(self) -> AsyncIterator[None]:
         try:
             async with asyncio.timeout(self._patience_s):
-                yield
+                with _cancellation_heard():
+                    yield
         except AuthenticationError as error:
             raise StoreError(f"Redis at {self.location} refused the log-in; check the URL's password") from error
         except (RedisError, OSError) as error:
             cause = printable(str(error).rstrip(".")[:200]) or "it does not answer"
             raise StoreError(f"cannot use Redis at {self.location} ({cause}); check that it is running") from error
+
+
+@contextmanager
+def _cancellation_heard() -> Iterator[None]:
+    """On Python 3.11 the library loses a cancellation that comes just as it finishes sending."""
+    task = asyncio.current_task()
+    assert task is not None
+    requests = task.cancelling()
+    try:
+        yield
+    finally:
+        if task.cancelling() > requests:
+            raise asyncio.CancelledError
 
 
 async def _execute(pipeline: Any, commands: Sequence[Command]) -> list[Any]:

@@ -51,7 +51,7 @@ def score_chart(story: Story) -> Chart:
         for at_ms, score in series:
             points += [(times.per_cent(at_ms), points[-1][1]), (times.per_cent(at_ms), scores.per_cent(score))]
         lines.append(Line((*points, (100, points[-1][1]))))
-    seconds = range(0, length_ms // 1000 + 1, _round_step(length_ms / 1200))
+    seconds = range(0, length_ms // 1000 + 1, _round_step(length_ms / 1000))
     across = tuple((times.per_cent(second * 1000), f"{second} s") for second in seconds)
     return Chart(tuple(lines), across, labels, tuple(times.per_cent(call.at_ms) for call in story.calls))
 

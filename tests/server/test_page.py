@@ -1,0 +1,164 @@
+"""The web page in a real browser, from a real server on which bots are playing."""
+
+import asyncio
+import os
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from deadheat_protocol import CATALOG
+from deadheat_protocol.names import tag
+from deadheat_protocol.palette import SEAT_COLOURS
+from tests.rigs.processes import PATIENCE_S, ServerProcess, start_client
+from tests.rigs.site import ADA, CROWD, HOSTILE, MALLORY, OTHER_ADA, played, season
+from tests.rigs.stores import opened, store_settings
+
+pytestmark = pytest.mark.linux
+
+PICTURES = os.environ.get("DEADHEAT_PICTURES")
+WIDTHS = {"phone": 360, "desktop": 1280}
+# Without these the browser calls on its maker's servers. No name but the test server's resolves.
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+def duel(game):
+    return played(game, ADA, MALLORY)
+
+
+def crowded():
+    return played("breakpoint", *CROWD, limit_ms=20_000)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    async def fill(settings):
+        async with opened(settings) as store:
+            await store.record_results([*season(160), *map(duel, CATALOG), crowded()])
+
+    with store_settings("sqlite", tmp_path_factory.mktemp("server")) as settings:
+        asyncio.run(fill(settings))
+        with ServerProcess("--store", settings.store, "--name", "Friday <b>night</b>") as server:
+            yield server
+
+
+@pytest.fixture(scope="module")
+def browser(server):
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        pytest.skip("needs chromium on the PATH (apt install chromium)")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET, timeout=PATIENCE_S * 1000)
+
+
+class Tab:
+    """A page that notes everything that should never happen on it."""
+
+    def __init__(self, page, server):
+        self.page, self.origin, self.faults = page, f"http://127.0.0.1:{server.port}", []
+        page.set_default_timeout(PATIENCE_S * 1000)
+        page.expose_function("x", lambda: self.faults.append("a name ran as a script"))
+        page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
+        page.on("pageerror", lambda error: self.faults.append(error.message))
+        page.on("request", lambda sent: sent.url.startswith(self.origin) or self.faults.append(sent.url))
+
+    def check(self, picture):
+        """Set DEADHEAT_PICTURES to a folder to keep a picture of each page that is checked."""
+        page = self.page
+        page.wait_for_load_state()
+        expect(page.get_by_text(HOSTILE).first).to_be_visible()
+        assert page.locator("body script, body img, h1 b").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+        assert self.faults == []
+        if PICTURES:
+            page.screenshot(path=Path(PICTURES, f"{picture}-{page.viewport_size['width']}.png"), full_page=True)
+
+
+@pytest.fixture(params=WIDTHS)
+def tab(request, browser, server):
+    with browser.new_context(viewport={"width": WIDTHS[request.param], "height": 800}) as context:
+        yield Tab(context.new_page(), server)
+
+
+def test_a_visitor_goes_from_the_rankings_to_a_player_and_on_to_a_match(tab):
+    page = tab.page
+    response = page.goto(tab.origin)
+    assert "default-src 'none'" in response.headers["content-security-policy"]
+    assert "unsafe" not in response.headers["content-security-policy"]
+    expect(page).to_have_title("Friday <b>night</b>")
+    page.get_by_role("link", name="Breakpoint", exact=True).click()
+    rankings = page.get_by_role("table")
+    expect(rankings).to_contain_text(f"Ada#{tag(ADA.id)}")
+    expect(rankings).to_contain_text(f"Ada#{tag(OTHER_ADA.id)}")
+    tab.check("home")
+
+    page.get_by_role("link", name="Next").click()
+    expect(page.locator("td.rank").first).to_have_text("21")
+    page.get_by_role("link", name="Back").click()
+    rankings.get_by_text(HOSTILE).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
+    expect(page.get_by_role("img", name="The rating after each match")).to_be_visible()
+    assert page.title().startswith(HOSTILE)
+    tab.check("player")
+
+    page.locator(f"a[href$='{crowded().result.match}']").click()
+    expect(page.locator(".trace")).to_have_count(8)
+    colours = page.locator(".trace").evaluate_all("lines => lines.map(line => getComputedStyle(line).stroke)")
+    assert colours == [f"rgb{colour}" for colour in SEAT_COLOURS]
+    tab.check("eight-seats")
+
+    page.get_by_role("link", name="Results").click()
+    expect(page.locator("a.card")).to_have_count(20)
+    tab.check("results")
+
+
+def test_each_games_report_shows_its_close_calls_and_gives_its_replay(tab):
+    for game in CATALOG:
+        match = duel(game)
+        tab.page.goto(f"{tab.origin}/matches/{match.result.match}")
+        assert match.story.calls
+        expect(tab.page.locator(".verdict")).to_contain_text([str(call) for call in match.story.calls])
+        tab.check(game)
+    with tab.page.expect_download() as download:
+        tab.page.get_by_role("link", name="Download the replay").click()
+    assert download.value.suggested_filename == f"{match.result.match}.dhr"
+    assert download.value.path().read_bytes() == match.replay
+
+
+def test_bots_that_join_by_the_pages_command_appear_on_it_live_and_then_among_its_results(browser):
+    with ExitStack() as stack:
+        server = stack.enter_context(ServerProcess("--match-seconds", "5"))
+        context = stack.enter_context(browser.new_context(permissions=["clipboard-read", "clipboard-write"]))
+        tab = Tab(context.new_page(), server)
+        page = tab.page
+        page.goto(f"{tab.origin}/?game=groove")
+        page.evaluate("window.neverReloaded = true")
+        page.get_by_role("button", name="Copy").click()
+        expect(page.get_by_role("button", name="Copied")).to_be_visible()
+        *command, address = page.evaluate("navigator.clipboard.readText()").split()
+        assert command == ["deadheat", "join"]
+
+        for name in (HOSTILE, "Metronome"):
+            stack.enter_context(start_client("bot", address, "--game", "groove", "--name", name, "--matches", "0"))
+        live = page.locator("#live")
+        expect(live.get_by_text(HOSTILE)).to_be_visible()
+        expect(live.locator(".entry b").first).not_to_have_text("0")
+        for width in WIDTHS.values():
+            page.set_viewport_size({"width": width, "height": 800})
+            tab.check("live")
+        expect(page.get_by_role("table").get_by_text(HOSTILE)).to_be_visible()
+        server.kill()
+        expect(live.get_by_text("does not answer")).to_be_visible()
+        assert page.evaluate("window.neverReloaded")
