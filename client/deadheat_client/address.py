@@ -19,6 +19,7 @@ _LOCAL_DOMAINS = frozenset(["localhost", "localdomain", "local", "lan", "home", 
 
 # People copy the whole line that a server, or its web page, shows them.
 _LEAD_IN = re.compile(r"\A.*?(?:listening on|(?:deadheat|scripts/run) (?:join|watch))\s+", re.IGNORECASE)
+_OPTIONS = re.compile(r"\s+--.*", re.DOTALL)
 _WRAPPING = " \t\r\n\"'`<>()“”‘’«»"
 _PARTS = re.compile(r"(?:(?P<scheme>[a-z]+):?//|//)?(?P<place>[^/?#]*)(?P<path>[^?#]*).*", re.IGNORECASE | re.DOTALL)
 _HOST_NAME = re.compile(r"[a-z0-9_]([a-z0-9_-]*[a-z0-9_])?(\.[a-z0-9_]([a-z0-9_-]*[a-z0-9_])?)*")
@@ -83,7 +84,7 @@ def _tidied(typed: str) -> str:
         raise ValueError("it is too long")
     # NFKC undoes an input method's wide digits, and chat programs slip in invisible characters.
     text = "".join(c for c in unicodedata.normalize("NFKC", typed) if unicodedata.category(c) != "Cf")
-    text = _LEAD_IN.sub("", text.strip()).lstrip(_WRAPPING).rstrip(_WRAPPING + ".,;!")
+    text = _OPTIONS.sub("", _LEAD_IN.sub("", text.strip())).lstrip(_WRAPPING).rstrip(_WRAPPING + ".,;!")
     return text.replace("。", ".").replace("\\", "/")
 
 

@@ -53,7 +53,7 @@ class _Version(Struct):
 
 
 class _Refusal(Struct):
-    text: str
+    error: str
 
 
 class Api:
@@ -151,7 +151,7 @@ class Api:
             elsewhere = printable(response.getheader("Location", "")[:120]).partition("/api/")[0] or "another page"
             return ApiError(f"{self.address} points to {elsewhere}; type that address if it is the server you want")
         try:
-            text = msgspec.json.decode(body, type=_Refusal).text
+            text = msgspec.json.decode(body, type=_Refusal).error
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             text = body[:1000].decode(errors="replace") if response.msg.get_content_type() == "text/plain" else ""
         text = printable(text.strip()[:200]) or f"error {response.status}; check the address, or try again soon"

@@ -33,8 +33,8 @@ class Demo:
         for child in [self._server, *self._bots]:
             child.check()
 
-    def stop(self) -> None:
+    def stop(self, *, wait: bool = True) -> None:
         with self._lock:
             self._stopped = True
         for child in [*self._bots, self._server]:
-            child.stop()
+            child.stop(wait=wait)

@@ -45,10 +45,7 @@ def load_settings(
     for key, value in (flags or {}).items():
         if value is not None:
             values[key] = _checked(key, value, flag_of(key))
-    settings = Settings(**values)
-    if settings.role != "all" and not (settings.store or "").startswith(_REDIS_SCHEMES):
-        raise ConfigError(f"the role {settings.role} needs Redis, to reach the other nodes; add --store redis://HOST")
-    return settings
+    return Settings(**values)
 
 
 def data_folder(settings: Settings) -> Path:

@@ -24,7 +24,15 @@ class UsageError(DeadHeatError):
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
-    options = _parser().parse_args(argv)
+    parser = _parser()
+    options, extra = parser.parse_known_args(argv)
+    if options.command == "watch" and not options.match and extra and not extra[0].startswith("-"):
+        # Older versions of argparse miss an optional positional that comes after a flag.
+        options.match = _match_id(extra.pop(0))
+    if extra and extra[0].startswith("-"):
+        raise UsageError(f"there is no option {extra[0]}; see deadheat {options.command or 'COMMAND'} --help")
+    if extra:
+        raise UsageError(f"'{extra[0]}' is not expected here; a name or a path with spaces needs quotes")
     if options.command == "watch" and options.match and options.room:
         raise UsageError("watch follows a MATCH or a --room; give only one of them")
     if options.command == "watch" and options.tv and options.json:
@@ -41,7 +49,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> NoReturn:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> NoReturn:
         from importlib.metadata import version
 
         say(f"deadheat {version('deadheat')}")
@@ -155,7 +163,7 @@ def _room_or_new(typed: str) -> str:
 def _match_id(typed: str) -> str:
     found = re.fullmatch(r"(?:.*/matches/)?([a-z0-9]{1,32})/?", typed.strip().lower())
     if not found:
-        raise argparse.ArgumentTypeError("a match id is letters and digits, such as k3v9q2xw")
+        raise UsageError(f"'{typed}' is not a match id, which is letters and digits such as k3v9q2xw")
     return found[1]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from deadheat_client.address import Address
+from deadheat_client.address import Address, readings
 from deadheat_client.api import Api, NotFoundError, reach
 from deadheat_client.cli.tables import ranking_lines, result_lines, table
 from deadheat_client.cli.terminal import say, say_json, tell
@@ -29,22 +29,17 @@ _POLL_S = 0.25
 
 
 def bot(options: Namespace) -> None:
-    keeps_its_key = (options.name or options.profile) and not options.guest
-    if keeps_its_key:
-        profile = Profile(options.profile)
-        key = profile.bot_key(options.name)
-        _tell_notices(profile)
-    else:
-        key = Ed25519PrivateKey.generate()
+    profile = Profile(options.profile) if (options.name or options.profile) and not options.guest else None
+    key = profile.bot_key(options.name) if profile else Ed25519PrivateKey.generate()
     play = play_as_bot(
-        _reach(options),
+        _reach(options, profile),
         Identity(key, options.name or f"{options.skill.title()} Bot", bot=True),
         options.game,
         skill=options.skill,
         seed=options.seed,
         matches=options.matches,
         room=options.room,
-        link=Link.of(options.lag, options.jitter) if options.lag or options.jitter else None,
+        link=Link.of(options.lag, options.jitter),
         on_result=lambda result: _show(result, options),
         on_room=lambda code: (tell if options.json else say)(f"in room {code}"),
     )
@@ -123,20 +118,14 @@ def replay(options: Namespace) -> None:
 COMMANDS = {command.__name__: command for command in (bot, watch, demo, discover, rankings, replay)}
 
 
-def _reach(options: Namespace) -> Address:
-    # Here the profile only remembers where TLS has worked, which a read-only home should not stop.
-    try:
-        profile = Profile(options.profile)
-    except ProfileError:
-        return reach(options.address)
-    address = reach(options.address, profile)
-    _tell_notices(profile)
-    return address
-
-
-def _tell_notices(profile: Profile) -> None:
-    for notice in profile.notices:
+def _reach(options: Namespace, profile: Profile | None = None) -> Address:
+    # Otherwise a profile only remembers where TLS has worked, so none is made for a LAN and none is insisted on.
+    if profile is None and any(address.secure for address in readings(options.address)):
+        with suppress(ProfileError):
+            profile = Profile(options.profile)
+    for notice in profile.notices if profile else ():
         tell(notice)
+    return reach(options.address, profile)
 
 
 def _show(result: Result, options: Namespace) -> None:

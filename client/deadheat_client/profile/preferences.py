@@ -25,8 +25,6 @@ class Preferences(Struct, frozen=True, kw_only=True):
     full_screen: bool = False
     frame_cap: Annotated[int, Meta(ge=20, le=240)] = 120
     reduced_flashing: bool = False
-    help_seen: tuple[str, ...] = ()
-    """The games whose "how to play" has been shown."""
 
     def __post_init__(self) -> None:
         clean_name(self.name)
