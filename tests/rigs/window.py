@@ -14,15 +14,19 @@ import pytest
 from tests.rigs.processes import PATIENCE_S, Process, wait_until
 
 LAUNCHER = Path(__file__).with_name("window_launcher.py")
+SMALL = 800, 450
+
+RESULT = "app.screens[-1].report and app.screens[-1].report.result.match"
+"""For `Window.ask` during a match: the id of the result on show, if one is."""
 
 
 @contextmanager
-def x_server(size=(1280, 720)):
+def x_server(size=(1280, 720), flags=()):
     """The name of a new display."""
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool: apt-get install xvfb xdotool")
     screen = f"{size[0]}x{size[1]}x24"
-    with Process("Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset") as xvfb:
+    with Process("Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset", *flags) as xvfb:
         try:
             yield f":{wait_until(lambda: xvfb.stdout.endswith(chr(10)) and xvfb.stdout.strip(), 'Xvfb')}"
         finally:
@@ -61,7 +65,7 @@ class Window:
                 )
             )
             self.ask("True")
-            self.id = self.xdotool("search", "--sync", "--onlyvisible", "--name", "Dead Heat").split()[0]
+            self.id = self.xdotool("search", "--sync", "--onlyvisible", "--class", ".").split()[0]
             self.resize(size)
             self.focus()
             self._stack = stack.pop_all()

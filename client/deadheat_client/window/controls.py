@@ -31,7 +31,8 @@ class Control:
 class Controls:
     """The controls of one screen. Space presses none of them, because it is a play key."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_press: Callable[[], object]) -> None:
+        self._on_press = on_press
         self.drawn: dict[str, Control] = {}
         self.turn_page: Callable[[int], object] | None = None
         self.focus: str | None = None
@@ -76,6 +77,7 @@ class Controls:
         elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
             held, self._held = self.drawn.get(self._held or ""), None
             if held and held.press and not held.drag and held.rect.collidepoint(event.pos):
+                self._on_press()
                 held.press()
 
     def _key(self, event: pygame.Event, focused: Control | None) -> None:
@@ -85,6 +87,7 @@ class Controls:
             return
         elif event.key in ENTER_KEYS and focused.press:
             self._chosen = True
+            self._on_press()
             focused.press()
         elif event.key == pygame.K_TAB:
             keys = list(self.drawn)

@@ -32,7 +32,10 @@ class Pager:
     def show(self, ui: Ui, box: RectLike, items: Sequence[Item], empty: str) -> list[tuple[Item, FRect]]:
         """This page's items, each with the box to draw it in. With none, `empty` says what to do next."""
         boxes = self.rows(ui, box, len(items), empty)
-        return list(zip(items[self.offset :], boxes, strict=False))
+        page = items[self.offset : self.offset + self.per_page]
+        for unused in boxes[len(page) :] if page else ():
+            ui.panel(unused, None, theme.mix(theme.NAVY, theme.LINE, 0.35))
+        return list(zip(page, boxes, strict=False))
 
     def rows(self, ui: Ui, box: RectLike, total: int, empty: str) -> list[FRect]:
         """The boxes of one page, for a list that is fetched a page at a time."""

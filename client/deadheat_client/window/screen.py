@@ -30,7 +30,7 @@ class Screen:
 
     def __init__(self, app: "App") -> None:
         self.app = app
-        self.controls = Controls()
+        self.controls = Controls(lambda: app.sound.play("select"))
         self.tasks: list[Task[Any]] = []
 
     @property

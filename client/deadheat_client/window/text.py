@@ -58,7 +58,8 @@ def draw(
         string = fit(string, size_px, int(max_width))
     image = render(string, size_px, colour, bold)
     place = image.get_rect(**{anchor: (round(at[0]), round(at[1]))})
-    for layer in (_halo(string, size_px, colour, bold), image) if glow else (image,):
+    # Scaling an empty image crashes pygame.
+    for layer in (_halo(string, size_px, colour, bold), image) if glow and place.width else (image,):
         layer.set_alpha(round(255 * min(max(alpha, 0.0), 1.0)))
         surface.blit(layer, layer.get_rect(center=place.center))
     return place
@@ -104,10 +105,7 @@ def render(string: str, size_px: int, colour: Colour, bold: bool = False) -> pyg
     string = printable(string)
     if string.isascii():
         return own.render(string, True, colour)
-    pieces = [
-        (own.render(run, True, colour), 0) if path is None else _foreign(run, path, size_px, colour, own)
-        for path, run in _runs(string)
-    ]
+    pieces = [_piece(run, path, size_px, colour, own) for path, run in _runs(string)]
     line = pygame.Surface((sum(image.get_width() for image, _ in pieces), own.get_height()), pygame.SRCALPHA)
     left = 0
     for image, top in pieces:
@@ -144,16 +142,19 @@ def _right_to_left(run: str) -> bool:
     return unicodedata.bidirectional(run[0]) in {"R", "AL"}
 
 
-def _foreign(run: str, path: str, size_px: int, colour: Colour, own: pygame.Font) -> tuple[pygame.Surface, int]:
-    """A run in a system font, and how far down it goes to sit on our baseline."""
+def _piece(run: str, path: str | None, size_px: int, colour: Colour, own: pygame.Font) -> tuple[pygame.Surface, int]:
+    """A run in our font or a system one, and how far down it goes to sit on our baseline."""
     try:
+        if path is None:
+            return own.render(run, True, colour), 0
         font = typefaces.font(path, size_px)
         font.set_script(_SHAPED_SCRIPTS.get(typefaces.script_name(run[0]), "Zyyy"))
         font.set_direction(pygame.DIRECTION_RTL if _right_to_left(run) else pygame.DIRECTION_LTR)
         image = font.render(run, True, colour)
     except (OSError, pygame.error):
+        # The font cannot be read, or the run has no width.
         return own.render("\ufffd", True, colour), 0
-    if not typefaces.is_emoji(run):
+    if not (typefaces.is_emoji(run) and image.get_width()):
         return image, own.get_ascent() - font.get_ascent()
     # Colour emoji fonts are bitmaps of one fixed size.
     image = pygame.transform.smoothscale_by(image, size_px * 1.15 / image.get_height())

@@ -6,6 +6,7 @@ from pygame import FRect
 
 from deadheat_client.bots import SKILLS
 from deadheat_client.window import icons, theme
+from deadheat_client.window.app import App
 from deadheat_client.window.match.solo import SoloScreen
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
@@ -19,6 +20,10 @@ from deadheat_client.window.views import VIEWS
 class ChooseScreen(Screen):
     """A card for each game. Pressing one starts it."""
 
+    def __init__(self, app: App, note: str = "Pick a game") -> None:
+        super().__init__(app)
+        self.note = note
+
     def start(self, game: str) -> None:
         raise NotImplementedError
 
@@ -26,12 +31,13 @@ class ChooseScreen(Screen):
         for game, column in zip(VIEWS, columns(area, len(VIEWS)), strict=True):
             view, box = VIEWS[game], column.move_to(height=column.height - 60)
             ui.card(box, game, partial(self.start, game), view.accent, priority=1)
-            games.draw_picture(ui, (box.x + 10, box.y + 10, box.width - 20, 190), game)
-            ui.text(games.title(game).upper(), (box.x + 20, box.y + 230), theme.LARGE, view.accent, bold=True)
-            ui.icon(icons.PLAY, (box.right - 34, box.y + 230), 13, view.accent)
-            words = FRect(box.x + 20, box.y + 256, box.width - 40, 76)
+            games.draw_picture(ui, (box.x + 10, box.y + 10, box.width - 20, 226), game)
+            ui.text(games.title(game).upper(), (box.x + 20, box.y + 266), theme.LARGE, view.accent, bold=True)
+            ui.icon(icons.PLAY, (box.right - 34, box.y + 266), 13, view.accent)
+            words = FRect(box.x + 20, box.y + 292, box.width - 40, 52)
             below = ui.paragraph(view.guide.tagline, words, theme.SMALL, theme.TEXT) + 6
-            ui.paragraph(view.guide.controls, words.move_to(y=below, height=box.bottom - below - 6), theme.SMALL)
+            words = words.move_to(y=below, height=box.bottom - below - 6)
+            ui.paragraph(games.controls(game, self.app.profile), words, theme.SMALL)
             guide = partial(self._open_guide, game)
             ui.button((box.x, box.bottom + 12, box.width, 48), "How to play", guide, key=f"guide {game}", size=19)
 
@@ -41,7 +47,7 @@ class ChooseScreen(Screen):
 
 class ChooseSoloScreen(ChooseScreen):
     def draw(self, ui: Ui, now_ms: float) -> None:
-        ui.page("Play solo", self.back, "Pick a game", theme.CYAN)
+        ui.page("Play solo", self.back, self.note, theme.CYAN)
         self.draw_games(ui, BODY.move_to(height=492, top=BODY.top + 76))
         for game, box in zip(VIEWS, columns(BODY.move_to(height=56), len(VIEWS)), strict=True):
             best = self.app.profile.best(game)
@@ -58,7 +64,7 @@ class ChooseBotScreen(ChooseScreen):
     _skill = FIRST_SKILL
 
     def draw(self, ui: Ui, now_ms: float) -> None:
-        ui.page("Play a bot", self.back, "Pick a game")
+        ui.page("Play a bot", self.back, self.note)
         skills = {skill: skill.title() for skill in SKILLS}
         box = BODY.move_to(size=(560, 56), midtop=BODY.midtop)
         ui.caption("Bot's skill", (box.left - 20, box.centery), anchor="midright")

@@ -7,14 +7,17 @@ import pygame
 from pygame.typing import RectLike
 
 from deadheat_client.bots import make_bot
+from deadheat_client.profile import Profile
+from deadheat_client.window.keys import key_label, scancodes
 from deadheat_client.window.stage import Stage
 from deadheat_client.window.views import VIEWS
 from deadheat_client.window.views.view import Scene
 from deadheat_protocol import CATALOG, Move, Setup, Verdict
 
-_PICTURE_AFTER_HITS = 3
+_MOST_KEYS_LISTED = 4
+_PICTURE_AFTER_HITS = 9
 _PICTURE_LATEST_MS = 20_000
-_PICTURE_DELAY_MS = 160
+_PICTURE_DELAY_MS = 110
 
 
 def title(game: str) -> str:
@@ -24,6 +27,15 @@ def title(game: str) -> str:
 
 def titles(games: Iterable[str]) -> dict[str, str]:
     return {game: title(game) for game in games}
+
+
+def controls(game: str, profile: Profile) -> str:
+    """The guide's sentence, and the player's own keys if they are few enough to list."""
+    view = VIEWS[game]
+    labels = [key_label(scancode) for scancode in scancodes(view, profile).values()]
+    if not 0 < len(labels) <= _MOST_KEYS_LISTED:
+        return view.guide.controls
+    return f"{view.guide.controls} {'Key' if len(labels) == 1 else 'Keys'}: {', '.join(labels)}."
 
 
 def draw_picture(stage: Stage, box: RectLike, game: str) -> None:

@@ -15,7 +15,7 @@ from deadheat_client.window.stage import columns
 from deadheat_client.window.ui import BODY, Ui
 from deadheat_client.window.views import VIEWS
 
-_SIZES = (19, 18, 17, 16, 15, 14)
+_SIZES = (20, 19, 18, 17, 16, 15, 14)
 _INDENT = 20
 _POINT_GAP = 8
 
@@ -33,7 +33,7 @@ class GuideScreen(Screen):
         tabs = FRect(BODY.right - 620, 32, 620, theme.CONTROL_HEIGHT)
         ui.choice(tabs, "game", games.titles(VIEWS), self._game, partial(setattr, self, "_game"), accent)
         ui.text(guide.tagline, (BODY.x, BODY.y + 6), 23, bold=True, max_width=BODY.width)
-        ui.paragraph(guide.controls, (BODY.x, BODY.y + 26, BODY.width, 56), 19, accent)
+        ui.paragraph(games.controls(self._game, self.app.profile), (BODY.x, BODY.y + 26, BODY.width, 56), 19, accent)
         sections = {"Solo": guide.solo, "Versus": guide.versus, "Tips": guide.tips}
         boxes = columns((BODY.x, BODY.y + 84, BODY.width, 432), len(sections))
         room = boxes[0].inflate(-32, -60)

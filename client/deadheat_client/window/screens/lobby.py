@@ -33,9 +33,9 @@ class LobbyScreen(VisitingScreen):
         super().__init__(app, visit)
         api, every_ms = Api(visit.address), _LAN_POLL_MS if visit.address.local else _PUBLIC_POLL_MS
         self._info, self._rooms = Feed(self, api.info, every_ms), Feed(self, api.rooms, every_ms)
-        self._queue = QueuePanel(self, visit)
+        self._queue = QueuePanel(app, visit)
         self._code = TextField("room code", hint="Room code", limit=12)
-        self._room_pages, self._people_pages = Pager(3, key="rooms"), Pager(9, key="people")
+        self._room_pages, self._people_pages = Pager(3, key="rooms"), Pager(7, key="people")
 
     def update(self, now_ms: float) -> None:
         super().update(now_ms)

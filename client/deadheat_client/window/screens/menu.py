@@ -70,7 +70,7 @@ def _draw_title(ui: Ui) -> None:
             ui.stroke([(near, _TITLE_Y), (near + side * (14 - streak), _TITLE_Y)], fade, 4)
         ui.glow((middle + side * 356, _TITLE_Y), 60, colour, 0.7)
         ui.seat(side > 0, (middle + side * 356, _TITLE_Y), 17)
-    for square in range(12):
-        cell = middle - 10 * (square % 2), _TITLE_Y - 60 + 10 * square, 10, 10
+    for square in range(0, 3 * 13, 2):
+        cell = middle - 12 + 8 * (square % 3), _TITLE_Y - 52 + 8 * (square // 3), 8, 8
         ui.surface.fill(theme.TEXT, ui.rect(cell))
     ui.text("The same clicks. The same result. On any connection.", (middle, 184), colour=theme.MUTED, anchor="center")

@@ -5,7 +5,7 @@ from functools import partial
 from pygame import FRect
 
 from deadheat_client.window import icons, theme
-from deadheat_client.window.screen import Screen
+from deadheat_client.window.app import App
 from deadheat_client.window.screens import games
 from deadheat_client.window.screens.choose import ChooseBotScreen, ChooseSoloScreen
 from deadheat_client.window.stage import columns, rows
@@ -16,8 +16,8 @@ from deadheat_protocol.messages import Cancel, Queue
 
 
 class QueuePanel:
-    def __init__(self, screen: Screen, visit: Visit) -> None:
-        self._screen, self._visit = screen, visit
+    def __init__(self, app: App, visit: Visit) -> None:
+        self._app, self._visit = app, visit
         self._wanted = tuple(VIEWS)
         self._queued: tuple[str, ...] = ()
         self._since_ms = 0.0
@@ -56,9 +56,9 @@ class QueuePanel:
         ui.spinner((box.x + 34, box.y + 341), now_ms, theme.GREEN)
         ui.text(f"Looking for an opponent  {minutes}:{seconds:02}", (box.x + 84, box.y + 341))
         solo, bot = columns((box.x, box.bottom - 56, box.width, 56), 2, 10)
-        app = self._screen.app
-        ui.button(solo, "Practise solo", lambda: app.push(ChooseSoloScreen(app)), icon=icons.TARGET, size=19)
-        ui.button(bot, "Play a bot", lambda: app.push(ChooseBotScreen(app)), icon=icons.BOT, size=19)
+        app, note = self._app, "You keep your place in the queue"
+        ui.button(solo, "Practise solo", lambda: app.push(ChooseSoloScreen(app, note)), icon=icons.TARGET, size=19)
+        ui.button(bot, "Play a bot", lambda: app.push(ChooseBotScreen(app, note)), icon=icons.BOT, size=19)
 
     @property
     def _ticket(self) -> tuple[str, ...]:

@@ -98,7 +98,8 @@ class RoomScreen(Screen):
         watchers = [member for member in self._room.members if not member.seated]
         ui.caption(f"Watching ({len(watchers)})", (area.x, area.y + 8))
         lines = [watchers[start : start + 2] for start in range(0, len(watchers), 2)]
-        empty = f"Anyone past {MAX_SEATS} watches from here, and the owner can swap them in."
+        advice = "Pick a player to change their seat or remove them." if self._owned else "The owner swaps them in."
+        empty = f"Anyone past {MAX_SEATS} watches from here.\n{advice}"
         area = FRect(area.x, area.y + 28, area.width, area.height - (28 if lines else 48))
         for line, row in self._watchers.show(ui, area, lines, empty):
             for member, box in zip(line, columns(row, 2, 12), strict=False):
