@@ -22,7 +22,7 @@ from deadheat_client.link import Link
 from deadheat_client.profile import Profile, ProfileError, read_replay_file
 from deadheat_protocol import CATALOG
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.replay import ReplayError, differences, recompute
+from deadheat_protocol.replay import ReplayError, differences, read_replay, recompute, rerun
 from deadheat_protocol.results import Result
 
 _POLL_S = 0.25
@@ -69,7 +69,7 @@ def demo(options: Namespace) -> None:
         tell(f"playing {CATALOG[options.game].title} for up to {seconds} s; live scores at {api.address.http_url}")
         _show(_result_of(api, match_id), options)
         if not options.json:
-            say(*ranking_lines(api.rankings(options.game)))
+            say(*_closest_calls(api, match_id), *ranking_lines(api.rankings(options.game)))
     finally:
         show.stop()
 
@@ -133,6 +133,18 @@ def _show(result: Result, options: Namespace) -> None:
         say_json(result)
     else:
         say(*result_lines(result), "")
+
+
+def _closest_calls(api: Api, match_id: str) -> list[str]:
+    played = read_replay(api.replay(match_id))
+    names = [player.name for player in played.result.players]
+    calls = [
+        f"  at {call.at_ms / 1000:4.1f} s, {names[call.inputs[0].seat] + ' ' if call.margin_ms else ''}{call}"
+        for call in rerun(played, CATALOG).story.calls[:3]
+    ]
+    return (
+        ["The closest calls, judged by when each click was made and not when it arrived:", *calls, ""] if calls else []
+    )
 
 
 def _best_live(api: Api) -> str | None:
