@@ -63,6 +63,10 @@ class Computer:
     def local_ms(self) -> float:
         return (self.world.now_ms - self._lost_ms) * (1 + self.hardware.drift_ppm / 1e6) + self.hardware.clock_offset_ms
 
+    def hand_over(self, pilot: Autopilot) -> None:
+        self.pilot = pilot
+        self._wake_in(0)
+
     def lose_link(self, ms: float) -> None:
         """Nothing passes for a while, and neither end is told."""
         self.down_until_ms = max(self.down_until_ms, self.world.now_ms + ms)

@@ -150,9 +150,8 @@ def violations(plan: Plan) -> list[str]:
 
 def _player(world: World, host: Host, plan: Plan, index: int) -> Computer:
     computer = Computer(world, host, make_identity(world, NAMES[index], bot=True), plan.computers[index])
-    computer.pilot = Autopilot(
-        computer.session, plan.game, lambda game: make_bot(game, "medium", 2 * plan.seed + index)
-    )
+    seed = 2 * plan.seed + index
+    computer.hand_over(Autopilot(computer.session, plan.game, lambda game: make_bot(game, "medium", seed)))
     return computer
 
 

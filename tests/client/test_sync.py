@@ -1,0 +1,52 @@
+import importlib.util
+import time
+from itertools import pairwise
+
+import pytest
+
+from deadheat_client import clock as local_clock
+from deadheat_client.session.sync import MatchClock
+
+
+def running_clock():
+    """Local time 0 is match time 1000, known from a round trip of 40 ms."""
+    clock = MatchClock()
+    clock.sample(980, 40, 0)
+    assert clock.time(0) == 1000
+    return clock
+
+
+def test_slower_round_trips_do_not_move_the_clock():
+    clock = running_clock()
+    clock.sample(1280, 300, 500)
+    assert clock.time(5000) == 6000
+
+
+def test_small_correction_is_slewed():
+    clock = running_clock()
+    clock.sample(1005, 10, 0)
+    assert [clock.time(ms) - ms for ms in (0, 250, 500, 5000)] == [1000, 1005, 1010, 1010]
+
+
+@pytest.mark.parametrize("error_ms", [15, 300])
+def test_clock_never_runs_backwards(error_ms):
+    clock = running_clock()
+    clock.sample(995 - error_ms, 10, 0)
+    times = [clock.time(ms) for ms in range(2000)]
+    assert all(before <= after for before, after in pairwise(times))
+    assert times[-1] == 2999 - error_ms
+
+
+def test_first_message_after_a_sleep_sets_the_clock():
+    clock = running_clock()
+    clock.hear(9080, 100)
+    assert clock.time(100) == 9100
+
+
+def test_changing_the_wall_clock_does_not_move_the_local_one(monkeypatch):
+    before_ms = local_clock.local_ms()
+    monkeypatch.setattr(time, "time", lambda: 0.0)
+    monkeypatch.setattr(time, "time_ns", lambda: 0)
+    reloaded = importlib.util.module_from_spec(local_clock.__spec__)
+    local_clock.__spec__.loader.exec_module(reloaded)
+    assert 0 <= reloaded.local_ms() - before_ms < 3_600_000

@@ -1,0 +1,99 @@
+"""A real server on this test's loop, and clients that say exactly what the test tells them to."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
+
+from deadheat_client.identity import Identity
+from deadheat_protocol import codec, messages
+from deadheat_protocol.catalog import CATALOG
+from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_server import Server, Settings
+
+PATIENCE_S = 60
+
+
+def serve(**settings):
+    return Server(Settings(**{"port": 0} | settings))
+
+
+def new_identity(name="someone", bot=False):
+    return Identity(Ed25519PrivateKey.generate(), name, bot)
+
+
+async def eventually(condition):
+    async with asyncio.timeout(PATIENCE_S):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
+
+class Wire:
+    def __init__(self, websocket):
+        self.websocket = websocket
+
+    async def send(self, message):
+        await self.websocket.send(codec.pack(message))
+
+    async def next(self, kind, where=lambda message: True):
+        """The next message of a kind, with pings answered on the way."""
+        async with asyncio.timeout(PATIENCE_S):
+            while True:
+                message = messages.decode(await self.websocket.recv(), messages.FROM_SERVER)
+                if isinstance(message, kind) and where(message):
+                    return message
+                if isinstance(message, messages.Snapshot) and message.ping:
+                    await self.send(messages.Pong(message.now_ms))
+
+    async def refusal(self):
+        """The code of the error with which the server closes the connection."""
+        error = await self.next(messages.Error, lambda error: error.closing)
+        try:
+            await self.next(messages.FromServer)
+        except ConnectionClosed:
+            return error.code
+        raise AssertionError("the connection stayed open")
+
+    async def challenge(self):
+        await self.send(messages.Hello(PROTOCOL_VERSION))
+        return (await self.next(messages.Challenge)).nonce
+
+    async def log_in(self, identity=None, host="127.0.0.1"):
+        await self.send((identity or new_identity()).login(await self.challenge(), host, CATALOG))
+        return await self.next(messages.Welcome | messages.Error)
+
+
+@asynccontextmanager
+async def dial(server, **options):
+    async with connect(server.url, proxy=None, close_timeout=1, **options) as websocket:
+        yield Wire(websocket)
+
+
+async def seats(*wires):
+    """Log two connections in, and take them through the queue."""
+    for wire in wires:
+        await wire.log_in()
+        await wire.send(messages.Queue(("breakpoint",)))
+    for wire in wires:
+        await wire.next(messages.Status, lambda status: status.offer)
+        await wire.send(messages.Accept())
+    return [(await wire.next(messages.Status, lambda status: status.seat)).seat for wire in wires]
+
+
+async def http(server, request):
+    """The status and the body of the answer to these bytes."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    try:
+        writer.write(request)
+        async with asyncio.timeout(PATIENCE_S):
+            head, _, body = (await reader.read()).partition(b"\r\n\r\n")
+    finally:
+        writer.close()
+    return int(head.split()[1]), json.loads(body) if body and b"application/json" in head else body
+
+
+async def get(server, target, *headers):
+    return await http(server, "\r\n".join([f"GET {target} HTTP/1.1", "Host: 127.0.0.1", *headers, "", ""]).encode())

@@ -1,0 +1,49 @@
+"""The promise, in the simulator. `python -m sim` runs any number of trials."""
+
+import sys
+
+import pytest
+from msgspec.structs import replace
+
+from deadheat_client.link import Link
+from deadheat_protocol.catalog import CATALOG
+from deadheat_server.node.match import Match
+from sim.computer import Hardware
+from sim.trial import Plan, on_a_perfect_link, play, some_plan, violations
+
+FAR = (Hardware(Link.of(300)), Hardware())
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_promise_holds_on_any_links_clocks_and_mishaps(seed):
+    assert violations(some_plan(seed, 15)) == [], f"python -m sim --trials 1 --seed {seed} --seconds 15"
+
+
+@pytest.mark.parametrize("game", CATALOG)
+def test_same_clicks_same_result_at_300_ms(game):
+    plan = Plan(game, 5, FAR)
+    found = play(plan)
+    assert found.scores == on_a_perfect_link(plan).scores
+    assert min(found.scores) > 0
+    assert (found.voids, found.desyncs, found.wrong_frames) == ((0, 0), 0, 0)
+    assert max(player.rtt_ms for player in found.result.players) in range(299, 303)
+
+
+def test_one_seed_repeats_a_run():
+    assert play(some_plan(3, 10)) == play(some_plan(3, 10))
+
+
+def test_simulator_notices_when_moves_change_the_world_too_soon(monkeypatch):
+    monkeypatch.setattr(sys.modules[type(CATALOG["breakpoint"]).__module__], "SETTLE_MS", 0)
+    assert any("frames showed a world" in broken for broken in violations(Plan("breakpoint", 5, FAR)))
+
+
+@pytest.mark.parametrize("game", CATALOG)
+def test_simulator_notices_when_moves_are_ordered_by_arrival(game, monkeypatch):
+    honest = Match.play
+
+    def by_arrival(match, seat, play, now_ms, **options):
+        return honest(match, seat, replace(play, stamp=now_ms - match.origin_ms), now_ms, **options)
+
+    monkeypatch.setattr(Match, "play", by_arrival)
+    assert any("on a perfect link" in broken for broken in violations(Plan(game, 5, FAR, seconds=20)))
