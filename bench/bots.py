@@ -1,4 +1,4 @@
-"""Whether skill wins: each bot level against the one below, solo Groove Grid, and three shortcuts against `medium`."""
+"""Whether skill wins: each bot level against the one below, solo Groove Grid, and shortcuts against `medium`."""
 
 import argparse
 import sys
@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 from statistics import median, quantiles
 
-from bench.shortcuts import Guesser, Masher, Spammer
+from bench.shortcuts import Guesser, Hedger, Masher, Spammer
 from deadheat_client.bots import SKILLS, make_bot
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.rules import Setup
@@ -37,7 +37,7 @@ def ladder(game, matches):
 
 
 def shortcuts(game, matches):
-    for kind in (Spammer, Masher, Guesser):
+    for kind in (Spammer, Masher, Guesser, *([Hedger] if game == "breakpoint" else [])):
         percent = win_percent(game, partial(kind, game), partial(make_bot, game, "medium"), matches)
         yield report(f"{game}: {kind.__name__.lower()} beats medium", f"{percent:5.1f}%  (50 at most)", percent <= 50)
 
@@ -57,20 +57,24 @@ def solo_groove(matches):
 
 
 def sweep(matches):
-    for guess_ms in range(1100, 1701, 50):
-        guesser = partial(type("Guesser", (Guesser,), {"guess_ms": guess_ms}), "breakpoint")
-        percent = win_percent("breakpoint", guesser, partial(make_bot, "breakpoint", "medium"), matches)
-        yield report(f"breakpoint: a guess at {guess_ms} ms", f"{percent:5.1f}%  (50 at most)", percent <= 50)
+    """A hedger that waits long enough is `medium` itself, so its figures level out near 50%."""
+    medium = partial(make_bot, "breakpoint", "medium")
+    for guess_ms in range(1100, 2401, 100):
+        guesser, hedger = (
+            win_percent("breakpoint", partial(kind, "breakpoint", guess_ms=guess_ms), medium, matches)
+            for kind in (Guesser, Hedger)
+        )
+        print(f"a guess at {guess_ms} ms: guesser wins {guesser:5.1f}%, hedger {hedger:5.1f}%", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=200, help="seeded matches for each figure (default: 200)")
     parser.add_argument("--game", choices=list(CATALOG), help="only this game")
-    parser.add_argument("--sweep", action="store_true", help="instead, try Breakpoint's guesser at many moments")
+    parser.add_argument("--sweep", action="store_true", help="instead, try Breakpoint's guessers at many moments")
     options = parser.parse_args()
     if options.sweep:
-        return not all([*sweep(options.matches)])
+        return sweep(options.matches)
     met = []
     for game in [options.game] if options.game else CATALOG:
         met += [*ladder(game, options.matches), *shortcuts(game, options.matches)]

@@ -13,7 +13,7 @@ SPAM_GAP_MS = 1000 // 15
 MASH_GAP_MS = 500
 """The beat in games that have none."""
 GUESS_MS = DIM_MS[1]
-"""When in a Breakpoint round to guess. `--sweep` shows that no other moment does much better."""
+"""When in a Breakpoint round to guess. `--sweep` tries other moments."""
 
 
 class Shortcut:
@@ -70,7 +70,9 @@ class Masher(Shortcut):
 class Guesser(Shortcut):
     """Acts without looking: when the dot is likeliest to have just lit, at the foot of the swing, or on the beat."""
 
-    guess_ms = GUESS_MS
+    def __init__(self, game, seed, guess_ms=GUESS_MS):
+        super().__init__(game, seed)
+        self.guess_ms = guess_ms
 
     def plan(self, world, at_ms):
         if self.game == "groove":
@@ -81,3 +83,16 @@ class Guesser(Shortcut):
             guess_ms, wait_ms = world.round.start_ms + self.guess_ms, world.round.end_ms
         guess_ms = self.about(guess_ms)
         return [(guess_ms, "any")] if guess_ms > at_ms else [(wait_ms, "wait")]
+
+
+class Hedger(BreakpointBot):
+    """Breakpoint's best guesser: it reacts like `medium`, but clicks blind if the wait grows long."""
+
+    def __init__(self, game, seed, guess_ms=GUESS_MS):
+        person = Person("medium", seed)
+        super().__init__(person)
+        self._timing, self._guess_ms = PendulumBot(person), guess_ms
+
+    def _plan_ms(self, world, at_ms):
+        guess_ms = world.round.start_ms + self._guess_ms
+        return min(super()._plan_ms(world, at_ms), guess_ms + self._timing.error_ms(guess_ms))

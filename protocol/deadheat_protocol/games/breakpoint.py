@@ -30,13 +30,15 @@ PERCENT_A_LEVEL = 20
 
 VERSUS_MS = 60_000
 DIM_MS = (700, 1400)
+HELD_ROUNDS, HELD_MS = 6, 700
+"""One round in six stays dim for longer. If none did, a blind click at the usual limit would be a safe head start."""
 LIT_MS = 700
 GRACE_MS = 200
 """A click this early in a round was meant for the one before."""
 MOST_STREAK_BONUS = 100
 FIRST_BONUS = 50
 
-_HEADING, _SPEED, _NUDGE_X, _NUDGE_Y, _DIM = range(5)
+_HEADING, _SPEED, _NUDGE_X, _NUDGE_Y, _DIM, _HELD = range(6)
 _NEAR, _FAR_X, _FAR_Y = RADIUS * FINE, (WIDTH - RADIUS) * FINE, (HEIGHT - RADIUS) * FINE
 
 
@@ -226,7 +228,8 @@ def _rebound(position: int, far: int, velocity: int, speed: int) -> int:
 
 
 def _round(seed: int, number: int, start_ms: int) -> Round:
-    lit_ms = start_ms + between(seed, _DIM, number, *DIM_MS)
+    held_ms = HELD_MS if between(seed, _HELD, number, 1, HELD_ROUNDS) == 1 else 0
+    lit_ms = start_ms + between(seed, _DIM, number, *DIM_MS) + held_ms
     return Round(number, start_ms, lit_ms, lit_ms + LIT_MS)
 
 

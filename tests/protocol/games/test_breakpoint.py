@@ -130,9 +130,10 @@ def test_solo_is_endless_and_versus_lasts_a_minute(solo, duel):
     assert (solo.standings.ended_ms, duel.standings.ended_ms) == (None, 60_000)
 
 
-def test_dot_is_dim_for_700_to_1400_ms_then_lit_for_700():
-    rounds = [Table(Breakpoint(), seats=2, seed=seed).state.round for seed in range(10_000)]
-    assert (min(this.lit_ms for this in rounds), max(this.lit_ms for this in rounds)) == (700, 1400)
+def test_dot_is_dim_for_700_to_1400_ms_or_700_more_in_one_round_of_six_then_lit_for_700():
+    rounds = [Table(Breakpoint(), seats=2, seed=seed).state.round for seed in range(20_000)]
+    assert (min(this.lit_ms for this in rounds), max(this.lit_ms for this in rounds)) == (700, 2100)
+    assert sum(this.lit_ms > 1400 for this in rounds) == pytest.approx(len(rounds) / 6, rel=0.05)
     assert {this.end_ms - this.lit_ms for this in rounds} == {700}
 
 
