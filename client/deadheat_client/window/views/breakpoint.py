@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import pygame
 
-from deadheat_client.window import paint, theme
+from deadheat_client.window import paint, text, theme
 from deadheat_client.window.views.sketch import MIDDLE, Layout, Sketch, ease_out, fade, name_of, watching_several
 from deadheat_client.window.views.view import Cue, Guide, Key, Press, Scene, View
 from deadheat_protocol.games.breakpoint import (
@@ -224,9 +224,10 @@ def _draw_round(sketch: Sketch, scene: Scene[State], calls: dict[int, Verdict]) 
             sketch.text(said, (right, y), 15, colour, "midright", alpha=alpha)
     if scene.seat is None and (hits := [verdict for verdict in calls.values() if verdict.margin_ms is not None]):
         closest = min(hits, key=lambda verdict: verdict.at_ms)
-        said = f"{name_of(scene, closest.moves[0][0])} by {closest.margin_ms} ms" if closest.margin_ms else "DEAD HEAT"
+        winner = text.fit(name_of(scene, closest.moves[0][0]), 24, 300)
+        said = f"{winner} by {closest.margin_ms} ms" if closest.margin_ms else "DEAD HEAT"
         alpha = fade(scene.now_ms - closest.at_ms, MESSAGE_MS, 500)
-        sketch.text(said, (MIDDLE - 50, _TOP + 32), 24, theme.GOLD, alpha=alpha, width=490)
+        sketch.text(said, (MIDDLE - 50, _TOP + 32), 24, theme.GOLD, alpha=alpha)
 
 
 def _draw_click(sketch: Sketch, scene: Scene[State], verdict: Verdict) -> None:

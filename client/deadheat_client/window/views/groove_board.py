@@ -94,7 +94,7 @@ class BoardPicture:
                     sketch.surface, icons.CROSS, sketch.point((x, y)), side * sketch.scale / 4, colour, strength
                 )
         if verdict.points and step >= _ROOM_FOR_SCORES:
-            at, alpha = (x, y - step * (0.2 + 0.45 * ease_out(age_ms / SCORE_MS))), fade(age_ms, SCORE_MS, 350)
+            at, alpha = (x, y - step * (0.05 + 0.33 * ease_out(age_ms / SCORE_MS))), fade(age_ms, SCORE_MS, 350)
             sketch.text(f"{verdict.points:+}", at, step * 0.25, theme.mix(colour, theme.WHITE, 0.45), alpha=alpha)
 
     def _draw_burst(self, verdict: Verdict, at: tuple[float, float], colour: Colour) -> None:
@@ -132,6 +132,7 @@ def _idle_board(board_px: int) -> pygame.Surface:
     for cell in range(CELLS):
         face = _face(board_px, cell)
         paint.panel(image, face, _IDLE, _IDLE_EDGE, face.width * 0.12, face.width / 80)
+    image.set_colorkey(theme.CANVAS, pygame.RLEACCEL)
     return image
 
 

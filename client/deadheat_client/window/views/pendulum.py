@@ -57,13 +57,13 @@ class PendulumView(View[State, Tap]):
         with sketch.clipped(rect):
             surface.blit(_backdrop(rect.size), rect)
             _draw_progress(sketch, scene)
-            _draw_placings(sketch, scene)
             _draw_zone(sketch, scene)
             for mark in own:
                 _draw_landing(sketch, scene, mark)
             _draw_bob(sketch, scene, own)
             for mark in own:
                 _draw_call(sketch, scene, mark)
+            _draw_placings(sketch, scene)
             if watching_several(scene, len(state.seats)):
                 _draw_open_taps(sketch, state)
 
@@ -240,8 +240,14 @@ def _draw_placings(sketch: Sketch, scene: Scene[State]) -> None:
     _band(sketch, (centre - half, centre + half), (rim - 76, rim), theme.GOLD, 0.12 * alpha)
     _band(sketch, (centre - half, centre + half), (rim - 2, rim + 1), theme.GOLD, alpha)
     sketch.line(_polar(centre, rim - 76), _polar(centre, rim), theme.mix(_NIGHT, theme.GOLD, alpha))
+    stage, top = scene.state.stage, 240 - 12 * len(placings)
+    ended = stage.number - (stage.start_ms == placings[0].at_ms)
+    # The rod swings behind the table.
+    table = sketch.box((MIDDLE - 212, top - 40, 424, 24 * len(placings) + 34))
+    paint.wash(sketch.surface, table, theme.PANEL, 0.88 * alpha)
+    sketch.text(f"STAGE {ended}", (MIDDLE - 198, top - 24), 14, theme.GOLD, "midleft", alpha=alpha)
     for place, verdict in reversed([*enumerate(placings)]):
-        x, y = MIDDLE - 190, 216 + 24 * (place - (len(placings) - 1) / 2)
+        x, y = MIDDLE - 190, top + 24 * place
         angle, error_ms, hit = verdict.detail[:3]
         colour, pin = theme.SEAT_COLOURS[verdict.seat], _polar(angle, rim - 16 - 16 * (place % 4))
         sketch.line(pin, _polar(angle, rim + 6), theme.mix(_NIGHT, colour, alpha), 2)
