@@ -1,5 +1,6 @@
 """A real redis-server on loopback, which a test can stop, freeze and start again."""
 
+import secrets
 import shutil
 import signal
 import socket
@@ -14,9 +15,11 @@ DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Below the ports that the system hands out, so that it stays free while its server restarts."""
+    while True:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", 10_000 + secrets.randbelow(20_000)))
+            return probe.getsockname()[1]
 
 
 class RedisServer:

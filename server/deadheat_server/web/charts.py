@@ -13,6 +13,8 @@ from deadheat_server.store.interface import HISTORY_POINTS
 
 _MOST_INTERVALS = 5
 _SHORTEST_CALL_MS = 20
+_FLAGS_APART = 3
+"""Calls that are nearer than this share a flag, or their numbers would overlap."""
 
 
 class Axis(Struct, frozen=True):
@@ -32,12 +34,12 @@ class Line(Struct, frozen=True):
 
 
 class Chart(Struct, frozen=True):
-    """Lines by seat, the labels along each axis, and where to flag each close call."""
+    """Lines by seat, the labels along each axis, and the numbers of the close calls."""
 
     lines: tuple[Line, ...]
     across: tuple[tuple[float, str], ...]
     up: tuple[tuple[float, str], ...]
-    flags: tuple[float, ...] = ()
+    flags: tuple[tuple[float, str], ...] = ()
 
 
 def score_chart(story: Story) -> Chart:
@@ -53,7 +55,11 @@ def score_chart(story: Story) -> Chart:
         lines.append(Line((*points, (100, points[-1][1]))))
     seconds = range(0, length_ms // 1000 + 1, _round_step(length_ms / 1000))
     across = tuple((times.per_cent(second * 1000), f"{second} s") for second in seconds)
-    return Chart(tuple(lines), across, labels, tuple(times.per_cent(call.at_ms) for call in story.calls))
+    flags: dict[float, list[str]] = {}
+    for number, call in enumerate(story.calls, 1):
+        x = times.per_cent(call.at_ms)
+        flags.setdefault(next((near for near in flags if abs(near - x) < _FLAGS_APART), x), []).append(str(number))
+    return Chart(tuple(lines), across, labels, tuple((x, ",".join(numbers)) for x, numbers in flags.items()))
 
 
 def rating_chart(history: Sequence[RatingPoint]) -> Chart:
