@@ -153,7 +153,7 @@ def _draw_own(sketch: Sketch, scene: Scene[State]) -> None:
     colour = theme.GOLD if combo == MOST_COMBO else theme.CYAN if combo else theme.MUTED
     sketch.text(f"COMBO ×{combo}", (_OWN[0] + 6, 602), 28, colour, "midleft", glow=combo > 0)
     for pip in range(MOST_COMBO):
-        sketch.panel((_OWN[0] + 192 + 40 * pip, 596, 34, 12), colour if pip < combo else theme.PANEL, None)
+        sketch.bar((_OWN[0] + 192 + 40 * pip, 597, 34, 10), colour if pip < combo else theme.PANEL)
     hints = [scene.key_labels.get(key.name, cap) for key, cap in zip(_KEYS, _KEY_CAPS, strict=True)]
     picture.draw(scene.verdicts, hints)
 

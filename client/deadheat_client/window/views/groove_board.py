@@ -23,7 +23,8 @@ _IDLE_EDGE = (42, 42, 66)
 _GAP = 0.1
 """The space between tiles, as a share of the distance from one to the next."""
 _HALO = 0.3
-_ROOM_FOR_SCORES = 54
+_ROOM_FOR_DETAIL = 54
+"""Below this step between tiles, scores and sparks would be specks that cost as much as the real thing."""
 _GOLDEN_TURN = 0.381966
 
 
@@ -37,6 +38,7 @@ class BoardPicture:
         self._lit = {tile.cell: tile for tile in state.tiles if self._board.awaits(tile)}
         self._step = box[2] / SIDE
         self._side = self._step * (1 - _GAP)
+        self._detailed = self._step >= _ROOM_FOR_DETAIL
 
     def draw(self, verdicts: Sequence[Verdict], hints: Sequence[str] = ()) -> None:
         sketch, step = self._sketch, self._step
@@ -58,7 +60,7 @@ class BoardPicture:
         sketch = self._sketch
         for life in range(LIVES):
             centre, alive = (at[0] - radius * (1 + 2.4 * (LIVES - 1 - life)), at[1]), life < self._board.lives
-            if alive:
+            if alive and self._detailed:
                 sketch.glow(centre, radius * 2.6, theme.RED, 0.5)
             colour = theme.RED if alive else _IDLE_EDGE
             paint.shape(sketch.surface, icons.HEART, sketch.point(centre), radius * sketch.scale, colour)
@@ -93,7 +95,7 @@ class BoardPicture:
                 paint.shape(
                     sketch.surface, icons.CROSS, sketch.point((x, y)), side * sketch.scale / 4, colour, strength
                 )
-        if verdict.points and step >= _ROOM_FOR_SCORES:
+        if verdict.points and self._detailed:
             at, alpha = (x, y - step * (0.05 + 0.33 * ease_out(age_ms / SCORE_MS))), fade(age_ms, SCORE_MS, 350)
             sketch.text(f"{verdict.points:+}", at, step * 0.25, theme.mix(colour, theme.WHITE, 0.45), alpha=alpha)
 
@@ -102,6 +104,8 @@ class BoardPicture:
         if not (strength := fade(age_ms, BURST_MS)):
             return
         sketch.glow(at, self._step * 0.7, colour, strength * strength)
+        if not self._detailed:
+            return
         (x, y), step_px = sketch.point(at), self._step * sketch.scale
         reach, size = step_px * ease_out(age_ms / BURST_MS), max(1, round(step_px * 0.06 * strength))
         spark = theme.mix(colour, theme.WHITE, strength * strength)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from math import cos, radians, sin
 
 import pygame
@@ -17,14 +18,14 @@ from deadheat_protocol.timeline import NEVER
 PERFECT_MS = 15
 """A hit this close is called perfect. It scores like any other."""
 FLASH_MS = 600
-TRAIL_MS = 200
+TRAIL_MS = 180
 
 _PIVOT = (MIDDLE, 84)
 _LENGTH = 440
 _BOB = 21
 _ZONE_DEPTH = 30
 _NIGHT = theme.mix(theme.BLACK, theme.NAVY, 0.75)
-_TRAIL_PIECES = 24
+_TRAIL_STEP_MS = 30
 _SUPERSAMPLE = 2
 
 
@@ -145,7 +146,7 @@ def _draw_progress(sketch: Sketch, scene: Scene[State]) -> None:
     for index in range(len(STAGES)):
         done = index < max(stage.number - 1, len(state.errors_ms))
         colour = theme.GREEN if done else theme.GOLD if index == stage.number - 1 else theme.LINE
-        sketch.panel((MIDDLE - 177 + 36 * index, 22, 30, 7), colour, None)
+        sketch.bar((MIDDLE - 177 + 36 * index, 22, 30, 6), colour)
     if len(state.seats) == 1:
         label, value = "TAPS", str(state.seats[0].taps)
     else:
@@ -177,10 +178,10 @@ def _draw_bob(sketch: Sketch, scene: Scene[State], own: Sequence[Mark]) -> None:
         # In steps, because every shade of a glow is a sprite.
         flash = round(4 * fade(scene.now_ms - mark.stamp, FLASH_MS, FLASH_MS / 3)) / 4
         colour = theme.mix(colour, theme.GREEN if mark.hit else theme.RED, flash)
-    times_ms = [max(0, now_ms - TRAIL_MS * piece // _TRAIL_PIECES) for piece in range(_TRAIL_PIECES + 1)]
-    trail = [_polar(stage.angle(ms), _LENGTH) for ms in times_ms]
+    angles = [stage.angle(max(0, now_ms - age_ms)) for age_ms in range(0, TRAIL_MS + 1, _TRAIL_STEP_MS)]
+    trail = [_polar(new + (old - new) * third / 3, _LENGTH) for new, old in pairwise(angles) for third in range(3)]
     for piece, at in enumerate(trail):
-        sketch.glow(at, _BOB * 1.4, colour, 0.4 * fade(piece, len(trail)))
+        sketch.glow(at, _BOB * 1.4, colour, 0.45 * fade(piece, len(trail)))
     sketch.line(_PIVOT, trail[0], theme.mix(theme.MUTED, colour, 0.3), 3)
     sketch.disc(_PIVOT, 11, theme.GOLD)
     sketch.disc(_PIVOT, 6, theme.BLACK)

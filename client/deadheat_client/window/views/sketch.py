@@ -87,6 +87,9 @@ class Sketch(Layout):
     def panel(self, box: Box, fill: Colour | None = theme.PANEL, edge: Colour | None = theme.LINE) -> None:
         paint.panel(self.surface, self.box(box), fill, edge, min(8, box[3] / 2) * self.scale, self.scale)
 
+    def bar(self, box: Box, colour: Colour) -> None:
+        pygame.draw.rect(self.surface, colour, self.box(box))
+
     def seat(self, seat: int, at: Point, radius: float, alpha: float = 1.0) -> None:
         paint.seat_shape(self.surface, seat, self.point(at), radius * self.scale, alpha=alpha)
 
@@ -108,10 +111,10 @@ class Sketch(Layout):
     def banner(self, string: str, at: Point, size: float, colour: Colour, age_ms: int) -> None:
         """Large text that grows and fades."""
         if age_ms < _BANNER_MS:
-            # It grows in a few steps, because each size has to be rendered.
+            # It grows in a few steps and glows only at the last, because each size has to be rendered.
             grown = round(ease_out(min(1.0, age_ms / 300)) * _BANNER_SIZES) / _BANNER_SIZES
             alpha = 0.9 * fade(age_ms, _BANNER_MS, 700)
-            self.text(string, at, size * (0.6 + 0.4 * grown), colour, glow=True, alpha=alpha)
+            self.text(string, at, size * (0.6 + 0.4 * grown), colour, glow=grown == 1, alpha=alpha)
 
 
 def fade(age_ms: float, life_ms: float, fading_ms: float | None = None) -> float:
