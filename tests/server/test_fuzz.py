@@ -75,14 +75,14 @@ class Mob:
         random = self.random
         index = random.randrange(len(self.vandals))
         if not (vandal := self.vandals[index]) or not vandal.open:
-            vandal = self.replace(index)
-        vandal.say(self._data(vandal))
+            self.replace(index)
+        else:
+            vandal.say(self._data(vandal))
 
     def replace(self, index, seat=None):
         if self.vandals[index]:
             self.vandals[index].say(None)
         self.vandals[index] = Vandal(self.town, self, seat)
-        return self.vandals[index]
 
     def _data(self, vandal):
         random = self.random
@@ -100,6 +100,7 @@ class Mob:
             choices = [["queue", [game]], ["accept"], ["cancel"], ["rematch"], ["create_room", game], ["leave_room"]]
             choices += [["join_room", word], ["ready", True], ["ready", True], ["set_room", game, False]]
             choices += [["remove", word.lower()], ["swap", word.lower(), None], ["swap", None, word.lower()]]
+            choices += [[["queue", [*CATALOG]], ["ready", True], ["rematch"]][vandal.peer % 3]] * 30
         else:
             stamp = random.randrange(-500, 6000)
             choices = [["play", number, stamp, [5, 5, 5]], ["pong", stamp, random.randrange(99), random.randbytes(9)]]
@@ -120,9 +121,7 @@ def play_beside(seed, cases):
     town.until(lambda: all(match.ended for match in matches))
     for person in people:
         person.kill()
-    for vandal in filter(None, mob.vandals):
-        vandal.say(None)
-    town.run(45_000)
+    town.run(80_000)
     assert town.leftovers() == set()
     result = matches[0].ended.result
     return mob.heard, [(p.score, p.moves, p.voided, m.desyncs) for p, m in zip(result.players, matches, strict=True)]

@@ -1,0 +1,124 @@
+"""What a match costs the real server on one core, alone or in turn with Colyseus. Linux, two cores."""
+
+import argparse
+import asyncio
+import json
+import os
+import subprocess
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+import uvloop
+
+from bench.load import Load
+from bench.pinned import LOAD_CORE, cpu_s, lateness_p99_ms, pinned_server, rss_kb, tick_counts
+
+CYCLE_S = 64
+"""A whole match: finding it, the countdown, 60 s of play, and recording the result."""
+ARRIVALS_A_SECOND = 20
+LATE_MS = 8
+
+
+async def measure(matches, seconds=CYCLE_S):
+    async with pinned_server() as server:
+        await asyncio.sleep(0.5)
+        idle_kb, load = rss_kb(server.pid), Load(server.port)
+        await load.add_matches(matches, max(5, matches / ARRIVALS_A_SECOND))
+        await asyncio.sleep(4)
+        ticks = await tick_counts(server.port)
+        load.bytes = load.moves = load.answers = load.snapshots = load.results = 0
+        before = perf_counter(), cpu_s(server.pid), cpu_s(os.getpid())
+        most_kb = 0
+        for _ in range(seconds):
+            await asyncio.sleep(1)
+            most_kb = max(most_kb, rss_kb(server.pid))
+        after = perf_counter(), cpu_s(server.pid), cpu_s(os.getpid())
+        elapsed, used, own = (now - then for now, then in zip(after, before, strict=True))
+        player_s = 2 * matches * elapsed
+        figures = {
+            "cpu_ms_per_match_s": 1000 * used / elapsed / matches,
+            "kb_per_player": (most_kb - idle_kb) / (2 * matches),
+            "bytes_per_player_s": load.bytes / player_s,
+            "tick_late_p99_ms": lateness_p99_ms(ticks, await tick_counts(server.port)),
+            "server_cores": used / elapsed,
+            "generator_cores": own / elapsed,
+            "moves_per_player_s": load.moves / player_s,
+            "answers_per_player_s": load.answers / player_s,
+            "snapshots_per_player_s": load.snapshots / player_s,
+            "results_per_player": load.results / (2 * matches),
+            "voids": load.voids,
+            "errors": len(load.errors),
+        }
+        load.close()
+        return figures
+
+
+def measure_peer(folder, matches, state_hz):
+    command = [Path(folder, "run"), str(matches), "15", str(state_hz)]
+    figures = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    return {
+        "cpu_ms_per_match_s": 1000 * figures["cpu_s_per_match_s"],
+        "kb_per_player": figures["rss_kb_per_connection"],
+        "bytes_per_player_s": figures["bytes_per_client_s"],
+    }
+
+
+def show(name, figures):
+    print(f"{name}: " + ", ".join(f"{key} {value:.4g}" for key, value in figures.items()), flush=True)
+    return figures
+
+
+def alternate(contenders, rounds):
+    """Run each in turn, round after round, and return the medians by name."""
+    runs = {name: [] for name in contenders}
+    for number in range(1, rounds + 1):
+        for name, run in contenders.items():
+            runs[name].append(show(f"round {number}, {name}", run()))
+    return {
+        name: show(f"median, {name}", {key: median(run[key] for run in each) for key in each[0]})
+        for name, each in runs.items()
+    }
+
+
+def ratio(medians, key, ours, theirs, target):
+    if ours in medians and theirs in medians:
+        print(f"{key}, {ours} / {theirs}: {medians[ours][key] / medians[theirs][key]:.2f} (target: {target})")
+
+
+def find_most(counts):
+    most = 0
+    for matches in counts:
+        figures = show(f"{matches} matches", uvloop.run(measure(matches)))
+        if figures["tick_late_p99_ms"] > LATE_MS or figures["voids"] or figures["errors"]:
+            break
+        most = matches
+    print(f"most matches with the tick under {LATE_MS} ms late at the 99th percentile and no move void: {most}")
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m bench.capacity", description=__doc__)
+    parser.add_argument("--peer", metavar="FOLDER", help="the Colyseus benchmark, whose `run` script is called")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=int, default=CYCLE_S, help="less than a whole match leaves out its ending")
+    parser.add_argument("--matches", type=int, nargs="+", default=[200], help="40 and 400 show how cost scales")
+    parser.add_argument("--most", type=int, nargs="+", metavar="N", help="instead, try these counts until one fails")
+    arguments = parser.parse_args()
+    os.sched_setaffinity(0, {LOAD_CORE})
+    if arguments.most:
+        return find_most(arguments.most)
+    contenders = {f"{n} matches": lambda n=n: uvloop.run(measure(n, arguments.seconds)) for n in arguments.matches}
+    for hz in (20, 4) if arguments.peer else ():
+        contenders[f"Colyseus at {hz} Hz"] = lambda hz=hz: measure_peer(arguments.peer, 200, hz)
+    medians = alternate(contenders, arguments.rounds)
+    ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 20 Hz", "at most 0.5")
+    ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 4 Hz", "under 1")
+    ratio(medians, "kb_per_player", "200 matches", "Colyseus at 20 Hz", "at most 0.33")
+    ratio(medians, "bytes_per_player_s", "200 matches", "Colyseus at 20 Hz", "under 1")
+    for key in ("cpu_ms_per_match_s", "kb_per_player"):
+        ratio(medians, key, "400 matches", "40 matches", "at most 1.2")
+    return None
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,123 @@
+"""The promise, measured in the simulator for each game and link, beside two other ways of judging."""
+
+import argparse
+from contextlib import nullcontext
+from math import sqrt
+from multiprocessing import Pool
+from random import Random
+from unittest.mock import patch
+
+from msgspec.structs import replace
+
+from bench.fairness_chart import draw
+from deadheat_client.link import LINKS
+from deadheat_protocol.catalog import CATALOG
+from deadheat_protocol.messages import Play
+from deadheat_protocol.timing import REWIND_MS
+from deadheat_server.node.lag import Lag
+from deadheat_server.node.match import Match
+from sim.trial import Plan, on_a_perfect_link, play, some_hardware
+
+BACK_DATE_MS = 200
+STANDARD_ERRORS = 3.5
+RULES = OURS, ARRIVAL, TRUST = "Dead Heat", "by arrival", "trust any stamp"
+_play = Match.play
+
+
+def _by_arrival(match, seat, move, now_ms, **options):
+    return _play(match, seat, replace(move, stamp=now_ms - match.origin_ms), now_ms, **options)
+
+
+def _trusting(lag, stamp, arrival_ms, stall_ms):
+    return "late" if arrival_ms - stamp > REWIND_MS else None
+
+
+def judged(rule):
+    if rule == OURS:
+        return nullcontext()
+    return patch.object(Match, "play", _by_arrival) if rule == ARRIVAL else patch.object(Lag, "judge", _trusting)
+
+
+def plan_of(game, link, number):
+    """A bot on the link against its equal on `lan`, each with its own clock and frame rate."""
+    seed = number * len(LINKS) + [*LINKS].index(link)
+    random = Random(seed)
+    return Plan(game, seed, (some_hardware(random, LINKS[link]), some_hardware(random, LINKS["lan"])))
+
+
+def honest_match(job):
+    """By rule: the counts that one match adds to a row of the table."""
+    plan = plan_of(*job)
+    perfect, rows = on_a_perfect_link(plan).scores, {}
+    for rule in RULES:
+        with judged(rule):
+            found = play(plan, film=rule == OURS)
+        assert not found.faults, (plan, found.faults)
+        rows[rule] = {
+            "wins": (found.places[0] < found.places[1]) + (found.places[0] == found.places[1]) / 2,
+            "differ": not any(found.voids) and found.scores != perfect,
+            "moves": found.accepted[0] + found.voids[0],
+            "voids": found.voids[0],
+            "frames": found.frames,
+            "wrong_frames": found.wrong_frames,
+            "desyncs": found.desyncs,
+        }
+    return rows
+
+
+def back_dated_match(job):
+    def back_date(message):
+        return replace(message, stamp=message.stamp - BACK_DATE_MS) if isinstance(message, Play) else message
+
+    rows = {}
+    for rule in (OURS, TRUST):
+        with judged(rule):
+            found = play(plan_of(*job), back_date, film=False)
+        rows[rule] = {"accepted": found.accepted[0], "moves": found.accepted[0] + found.voids[0]}
+    return rows
+
+
+def totals(pool, work, game, link, matches):
+    runs = pool.map(work, [(game, link, number) for number in range(matches)], chunksize=5)
+    return {rule: {key: sum(run[rule][key] for run in runs) for key in runs[0][rule]} for rule in runs[0]}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m bench.fairness", description=__doc__)
+    parser.add_argument("--matches", type=int, default=300, help="for each game and link")
+    parser.add_argument("--chart", metavar="FILE.png", help="draw the chart too")
+    arguments = parser.parse_args()
+    matches, wins, accepted = arguments.matches, {}, {}
+    margin = STANDARD_ERRORS * sqrt(0.25 / matches)
+    print(f"{matches} matches a row. A fair win rate is within {margin:.1%} of 50%.\n")
+    print("| game | link | rule | scores differ | win rate | honest moves void | wrong frames | desyncs |")
+    print("|---|---|---|---|---|---|---|---|")
+    with Pool() as pool:
+        for game in CATALOG:
+            for link in LINKS:
+                for rule, row in totals(pool, honest_match, game, link, matches).items():
+                    wins[game, link, rule] = row["wins"] / matches
+                    voids = f"{row['voids']} of {row['moves']} ({row['voids'] / row['moves']:.3%})"
+                    frames = f"{row['wrong_frames']} of {row['frames']}" if row["frames"] else ""
+                    cells = (
+                        game,
+                        link,
+                        rule,
+                        row["differ"],
+                        f"{wins[game, link, rule]:.1%}",
+                        voids,
+                        frames,
+                        row["desyncs"],
+                    )
+                    print("|", " | ".join(map(str, cells)), "|", flush=True)
+        print(f"\nMoves accepted from a client on broadband that back-dates them all by {BACK_DATE_MS} ms:")
+        for game in CATALOG:
+            for rule, row in totals(pool, back_dated_match, game, "broadband", matches).items():
+                accepted[game, rule] = row["accepted"] / row["moves"]
+                print(f"  {game}, {rule}: {accepted[game, rule]:.1%}", flush=True)
+    if arguments.chart:
+        draw(arguments.chart, wins, accepted, margin)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,171 @@
+"""A cheap stand-in for many real clients. It sends all that they send, and runs no rules."""
+
+import asyncio
+import random
+from time import perf_counter
+
+import msgpack
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from deadheat_protocol.login import PROTOCOL_VERSION, statement
+from deadheat_protocol.pointers import SAMPLE_MS
+
+HOST = "127.0.0.1"
+MOVE_S = 0.5
+SPECTATOR_PONG_S = 1.9
+UPGRADE = (
+    f"GET / HTTP/1.1\r\nHost: {HOST}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+).encode()
+
+
+def frame(*fields):
+    """A mask of zeros costs the server the same as any other."""
+    payload = msgpack.packb(fields)
+    size = bytes([0x80 | len(payload)]) if len(payload) < 126 else b"\xfe" + len(payload).to_bytes(2, "big")
+    return b"\x82" + size + b"\0\0\0\0" + payload
+
+
+class Load:
+    """The crowd on one server, and what it has seen."""
+
+    def __init__(self, port):
+        self.port = port
+        self.wires = set()
+        self.bytes = self.moves = self.answers = self.snapshots = self.voids = self.results = self.unrated = 0
+        self.errors = []
+        self.playing = 0
+        self.match = None
+        self._dials = set()
+
+    def dial(self, hear, *greeting):
+        wire = Wire(self, hear, greeting)
+        task = asyncio.create_task(asyncio.get_running_loop().create_connection(lambda: wire, HOST, self.port))
+        self._dials.add(task)
+        task.add_done_callback(self._dials.discard)
+        return wire
+
+    async def add_matches(self, count, over_s):
+        for _ in range(count):
+            Player(self), Player(self)
+            await asyncio.sleep(over_s / count)
+
+    def close(self):
+        for wire in [*self.wires]:
+            wire.transport.abort()
+
+
+class Wire(asyncio.Protocol):
+    def __init__(self, load, hear, greeting):
+        self.load, self.hear, self.greeting = load, hear, greeting
+        self.rest, self.open = b"", False
+
+    def connection_made(self, transport):
+        self.transport = transport
+        self.load.wires.add(self)
+        transport.write(UPGRADE)
+
+    def connection_lost(self, error):
+        self.open = False
+        self.load.wires.discard(self)
+
+    def send(self, *fields):
+        self.transport.write(frame(*fields))
+
+    def data_received(self, chunk):
+        self.load.bytes += len(chunk)
+        data, at = self.rest + chunk, 0
+        if not self.open:
+            if (at := data.find(b"\r\n\r\n") + 4) < 4:
+                self.rest = data
+                return
+            self.open = True
+            self.send(*self.greeting)
+        while len(data) - at >= 2:
+            start, size = at + 2, data[at + 1]
+            if size == 126:
+                start, size = at + 4, int.from_bytes(data[at + 2 : at + 4], "big")
+            if start + size > len(data):
+                break
+            if data[at] == 0x82:
+                self.hear(data[start : start + size])
+            at = start + size
+        self.rest = data[at:]
+
+
+class Player:
+    """Logs in, and plays Breakpoint for ever at two moves a second, with a pointer that never rests."""
+
+    def __init__(self, load):
+        self.load, self.key = load, Ed25519PrivateKey.generate()
+        self.lobby = load.dial(self.from_lobby, "hello", PROTOCOL_VERSION)
+        self.match = self.wire = self.seat = None
+
+    def from_lobby(self, data):
+        match msgpack.unpackb(data):
+            case ["challenge", nonce]:
+                key, signature = self.key.public_key().public_bytes_raw(), self.key.sign(statement(nonce, HOST))
+                self.lobby.send("login", key, signature, HOST, "load generator", False, {"breakpoint": [1]})
+            case ["status", _, _, {"match": match, "token": token}, *_]:
+                if match != self.match:
+                    self.match = self.load.match = match
+                    self.wire = self.load.dial(self.from_match, "claim", PROTOCOL_VERSION, match, token)
+            case ["status", _, {"accepted": False}, *_]:
+                self.lobby.send("accept")
+            case ["status", [], None, *_]:
+                self.lobby.send("queue", ["breakpoint"])
+            case ["ping", ping]:
+                self.lobby.send("pong", ping)
+            case ["error", code, *_] if code != "full":
+                self.load.errors.append(code)
+
+    def from_match(self, data):
+        message, load = msgpack.unpackb(data), self.load
+        kind = message[0]
+        if kind == "snap":
+            load.snapshots += 1
+            self.origin_s = min(self.origin_s, perf_counter() - message[1] / 1000)
+            if message[4]:
+                first, self.samples = self.samples, max(0, message[1] // SAMPLE_MS)
+                self.wire.send("pong", message[1], first, random.randbytes(2 * min(100, self.samples - first)))
+        elif kind == "moved":
+            load.answers += message[2] == self.seat
+        elif kind == "void":
+            load.voids += 1
+        elif kind == "begin":
+            self.seat, self.number, self.samples = message[6], 0, 0
+            self.origin_s = perf_counter() - message[8] / 1000
+            load.playing += 1
+            first_s = random.random() * MOVE_S + 0.02 - message[8] / 1000
+            asyncio.get_running_loop().call_later(first_s, self.move, self.wire)
+        elif kind == "ping":
+            self.wire.send("pong", message[1])
+        elif kind == "ended":
+            load.results += 1
+            load.playing -= 1
+            self.wire.transport.close()
+        elif kind == "error":
+            load.errors.append(message[1])
+
+    def move(self, wire):
+        if wire.open and not wire.transport.is_closing():
+            self.number += 1
+            self.load.moves += 1
+            stamp = int((perf_counter() - self.origin_s) * 1000)
+            wire.send("play", self.number, stamp, (random.randrange(800), random.randrange(450), 8))
+            asyncio.get_running_loop().call_later(MOVE_S, self.move, wire)
+
+
+class Spectator:
+    def __init__(self, load, match, heard=None):
+        """`heard`, if given, collects each frame's time and payload."""
+        self.heard, self.ponged_s = heard, perf_counter() - random.random() * SPECTATOR_PONG_S
+        self.wire = load.dial(self.hear, "watch", PROTOCOL_VERSION, match)
+
+    def hear(self, data):
+        now_s = perf_counter()
+        if self.heard is not None:
+            self.heard.append((now_s, data))
+        if now_s - self.ponged_s >= SPECTATOR_PONG_S:
+            self.ponged_s = now_s
+            self.wire.send("pong", 0)

@@ -1,0 +1,71 @@
+"""A process on a core of its own, and what it uses. Linux only."""
+
+import asyncio
+import os
+import sys
+import tempfile
+import urllib.request
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from bench.load import HOST
+
+SERVER_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[:2]
+
+
+def rss_kb(pid):
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1024
+
+
+def cpu_s(pid):
+    """User and system time, of all threads."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+@asynccontextmanager
+async def pinned(*arguments, core=SERVER_CORE):
+    """Python with these arguments. The process's first line of output is `process.line`."""
+    process = await asyncio.create_subprocess_exec(
+        *("taskset", "-c", str(core), sys.executable, *map(str, arguments)),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+    )
+    try:
+        process.line = (await process.stdout.readline()).decode()
+        yield process
+    finally:
+        if process.returncode is None:
+            process.kill()
+        await process.wait()
+
+
+@asynccontextmanager
+async def pinned_server(*flags):
+    """The real server at its defaults, with a SQLite store of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        flags = "--port", 0, "--data-dir", folder, "--until-stdin-closes", *flags
+        async with pinned("-m", "deadheat_server", *flags) as server:
+            server.port = int(server.line.rpartition(":")[2])
+            yield server
+
+
+async def tick_counts(port):
+    """How many ticks so far were within each bound of lateness, by the bound in seconds."""
+
+    def fetch():
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"http://{HOST}:{port}/metrics") as page:
+            return page.read().decode()
+
+    families = text_string_to_metric_families(await asyncio.to_thread(fetch))
+    samples = next(family for family in families if family.name == "deadheat_tick_lateness_seconds").samples
+    return {float(sample.labels["le"]): sample.value for sample in samples if "le" in sample.labels}
+
+
+def lateness_p99_ms(before, after):
+    """The lowest of the server's own bounds that holds 99% of the ticks between two counts."""
+    ticks = {bound: after[bound] - before[bound] for bound in after}
+    return 1000 * min(bound for bound, count in ticks.items() if count >= 0.99 * ticks[float("inf")])

@@ -1,0 +1,112 @@
+"""Matches, rooms and spectators come and go for a long time. Memory must stay flat, and nothing be left. Linux."""
+
+import argparse
+import asyncio
+import os
+import random
+import sys
+import tempfile
+from contextlib import suppress
+
+import uvloop
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from bench.load import HOST
+from bench.pinned import rss_kb
+from deadheat_client.address import Address
+from deadheat_client.api import Api
+from deadheat_client.headless import play_as_bot, watch_to_end
+from deadheat_client.identity import Identity
+from deadheat_protocol.catalog import CATALOG
+from deadheat_protocol.errors import DeadHeatError
+from deadheat_server import Server, Settings
+
+MATCH_S = 8
+SETTLE_S = 35
+FLAT = 1.05
+
+
+def some_bot():
+    return Identity(Ed25519PrivateKey.generate(), "soak", bot=True)
+
+
+async def duellist(address, identities):
+    await play_as_bot(address, identities[0], random.choice([*CATALOG]), matches=random.randint(1, 3))
+
+
+async def party(address, identities):
+    code, game = asyncio.get_running_loop().create_future(), random.choice([*CATALOG])
+    async with asyncio.TaskGroup() as group:
+        group.create_task(play_as_bot(address, identities[0], game, matches=2, room="new", on_room=code.set_result))
+        for identity in identities[1 : random.randint(2, len(identities))]:
+            group.create_task(play_as_bot(address, identity, game, matches=2, room=await code))
+
+
+async def spectator(address, _):
+    live = await asyncio.to_thread(Api(address).live)
+    await (watch_to_end(address, random.choice(live.matches).match) if live.matches else asyncio.sleep(1))
+
+
+async def come_and_go(visit, address):
+    """Visit after visit, a share of them cut short in mid-match."""
+    identities = [some_bot() for _ in range(5)]
+    while True:
+        with suppress(TimeoutError, DeadHeatError):
+            async with asyncio.timeout(random.uniform(3, 60)):
+                await visit(address, identities)
+
+
+async def crowd(port, seconds):
+    visits = [duellist] * 24 + [party] * 4 + [spectator] * 12
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await asyncio.gather(*(come_and_go(visit, Address(HOST, port)) for visit in visits))
+
+
+def leftovers(server):
+    lobby, node = server._switchboard.lobby, server._switchboard.node
+    held = {
+        "connections": server._gateway.connections,
+        "lines": server._switchboard.lines,
+        "guests": lobby.guests,
+        "tickets": lobby.duels.queue.tickets,
+        "series": lobby.duels._rivalries,
+        "rooms": lobby.rooms.by_code,
+        "seats": lobby.bookings.by_player,
+        "matches": node.matches,
+        "joined": node._joined,
+    }
+    return {name: len(things) for name, things in held.items()}
+
+
+async def soak(minutes, folder):
+    async with Server(Settings(port=0, data_dir=folder, match_seconds=MATCH_S)) as server:
+        tasks = len(asyncio.all_tasks())
+        command = "-m", "bench.soak", "--minutes", str(minutes), "--crowd", str(server.port)
+        clients = await asyncio.create_subprocess_exec(sys.executable, *command)
+        memory = []
+        for minute in range(1, minutes + 1):
+            await asyncio.sleep(60)
+            memory.append(rss_kb(os.getpid()))
+            print(f"minute {minute}: {memory[-1] / 1024:.1f} MB, ended {dict(server._measures.endings)}", flush=True)
+        status = await clients.wait()
+        await asyncio.sleep(SETTLE_S)
+        left = leftovers(server) | {"tasks": len(asyncio.all_tasks()) - tasks, "outbox": server._outbox.size}
+        growth = memory[-1] / memory[(minutes - 1) // 2]
+        print(f"memory at the end / half way: {growth:.3f} (target: under {FLAT}); left over: {left}")
+        return int(status != 0 or growth >= FLAT or any(left.values()))
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m bench.soak", description=__doc__)
+    parser.add_argument("--minutes", type=int, default=20)
+    parser.add_argument("--crowd", type=int, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.crowd:
+        return uvloop.run(crowd(arguments.crowd, 60 * arguments.minutes))
+    with tempfile.TemporaryDirectory() as folder:
+        return uvloop.run(soak(arguments.minutes, folder))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
