@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from deadheat_client.address import Address
+from deadheat_client.clock import local_ms
 from deadheat_client.identity import Identity
 from deadheat_client.link import Link
 from deadheat_client.online import Online
@@ -42,6 +43,10 @@ class Visit:
     def request(self, message: FromClient) -> None:
         with self.online.session() as session:
             session.request(message)
+
+    def watch(self, match: str) -> None:
+        with self.online.session() as session:
+            session.watch(match, local_ms())
 
     def take_notices(self) -> list[str]:
         with self.online.session() as session:

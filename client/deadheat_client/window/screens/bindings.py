@@ -29,8 +29,7 @@ class BindingsScreen(Screen):
         view = VIEWS[self._game]
         bound = scancodes(view, self.app.profile)
         ui.page("Keys", self.back, colour=theme.CYAN)
-        tabs = BODY.right - 620, 32, 620, theme.CONTROL_HEIGHT
-        ui.choice(tabs, "game", games.titles(VIEWS), self._game, partial(setattr, self, "_game"), view.accent)
+        games.draw_tabs(ui, self._game, partial(setattr, self, "_game"))
         ui.text("Pick an action, then press the key that you want for it.", (BODY.x, BODY.y + 10), colour=theme.MUTED)
         lines = rows((BODY.x, BODY.y + 44, BODY.width, 448), max(-(-len(view.keys) // _ACROSS), _ACROSS))
         for key, box in zip(view.keys, (box for line in lines for box in columns(line, _ACROSS)), strict=False):

@@ -1,6 +1,6 @@
 """How the menus name and picture a game."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import lru_cache
 
 import pygame
@@ -8,8 +8,10 @@ from pygame.typing import RectLike
 
 from deadheat_client.bots import make_bot
 from deadheat_client.profile import Profile
+from deadheat_client.window import theme
 from deadheat_client.window.keys import key_label, scancodes
 from deadheat_client.window.stage import Stage
+from deadheat_client.window.ui import BODY, Ui
 from deadheat_client.window.views import VIEWS
 from deadheat_client.window.views.view import Scene
 from deadheat_protocol import CATALOG, Move, Setup, Verdict
@@ -25,8 +27,10 @@ def title(game: str) -> str:
     return CATALOG[game].title if game in CATALOG else game
 
 
-def titles(games: Iterable[str]) -> dict[str, str]:
-    return {game: title(game) for game in games}
+def draw_tabs(ui: Ui, game: str, on_change: Callable[[str], object]) -> None:
+    """A choice of game, beside a page's heading."""
+    box = BODY.right - 620, 32, 620, theme.CONTROL_HEIGHT
+    ui.choice(box, "game", {each: title(each) for each in VIEWS}, game, on_change, VIEWS[game].accent)
 
 
 def controls(game: str, profile: Profile) -> str:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from pygame import FRect
-
 from deadheat_client.window import icons, text, theme
 from deadheat_client.window.app import App
 from deadheat_client.window.match.solo import SoloScreen
@@ -30,8 +28,7 @@ class GuideScreen(Screen):
         view = VIEWS[self._game]
         guide, accent = view.guide, view.accent
         ui.page("How to play", self.back, colour=accent)
-        tabs = FRect(BODY.right - 620, 32, 620, theme.CONTROL_HEIGHT)
-        ui.choice(tabs, "game", games.titles(VIEWS), self._game, partial(setattr, self, "_game"), accent)
+        games.draw_tabs(ui, self._game, partial(setattr, self, "_game"))
         ui.text(guide.tagline, (BODY.x, BODY.y + 6), 23, bold=True, max_width=BODY.width)
         ui.paragraph(games.controls(self._game, self.app.profile), (BODY.x, BODY.y + 26, BODY.width, 56), 19, accent)
         sections = {"Solo": guide.solo, "Versus": guide.versus, "Tips": guide.tips}

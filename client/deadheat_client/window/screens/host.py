@@ -4,7 +4,7 @@ from functools import partial
 
 from pygame import FRect
 
-from deadheat_client.address import Address
+from deadheat_client.address import Address, parse_address
 from deadheat_client.api import Api
 from deadheat_client.children import ServerChild, start_lan_server
 from deadheat_client.window import icons, theme
@@ -106,7 +106,8 @@ def _draw_address(ui: Ui, box: FRect, info: ServerInfo) -> None:
     size = min(76, 76 * words.width / ui.width(best, 76))
     ui.caption("Friends join at", (box.centerx, box.y + 110), anchor="center")
     ui.text(best, (box.centerx, box.y + 186), size, theme.GOLD, "center", bold=True, glow=True)
-    advice = "They pick Join a server, where this one should already be listed. A phone's browser shows the scores."
+    page = parse_address(best).http_url
+    advice = f"They pick Join a server, where this one should be listed. A browser shows the scores at {page}"
     if others:
         advice += f"\n\nIf that address does not work, try {' or '.join(others[:4])}."
     ui.paragraph(advice, words.move_to(y=box.y + 260, height=200), centred=True)

@@ -31,7 +31,10 @@ class OfferScreen(Screen):
         app.sound.play("found")
 
     def update(self, now_ms: float) -> None:
-        self._offer = self._visit.now.status.offer or self._offer
+        before, self._offer = self._offer, self._visit.now.status.offer or self._offer
+        # When the other player declines, the next one's offer can follow with no gap.
+        if self._offer.left_ms > before.left_ms:
+            self.app.sound.play("found")
 
     def handle(self, event: pygame.Event, now_ms: float) -> bool:
         return event.type == pygame.MOUSEBUTTONDOWN and now_ms - self._opened_ms < _STRAY_CLICK_MS

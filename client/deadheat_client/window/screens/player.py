@@ -40,8 +40,7 @@ class PlayerScreen(Screen):
 
     def draw(self, ui: Ui, now_ms: float) -> None:
         ui.page("Profile", self.back, colour=theme.CYAN)
-        tabs = BODY.right - 620, 32, 620, theme.CONTROL_HEIGHT
-        ui.choice(tabs, "game", games.titles(VIEWS), self._game, self._set_game, VIEWS[self._game].accent)
+        games.draw_tabs(ui, self._game, self._set_game)
         card = BODY.move_to(width=480)
         if self._page.value:
             self._draw_standing(ui, card, self._page.value)

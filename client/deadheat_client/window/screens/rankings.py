@@ -45,8 +45,7 @@ class RankingsScreen(Screen):
 
     def draw(self, ui: Ui, now_ms: float) -> None:
         ui.page("Rankings", self.back, colour=theme.GOLD)
-        tabs = BODY.right - 620, 32, 620, theme.CONTROL_HEIGHT
-        ui.choice(tabs, "game", games.titles(VIEWS), self._game, self._set_game, VIEWS[self._game].accent)
+        games.draw_tabs(ui, self._game, self._set_game)
         table, page = FRect(BODY.x, BODY.y + 24, BODY.width, 480), self._page.value
         if page:
             self._total = page.total

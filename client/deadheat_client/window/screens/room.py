@@ -98,7 +98,7 @@ class RoomScreen(Screen):
         watchers = [member for member in self._room.members if not member.seated]
         ui.caption(f"Watching ({len(watchers)})", (area.x, area.y + 8))
         lines = [watchers[start : start + 2] for start in range(0, len(watchers), 2)]
-        advice = "Pick a player to change their seat or remove them." if self._owned else "The owner swaps them in."
+        advice = "Pick a player to swap or remove them." if self._owned else "The owner swaps them in."
         empty = f"Anyone past {MAX_SEATS} watches from here.\n{advice}"
         area = FRect(area.x, area.y + 28, area.width, area.height - (28 if lines else 48))
         for line, row in self._watchers.show(ui, area, lines, empty):
@@ -149,11 +149,13 @@ class RoomScreen(Screen):
     def _draw_ready(self, ui: Ui, box: FRect, now_ms: float) -> None:
         you = next((member for member in self._room.members if member.id == self._visit.your_id), None)
         ui.paragraph(self._state(you, now_ms), box.move_to(height=66), 19, theme.TEXT, centred=True)
+        place = box.move_to(height=76, bottom=box.bottom)
         if you and you.seated:
             label, colour = ("Not ready", theme.ORANGE) if you.ready else ("Ready", theme.GREEN)
             toggle = partial(self._visit.request, Ready(not you.ready))
-            place = box.move_to(height=76, bottom=box.bottom)
             ui.button(place, label, toggle, colour=colour, primary=True, size=theme.LARGE, key="ready")
+        elif match := self._room.match:
+            ui.button(place, "Watch", partial(self._visit.watch, match), icon=icons.EYE, primary=True, size=theme.LARGE)
 
     def _state(self, you: Member | None, now_ms: float) -> str:
         room, now = self._room, self._visit.now
