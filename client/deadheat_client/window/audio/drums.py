@@ -30,13 +30,17 @@ class DrumMachine:
         self._clock_ms = clock_ms
         self._kit = synth.drums()
         self._ringing = np.zeros(PIECE_SAMPLES + max(map(len, self._kit.values())))
+        self._silence = pygame.mixer.Sound(buffer=synth.stereo_bytes(np.zeros(1)))
+        # Held until well after they have played, so that the mixer's thread is never the one to free them.
+        self._recent: deque[pygame.mixer.Sound] = deque(maxlen=4)
         self._pieces = 0
         self._origins_ms: deque[float] = deque(maxlen=_SIGHTINGS)
         self._struck_until_ms: float | None = None
 
     def feed(self, rhythm: Rhythm, offset_ms: int, gain: float) -> None:
         """Queue the next piece if there is room. Sound that reaches the ear `offset_ms` late is sent that early."""
-        if not self._pieces or not self._channel.get_busy():
+        # Not `get_busy`, which is false for a moment between any two pieces.
+        if not self._pieces or self._channel.get_sound() is None:
             self.stop()
             origin_ms = self._clock_ms()
             self._channel.play(self._render(rhythm, origin_ms + offset_ms, gain))
@@ -51,7 +55,7 @@ class DrumMachine:
     def stop(self) -> None:
         if self._pieces:
             # Stopping a channel starts what is queued on it. Playing something else drops both.
-            self._channel.play(pygame.mixer.Sound(buffer=synth.stereo_bytes(np.zeros(1))))
+            self._channel.play(self._silence)
         self._pieces = 0
         self._ringing[:] = 0
         self._origins_ms.clear()
@@ -69,7 +73,7 @@ class DrumMachine:
             if from_ms <= at_ms < self._struck_until_ms:
                 wave, first = self._kit[drum], max(0, round((at_ms - start_ms) / SAMPLE_MS))
                 self._ringing[first : first + len(wave)] += wave
-        piece = synth.stereo_bytes(gain * self._ringing[:PIECE_SAMPLES])
+        self._recent.append(pygame.mixer.Sound(buffer=synth.stereo_bytes(gain * self._ringing[:PIECE_SAMPLES])))
         self._ringing = np.concatenate([self._ringing[PIECE_SAMPLES:], np.zeros(PIECE_SAMPLES)])
         self._pieces += 1
-        return pygame.mixer.Sound(buffer=piece)
+        return self._recent[-1]

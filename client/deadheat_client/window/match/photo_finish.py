@@ -93,7 +93,10 @@ class PhotoFinishScreen(Screen):
     def _expose(self) -> list[Frame]:
         if not self.contests:
             return [self._recording.frame(self._recording.run.outcome.end_ms)]
-        return [_clicks_only(self._recording.frame(at_ms)) for at_ms in self.contests[self.chosen].moments_ms(self.playhead_ms)]
+        return [
+            _clicks_only(self._recording.frame(at_ms))
+            for at_ms in self.contests[self.chosen].moments_ms(self.playhead_ms)
+        ]
 
     def _draw_contest(self, ui: Ui, contest: Contest) -> None:
         tabs = columns(_SIDE.move_to(height=46), CLOSEST_CALLS, 6)

@@ -41,8 +41,10 @@ class Soundtrack:
 
 def rhythm_of(frame: Frame, now: float) -> Rhythm | None:
     """The drums for a frame of local time `now`, far enough either side for any audio offset."""
-    if frame.over or not frame.running:
+    if frame.over or not (frame.running or frame.wait_ms):
         return None
-    from_ms, to_ms = frame.now_ms - MAX_OFFSET_MS, frame.now_ms + SETTLE_MS
-    beats = frame.view.beats(frame.step.state, from_ms - SETTLE_MS // 2, min(to_ms, frame.ends_ms or to_ms))
-    return Rhythm(now - frame.now_ms, strokes_of(beats)) if beats else None
+    # While a pause is counted out the stream already runs, silent, so that the first beat after it is exact.
+    held_ms = 0 if frame.running else frame.wait_ms
+    from_ms, to_ms = frame.now_ms - (0 if held_ms else 2 * MAX_OFFSET_MS), frame.now_ms + SETTLE_MS
+    beats = frame.view.beats(frame.step.state, from_ms, min(to_ms, frame.ends_ms or to_ms))
+    return Rhythm(now + held_ms - frame.now_ms, strokes_of(beats)) if beats else None

@@ -52,7 +52,7 @@ class DemoScreen(Screen):
             self.close()
 
     def closed(self) -> None:
-        self._demo.stop()
+        self._demo.stop(wait=False)
 
     def draw(self, ui: Ui, now_ms: float) -> None:
         paint.backdrop(ui.surface)

@@ -1,0 +1,119 @@
+"""The window's own loop and screens in the test's process, with no display and, if wanted, a clock that stands."""
+
+from contextlib import closing, contextmanager
+
+import pygame
+import pytest
+
+from deadheat_client import clock
+from deadheat_client.profile import Profile
+from deadheat_client.window import text
+from deadheat_client.window.app import App
+from deadheat_client.window.audio import Sound
+from deadheat_client.window.display import Display
+from tests.rigs.processes import wait_until
+
+FRAME_MS = 50
+
+
+class Ears(Sound):
+    """The real thing, which also notes what it was asked for."""
+
+    def __init__(self, profile):
+        super().__init__(profile)
+        self.heard, self.rhythm = [], None
+
+    def play(self, name):
+        self.heard.append(name)
+        super().play(name)
+
+    def drum(self, rhythm):
+        self.rhythm = rhythm
+        super().drum(rhythm)
+
+
+class Desk:
+    def __init__(self, app, patch):
+        self.app, self.profile, self.sound = app, app.profile, app.sound
+        self.now_ms = None
+        self._patch, self._texts = patch, []
+        draw = text.draw
+
+        def noted(surface, string, *arguments, **options):
+            place = draw(surface, string, *arguments, **options)
+            self._texts.append((string, place))
+            return place
+
+        patch.setattr(text, "draw", noted)
+
+    @property
+    def top(self):
+        return self.app.screens[-1]
+
+    def stop_clock(self):
+        """From now on time passes only by `run`."""
+        self.now_ms = 1_000_000
+        self._patch.setattr(clock, "perf_counter_ns", lambda: round(self.now_ms * 1_000_000))
+
+    def open(self, screen):
+        self.app.push(screen)
+        self.app.step()
+        return screen
+
+    def run(self, ms, frame_ms=FRAME_MS):
+        until_ms = self.now_ms + ms
+        while self.now_ms < until_ms:
+            self.now_ms = min(until_ms, self.now_ms + frame_ms)
+            self.app.step()
+
+    def post(self, kind, **fields):
+        pygame.event.post(pygame.Event(kind, fields))
+        self.app.step()
+
+    def press(self, name, scancode=None):
+        """A key by its name in pygame's constants, such as RETURN or q."""
+        key, scancode = getattr(pygame, f"K_{name}"), scancode or getattr(pygame, f"KSCAN_{name.upper()}")
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            self.post(kind, key=key, scancode=scancode, mod=0)
+
+    def click_at(self, position, button=pygame.BUTTON_LEFT, touch=False):
+        for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            self.post(kind, pos=position, button=button, touch=touch)
+
+    def click(self, key, across=0.5):
+        rect = self.wait(lambda: self.look() and self.top.controls.drawn.get(key), f"the control {key!r}").rect
+        self.click_at((rect.x + rect.width * across, rect.centery))
+
+    def look(self, size=None):
+        """Draw the window, and return each string in it with its place."""
+        surface = pygame.Surface(size) if size else self.app.display.surface
+        self._texts.clear()
+        self.app.draw(surface, clock.local_ms())
+        return list(self._texts)
+
+    def says(self, part):
+        return part.lower() in " ".join(string for string, _ in self.look()).lower()
+
+    def wait(self, condition, what):
+        def met():
+            self.app.step()
+            return condition()
+
+        return wait_until(met, what)
+
+    def wait_text(self, part):
+        self.wait(lambda: self.says(part), f"the text {part!r}")
+
+
+@contextmanager
+def desk_with(audio_driver):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SDL_VIDEODRIVER", "dummy")
+        patch.setenv("SDL_AUDIODRIVER", audio_driver)
+        profile = Profile()
+        with closing(Display()) as display, closing(Ears(profile)) as sound:
+            app = App(display, profile, sound)
+            try:
+                yield Desk(app, patch)
+            finally:
+                app.quit()

@@ -1,0 +1,129 @@
+"""The match screen on a real server: playing, watching and TV mode."""
+
+from contextlib import closing
+
+import pytest
+from msgspec.structs import replace
+
+from deadheat_client.address import parse_address
+from deadheat_client.clock import local_ms
+from deadheat_client.online import Online
+from deadheat_client.profile import Profile
+from deadheat_client.window.match.photo_finish import PhotoFinishScreen
+from deadheat_client.window.match.recording import Recording
+from deadheat_client.window.match.screen import MatchScreen
+from deadheat_client.window.match.sources import Source
+from deadheat_client.window.match.versus import VersusScreen
+from deadheat_client.window.match.viewer import ViewerScreen
+from deadheat_client.window.watching.live import LiveScreen
+from deadheat_client.window.watching.spectate import SpectateScreen
+from deadheat_protocol import CATALOG, messages
+from deadheat_protocol.games.pendulum import Tap
+from tests.rigs.processes import ServerProcess, start_client
+from tests.rigs.replays import replay_of
+
+
+def bot(server, name, *arguments):
+    return start_client("bot", server.url, "--game", "pendulum", "--name", name, *arguments)
+
+
+def ask(online, request):
+    with online.session() as session:
+        session.request(request)
+
+
+def status(online):
+    with online.session() as session:
+        return session.status
+
+
+def test_a_player_is_told_of_a_void_move_a_spectator_and_an_absent_rival_and_is_asked_before_forfeiting(desk):
+    with ServerProcess() as server, bot(server, "Rival") as rival:
+        address = parse_address(server.url)
+        with closing(Online(address, desk.profile.identity())) as online, closing(Online(address, None)) as watcher:
+            ask(online, messages.Queue(("pendulum",)))
+            desk.wait(lambda: status(online).offer, "an offer")
+            ask(online, messages.Accept())
+            desk.wait(lambda: status(online).seat, "a seat")
+            screen = desk.open(VersusScreen(desk.app, online, address))
+            desk.wait(lambda: screen.frame and screen.frame.now_ms > 0, "play to begin")
+            assert "go" in desk.sound.heard
+            desk.wait(
+                lambda: desk.says(f"you · {screen.frame.connection.rtt_of(screen.frame.seat)} ms"), "a round trip"
+            )
+            with watcher.session() as session:
+                session.watch(screen.match.id, local_ms())
+            with online.session():
+                screen.match.play(Tap(), screen.match.time(local_ms()) + 20_000)
+            desk.wait_text("A move did not count")
+            desk.wait_text("1 watching")
+            rival.kill()
+            desk.wait_text("away · ")
+
+            desk.press("ESCAPE")
+            desk.press("RETURN")
+            assert screen.in_play
+            desk.press("ESCAPE")
+            desk.click("Forfeit")
+            desk.wait_text("YOU LOSE")
+            assert desk.sound.heard[-1] == "lose"
+            assert desk.says("1 of your moves did not count")
+            desk.wait_text("All time: won 0, drew 0, lost 1")
+            assert Profile().load_replay(screen.match.id) == server.fetch(f"/api/matches/{screen.match.id}/replay")
+            desk.click("Leave")
+            assert desk.app.screens == []
+
+
+def test_a_match_picked_from_the_live_list_is_watched_to_the_servers_result_and_later_has_a_replay(desk):
+    with ServerProcess("--match-seconds", 2) as server:
+        address = parse_address(server.url)
+        desk.open(LiveScreen(desk.app, address))
+        desk.wait_text("Nobody is playing")
+        with bot(server, "Near"), bot(server, "Far"):
+            desk.wait_text("Far")
+            desk.press("RETURN")
+            screen = desk.top
+            desk.wait(lambda: screen.report, "the result")
+        [stored] = server.get("/api/matches")["matches"]
+        assert screen.report.result.match == stored["match"]
+        desk.click("Photo finish")
+        assert isinstance(desk.top, PhotoFinishScreen)
+    with ServerProcess() as server:
+        desk.open(SpectateScreen(desk.app, parse_address(server.url), stored["match"]))
+        desk.click("Open the replay")
+        desk.wait(lambda: isinstance(desk.top, ViewerScreen), "the viewer")
+
+
+def test_tv_mode_starts_muted_shows_how_to_join_and_outlives_a_restart_of_the_server(desk):
+    with ServerProcess() as server:
+        screen = desk.open(SpectateScreen(desk.app, parse_address(server.url), tv=True))
+        desk.wait_text("No rankings yet")
+        assert desk.says(f"deadheat join 127.0.0.1:{server.port}")
+        assert desk.sound.muted
+        with bot(server, "Near"), bot(server, "Far"):
+            desk.wait(lambda: screen.frame, "a match")
+            server.kill()
+    first = screen.match.id
+    with ServerProcess("--port", server.port) as server, bot(server, "Near"), bot(server, "Far"):
+        desk.wait(lambda: screen.frame and screen.match.id != first, "a match on the new server")
+    desk.press("ESCAPE")
+    assert not desk.sound.muted
+
+
+@pytest.mark.parametrize("game", CATALOG)
+def test_a_state_that_no_match_could_reach_ends_in_a_message(desk, game):
+    frame = Recording.of(replay_of(game, limit_ms=20_000)).frame(5000)
+    state = frame.step.state
+    hollow = replace(state, **{name: () for name in state.__struct_fields__ if isinstance(getattr(state, name), tuple)})
+
+    class Impossible(Source):
+        trusted = False
+
+        def frame(self, now):
+            return replace(frame, seat=1, step=replace(frame.step, state=hollow))
+
+    screen = MatchScreen(desk.app)
+    screen.show(Impossible())
+    desk.open(screen)
+    desk.wait_text("The match was lost")
+    assert screen not in desk.app.screens
