@@ -1,4 +1,7 @@
-"""Makes `.venv` from the pinned versions, for `run` and `test`. It uses only the standard library."""
+"""Makes `.venv` from the pinned versions, for `run` and `test`.
+
+It uses only the standard library, and syntax that an old Python can read far enough to be told that it is too old.
+"""
 
 import hashlib
 import os
@@ -34,7 +37,8 @@ def prepare(*groups):
         with _one_at_a_time():
             if not _works():
                 _create()
-            if missing := _outdated(files):
+            missing = _outdated(files)
+            if missing:
                 _install(missing)
     except OSError as error:
         sys.exit(f"cannot make {VENV}: {error.strerror}; move Dead Heat to a folder that you can write to")

@@ -1,6 +1,5 @@
 """A server's JSON routes. Calls block, and trust the server with neither their time nor their memory."""
 
-import errno
 import http.client
 import socket
 import ssl
@@ -167,7 +166,7 @@ class Api:
             return UnreachableError(f"cannot find {address.host}; check the spelling and your connection")
         if isinstance(error, TimeoutError):
             return UnreachableError(f"{address} did not answer in time; check the address, and any firewall on the way")
-        if error.errno == errno.ECONNREFUSED:
+        if isinstance(error, ConnectionRefusedError):
             return UnreachableError(
                 f"{address.host} refused the connection on port {address.port}; check that the server is running there"
             )

@@ -168,11 +168,13 @@ def _on_signals(callback: Callable[[], None]) -> None:
 
 def _on_stdin_closing(callback: Callable[[], None]) -> None:
     loop = asyncio.get_running_loop()
+    # A read that blocks on standard input itself would hold up exiting and, on Windows, the loading of libraries.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def wait() -> None:
-        # The bare descriptor, since a thread that is blocked in sys.stdin holds a lock that exiting needs.
         with suppress(OSError):
-            while os.read(0, 1024):
+            while os.read(pipe, 1024):
                 pass
         with suppress(RuntimeError):
             loop.call_soon_threadsafe(callback)

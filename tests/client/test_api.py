@@ -17,6 +17,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from deadheat_client.address import Address
 from deadheat_client.api import Api, ApiError, NotFoundError, UnreachableError, VersionError, reach
 from deadheat_client.profile import Profile
+from tests.rigs.processes import refusing_port
 
 NAME = "play.example.org"
 INFO = {"id": "x", "name": "Den", "protocol": 1, "games": [], "online": 0, "players": [], "addresses": []}
@@ -61,9 +62,8 @@ def serve():
 
 @pytest.fixture
 def closed_port():
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        yield unheard.getsockname()[1]
+    with refusing_port() as port:
+        yield port
 
 
 @pytest.fixture

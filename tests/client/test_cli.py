@@ -54,7 +54,7 @@ def test_a_wrong_call_exits_2_with_one_line(capsys, line, said):
 )
 def test_the_window_opens_where_the_command_says(monkeypatch, tmp_path, arguments, start):
     opened = []
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_VIDEODRIVER", "x11")
     monkeypatch.setattr("deadheat_client.window.run", lambda *given: opened.extend(given) or 0)
     assert main([*arguments, "--profile", str(tmp_path)]) == 0
     assert (opened[0], opened[1].folder) == (start, tmp_path)

@@ -2,11 +2,13 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import tempfile
 import time
 import urllib.request
+from contextlib import contextmanager
 from pathlib import Path
 
 CLIENT = (sys.executable, "-m", "deadheat_client")
@@ -21,6 +23,18 @@ def wait_until(condition, what="the condition", timeout_s=PATIENCE_S):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.03)
     return value
+
+
+@contextmanager
+def refusing_port():
+    """A loopback port on which nothing listens."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        port = holder.getsockname()[1]
+        # macOS does not refuse a port that is held; it stays silent.
+        if sys.platform == "darwin":
+            holder.close()
+        yield port
 
 
 class Process:

@@ -3,7 +3,6 @@
 import json
 import os
 import signal
-import socket
 from types import SimpleNamespace
 
 import pytest
@@ -12,7 +11,15 @@ from msgspec.structs import replace
 from deadheat_client.identity import Identity
 from deadheat_client.profile import Profile
 from deadheat_protocol.replay import read_replay, write_replay
-from tests.rigs.processes import ServerProcess, children_of, is_alive, run_client, start_client, wait_until
+from tests.rigs.processes import (
+    ServerProcess,
+    children_of,
+    is_alive,
+    refusing_port,
+    run_client,
+    start_client,
+    wait_until,
+)
 
 
 def only_object(finished):
@@ -55,7 +62,8 @@ class TestAfterAMatch:
         assert (stored["end"], stored["rated"]) == ("finished", True)
 
     def test_lag_lengthens_the_round_trip(self, played):
-        assert {player["name"]: player["rtt_ms"] for player in played.result["players"]}["Medium Bot"] >= 119
+        # On Windows a timer can be 16 ms early, each way.
+        assert {player["name"]: player["rtt_ms"] for player in played.result["players"]}["Medium Bot"] >= 80
 
     def test_a_named_bot_has_its_kept_identity_and_not_the_players(self, played):
         profile = Profile(played.folder / "profile")
@@ -118,9 +126,7 @@ def test_endless_bots_play_on_in_a_new_room_which_can_be_watched_until_ctrl_c():
 
 @pytest.mark.parametrize("command", [["bot", "--game", "groove"], ["rankings", "--game", "groove"], ["watch"]])
 def test_a_refused_connection_is_one_line(command):
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        port = unheard.getsockname()[1]
+    with refusing_port() as port:
         finished = run_client(*command, f"127.0.0.1:{port}", "--json")
     assert (finished.returncode, finished.stdout) == (1, "")
     assert finished.stderr == (
@@ -133,7 +139,7 @@ def test_the_demo_plays_a_rated_match_over_a_slow_link_and_keeps_nothing(home, t
     env = {"TMPDIR": tmp_path, "DEADHEAT_STORE": tmp_path / "mine.db"}
     result = only_object(run_client("demo", "--game", "pendulum", "--match-seconds", "2", "--json", env=env))
     assert (result["game"], result["end"]) == ("pendulum", "finished")
-    assert {player["name"]: player["rtt_ms"] for player in result["players"]}["Far"] >= 249
+    assert {player["name"]: player["rtt_ms"] for player in result["players"]}["Far"] >= 210
     assert [*home.iterdir(), *tmp_path.iterdir()] == []
 
 

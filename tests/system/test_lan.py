@@ -79,7 +79,8 @@ def test_servers_are_listed_while_they_answer_even_under_one_name_or_plugged_in_
     early, late, player = lan.computer(), lan.computer(plugged_in=False), lan.computer()
     serve = *SERVER, "--lan", "--name", "Café.Zoë"
     with late.start(*serve) as second, early.start(*serve) as first, player.start(sys.executable, "-c", BROWSER) as ui:
-        second.wait_for("listening on")
+        first.wait_for(f"the address to read out is {early.address}")
+        second.wait_for("there is no network")
         wait_for_list(ui, ("Café.Zoë", early.address))
         lan.plug_in(late)
         wait_for_list(ui, ("Café.Zoë", early.address), ("Café.Zoë", late.address))

@@ -12,7 +12,7 @@ import pytest
 
 from deadheat_client.children import ChildError, ServerChild
 from deadheat_server.cli import main
-from tests.rigs.processes import SERVER, Process, ServerProcess, run, start_client, wait_until
+from tests.rigs.processes import SERVER, Process, ServerProcess, refusing_port, run, start_client, wait_until
 
 
 @contextmanager
@@ -61,9 +61,8 @@ def test_a_taken_port_is_named_unless_another_may_be_taken():
 
 
 def test_an_unreachable_redis_is_one_line_without_its_password():
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        finished = run(*SERVER, "--port", "0", "--store", f"redis://:hunter2@127.0.0.1:{unheard.getsockname()[1]}")
+    with refusing_port() as port:
+        finished = run(*SERVER, "--port", "0", "--store", f"redis://:hunter2@127.0.0.1:{port}")
     assert (finished.returncode, finished.stdout, finished.stderr.count("\n")) == (1, "", 1)
     assert "Redis" in finished.stderr
     assert "hunter2" not in finished.stderr

@@ -173,11 +173,13 @@ def _result_of(api: Api, match_id: str) -> Result:
 
 async def _until_stdin_closes(play: Coroutine[Any, Any, object]) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.create_task(play)
+    # A read that blocks on standard input itself would hold up exiting and, on Windows, the loading of libraries.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def wait() -> None:
-        # The bare descriptor, since a thread that is blocked in sys.stdin holds a lock that exiting needs.
         with suppress(OSError):
-            while os.read(0, 1024):
+            while os.read(pipe, 1024):
                 pass
         with suppress(RuntimeError):
             loop.call_soon_threadsafe(task.cancel)

@@ -8,6 +8,7 @@ from deadheat_client import launch
 from deadheat_client.profile import Profile, read_replay_file
 from deadheat_protocol.errors import DeadHeatError
 
+_UNSEEN_DRIVERS = ("dummy", "offscreen")
 _WITHOUT_A_WINDOW = {"watch": "add --json to print the result", "replay": "add --verify to print the result"}
 
 
@@ -18,7 +19,7 @@ def is_wanted(options: Namespace) -> bool:
         case "replay":
             return not (options.json or options.verify)
         case "demo":
-            return not options.json and _has_display()
+            return not options.json and _has_display() and os.environ.get("SDL_VIDEODRIVER") not in _UNSEEN_DRIVERS
     return options.command in {None, "solo", "host", "join"}
 
 

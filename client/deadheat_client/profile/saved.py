@@ -38,10 +38,11 @@ class SavedFile:
         self._unsaved: list[Callable[[Saved], Saved]] = []
         self._last_problem = ""
         self.value = Saved()
-        # A folder that cannot be locked can still be read.
-        with suppress(OSError, ValueError, _NewerFormatError):
-            self.value = _decode(path.read_bytes())
         self.change(lambda saved: saved)
+        if self._unsaved:
+            # A folder that cannot be locked can still be read.
+            with suppress(OSError, ValueError, _NewerFormatError):
+                self.value = _decode(path.read_bytes())
 
     def change(self, edit: Callable[[Saved], Saved]) -> None:
         """If the file cannot be written, the change holds for this run and is tried again with the next."""
