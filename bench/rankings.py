@@ -16,6 +16,7 @@ from deadheat_server.web import Site
 from tests.rigs.records import GAME, player, record
 from tests.rigs.stores import opened, store_settings
 
+STORES = ("sqlite", "redis")
 TARGET_MS = 20
 PAGE = 50
 BATCH = 500
@@ -70,10 +71,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=200)
+    parser.add_argument("--stores", nargs="+", choices=STORES, default=STORES)
     arguments = parser.parse_args()
     print(f"{arguments.players} players, in ms{'median':>21}{'99th':>8}{'worst':>8}")
     met = True
-    for kind in ("sqlite", "redis"):
+    for kind in arguments.stores:
         with tempfile.TemporaryDirectory() as folder, store_settings(kind, Path(folder)) as settings:
             times = asyncio.run(measure(settings, arguments.players, arguments.rounds))
         for what, times_ms in times.items():

@@ -14,7 +14,7 @@ from tests.rigs.processes import PATIENCE_S, Process, ServerProcess, start_clien
 from tests.rigs.redis import RedisServer, free_port
 
 ROOT = Path(__file__).parents[2]
-COMPOSE = (ROOT / "docker-compose.yml").read_text()
+COMPOSE = (ROOT / "docker-compose.yml").read_text("utf-8")
 _SERVICE = re.compile(r"^  (\w+):\n(?:    .*\n)*? +DEADHEAT_ROLE: (\w+)\n +DEADHEAT_PUBLIC_URL: (\S+)$", re.MULTILINE)
 
 

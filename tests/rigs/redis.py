@@ -51,7 +51,7 @@ class RedisServer:
         while b"Ready to accept connections" not in log.read_bytes():
             if self._process.poll() is not None or time.monotonic() > deadline:
                 self.kill()
-                raise RuntimeError(f"redis-server did not start:\n{log.read_text()}")
+                raise RuntimeError(f"redis-server did not start:\n{log.read_text('utf-8')}")
             time.sleep(0.01)
 
     def stop(self):

@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 from contextlib import closing
+from random import Random
 
 import pytest
 import redis
@@ -164,6 +165,22 @@ async def test_pages_of_rankings_join_up_and_agree_with_each_players_rank(store)
     assert [line.rank for line in lines] == list(range(1, 13))
     assert lines == sorted(lines, key=lambda line: (-line.rating, line.id))
     assert lines == [await store.standing(GAME, line.id, NOON_S) for line in lines]
+
+
+async def test_every_page_and_rank_stays_right_through_matches_bans_and_absence(store):
+    random, crowd = Random(3), [player(f"p{n}") for n in range(30)]
+    for day in range(0, 120, 20):
+        now_s = NOON_S + day * DAY_S
+        await store.record_results([record(*random.sample(crowd[day // 5 :], 2), at_s=now_s) for _ in range(200)])
+        await store.ban_player(random.choice(crowd[::8]).id, banned=day % 60 != 40)
+        whole = await store.rankings(GAME, 0, 50, now_s)
+        assert whole.total == len(whole.players) == len(crowd) - len((await store.moderation()).players)
+        order = [(line.provisional, -line.rating) for line in whole.players]
+        assert order == sorted(order)
+        for offset, line in enumerate(whole.players):
+            assert (await store.rankings(GAME, offset, 3, now_s)).players == whole.players[offset : offset + 3]
+            assert await store.standing(GAME, line.id, now_s) == line
+    assert {line.provisional for line in whole.players} == {False, True}
 
 
 async def test_matches_are_listed_newest_first_without_those_of_locked_rooms(store):

@@ -15,7 +15,7 @@ from deadheat_protocol.story import Story
 from deadheat_server.records import Account, Moderation, Record
 from deadheat_server.store.interface import EXPIRING_AT_ONCE, HISTORY_POINTS, KnownPlayer, Report, Store
 from deadheat_server.store.ladder import PROVISIONAL_STEP, Standing, Standings, moves_ratings, seconds_of, settle
-from deadheat_server.store.sqlite_file import SqliteFile, Work
+from deadheat_server.store.sqlite_file import BAND_BITS, SqliteFile, Work
 
 T = TypeVar("T")
 
@@ -108,18 +108,21 @@ class SqliteStore(Store):
 
     async def rankings(self, game: str, offset: int, limit: int, now_s: int) -> Rankings:
         def work(db: Connection) -> Rankings:
+            total = first_key = above = 0
+            for band, players in db.execute("SELECT band, players FROM bands WHERE game = ? ORDER BY band", (game,)):
+                if total <= offset:
+                    first_key, above = band << BAND_BITS, total
+                total += players
             # The inner query skips along the index alone, and only the page itself is looked up.
             rows = db.execute(
                 """SELECT id, name, bot, standing FROM (
-                       SELECT game, sort_key, player FROM standings WHERE game = ? AND sort_key IS NOT NULL
+                       SELECT game, sort_key, player FROM standings WHERE game = ? AND sort_key >= ?
                        ORDER BY sort_key, player LIMIT ? OFFSET ?
                    ) AS page CROSS JOIN standings USING (player, game) CROSS JOIN players ON id = player
                    ORDER BY page.sort_key, player""",
-                (game, limit, offset),
+                (game, first_key, limit, offset - above),
             )
-            lines = tuple(_ranked(rank, row, now_s) for rank, row in enumerate(rows, offset + 1))
-            total = _number(db, "SELECT count(*) FROM standings WHERE game = ? AND sort_key IS NOT NULL", game)
-            return Rankings(game, total, lines)
+            return Rankings(game, total, tuple(_ranked(rank, row, now_s) for rank, row in enumerate(rows, offset + 1)))
 
         return await self._read_ladder(work, now_s)
 
@@ -133,8 +136,9 @@ class SqliteStore(Store):
             if found is None:
                 return None
             key, *row = found
-            count = "SELECT count(*) FROM standings WHERE game = ? AND "
-            above = _number(db, count + "sort_key < ?", game, key)
+            band, count = key >> BAND_BITS, "SELECT count(*) FROM standings WHERE game = ? AND "
+            above = _number(db, "SELECT sum(players) FROM bands WHERE game = ? AND band < ?", game, band)
+            above += _number(db, count + "sort_key >= ? AND sort_key < ?", game, band << BAND_BITS, key)
             level = _number(db, count + "sort_key = ? AND player <= ?", game, key, player_id)
             return _ranked(above + level, row, now_s)
 
@@ -260,7 +264,11 @@ def _standings_of(db: Connection, player_id: str) -> list[tuple[str, Standing]]:
 def _put_standing(db: Connection, game: str, player_id: str, standing: Standing) -> None:
     banned = db.execute("SELECT 1 FROM banned_players WHERE id = ?", (player_id,)).fetchone()
     place = (None, None) if banned else (standing.sort_key, standing.lapses_s)
-    db.execute("INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?)", (player_id, game, encode(standing), *place))
+    db.execute(
+        """INSERT INTO standings VALUES (?, ?, ?, ?, ?) ON CONFLICT (player, game) DO UPDATE
+           SET standing = excluded.standing, sort_key = excluded.sort_key, lapses_s = excluded.lapses_s""",
+        (player_id, game, encode(standing), *place),
+    )
 
 
 def _number(db: Connection, query: str, *values: object) -> int:

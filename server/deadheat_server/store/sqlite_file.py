@@ -18,6 +18,13 @@ _APPLICATION_ID = int.from_bytes(b"DHt1", "big")
 # Making the file syncs it several times, which can be slow on a busy disk.
 _OPENING_S = 30.0
 
+BAND_BITS = 13
+"""A band is about eight rating points wide."""
+
+_ENTER_BAND = f"""INSERT INTO bands SELECT new.game, new.sort_key >> {BAND_BITS}, 1 WHERE new.sort_key IS NOT NULL
+                  ON CONFLICT (game, band) DO UPDATE SET players = players + 1"""
+_LEAVE_BAND = f"UPDATE bands SET players = players - 1 WHERE game = old.game AND band = old.sort_key >> {BAND_BITS}"
+
 _SCHEMA = (
     """CREATE TABLE players (
         id TEXT PRIMARY KEY, name TEXT NOT NULL, bot INTEGER NOT NULL, address TEXT NOT NULL, seen_s INTEGER NOT NULL
@@ -28,6 +35,10 @@ _SCHEMA = (
     ) WITHOUT ROWID""",
     "CREATE INDEX ladder ON standings (game, sort_key, player)",
     "CREATE INDEX lapses ON standings (lapses_s) WHERE lapses_s IS NOT NULL",
+    # How many players each narrow band of sort keys holds, so that finding a rank need not count everyone above it.
+    "CREATE TABLE bands (game TEXT, band INTEGER, players INTEGER NOT NULL, PRIMARY KEY (game, band)) WITHOUT ROWID",
+    f"CREATE TRIGGER ranked AFTER INSERT ON standings BEGIN {_ENTER_BAND}; END",
+    f"CREATE TRIGGER moved AFTER UPDATE OF sort_key ON standings BEGIN {_LEAVE_BAND}; {_ENTER_BAND}; END",
     # `number` is the order of recording. `listed` counts only listed matches, so that any page of them is a range.
     """CREATE TABLE matches (
         number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, listed INTEGER UNIQUE, ended_at TEXT NOT NULL,
