@@ -35,6 +35,13 @@ def test_moves_that_one_stall_held_up_pay_once():
     assert lag.budget_ms == 700
 
 
+def test_move_that_is_barely_late_does_not_pay_for_one_that_is_back_dated():
+    lag = lag_with(40)
+    lag.judge(4944, 5000, 0)
+    lag.judge(4545, 5000, 0)
+    assert lag.budget_ms == 1000 - 1 - 400
+
+
 def test_a_punctual_move_refunds_a_twentieth_of_the_time_and_50_ms_at_most():
     lag = lag_with(40)
     lag.judge(4645, 5000, 0)

@@ -13,7 +13,7 @@ LARGEST_REFUND_MS = 50
 class Lag:
     """An allowance, from round trips that the server measured, and a budget for spikes beyond it."""
 
-    __slots__ = ("_charged_ms", "_refunded_ms", "_trips", "allowance_ms", "budget_ms", "rtt_ms")
+    __slots__ = ("_charged_ms", "_charged_stamp", "_refunded_ms", "_trips", "allowance_ms", "budget_ms", "rtt_ms")
 
     def __init__(self) -> None:
         self.allowance_ms = SLACK_MS
@@ -21,7 +21,7 @@ class Lag:
         self.rtt_ms = 0
         """The median of the recent round trips."""
         self._trips: list[int] = []
-        self._charged_ms = -REWIND_MS
+        self._charged_ms = self._charged_stamp = -REWIND_MS
         self._refunded_ms = 0
 
     def measure(self, rtt_ms: int) -> None:
@@ -45,10 +45,13 @@ class Lag:
                 self.budget_ms = min(BUDGET_MS, self.budget_ms + refund_ms)
                 self._refunded_ms = arrival_ms
             return None
-        # Moves held up by one stall arrive together, and pay for it once.
-        cost_ms = min(late_ms - self.allowance_ms, arrival_ms - self._charged_ms)
+        cost_ms = late_ms - self.allowance_ms
+        # Moves held up by one stall arrive together and in order, and pay for it once. Without the order,
+        # a move that is barely late could pay for one that is back-dated far.
+        if stamp >= self._charged_stamp:
+            cost_ms = min(cost_ms, arrival_ms - self._charged_ms)
         if cost_ms > self.budget_ms:
             return "late"
         self.budget_ms -= cost_ms
-        self._charged_ms = arrival_ms
+        self._charged_ms, self._charged_stamp = arrival_ms, stamp
         return None
