@@ -1,0 +1,83 @@
+"""Matches outlive a lobby's restart and a shortage of files, and a node's death is explained to its players."""
+
+import asyncio
+import socket
+from contextlib import AsyncExitStack, ExitStack
+
+import pytest
+
+from deadheat_client.address import Address
+from deadheat_client.autopilot import Autopilot
+from deadheat_client.bots import make_bot
+from deadheat_client.clock import local_ms
+from deadheat_client.headless import connected, fly
+from deadheat_client.session import Session
+from tests.rigs.processes import ServerProcess
+from tests.rigs.redis import RedisServer
+from tests.rigs.sockets import eventually, get, new_identity
+
+pytestmark = pytest.mark.linux
+
+
+async def start_duel(stack, server):
+    pilots = []
+    for seed in range(2):
+        session = Session(Address("127.0.0.1", server.port), new_identity(bot=True), local_ms())
+        pilots.append(Autopilot(session, "groove", lambda game, seed=seed: make_bot(game, "hard", seed)))
+        flight = asyncio.create_task(fly(pilots[-1], await stack.enter_async_context(connected(session))))
+        stack.callback(flight.cancel)
+    await eventually(lambda: all(pilot.session.match and pilot.session.match.begin for pilot in pilots))
+    return pilots
+
+
+async def start(stack, *flags, **options):
+    return stack.enter_context(await asyncio.to_thread(ServerProcess, *flags, **options))
+
+
+async def test_when_the_lobby_restarts_no_match_is_lost_and_seats_are_given_back(tmp_path):
+    async with AsyncExitStack() as stack:
+        store = "--store", stack.enter_context(RedisServer(tmp_path)).url
+        await start(stack, "--role", "match", *store)
+        lobby = await start(stack, "--role", "lobby", "--match-seconds", "7", *store)
+        pilots = await start_duel(stack, lobby)
+        session = pilots[0].session
+        status = session.status
+        lobby.kill()
+        lobby = await start(stack, "--role", "lobby", "--port", lobby.port, *store)
+        await eventually(lambda: session.status is not status and session.status.seat == status.seat)
+        await eventually(lambda: all(pilot.results for pilot in pilots))
+        assert (pilots[0].results[0].end, lobby.get("/api/matches")["total"]) == ("finished", 1)
+
+
+async def test_when_a_node_dies_its_players_are_told_and_are_back_in_the_lobby(tmp_path):
+    async with AsyncExitStack() as stack:
+        store = "--store", stack.enter_context(RedisServer(tmp_path)).url
+        node = await start(stack, "--role", "match", *store)
+        lobby = await start(stack, "--role", "lobby", *store)
+        session = (await start_duel(stack, lobby))[0].session
+        match = session.match
+        node.kill()
+        await eventually(lambda: match.over and session.status.queued)
+        assert "does not count" in match.failure
+        assert lobby.get("/api/live") == {"matches": []}
+        assert lobby.get("/api/rankings?game=groove")["total"] == 0
+
+
+async def test_at_the_limit_of_open_files_newcomers_are_refused_and_the_match_is_recorded():
+    import resource  # noqa: PLC0415
+
+    def few_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (100, 100))
+
+    async with AsyncExitStack() as stack:
+        server = await start(stack, "--match-seconds", "1", preexec_fn=few_files)
+        pilots = await start_duel(stack, server)
+        with ExitStack() as crowd:
+            for _ in range(200):
+                last = crowd.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=60))
+            assert (await asyncio.to_thread(last.recv, 1000)).startswith(b"HTTP/1.1 503")
+            await eventually(lambda: all(pilot.results for pilot in pilots))
+        assert pilots[0].results[0].end == "finished"
+        while (answer := await get(server, "/api/matches"))[0] == 503:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        assert answer[1]["total"] == 1
