@@ -23,6 +23,9 @@ from deadheat_client.window.watching.replays import OpenReplayScreen
 from deadheat_protocol.api import PlayerPage, Ranked
 from deadheat_protocol.results import Placing, Result
 
+_FARTHEST_RATING = 99_999
+"""A server could send numbers that overflow the chart's arithmetic."""
+
 
 class PlayerScreen(Screen):
     def __init__(self, app: App, address: Address, player: str, game: str, you: str | None) -> None:
@@ -61,7 +64,7 @@ class PlayerScreen(Screen):
             doubt = f"± {standing.deviation:.0f}{', provisional' if standing.provisional else ''}"
             ui.text(doubt, (box.right - 24, box.y + 126), theme.SMALL, theme.MUTED, "midright")
             ui.text(_record(standing.won, standing.drawn, standing.lost), (left, box.y + 172), max_width=width)
-            ratings = [point.rating for point in page.history]
+            ratings = [min(max(point.rating, -_FARTHEST_RATING), _FARTHEST_RATING) for point in page.history]
             _draw_chart(ui, FRect(left, box.y + 206, width, 256), ratings, VIEWS[self._game].accent)
         if record := page.against:
             ui.caption("Your record against them", (left, box.bottom - 72))
