@@ -1,0 +1,42 @@
+"""Hosting and finding a LAN server from the window, on a LAN of network namespaces."""
+
+import pytest
+
+from tests.rigs.namespaces import Lan
+from tests.rigs.processes import children_of, is_alive, wait_until
+from tests.rigs.window import SMALL, Window
+
+pytestmark = pytest.mark.linux
+
+
+def window_on(computer, *arguments):
+    prefix = "ip", "netns", "exec", computer.namespace
+    return Window(*arguments, size=SMALL, prefix=prefix, env={"DEADHEAT_NO_DISCOVERY": None})
+
+
+def test_a_friend_finds_the_host_in_the_list_and_closing_warns_of_their_match(tmp_path):
+    with (
+        Lan() as lan,
+        window_on(computer := lan.computer(), "host", "--name", "Ada") as host,
+        window_on(lan.computer(), "--name", "Grace", "--profile", tmp_path) as friend,
+    ):
+        host.wait_text(f"Friends join at  {computer.address}")
+        friend.click("Join a server")
+        look = friend.wait_text("Ada's server")
+        friend.click(next(key for key in look["controls"] if key.startswith("lan ")))
+        host.wait_text("Grace")
+
+        friend.click("Create a room")
+        friend.click("Easy")
+        friend.click("ready")
+        friend.wait_screen("VersusScreen")
+        host.press("Escape")
+        host.wait_screen("HostScreen")
+        host.wait_text("Easy Bot 1")
+        wait_until(lambda: host.ask("app.screens[-1].quit_warning()"), "the host to hear of the match")
+        (server,) = children_of(host.process.process.pid)
+        host.close()
+        host.wait_text("A match is being played on your server")
+        host.click("Quit")
+        assert host.process.wait() == 0
+        wait_until(lambda: not is_alive(server), "the server to end")

@@ -1,0 +1,72 @@
+"""Rooms, in real windows against a real server."""
+
+import pytest
+
+from tests.rigs.processes import ServerProcess, children_of, is_alive, wait_until
+from tests.rigs.window import RESULT, SMALL, Window
+
+pytestmark = pytest.mark.linux
+
+
+def create_room(window):
+    """The code, read off the screen."""
+    window.click("Create a room")
+    texts = window.wait_text("Friends join with the code")["texts"]
+    return next(text for text in texts if len(text) == 7 and text[1::2] == "   ").replace(" ", "")
+
+
+def test_two_friends_meet_by_code_play_and_rematch_and_the_room_passes_on(tmp_path):
+    with (
+        ServerProcess("--match-seconds", 1) as server,
+        Window("join", server.url, "--name", "Ada", size=SMALL) as owner,
+        Window("join", server.url, "--name", "Grace", "--profile", tmp_path, size=SMALL) as guest,
+    ):
+        code = create_room(owner)
+        guest.click("room code")
+        guest.wait(lambda look: look["focus"] == "room code", "the field")
+        guest.type(" ".join(code.lower()))
+        guest.press("Return")
+        assert "Locked: by code only" not in guest.wait_control("ready")["controls"]
+        owner.wait_text("Grace")
+        owner.click("Pendulum Hit")
+        guest.wait_text("PENDULUM HIT")
+
+        for window in (owner, guest):
+            window.click("ready")
+        for window in (owner, guest):
+            window.wait_text("Rematch (Enter)")
+        first = guest.ask(RESULT)
+        for window in (owner, guest):
+            window.press("Return")
+        for window in (owner, guest):
+            wait_until(lambda window=window: window.ask(RESULT) not in (None, first), "the rematch's result")
+
+        # Nobody tapped, so both matches were dead heats, which count for both.
+        owner.click("Leave")
+        owner.wait(lambda look: look["texts"].count("2 wins") == 2, "the tally")
+        owner.press("Escape")
+        owner.click("Leave")
+        owner.wait_screen("LobbyScreen")
+        guest.click("Leave")
+        guest.wait_control("Locked: by code only")
+
+
+def test_the_owner_unlocks_adds_a_bot_benches_it_and_removes_it():
+    with ServerProcess() as server, Window("join", server.url, size=SMALL) as window:
+        code = create_room(window)
+        assert not server.get("/api/rooms")["rooms"]
+        window.click("Locked: by code only")
+        assert wait_until(lambda: server.get("/api/rooms")["rooms"])[0]["code"] == code
+
+        window.click("Hard")
+        window.wait(lambda look: "READY" in look["texts"], "the bot")
+        (process,) = children_of(window.process.process.pid)
+        bot = next(member["id"] for member in server.get(f"/api/rooms/{code}")["members"] if member["bot"])
+        for action, watching in (("Make a watcher", 1), ("Give a seat", 0)):
+            window.click(bot)
+            window.click(action)
+            window.wait_text(f"Watching ({watching})")
+        window.click(bot)
+        window.click("Remove")
+        window.wait_text("A match takes two")
+        wait_until(lambda: not is_alive(process), "the bot to end")

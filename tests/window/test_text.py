@@ -1,0 +1,54 @@
+"""Text in any script fits the room that it is given."""
+
+import pygame
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from deadheat_client.window import text, theme, typefaces
+
+NAMES = ["W" * 20, "日本語の名前" * 3, "محمد علي الطويل جدا", "हिन्दी में लंबा नाम", "👨‍👩‍👧🇸🇪👍🏽❤️" * 3]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_long_name_ends_in_an_ellipsis_between_whole_letters(name):
+    fitted = text.fit(name, 20, 90)
+    assert fitted.endswith("…")
+    assert 45 < text.width(fitted, 20) <= 90
+    kept = list(typefaces.clusters(fitted[:-1]))
+    assert kept == list(typefaces.clusters(name))[: len(kept)]
+
+
+def test_joined_emoji_flags_and_accents_are_single_clusters():
+    parts = ["👨‍👩‍👧", "🇸🇪", "🇯🇵", "👍🏽", "e\u0301", "x"]
+    assert list(typefaces.clusters("".join(parts))) == parts
+
+
+def test_latin_greek_and_cyrillic_need_no_system_font():
+    assert {typefaces.fallback(letter) for letter in "aëßΩж…×"} == {None}
+
+
+@pytest.mark.linux
+def test_letters_that_our_font_lacks_are_not_all_drawn_as_one_box():
+    if not pygame.font.match_font("notosanscjksc"):
+        pytest.skip("needs a CJK font: apt-get install fonts-noto-cjk")
+    first, second = (pygame.image.tobytes(text.render(letter, 24, theme.TEXT), "RGBA") for letter in "日本")
+    assert first != second
+
+
+def test_wrapping_keeps_every_letter_and_breaks_a_word_that_is_too_long():
+    words = "a short line and then /an/unbroken/path/that/is/far/too/long/for/one"
+    lines = text.wrap(words, 20, 200)
+    assert all(text.width(line, 20) <= 200 for line in lines)
+    assert "".join(lines).replace(" ", "") == words.replace(" ", "")
+    assert lines[0] == "a short line and"
+
+
+@given(st.text(st.characters(), max_size=12), st.integers(30, 200))
+@example("", 30)
+@example("\u200d", 30)
+@example("\ufe0f", 30)
+@example("\u0301", 30)
+def test_any_text_at_all_is_drawn_within_its_width(string, width):
+    drawn = text.draw(pygame.Surface((220, 40)), string, (0, 0), 20, glow=True, max_width=width)
+    assert drawn.width <= width
