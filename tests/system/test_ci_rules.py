@@ -32,6 +32,6 @@ def test_a_skip_fails_only_in_ci(tmp_path, ci, status, summary):
     shutil.copy(ROOT / "tests" / "conftest.py", tmp_path)
     (tmp_path / "test_one.py").write_text("import pytest\ndef test(): pytest.skip('no such program')")
     (tmp_path / "test_all.py").write_text("import pytest\npytest.importorskip('no_such_module')")
-    finished = run(sys.executable, "-m", "pytest", "-n1", "--color=no", env={"CI": ci}, cwd=tmp_path)
+    finished = run(sys.executable, "-m", "pytest", "-n1" if ci else "-n0", "--color=no", env={"CI": ci}, cwd=tmp_path)
     assert finished.returncode == status
     assert summary in finished.stdout.splitlines()[-1]
