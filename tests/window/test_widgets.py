@@ -132,6 +132,22 @@ def test_an_untouched_screen_is_not_drawn_again(form):
     assert form.frames == before
 
 
+def test_a_press_during_a_frame_is_stamped_before_that_frame_is_shown(form):
+    draw, stamps = form.draw, []
+
+    def draw_and_press(ui, now_ms):
+        draw(ui, now_ms)
+        pygame.event.post(pygame.Event(pygame.USEREVENT))
+
+    form.draw = draw_and_press
+    form.handle = lambda event, now_ms: event.type == pygame.USEREVENT and stamps.append(now_ms)
+    form.app.redraw()
+    form.app.step()
+    shown_ms = form.app.shown_ms
+    form.app.step()
+    assert stamps[0] < shown_ms
+
+
 def test_an_error_from_a_control_becomes_a_toast(form):
     form.click("fails")
     assert [toast.message for toast in form.app.toasts.shown] == ["That went wrong"]

@@ -1,6 +1,7 @@
 """The window's loop and its stack of screens."""
 
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -38,7 +39,8 @@ class App:
         self.screens: list[Screen] = []
         self.toasts = Toasts()
         self.shown_ms = 0.0
-        """When the frame that is on screen was begun."""
+        """When the frame that is on screen got there."""
+        self._inbox: deque[tuple[pygame.Event, float]] = deque()
         self._name = name
         self._stale = True
         self._minimised = False
@@ -103,18 +105,27 @@ class App:
         try:
             while self.screens:
                 self.step()
-                time.sleep(_PLAYING_POLL_S if self._playing else _IDLE_POLL_S)
+                if not self._inbox:
+                    time.sleep(_PLAYING_POLL_S if self._playing else _IDLE_POLL_S)
         finally:
             self.quit()
 
-    def step(self) -> None:
-        """Hand over what input there is, then draw a frame if one is due."""
+    def poll(self) -> None:
+        """Stamp the input that has come, for the next step to hand over.
+
+        A long drawing may call this on the way, unless it holds a subsurface of the window, which a resize would free.
+        """
         events = self.display.events()
         now_ms = local_ms()
-        for event in events:
-            if self.screens:
-                with self._errors_as_toasts():
-                    self._handle(event, now_ms)
+        self._inbox.extend((event, now_ms) for event in events)
+
+    def step(self) -> None:
+        """Hand over what input there is, then draw a frame if one is due."""
+        self.poll()
+        while self._inbox and self.screens:
+            with self._errors_as_toasts():
+                self._handle(*self._inbox.popleft())
+        now_ms = local_ms()
         if self._playing:
             if now_ms < self._next_frame_ms:
                 return
@@ -163,10 +174,12 @@ class App:
     def _show(self) -> None:
         self._stale = False
         self.display.set_full_screen(self.profile.preferences.full_screen)
-        now_ms = local_ms()
-        self.draw(self.display.surface, now_ms)
+        self.poll()
+        self.draw(self.display.surface, local_ms())
+        self.poll()
         self.display.flip()
-        self.shown_ms = now_ms
+        self.shown_ms = local_ms()
+        self.poll()
         top = self.screens[-1]
         focused, hovered = top.controls.focused, top.controls.drawn.get(top.controls.hover or "")
         self.display.set_typing(focused.rect if focused and focused.edit else None)

@@ -1,5 +1,7 @@
 """The look of the window: the shared palette, and the sizes that every screen uses."""
 
+from functools import lru_cache
+
 from deadheat_protocol.palette import (
     BLACK,
     CANVAS,
@@ -60,6 +62,7 @@ TITLE = 40
 SPINNER_MS = 250
 
 
+@lru_cache(maxsize=4096)
 def mix(start: Colour, end: Colour, share: float) -> Colour:
     """The colour that is `share` of the way from `start` to `end`."""
     share = min(max(share, 0.0), 1.0)
