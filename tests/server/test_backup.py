@@ -83,7 +83,7 @@ async def test_export_and_import_give_the_same_rankings_history_and_replays(
     with store_settings(first, tmp_path) as old, store_settings(second, tmp_path) as new:
         await fill(old)
         assert await admin("export", tmp_path / "backup", old) == await admin("import", tmp_path / "backup", new) == 0
-        assert capsys.readouterr().out.count("6 players, 120 matches and 70 replays") == 2
+        assert capsys.readouterr().out.count("(players: 6, matches: 120, replays: 70)") == 2
         assert await everything(new) == await everything(old)
 
 

@@ -16,7 +16,7 @@ from tests.rigs.processes import PATIENCE_S, ServerProcess, start_client
 from tests.rigs.site import ADA, CROWD, HOSTILE, MALLORY, OTHER_ADA, played, season
 from tests.rigs.stores import opened, store_settings
 
-pytestmark = pytest.mark.linux
+pytestmark = [pytest.mark.linux, pytest.mark.xdist_group("page")]
 
 PICTURES = os.environ.get("DEADHEAT_PICTURES")
 WIDTHS = {"phone": 360, "desktop": 1280}
@@ -56,6 +56,7 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser(server):
+    """After the server, whose store cannot be filled once Playwright runs its own loop in this thread."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         pytest.skip("needs chromium on the PATH (apt install chromium)")

@@ -26,7 +26,7 @@ async def export_backup(store: Store, name: str) -> None:
             contents = await write_backup(store, file)
     except OSError as error:
         raise BackupError(f"cannot write {name} ({error.strerror}); check the folder and its disk") from error
-    print(printable(f"exported {contents} from {store.location}"), file=sys.stderr if name == _PIPE else sys.stdout)
+    print(printable(f"exported {store.location} ({contents})"), file=sys.stderr if name == _PIPE else sys.stdout)
 
 
 async def import_backup(settings: Settings, name: str) -> None:
@@ -39,7 +39,7 @@ async def import_backup(settings: Settings, name: str) -> None:
                 await restore_backup(store, file, contents)
     except OSError as error:
         raise BackupError(f"cannot read {name} ({error.strerror}); check the path") from error
-    print(printable(f"imported {contents} into {store.location}"))
+    print(printable(f"imported into {store.location} ({contents})"))
 
 
 @contextmanager

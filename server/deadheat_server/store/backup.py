@@ -71,7 +71,7 @@ class Contents(Struct):
             self.match_ids += [record.result.match for record in part.records]
 
     def __str__(self) -> str:
-        return f"{self.players} players, {len(self.match_ids)} matches and {self.replays} replays"
+        return f"players: {self.players}, matches: {len(self.match_ids)}, replays: {self.replays}"
 
 
 async def write_backup(store: Store, file: IO[bytes]) -> Contents:
