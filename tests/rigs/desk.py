@@ -11,6 +11,7 @@ from deadheat_client.window import text
 from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.display import Display
+from deadheat_client.window.match.kept import Kept
 from tests.rigs.processes import wait_until
 
 FRAME_MS = 50
@@ -52,7 +53,7 @@ class Desk:
 
     def stop_clock(self):
         """From now on time passes only by `run`."""
-        self.now_ms = 1_000_000
+        self.now_ms = round(clock.local_ms()) + 100
         self._patch.setattr(clock, "perf_counter_ns", lambda: round(self.now_ms * 1_000_000))
 
     def open(self, screen):
@@ -85,10 +86,12 @@ class Desk:
         self.click_at((rect.x + rect.width * across, rect.centery))
 
     def look(self, size=None):
-        """Draw the window, and return each string in it with its place."""
+        """Draw all of the window afresh, and return each string in it with its place."""
         surface = pygame.Surface(size) if size else self.app.display.surface
         self._texts.clear()
-        self.app.draw(surface, clock.local_ms())
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(Kept, "show", lambda *arguments: arguments[-1]())
+            self.app.draw(surface, clock.local_ms())
         return list(self._texts)
 
     def says(self, part):

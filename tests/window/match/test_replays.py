@@ -10,6 +10,7 @@ from deadheat_client.window.match.contest import Contest
 from deadheat_client.window.match.photo_finish import PhotoFinishScreen
 from deadheat_client.window.match.recording import Recording
 from deadheat_client.window.match.viewer import ViewerScreen
+from deadheat_client.window.views.view import EFFECT_MS
 from deadheat_client.window.watching.replays import OpenReplayScreen, ReplaysScreen, outcome_of
 from deadheat_protocol import CATALOG
 from deadheat_protocol.replay import write_replay
@@ -150,6 +151,23 @@ def test_a_replay_with_odd_values_is_still_shown(desk, game, oddity):
     desk.click("Photo finish")
     desk.press("SPACE")
     assert desk.says("0000-99-99")
+
+
+def test_the_scoreboard_that_is_kept_between_frames_is_the_one_that_would_be_drawn(desk):
+    desk.stop_clock()
+    desk.open(ViewerScreen(desk.app, recording_of("groove", 8)))
+    for _ in range(10):
+        desk.run(900, frame_ms=300)
+        kept = pygame.image.tobytes(desk.app.display.surface, "RGB")
+        desk.look()
+        assert hash(pygame.image.tobytes(desk.app.display.surface, "RGB")) == hash(kept)
+
+
+@every_game
+def test_a_frame_has_the_state_and_the_recent_verdicts_of_the_timeline(game):
+    recording = recording_of(game, 8)
+    for at_ms in range(-500, 21_000, 250 + 83):
+        assert recording.frame(at_ms).step == recording.run.timeline.at(at_ms, since_ms=at_ms - EFFECT_MS)
 
 
 def test_the_list_states_its_limit_and_says_what_to_do_when_empty(desk):

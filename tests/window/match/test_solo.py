@@ -65,6 +65,27 @@ def test_a_press_is_stamped_when_it_is_polled_and_carries_the_age_of_the_frame_o
     assert (move.stamp, move.action.frame_age_ms) == (shown_ms + 17, 17)
 
 
+def test_a_press_made_while_a_frame_is_drawn_keeps_its_time_and_belongs_to_the_frame_before(desk, monkeypatch):
+    screen = started(desk, "breakpoint")
+    seen_ms, draw = screen.frame.now_ms, type(screen.frame.view).draw
+
+    def slow_draw(*arguments):
+        desk.now_ms += 1
+        pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=middle(desk), button=1))
+        draw(*arguments)
+
+    def slow_flip():
+        desk.now_ms += 5
+
+    with monkeypatch.context() as patch:
+        patch.setattr(type(screen.frame.view), "draw", slow_draw)
+        patch.setattr(desk.app.display, "flip", slow_flip)
+        desk.run(10)
+    desk.app.step()
+    [move] = moves(screen)
+    assert (move.stamp, move.action.frame_age_ms) == (seen_ms + 11, 11)
+
+
 @pytest.mark.parametrize(("button", "counted"), [(1, 1), (3, 1), (2, 0), (4, 0), (5, 0)])
 def test_either_mouse_button_clicks_and_the_wheel_does_not(desk, button, counted):
     screen = started(desk, "breakpoint")

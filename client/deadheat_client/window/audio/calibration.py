@@ -130,7 +130,7 @@ class CalibrationScreen(Screen):
             return "Listen: tick, tick, tick, BOOM. Press Space, or click below, exactly on each BOOM."
         if self.tapping is not None:
             return "Saved. The large lamp should light just as you hear the BOOM. If not, move the slider."
-        return "Wireless headphones and TVs play sound late. Tap along, and the drums will be sent early to match."
+        return "Wireless headphones and TVs play sound late.\nTap along, and the drums will be sent early to match."
 
     def _draw_taps(self, ui: Ui, taps: int) -> None:
         ui.add(Control("pad", self._pad, priority=2))

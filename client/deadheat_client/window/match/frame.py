@@ -1,6 +1,7 @@
 """One moment of a match, whatever it comes from."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec import Struct
 from deadheat_client.window.match import wording
 from deadheat_client.window.views import VIEWS
 from deadheat_client.window.views.view import EFFECT_MS, AnyView, Scene, Share
-from deadheat_protocol import SETTLE_MS, Step
+from deadheat_protocol import SETTLE_MS, Step, Verdict
 from deadheat_protocol.pointers import position_at
 from deadheat_protocol.results import Player
 from deadheat_protocol.timeline import Timeline
@@ -36,7 +37,7 @@ class Connection(Struct, frozen=True):
 class Frame(Struct, frozen=True):
     view: AnyView
     title: str
-    players: Sequence[Player]
+    players: tuple[Player, ...]
     seat: int | None
     now_ms: int
     step: Step[Any]
@@ -75,7 +76,7 @@ class Frame(Struct, frozen=True):
 def frame_at(
     timeline: Timeline[Any, Any],
     now_ms: int,
-    players: Sequence[Player],
+    players: tuple[Player, ...],
     seat: int | None = None,
     *,
     tracks: Sequence[bytes | bytearray] = (),
@@ -84,11 +85,11 @@ def frame_at(
 ) -> Frame:
     """The match at `now_ms`, through the eyes of a seat or of a spectator."""
     rules, view = timeline.rules, VIEWS[timeline.rules.id]
-    step = timeline.at(now_ms, since_ms=now_ms - EFFECT_MS)
+    step = step_at(timeline, now_ms, EFFECT_MS)
     standings = rules.standings(step.state)
     scores, settled = standings.scores, None
     if view.shows_settled and seat is not None and len(players) > 1:
-        settled = timeline.at(now_ms - SETTLE_MS, since_ms=now_ms - SETTLE_MS - EFFECT_MS // 2)
+        settled = step_at(timeline, now_ms - SETTLE_MS, EFFECT_MS - SETTLE_MS)
         # The scoreboard agrees with the opponents' boards.
         earlier = rules.standings(settled.state).scores
         scores = (*earlier[:seat], scores[seat], *earlier[seat + 1 :])
@@ -109,3 +110,17 @@ def frame_at(
         max(0, -now_ms) if running else 0,
         connection,
     )
+
+
+def step_at(timeline: Timeline[Any, Any], now_ms: int, recent_ms: int) -> Step[Any]:
+    """The state with its recent verdicts. Those between two seals are final, so they are worked out only once."""
+    step, since_ms = timeline.at(now_ms), now_ms - recent_ms
+    verdicts, to_ms = step.verdicts, timeline.sealed_before(now_ms).at_ms
+    while to_ms > since_ms and (from_ms := timeline.sealed_before(to_ms - 1).at_ms) < to_ms:
+        verdicts, to_ms = _verdicts_between(timeline, from_ms, to_ms) + verdicts, from_ms
+    return Step(step.state, tuple(verdict for verdict in verdicts if verdict.at_ms > since_ms))
+
+
+@lru_cache(maxsize=64)
+def _verdicts_between(timeline: Timeline[Any, Any], from_ms: int, to_ms: int) -> tuple[Verdict, ...]:
+    return timeline.at(to_ms, since_ms=from_ms).verdicts

@@ -1,10 +1,14 @@
 """What is drawn around and over a game's view: scoreboard, clock, countdown and the state of the connection."""
 
+from functools import partial
+from typing import NamedTuple
+
 from pygame import FRect
 
 from deadheat_client.window import icons, paint, theme
 from deadheat_client.window.match import wording
 from deadheat_client.window.match.frame import Connection, Frame
+from deadheat_client.window.match.kept import Kept
 from deadheat_client.window.stage import Stage, columns
 from deadheat_client.window.theme import Colour
 
@@ -18,11 +22,22 @@ _HURRY_MS = 10_000
 _GOOD_TRIPS_MS = (400, 250, 120, 60)
 """One more bar of the meter for each of these that the round trip is within."""
 
+_FORFEITED = "forfeited"
 _VOID_WARNINGS = {
     "late": "A move did not count: it reached the server too late",
     "early": "A move did not count: your clock was ahead of the server's",
     "rate": "A move did not count: too many in one second",
 }
+
+
+class _Entry(NamedTuple):
+    seat: int
+    name: str
+    score: int
+    leads: bool
+    mine: bool
+    note: str
+    note_colour: Colour
 
 
 def draw_clock(stage: Stage, box: FRect, frame: Frame) -> None:
@@ -35,7 +50,7 @@ def draw_clock(stage: Stage, box: FRect, frame: Frame) -> None:
     stage.text(shown, box.center, 36, theme.GOLD if hurry else theme.TEXT, "center", bold=True, glow=hurry)
 
 
-def draw_scoreboard(stage: Stage, box: FRect, frame: Frame) -> None:
+def draw_scoreboard(stage: Stage, box: FRect, frame: Frame, kept: Kept) -> None:
     """Seats keep their places, half on either side of the clock."""
     draw_clock(stage, box, frame)
     a_side = (len(frame.players) + 1) // 2
@@ -44,8 +59,11 @@ def draw_scoreboard(stage: Stage, box: FRect, frame: Frame) -> None:
     left = side.move_to(right=box.centerx - _CLOCK_WIDTH / 2)
     right = side.move_to(left=box.centerx + _CLOCK_WIDTH / 2)
     cells = columns(left, a_side, 6) + columns(right, a_side, 6)
+    best = max(1, *frame.scores)
     for seat, name in enumerate(wording.names(frame.players)):
-        _draw_seat(stage, cells[seat], frame, seat, name)
+        score, cell = frame.scores[seat], cells[seat]
+        entry = _Entry(seat, name, score, score == best, seat == frame.seat, *_seat_note(frame, seat))
+        kept.show(stage.surface, seat, stage.rect(cell), entry, partial(_draw_seat, stage, cell, entry))
 
 
 def draw_countdown(stage: Stage, box: FRect, frame: Frame) -> None:
@@ -98,20 +116,17 @@ def _news(frame: Frame, connection: Connection) -> tuple[str, Colour]:
     return f"{frame.title} · {'rated' if connection.rated else 'unrated'}", theme.MUTED
 
 
-def _draw_seat(stage: Stage, cell: FRect, frame: Frame, seat: int, name: str) -> None:
-    mine, gone = seat == frame.seat, seat in frame.forfeited
-    colour = theme.MUTED if gone else theme.SEAT_COLOURS[seat]
+def _draw_seat(stage: Stage, cell: FRect, entry: _Entry) -> None:
+    seat, name, score, leads, mine, note, note_colour = entry
+    colour = theme.MUTED if note == _FORFEITED else theme.SEAT_COLOURS[seat]
     stage.panel(
         cell, theme.mix(theme.PANEL, colour, 0.16 * mine), colour if mine else theme.mix(theme.LINE, colour, 0.2)
     )
-    score = f"{frame.scores[seat]:,}"
-    note, note_colour = _seat_note(frame, seat)
-    leads = frame.scores[seat] == max(frame.scores) > 0
     upper, lower = cell.y + 15, cell.bottom - 17
     if cell.width > 250:
         paint.seat_shape(stage.surface, seat, stage.point((cell.x + 26, cell.centery)), 13 * stage.scale, colour)
         at = cell.right - 14, cell.centery
-        drawn = stage.text(score, at, 32, colour, "midright", bold=True, max_width=150)
+        drawn = stage.text(f"{score:,}", at, 32, colour, "midright", bold=True, max_width=150)
         room = drawn.left - cell.x - 84
         stage.text(name, (cell.x + 50, upper + 3 if note else cell.centery), theme.BODY, max_width=room)
         stage.text(note, (cell.x + 50, lower + 5), 15, note_colour, max_width=room)
@@ -122,14 +137,14 @@ def _draw_seat(stage: Stage, cell: FRect, frame: Frame, seat: int, name: str) ->
         urgent = note_colour != theme.MUTED
         label = (note, note_colour) if urgent else ("You" if mine else name, theme.TEXT)
         stage.text(label[0], (cell.x + 9, upper), 15, label[1], bold=mine, max_width=cell.width - 16 - 18 * leads)
-        stage.text(score, (cell.right - 9, lower), 22, colour, "midright", bold=True, max_width=cell.width - 38)
+        stage.text(f"{score:,}", (cell.right - 9, lower), 22, colour, "midright", bold=True, max_width=cell.width - 38)
         if leads:
             stage.icon(icons.CROWN, (cell.right - 15, upper), 7, theme.GOLD)
 
 
 def _seat_note(frame: Frame, seat: int) -> tuple[str, Colour]:
     if seat in frame.forfeited:
-        return "forfeited", theme.RED
+        return _FORFEITED, theme.RED
     connection = frame.connection or Connection()
     if (away_ms := connection.away_of(seat)) is not None:
         return f"away · {-(-away_ms // 1000)} s", theme.ORANGE

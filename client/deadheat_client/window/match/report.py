@@ -27,7 +27,7 @@ _STORE_POLL_MS = 3000
 
 _TABLE = FRect(BODY.x, 166, BODY.width, 410)
 _BUTTONS = FRect(BODY.x, 636, BODY.width, 56)
-_COLUMNS = {"Score": 0.43, "Accuracy": 0.53, "Timing": 0.685, "Ping": 0.775, "Rating": 0.985}
+_COLUMNS = {"Score": 0.47, "Accuracy": 0.575, "Timing": 0.73, "Ping": 0.825, "Rating": 0.985}
 """Where each column ends, as a share of a row."""
 
 
@@ -118,18 +118,18 @@ class Report:
         ink = theme.GOLD if player.place == 1 else theme.MUTED
         stage.text(place, (row.x + 38, row.centery), colour=ink, anchor="center", bold=True, max_width=60)
         stage.seat(seat, (row.x + 86, row.centery), 11)
-        draw_name(stage, player, (row.x + 110, row.centery), 290, tagged=shares_name(player, players))
+        draw_name(stage, player, (row.x + 110, row.centery), 320, tagged=shares_name(player, players))
         form = self._forms[seat] if seat < len(self._forms) else Form(0, 0, None, None)
         cells = [
-            (f"{player.score:,}", colour, 96),
+            (f"{player.score:,}", colour, 110),
             (wording.accuracy(form), theme.TEXT, 100),
             (wording.timing(form), theme.TEXT, 172),
             (f"{player.rtt_ms} ms", theme.MUTED, 100),
-            (*rating_of(player, self.result.rated), 236),
+            (*rating_of(player, self.result.rated), 176),
         ]
-        for (cell, ink, width), end in zip(cells, _COLUMNS.values(), strict=True):
+        for (cell, ink, width), (heading, end) in zip(cells, _COLUMNS.items(), strict=True):
             at = row.x + row.width * end, row.centery
-            stage.text(cell, at, colour=ink, anchor="midright", bold=ink == colour, max_width=width)
+            stage.text(cell, at, colour=ink, anchor="midright", bold=heading == "Score", max_width=width)
 
 
 def headline_of(result: Result, seat: int | None) -> tuple[str, Colour]:

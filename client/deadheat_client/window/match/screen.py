@@ -13,6 +13,7 @@ from deadheat_client.window.dialogs import Notice
 from deadheat_client.window.match import hud
 from deadheat_client.window.match.frame import Frame
 from deadheat_client.window.match.hands import Hands
+from deadheat_client.window.match.kept import Kept
 from deadheat_client.window.match.soundtrack import Soundtrack
 from deadheat_client.window.match.sources import PlayedSource, Source
 from deadheat_client.window.screen import Screen
@@ -34,7 +35,9 @@ class MatchScreen(Screen):
         self.frame: Frame | None = None
         self._hands = Hands()
         self._soundtrack = Soundtrack(app.sound)
-        self._shown_ms = 0
+        self._kept = Kept()
+        self._shown_ms = 0, 0
+        """The match times of the last two frames drawn."""
         self._impossible = False
 
     @property
@@ -62,7 +65,8 @@ class MatchScreen(Screen):
             self.give_up("it holds a state that the rules of its game cannot reach")
         self.playing = self.in_play
         moving = self.frame is not None and (self.frame.running or self.frame.wait_ms > 0)
-        self.refresh_ms = 0 if moving else None if self.frame else theme.SPINNER_MS
+        frame_ms = 1000 / self.app.profile.preferences.frame_cap
+        self.refresh_ms = frame_ms if moving else None if self.frame else theme.SPINNER_MS
         if self.playing and isinstance(self.source, PlayedSource):
             self.source.point(self._hands.hover, now_ms)
 
@@ -73,7 +77,9 @@ class MatchScreen(Screen):
 
     def handle(self, event: pygame.Event, now_ms: float) -> bool:
         source = self.source if isinstance(self.source, PlayedSource) and self.in_play else None
-        press = self._hands.press(event, source.time(now_ms) - self._shown_ms if source else 0)
+        # A press that was stamped while a frame was being drawn was aimed at the frame before.
+        seen_ms = self._shown_ms[now_ms >= self.app.shown_ms]
+        press = self._hands.press(event, source.time(now_ms) - seen_ms if source else 0)
         if press and source and self.frame:
             action = self.frame.view.action(press)
             if action is not None and source.time(now_ms) > 0:
@@ -111,6 +117,8 @@ class MatchScreen(Screen):
             ui.surface.fill(theme.BLACK, ui.rect(bar))
         with self._distrusting():
             self._draw_view(ui.surface, ui.rect(body), frame)
+            if self.playing:
+                self.app.poll()
             self.draw_header(ui, header, frame)
             if frame.count:
                 hud.draw_countdown(ui, body, frame)
@@ -124,7 +132,7 @@ class MatchScreen(Screen):
         """What is shown, over the backdrop, while there is no frame."""
 
     def draw_header(self, ui: Ui, box: FRect, frame: Frame) -> None:
-        hud.draw_scoreboard(ui, box, frame)
+        hud.draw_scoreboard(ui, box, frame, self._kept)
 
     def draw_controls(self, ui: Ui, footer: FRect, frame: Frame, now_ms: float) -> None:
         self.footer_button(ui, footer, 0, "Leave", icons.LEFT, self.back)
@@ -150,7 +158,7 @@ class MatchScreen(Screen):
         labels = {name: keys.key_label(scancode) for name, scancode in hands.scancodes.items()}
         view.draw(surface, rect, frame.scene(hover, labels, self.app.profile.preferences.reduced_flashing))
         self.cursor = view.cursor if hover else pygame.SYSTEM_CURSOR_ARROW
-        self._shown_ms = frame.now_ms
+        self._shown_ms = self._shown_ms[1], frame.now_ms
 
     @contextmanager
     def _distrusting(self) -> Iterator[None]:

@@ -40,6 +40,12 @@ class VersusScreen(LiveMatchScreen):
         frame = self.frame
         return frame is not None and frame.seat is not None and frame.seat not in frame.forfeited and not frame.over
 
+    @property
+    def _result_is_coming(self) -> bool:
+        """In the second after the last move, Escape would only throw the result and the replay away."""
+        frame = self.frame
+        return frame is not None and frame.over and not (frame.connection and frame.connection.reconnecting)
+
     def update(self, now_ms: float) -> None:
         super().update(now_ms)
         if self.report is None or self not in self.app.screens:
@@ -68,7 +74,7 @@ class VersusScreen(LiveMatchScreen):
         if self._at_stake:
             detail = "Leaving counts as a loss. The match goes on while you decide."
             self.app.push(Confirm(self.app, "Forfeit the match?", detail, "Forfeit", self._forfeit, "Keep playing"))
-        elif self.report or not (self.frame and self.frame.over and self.frame.seat is not None):
+        elif not self._result_is_coming:
             self._leave()
 
     def quit_warning(self) -> str | None:

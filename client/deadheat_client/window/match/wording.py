@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 
 from deadheat_client.window.screens.people import shares_name
 from deadheat_protocol.names import tag
@@ -29,7 +30,8 @@ def timing(form: Form) -> str:
     return NOTHING if form.mean_ms is None else f"{form.mean_ms} ±{form.spread_ms} ms"
 
 
-def names(players: Sequence[Player]) -> list[str]:
+@lru_cache(maxsize=16)
+def names(players: tuple[Player, ...]) -> Sequence[str]:
     """Each name, led by its tag if another player has the same one."""
     return [f"#{tag(p.id)} {p.name}" if shares_name(p, players) else p.name for p in players]
 

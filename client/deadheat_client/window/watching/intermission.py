@@ -72,7 +72,7 @@ class Intermission:
         ui.panel(_JOIN, theme.mix(theme.BLACK, theme.PANEL, 0.6))
         ui.frame(_JOIN, theme.GREEN, 0.7)
         x, y, width = _JOIN.centerx, _JOIN.y + (64 if self._code else 150), _JOIN.width - 40
-        ui.caption("Join in at", (x, y), anchor="center")
+        ui.caption("Join at", (x, y), anchor="center")
         size = next((size for size in (56, 44, 36, 28) if ui.width(self.join_address, size) <= width), theme.BODY)
         ui.text(self.join_address, (x, y + 58), size, theme.GREEN, "center", bold=True, glow=True, max_width=width)
         if self._code:

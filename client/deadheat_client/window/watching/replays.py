@@ -90,7 +90,7 @@ class ReplaysScreen(Screen):
         ui.text(wording.local_time(result.ended_at), (card.x + 18, card.centery + 13), 15, theme.MUTED, max_width=190)
         ranked = sorted(result.players, key=lambda player: player.place or 0)
         scores = " – ".join(f"{player.score:,}" for player in ranked[:2])
-        drawn = ui.text(scores, (card.right - 18, card.centery), colour=theme.GOLD, anchor="midright", max_width=220)
+        drawn = ui.text(scores, (card.right - 18, card.centery), colour=theme.GOLD, anchor="midright", max_width=260)
         ui.text(outcome_of(result), (card.x + 224, card.centery), max_width=drawn.left - card.x - 244)
         press = partial(self._open, path, True)
         ui.button(photo, "Photo finish", press, colour=theme.GOLD, icon=icons.TARGET, size=17, key=f"photo {path.name}")
@@ -101,11 +101,13 @@ class ReplaysScreen(Screen):
 
 def outcome_of(result: Result) -> str:
     ranked = sorted(result.players, key=lambda player: player.place or 0)
-    first, *others = wording.names(ranked)
+    first, *others = wording.names(tuple(ranked))
+    if not others:
+        return f"{first}, solo"
     rest = others[0] if len(others) == 1 else f"{len(others)} others"
     if result.end == "aborted":
         return f"{first} and {rest}: aborted"
-    return f"{first} {'tied with' if others and ranked[1].place == 1 else 'beat'} {rest}"
+    return f"{first} {'tied with' if ranked[1].place == 1 else 'beat'} {rest}"
 
 
 def _result_in(path: Path) -> Result | None:
