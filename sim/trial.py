@@ -22,6 +22,7 @@ from sim.world import Host, World
 DRIFT_PPM = 200
 FRAME_RATES = (20, 30, 60, 75, 120, 144, 240)
 MISHAPS = ("outage", "reset", "sleep", "stall")
+MOST_VOIDS = 4
 NAMES = ("first", "second")
 
 
@@ -141,6 +142,9 @@ def violations(plan: Plan) -> list[str]:
         broken.append(f"{found.desyncs} desyncs")
     if found.wrong_frames or not found.frames:
         broken.append(f"{found.wrong_frames} of {found.frames} frames showed a world that the server did not have")
+    # The worst link does delay a few moves by more than can be forgiven.
+    if not plan.mishaps and sum(found.voids) > MOST_VOIDS:
+        broken.append(f"{sum(found.voids)} honest moves were void")
     # A bot that is cut off for longer than moves take to settle may be playing against old news.
     cut_off = any(mishap.length_ms > 400 or mishap.kind in ("reset", "sleep") for mishap in plan.mishaps)
     if not any(found.voids) and not cut_off and found.scores != (perfect := on_a_perfect_link(plan).scores):

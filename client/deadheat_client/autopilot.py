@@ -45,7 +45,10 @@ class Autopilot:
             if notice.code in _FATAL_ERRORS:
                 raise DeadHeatError(printable(notice.text))
         if session.match and not session.match.over:
-            return self._play(session.match, now_ms)
+            try:
+                return self._play(session.match, now_ms)
+            except (LookupError, ArithmeticError, ValueError) as error:
+                raise DeadHeatError(f"the server sent a state that the bot cannot play ({error!r})") from error
         if session.match:
             if session.match.ended:
                 self.results.append(session.match.ended.result)

@@ -160,7 +160,7 @@ def _explain(error: Exception, address: Address) -> tuple[str, bool]:
     if isinstance(error, ConnectionRefusedError):
         return f"{address} refused the connection; check the address, and that the server is running.", False
     if isinstance(error, InvalidStatus):
-        with suppress(msgspec.DecodeError, KeyError, TypeError):
+        with suppress(msgspec.DecodeError, KeyError, TypeError, RecursionError):
             return str(msgspec.json.decode(error.response.body)["error"])[:300], error.response.status_code == 403
         return f"{address} is not a Dead Heat server (HTTP {error.response.status_code}); check the address.", False
     return f"Could not connect to {address} ({error}); check the address and your connection.", False

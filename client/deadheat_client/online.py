@@ -22,7 +22,8 @@ class Online:
         sys.setswitchinterval(SWITCH_S)
         self._session = Session(address, identity, local_ms())
         self._lock = threading.RLock()
-        self._loop = asyncio.new_event_loop()
+        # Not Windows' default loop, which would take over the signals of the thread that made it.
+        self._loop = asyncio.SelectorEventLoop()
         self._connection = Connection(self._session, link, self._lock)
         # Not a daemon, so that a forfeit or a goodbye is still sent when the program ends.
         threading.Thread(target=self._run, name="network").start()

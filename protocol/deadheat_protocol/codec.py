@@ -35,6 +35,11 @@ def unpack(data: bytes) -> Any:
         raise MalformedError("not valid MessagePack") from error
 
 
+def unpack_run(data: bytes | bytearray, count: int) -> Any:
+    """A list of `count` values that were packed one after another."""
+    return unpack(_thread.packer.pack_array_header(count) + data)
+
+
 def convert(value: object, kind: type[T]) -> T:
     """Check plain values into a type, ranges included. Unknown fields are ignored."""
     try:

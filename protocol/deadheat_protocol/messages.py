@@ -7,9 +7,9 @@ from msgspec import Meta, Struct
 from deadheat_protocol import codec
 from deadheat_protocol.api import RoomView
 from deadheat_protocol.errors import MalformedError, UnknownMessageError
-from deadheat_protocol.replay import LONGEST_MATCH_MS, SeatIndex, Stamp
+from deadheat_protocol.replay import LONGEST_MATCH_MS
 from deadheat_protocol.results import GameId, Label, MatchId, Player, PlayerId, Result
-from deadheat_protocol.rules import MAX_SEATS, Setup
+from deadheat_protocol.rules import MAX_SEATS, SeatIndex, Setup, Stamp
 from deadheat_protocol.story import Form
 from deadheat_protocol.timeline import Stop
 

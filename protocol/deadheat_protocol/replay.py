@@ -6,18 +6,17 @@ zlib stream that holds the `Replay` as MessagePack.
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Any
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
 from deadheat_protocol import codec
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.errors import DeadHeatError, MalformedError
 from deadheat_protocol.results import Result
-from deadheat_protocol.rules import MAX_SEATS, Move, MoveName, Setup
-from deadheat_protocol.story import Chronicle, Input, Story
+from deadheat_protocol.rules import Move, Setup
+from deadheat_protocol.story import Chronicle, LoggedMove, Story
 from deadheat_protocol.timeline import NEVER, Outcome, Stop, Timeline
 
 MAGIC = b"DEADHEAT"
@@ -28,23 +27,9 @@ LONGEST_MATCH_MS = 3_600_000
 
 _SEAL_EVERY_MS = 250
 
-Stamp = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
-SeatIndex = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
-
 
 class ReplayError(DeadHeatError):
     """A replay that cannot be read, or whose result does not follow from its moves."""
-
-
-class LoggedMove(Struct, frozen=True, array_like=True, gc=False):
-    """A move as the server received it. It arrived `late_ms` after its stamp."""
-
-    stamp: Stamp
-    seat: SeatIndex
-    number: int
-    action: Any
-    late_ms: int
-    rtt_ms: int
 
 
 class Replay(Struct, frozen=True):
@@ -92,10 +77,6 @@ def read_replay(data: bytes) -> Replay:
         raise ReplayError(f"the replay file is damaged ({error})") from error
 
 
-def inputs_of(moves: Iterable[LoggedMove]) -> dict[MoveName, Input]:
-    return {(m.seat, m.number): Input(m.seat, m.number, m.stamp, m.stamp + m.late_ms, m.rtt_ms) for m in moves}
-
-
 def rerun(replay: Replay, catalog: Catalog) -> Rerun:
     """Simulate a replay from its setup, moves and stops alone."""
     timeline = _timeline_of(replay, catalog)
@@ -103,7 +84,7 @@ def rerun(replay: Replay, catalog: Catalog) -> Rerun:
     for ms in range(_SEAL_EVERY_MS, LONGEST_MATCH_MS, _SEAL_EVERY_MS):
         chronicle.add(timeline.seal(ms))
         if outcome := timeline.outcome():
-            return Rerun(timeline, outcome, chronicle.story(outcome.end_ms, inputs_of(replay.moves)))
+            return Rerun(timeline, outcome, chronicle.story(outcome.end_ms, replay.moves))
     raise ReplayError("the replay file is damaged (its match never ends)")
 
 

@@ -11,6 +11,9 @@ State = TypeVar("State")
 Action = TypeVar("Action")
 World = TypeVar("World", covariant=True)  # noqa: PLC0105
 
+Stamp = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
+SeatIndex = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
+
 MoveName = tuple[int, int]
 """A move's seat and number."""
 

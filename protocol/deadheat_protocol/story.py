@@ -2,14 +2,26 @@
 
 from array import array
 from bisect import insort
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from math import isqrt
+from typing import Any
 
 from msgspec import Struct
 
-from deadheat_protocol.rules import MoveName, Verdict
+from deadheat_protocol.rules import MoveName, SeatIndex, Stamp, Verdict
 
 CLOSEST_CALLS = 5
+
+
+class LoggedMove(Struct, frozen=True, array_like=True, gc=False):
+    """A move as the server received it. It arrived `late_ms` after its stamp."""
+
+    stamp: Stamp
+    seat: SeatIndex
+    number: int
+    action: Any
+    late_ms: int
+    rtt_ms: int
 
 
 class Input(Struct, frozen=True):
@@ -97,8 +109,14 @@ class Chronicle:
                 insort(self._closest, (verdict.margin_ms, verdict.at_ms, verdict.moves))
                 del self._closest[CLOSEST_CALLS:]
 
-    def story(self, length_ms: int, inputs: Mapping[MoveName, Input]) -> Story:
-        """The story so far. Calls whose moves are not among `inputs` are left out."""
+    def story(self, length_ms: int, moves: Iterable[LoggedMove]) -> Story:
+        """The story so far. Calls whose moves are not among `moves` are left out."""
+        called = {name for _, _, names in self._closest for name in names}
+        inputs = {
+            (m.seat, m.number): Input(m.seat, m.number, m.stamp, m.stamp + m.late_ms, m.rtt_ms)
+            for m in moves
+            if (m.seat, m.number) in called
+        }
         return Story(
             length_ms,
             tuple(tuple(zip(notes.times, notes.scores, strict=True)) for notes in self._seats),

@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal
 
 from msgspec import Struct
 
-from deadheat_protocol.rules import Action, Move, MoveName, Rules, Setup, State, Step, Verdict
+from deadheat_protocol.rules import Action, Move, MoveName, Rules, SeatIndex, Setup, State, Step, Verdict
 
 End = Literal["finished", "forfeit", "aborted"]
 
@@ -30,7 +30,7 @@ class Stop(Struct, frozen=True, array_like=True):
     """A seat's forfeit or, with no seat, the abort of the match. The server stamps it."""
 
     at_ms: int
-    seat: int | None
+    seat: SeatIndex | None
 
 
 class Outcome(Struct, frozen=True):
@@ -69,6 +69,11 @@ class Timeline(Generic[State, Action]):
     @property
     def sealed(self) -> Sealed[State]:
         return self._sealed[-1]
+
+    @property
+    def move_count(self) -> int:
+        """How many moves it holds."""
+        return len(self._moves)
 
     def add(self, move: Move[Action]) -> None:
         """Add a move. One that is already here, or is stamped in sealed time, changes nothing."""

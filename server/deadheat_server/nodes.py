@@ -12,6 +12,7 @@ ORDER_MS = 2000
 """An order that no report shows within this time is cancelled."""
 REPORT_EVERY_MS = 500
 REPORT_LIFE_MS = 2000
+ENDING_REPORTED_MS = 10_000
 
 
 class Order(Struct, frozen=True):

@@ -21,7 +21,7 @@ class Pulse:
     def beat(self, now_ms: int) -> None:
         self.read_ms, self.tick_ms = self.tick_ms, now_ms
         self._late_before_ms, self.late_ms = self.late_ms, max(0, now_ms - self.read_ms - TICK_MS)
-        if self.late_ms > TICK_MS:
+        if self.late_ms > TICK_MS // 2:
             self._strain = min(2 * OVERLOAD_TICKS, self._strain + 2)
         elif self._strain:
             self._strain -= 1

@@ -6,11 +6,13 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
+from msgspec.structs import replace
 from redis.exceptions import RedisError
 
 from deadheat_protocol import codec
 from deadheat_protocol.errors import MalformedError
-from deadheat_server.nodes import ORDER_MS, REPORT_LIFE_MS, Order, Report
+from deadheat_server.clock import now_ms
+from deadheat_server.nodes import ENDING_REPORTED_MS, ORDER_MS, REPORT_LIFE_MS, Order, Report
 from deadheat_server.store.redis import connect
 
 log = logging.getLogger(__name__)
@@ -18,6 +20,7 @@ log = logging.getLogger(__name__)
 POLL_S = 0.1
 RETRY_S = 0.5
 _BLOCK_MS = 500
+_PATIENCE_S = 2
 _STREAM_LENGTH = 2000
 
 # The 1 is the version of the format of orders and reports.
@@ -30,7 +33,7 @@ class RedisNodes:
 
     def __init__(self, url: str, node: str | None) -> None:
         """`node` is this process's id if it is a node, and None if it is the lobby."""
-        self._redis: Any = connect(url)
+        self._redis: Any = connect(url, _PATIENCE_S)
         self._node = node
         self._outgoing: list[tuple[str, Order]] = []
         self._orders: list[Order] = []
@@ -39,6 +42,7 @@ class RedisNodes:
         self._reports: list[Report] | None = None
         self._decoded: dict[bytes, Report] = {}
         self._to_send = asyncio.Event()
+        self._failed_ms = now_ms() - ENDING_REPORTED_MS
 
     def send_order(self, node: str, order: Order) -> None:
         self._outgoing.append((node, order))
@@ -49,6 +53,10 @@ class RedisNodes:
         return orders
 
     def publish(self, report: Report) -> None:
+        # Matches go on ending while Redis is away, and the lobby must still hear how.
+        if self._report and now_ms() - self._failed_ms < ENDING_REPORTED_MS:
+            endings = {ending.match: ending for ending in (*self._report.ended, *report.ended)}
+            report = replace(report, ended=tuple(endings.values()))
         self._report = report
         self._to_send.set()
 
@@ -90,7 +98,11 @@ class RedisNodes:
     async def _write_reports(self) -> None:
         await self._to_send.wait()
         self._to_send.clear()
-        await self._write_report()
+        try:
+            await self._write_report()
+        except (RedisError, OSError):
+            self._failed_ms = now_ms()
+            raise
         await asyncio.sleep(POLL_S)
 
     async def _write_report(self) -> None:

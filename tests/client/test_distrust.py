@@ -4,12 +4,13 @@ from random import Random
 
 import pytest
 from msgspec import inspect
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 from websockets.asyncio.server import serve
 
 from deadheat_client.address import Address
 from deadheat_client.headless import play_as_bot
 from deadheat_client.session.match import node_address
+from deadheat_client.session.prediction import MOST_MOVES
 from deadheat_protocol import codec, messages
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.errors import DeadHeatError
@@ -41,6 +42,35 @@ def test_tampered_messages_end_in_a_printable_message():
         failures.add(match.failure or "")
     assert len(failures) > 5
     assert all(failure.isprintable() for failure in failures)
+
+
+@pytest.mark.parametrize(
+    "lie",
+    [
+        lambda state: replace(state, round=replace(state.round, end_ms=-(2**60))),
+        lambda state: replace(state, boosts=((50_000, 2), (-(2**60), 3))),
+        lambda state: replace(state, path=()),
+        lambda state: replace(state, seats=()),
+    ],
+    ids=["endless rounds", "endless bounces later on", "no dot", "no seats"],
+)
+def test_state_that_would_hang_or_break_the_rules_is_refused(lie):
+    town = Town(match_seconds=0)
+    ann, _ = town.duel()
+    town.at(ann, 2000)
+    sealed = ann.match.timeline.sealed
+    snapshot = messages.Snapshot(2000, sealed.at_ms, [*astuple(lie(sealed.state))], False, (None, None))
+    ann.session.received(ann.match.channel.line, codec.pack(snapshot), ann.local_ms)
+    assert "makes no sense" in ann.match.failure
+
+
+def test_server_cannot_pile_up_moves_without_end():
+    town = Town()
+    ann, _ = town.duel()
+    for number in range(MOST_MOVES + 2):
+        moved = messages.Moved(9000, 1 - ann.match.begin.seat, number, [0, 0, 0])
+        ann.session.received(ann.match.channel.line, codec.pack(moved), ann.local_ms)
+    assert "makes no sense" in ann.match.failure
 
 
 def test_snapshot_that_differs_wins_and_is_counted():

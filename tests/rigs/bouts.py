@@ -3,9 +3,10 @@
 from msgspec import Struct
 
 from deadheat_client.bots import SKILLS, make_bot
-from deadheat_protocol.replay import LoggedMove, Replay
+from deadheat_protocol.replay import Replay
 from deadheat_protocol.results import Placing, Result
 from deadheat_protocol.rules import Move, Setup, Standings, Verdict
+from deadheat_protocol.story import LoggedMove
 
 
 class Bout(Struct):

@@ -6,7 +6,7 @@ from deadheat_client.link import LINKS
 from deadheat_protocol import messages
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.replay import differences, read_replay, recompute
-from tests.rigs.town import Town
+from tests.rigs.town import Person, Town
 
 FOR_EVER = 10**7
 
@@ -142,13 +142,33 @@ def test_restarted_client_returns_to_its_seat_and_plays_on(link):
     ann.kill()
     town.run(1000)
     before = town.host.lobby.bookings.live().matches[0].players[ann.match.begin.seat].score
-    again = town.arrive(identity=ann.identity, link=link)
-    town.begun(again)
+    again = Person(town.world, town.host, ann.identity, ann.hardware)
+    again.tell(lambda: again.session.claim(ann.status.seat, again.local_ms))
+    town.until(lambda: again.match.phase == "live", 1000 + 5 * (LINKS[link].up_ms + LINKS[link].down_ms))
     assert again.match.begin.seat == ann.match.begin.seat
     again.play_as_bot("hard")
     placing = town.ended(bob).players[ann.match.begin.seat]
     assert placing.score > before > 0
     assert placing.voided == 0
+
+
+def test_client_that_wakes_from_a_long_sleep_logs_in_again():
+    town = Town()
+    ann = town.arrive()
+    ann.sleep(600_000, clock_stops=False)
+    town.run(603_000)
+    assert ann.session.phase == "online"
+
+
+def test_player_in_a_match_gets_back_in_while_the_store_is_away():
+    town = Town(public_url="wss://server.test", max_new_identities=1)
+    ann, _ = town.duel()
+    signed_in = town.host.switchboard.signed_in
+    town.host.switchboard.signed_in = lambda peer, account, now_ms: signed_in(peer, None, now_ms)
+    for _ in range(3):
+        ann.reset_connections()
+        town.run(2000)
+    assert (ann.session.phase, ann.match.phase) == ("online", "live")
 
 
 def test_moves_made_while_cut_off_are_void_and_the_player_is_told():

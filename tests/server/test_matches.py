@@ -10,6 +10,7 @@ from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.pointers import position_at
 from deadheat_protocol.replay import read_replay, rerun
 from deadheat_protocol.timing import SETTLE_MS
+from deadheat_server.node.ledger import VOIDS_KEPT
 from tests.rigs.town import Town
 
 
@@ -116,6 +117,28 @@ def test_long_stall_makes_a_match_unrated_and_a_longer_one_aborts_it(stall_ms, e
     town.host.stall(stall_ms)
     result, _ = finish(town, ann)
     assert (result.end, result.rated) == (end, False)
+
+
+def test_far_player_loses_nothing_on_a_server_whose_every_tick_is_a_little_late():
+    town = Town(match_seconds=30)
+    ann, _ = bot_duel(town, link="far")
+    placings = []
+    while not placings:
+        town.host.stall(28)
+        town.run(28.5)
+        placings = [player for result in ann.pilot.results for player in result.players]
+    assert [player.voided for player in placings] == [0, 0]
+
+
+def test_every_void_move_is_counted_though_only_some_are_kept():
+    town = Town(match_seconds=30)
+    ann, bob = town.duel(game="pendulum")
+    town.at(ann, 1000)
+    for _ in range(VOIDS_KEPT + 100):
+        ann.tell(lambda: ann.match.play(CATALOG["pendulum"].action_type(), 50_000))
+        town.run(20)
+    town.ended(ann, bob)
+    assert (ann.placing.voided, len(read_replay(ann.match.ended.replay).voids)) == (VOIDS_KEPT + 100, VOIDS_KEPT)
 
 
 def test_while_ticks_stay_late_no_match_starts():

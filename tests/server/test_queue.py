@@ -100,6 +100,25 @@ def test_opponent_is_not_named_until_both_have_claimed_their_seats():
     assert not town.host.records
 
 
+@pytest.mark.parametrize("how", ["leaves", "cancels"])
+def test_backing_out_before_the_players_are_named_is_no_loss_and_no_return_to_the_queue(how):
+    town = Town()
+    ann, bob = town.arrive(), town.arrive(link="far")
+    town.offered(ann, bob)
+    ann.ask(messages.Accept())
+    bob.ask(messages.Accept())
+    town.until(lambda: ann.match)
+    town.run(300)
+    if how == "leaves":
+        ann.leave()
+    else:
+        bob.lose_link(10**7)
+        ann.ask(messages.Cancel())
+    town.run(25_000)
+    assert not town.host.records
+    assert ann.status == messages.Status()
+
+
 def test_ticket_survives_a_dropped_lobby_connection():
     town = Town()
     ann = town.arrive()

@@ -2,7 +2,7 @@ import pytest
 
 from deadheat_protocol import messages
 from deadheat_server.lobby.room import MAX_MEMBERS
-from deadheat_server.lobby.rooms import WRONG_CODES
+from deadheat_server.lobby.rooms import NEW_ROOMS, WRONG_CODES
 from tests.rigs.town import Town
 
 
@@ -21,7 +21,7 @@ def test_code_works_in_any_case_and_spacing(spell):
     (owner,) = town.room(1)
     friend = town.arrive("friend")
     friend.ask(messages.JoinRoom(spell(owner.status.room.code)))
-    town.run(200)
+    town.run(300)
     assert members(owner, "name") == ["p0", "friend"]
 
 
@@ -69,7 +69,7 @@ def test_ninth_member_watches_and_can_be_swapped_in():
     assert members(owner, "seated") == [True] * 8 + [False]
     owner.ask(messages.Swap(ninth.identity.id, None))
     owner.ask(messages.Swap(ninth.identity.id, out.identity.id))
-    town.run(200)
+    town.run(300)
     assert owner.notices() == ["seats_full"]
     ready(owner, ninth, *others)
     town.begun(owner, ninth, out)
@@ -82,13 +82,13 @@ def test_only_the_owner_changes_the_room_and_a_new_game_needs_everyone_ready_aga
     ready(ann)
     ann.ask(messages.SetRoom("groove", False))
     ann.ask(messages.Remove(owner.identity.id))
-    town.run(200)
+    town.run(300)
     assert ann.notices() == ["not_owner"] * 2
     owner.ask(messages.SetRoom("groove", False))
-    town.run(200)
+    town.run(300)
     assert (ann.status.room.game, members(ann, "ready")) == ("groove", [False] * 3)
     owner.ask(messages.Remove(ann.identity.id))
-    town.run(200)
+    town.run(300)
     assert (ann.status.room, ann.notices()[-1]) == (None, "removed")
 
 
@@ -118,7 +118,7 @@ def test_a_player_has_one_room():
     (owner,) = town.room(1)
     for _ in range(5):
         owner.ask(messages.CreateRoom("groove"))
-    town.run(200)
+    town.run(300)
     assert len(town.host.lobby.rooms.by_code) == 1
 
 
@@ -127,7 +127,7 @@ def test_full_room_refuses():
     owner, *_ = town.room(MAX_MEMBERS)
     late = town.arrive()
     late.ask(messages.JoinRoom(owner.status.room.code))
-    town.run(200)
+    town.run(300)
     assert late.notices() == ["room_full"]
 
 
@@ -144,6 +144,26 @@ def test_rooms_start_locked_and_unlisted_except_on_a_lan(lan):
     assert town.host.records[0].listed == lan
 
 
+def test_codes_cannot_be_found_by_making_rooms():
+    town = Town()
+    ann = town.arrive()
+    for _ in range(NEW_ROOMS + 10):
+        ann.ask(messages.CreateRoom("groove"))
+        town.run(20)
+    assert "rate" in ann.notices()
+
+
+def test_restless_member_costs_the_others_ten_updates_a_second():
+    town = Town()
+    ann, bob = town.room(2)
+    statuses = set()
+    for step in range(60):
+        ann.ask(messages.Ready(step % 2 == 0))
+        town.run(17)
+        statuses.add(bob.session.status_ms)
+    assert 5 <= len(statuses) <= 11
+
+
 def test_codes_cannot_be_found_by_trying_them_all():
     town = Town()
     (owner,) = town.room(1)
@@ -151,5 +171,5 @@ def test_codes_cannot_be_found_by_trying_them_all():
     for _ in range(WRONG_CODES):
         stranger.ask(messages.JoinRoom("????"))
     stranger.ask(messages.JoinRoom(owner.status.room.code))
-    town.run(200)
+    town.run(300)
     assert (stranger.notices()[-2:], stranger.status.room) == (["no_such_room", "rate"], None)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from deadheat_client.link import Link
 from deadheat_protocol.catalog import CATALOG
+from deadheat_server.node.lag import Lag
 from deadheat_server.node.match import Match
 from sim.computer import Hardware
 from sim.trial import Plan, on_a_perfect_link, play, some_plan, violations
@@ -31,6 +32,11 @@ def test_same_clicks_same_result_at_300_ms(game):
 
 def test_one_seed_repeats_a_run():
     assert play(some_plan(3, 10)) == play(some_plan(3, 10))
+
+
+def test_simulator_notices_when_honest_moves_are_void(monkeypatch):
+    monkeypatch.setattr(Lag, "judge", lambda _, stamp, arrival_ms, __: "late" if arrival_ms - stamp > 60 else None)
+    assert any("were void" in broken for broken in violations(Plan("groove", 5, FAR, seconds=15)))
 
 
 def test_simulator_notices_when_moves_change_the_world_too_soon(monkeypatch):

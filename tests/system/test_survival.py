@@ -12,6 +12,8 @@ from deadheat_client.bots import make_bot
 from deadheat_client.clock import local_ms
 from deadheat_client.headless import connected, fly
 from deadheat_client.session import Session
+from deadheat_server.nodes import Ending, Report
+from deadheat_server.redis_nodes import RedisNodes
 from tests.rigs.processes import ServerProcess
 from tests.rigs.redis import RedisServer
 from tests.rigs.sockets import eventually, get, new_identity
@@ -47,6 +49,20 @@ async def test_when_the_lobby_restarts_no_match_is_lost_and_seats_are_given_back
         await eventually(lambda: session.status is not status and session.status.seat == status.seat)
         await eventually(lambda: all(pilot.results for pilot in pilots))
         assert (pilots[0].results[0].end, lobby.get("/api/matches")["total"]) == ("finished", 1)
+
+
+async def test_lobby_hears_of_a_match_that_ended_while_redis_was_away(tmp_path, caplog):
+    with RedisServer(tmp_path) as redis:
+        node, lobby = RedisNodes(redis.url, "node"), RedisNodes(redis.url, None)
+        redis.kill()
+        async with node.running(), lobby.running():
+            node.publish(Report("node", None, 1, (), (Ending("over", None),)))
+            await eventually(lambda: len(caplog.records) >= 3)
+            node.publish(Report("node", None, 1, (), ()))
+            await asyncio.to_thread(redis.start)
+            reports = []
+            await eventually(lambda: reports.extend(lobby.take_reports() or ()) or reports)
+    assert reports[0].ended == (Ending("over", None),)
 
 
 async def test_when_a_node_dies_its_players_are_told_and_are_back_in_the_lobby(tmp_path):

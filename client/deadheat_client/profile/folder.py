@@ -1,8 +1,10 @@
 """A profile's folder, and the one object through which the client uses it."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from time import time
 
 import msgspec
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -14,13 +16,15 @@ from deadheat_client.identity import Identity
 from deadheat_client.profile.files import ProfileError, reason, write_whole
 from deadheat_client.profile.keys import load_key
 from deadheat_client.profile.preferences import Preferences
-from deadheat_client.profile.saved import SavedFile
+from deadheat_client.profile.saved import HeldSeat, SavedFile
+from deadheat_protocol.messages import Seat
 from deadheat_protocol.names import clean_name
 from deadheat_protocol.replay import MAX_BYTES, SUFFIX, Replay, ReplayError, read_replay
 from deadheat_protocol.results import MatchId
 
 KEPT_REPLAYS = 500
 _RECENT_SERVERS = 8
+_SEAT_HELD_S = 90
 
 
 class Profile:
@@ -80,6 +84,16 @@ class Profile:
                 saved, recent_servers=tuple(dict.fromkeys([newest, *saved.recent_servers]))[:_RECENT_SERVERS]
             )
         )
+
+    def hold_seat(self, address: Address, seat: Seat | None) -> None:
+        """Note the seat that the player has on a server, or that they have none."""
+        held = HeldSeat(address, seat, int(time())) if seat else None
+        self._saved.change(lambda saved: replace(saved, held_seat=held))
+
+    def held_seat(self, addresses: Collection[Address]) -> HeldSeat | None:
+        """The seat at any of these addresses, if its match may still be running."""
+        held = self._saved.value.held_seat
+        return held if held and held.address in addresses and time() - held.since_s < _SEAT_HELD_S else None
 
     def was_secure(self, address: Address) -> bool:
         return address.http_url in self._saved.value.secure_servers

@@ -9,11 +9,21 @@ from threading import Lock
 import msgspec
 from msgspec import Struct, field
 
+from deadheat_client.address import Address
 from deadheat_client.profile.files import locked, reason, set_aside, write_whole
 from deadheat_client.profile.preferences import Preferences
+from deadheat_protocol.messages import Seat
 from deadheat_protocol.names import TextError, printable
 
 FORMAT_VERSION = 1
+
+
+class HeldSeat(Struct, frozen=True):
+    """A seat in a running match, which a restarted client claims without waiting for its log-in."""
+
+    address: Address
+    seat: Seat
+    since_s: int
 
 
 class Saved(Struct, frozen=True):
@@ -23,6 +33,7 @@ class Saved(Struct, frozen=True):
     recent_servers: tuple[str, ...] = ()
     secure_servers: tuple[str, ...] = ()
     """Where TLS has worked, so that nobody on the way can talk the client out of it."""
+    held_seat: HeldSeat | None = None
 
 
 class _NewerFormatError(Exception):

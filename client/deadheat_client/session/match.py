@@ -96,8 +96,10 @@ class MatchSession:
         self._pointer = pack_sample(position)
 
     def leave(self) -> None:
-        """Forfeit."""
-        if self._token is not None and not self.leaving:
+        """Forfeit. Before the players are named, it only gives up the seat, and a duel is called off."""
+        if self.begin is None:
+            self.fail("You left before the match began.")
+        elif self._token is not None and not self.leaving:
             self.leaving = True
             self.channel.send(messages.Leave())
 

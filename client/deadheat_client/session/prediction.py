@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from deadheat_client.session.vetting import vet
 from deadheat_protocol import codec
 from deadheat_protocol.errors import MalformedError
 from deadheat_protocol.messages import Begin, Moved, Snapshot
 from deadheat_protocol.rules import AnyRules, Move
 from deadheat_protocol.timeline import Sealed, Timeline
 
-MOST_UNSEALED_MOVES = 10_000
+MOST_MOVES = 10_000
 
 
 class Prediction:
@@ -19,8 +20,7 @@ class Prediction:
         """The player's unanswered moves, by number."""
         self._seat = begin.seat
         self._fields = begin.state
-        self._relayed = 0
-        self._check(start.state)
+        vet(rules, start.state, begin.setup.seats)
         for moved in begin.moves:
             self.accept(moved)
         for stop in begin.stops:
@@ -32,8 +32,7 @@ class Prediction:
 
     def accept(self, moved: Moved) -> None:
         timeline = self.timeline
-        self._relayed += 1
-        if moved.seat >= timeline.setup.seats or self._relayed > MOST_UNSEALED_MOVES:
+        if moved.seat >= timeline.setup.seats or timeline.move_count > MOST_MOVES:
             raise MalformedError("a move that cannot be part of this match")
         if moved.seat == self._seat:
             self.withdraw(moved.number)
@@ -54,7 +53,6 @@ class Prediction:
     def reconcile(self, snapshot: Snapshot) -> bool:
         """Seal as the server has, and say whether the two agree. If not, the snapshot wins."""
         timeline = self.timeline
-        self._relayed = 0
         if len(snapshot.state) != len(self._fields):
             raise MalformedError("a snapshot that is not of this game")
         self._fields = [old if new is None else new for old, new in zip(self._fields, snapshot.state, strict=True)]
@@ -62,10 +60,6 @@ class Prediction:
         timeline.seal(snapshot.sealed_ms)
         if timeline.sealed.state == state:
             return True
-        self._check(state)
+        vet(timeline.rules, state, timeline.setup.seats)
         timeline.overrule(state)
         return False
-
-    def _check(self, state: object) -> None:
-        if len(self.timeline.rules.standings(state).scores) != self.timeline.setup.seats:
-            raise MalformedError("a state that does not have the match's seats")

@@ -43,7 +43,7 @@ class Session:
         self._identity, self._catalog = identity, catalog
         self._exchange = Exchange()
         self._lobby = Channel(self._exchange, address, silence_ms=LOBBY_PING_MS * 5 // 2, retry_ms=RETRY_MS)
-        self._online_ms = now_ms
+        self._offline_ms: float | None = None
         self._requests: deque[FromClient] = deque(maxlen=MOST_WAITING)
         self._joined: str | None = None
         """The last match joined, which is not joined again once it has been dismissed."""
@@ -54,6 +54,10 @@ class Session:
         """Ask something of the lobby, as soon as it can be asked."""
         self._requests.append(message)
         self._send_requests()
+
+    def claim(self, seat: messages.Seat, now_ms: float) -> None:
+        """Take a seat. One that is known from before a restart need not wait for the log-in."""
+        self._join(node_address(seat.node, self.address), seat.match, seat.token, now_ms)
 
     def watch(self, match_id: str, now_ms: float) -> None:
         self._join(self.address, match_id, None, now_ms)
@@ -97,8 +101,10 @@ class Session:
         if line is not None and self._lobby.line is None:
             self._lose_lobby()
         if self.phase == "online" or (self.match and not self.match.over):
-            self._online_ms = now_ms
-        elif now_ms - self._online_ms > (CONNECT_MS if self.phase == "connecting" else GIVE_UP_MS):
+            self._offline_ms = None
+        elif self._offline_ms is None:
+            self._offline_ms = now_ms
+        elif now_ms - self._offline_ms > (CONNECT_MS if self.phase == "connecting" else GIVE_UP_MS):
             self.close(f"{self.address} does not answer; check the address and your connection.")
 
     def opened(self, line: int, now_ms: float) -> None:
@@ -153,7 +159,7 @@ class Session:
     def _lose_lobby(self) -> None:
         if self.phase != "online":
             return
-        self.phase, self._awaits_status = "reconnecting", True
+        self.phase, self._awaits_status, self._offline_ms = "reconnecting", True, None
         # The lobby drops a ticket with its connection.
         if games := self.status.queued or (self.status.offer and (self.status.offer.game,)):
             self._requests.appendleft(messages.Queue(games))
@@ -196,7 +202,7 @@ class Session:
         self.status, self.status_ms = status, now_ms
         seat, room = status.seat, status.room
         if seat and seat.match != self._joined:
-            self._join(node_address(seat.node, self.address), seat.match, seat.token, now_ms)
+            self.claim(seat, now_ms)
         elif not seat and room and room.match and room.match != self._joined and not (self.you and self.you.bot):
             self.watch(room.match, now_ms)
         self._send_requests()

@@ -7,7 +7,7 @@ from deadheat_client.clock import local_ms
 from deadheat_client.identity import Identity
 from deadheat_client.link import Link
 from deadheat_client.online import Online
-from deadheat_protocol.messages import Crowd, FromClient, Status
+from deadheat_protocol.messages import Crowd, FromClient, Seat, Status
 from deadheat_protocol.results import Player
 
 
@@ -43,6 +43,10 @@ class Visit:
     def request(self, message: FromClient) -> None:
         with self.online.session() as session:
             session.request(message)
+
+    def claim(self, seat: Seat) -> None:
+        with self.online.session() as session:
+            session.claim(seat, local_ms())
 
     def watch(self, match: str) -> None:
         with self.online.session() as session:

@@ -22,7 +22,8 @@ from deadheat_server.web.answers import Page
 RESERVED_FILES = 128
 """Kept from connections for the outbox, the store, and telling newcomers that the server is full."""
 BACKLOG = 1024
-_WSAEADDRINUSE = 10048
+_TAKEN = errno.EADDRINUSE, 10048, 10013
+"""The last two are Windows' own: in use, and held exclusively or reserved."""
 
 
 class PortTakenError(DeadHeatError):
@@ -136,9 +137,12 @@ def _bind(host: str, port: int) -> socket.socket:
     try:
         # IPv4 first, so that a name such as localhost gives one socket, and the one most clients try.
         family, _, _, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM), key=lambda a: a[0])
+        if host == "0.0.0.0" and port:
+            # Windows and macOS would let us listen everywhere while another program keeps the port on loopback.
+            socket.create_server(("127.0.0.1", port)).close()
         listener = socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=host == "::")
     except (OSError, ValueError) as error:
-        if getattr(error, "errno", None) in (errno.EADDRINUSE, _WSAEADDRINUSE):
+        if getattr(error, "errno", None) in _TAKEN:
             raise PortTakenError(f"port {port} is taken; stop what uses it, or choose another with --port") from None
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise DeadHeatError(f"cannot listen on {host}:{port} ({cause}); check --host and --port") from None

@@ -25,7 +25,8 @@ class Rivalry:
         self.wins: Counter[str | None] = Counter()
         """By player id. Draws are under None."""
         self.played = False
-        self._tickets = pairing.tickets
+        self.tickets = {ticket.guest: ticket for ticket in pairing.tickets}
+        """Given back if the first match is called off."""
         self._news, self._requeue = news, requeue
 
     def opponent(self, guest: Guest) -> Guest:
@@ -39,7 +40,7 @@ class Rivalry:
 
     def called_off(self, absent: set[str], now_ms: int) -> None:
         if not self.played:
-            for ticket in self._tickets:
+            for ticket in self.tickets.values():
                 if ticket.guest.player.id not in absent:
                     self._requeue(ticket)
         elif not absent:
@@ -94,6 +95,7 @@ class Duels:
 
     def end_series(self, guest: Guest) -> None:
         if rivalry := self._rivalries.get(guest):
+            rivalry.tickets.pop(guest, None)
             for each in rivalry.guests:
                 del self._rivalries[each]
             self._news.touch(rivalry.guests)

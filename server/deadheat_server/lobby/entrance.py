@@ -29,14 +29,14 @@ class Entrance:
         self._host = urlsplit(settings.public_url).hostname if settings.public_url else None
         self._newcomers = AddressBuckets(settings.max_new_identities, HOUR_MS)
         self._challenged: dict[Peer, tuple[bytes, str]] = {}
-        self._signing_in: dict[Peer, tuple[Guest, bool]] = {}
+        self._signing_in: dict[Peer, tuple[Guest, bool, bool]] = {}
 
     def challenge(self, peer: Peer, address: str) -> Challenge:
         nonce = self._random_bytes(32)
         self._challenged[peer] = nonce, address
         return Challenge(nonce)
 
-    def check(self, peer: Peer, login: Login, now_ms: int) -> SignIn:
+    def check(self, peer: Peer, login: Login, now_ms: int, is_here: Callable[[str], bool]) -> SignIn:
         """Check a log-in as far as can be done without the store. A nonce is good for one try."""
         if peer not in self._challenged:
             raise RefusedError("unexpected", "This connection has already logged in.", closing=True)
@@ -58,16 +58,19 @@ class Entrance:
             for game, rules in self._catalog.items()
             if (shared := frozenset(v for v in login.versions.get(game, ()) if 1 <= v <= rules.version))
         }
-        # Taken now and given back if the player turns out to be known, so that log-ins cannot race the limit.
-        may_be_new = not self._host or self._newcomers.take(address, now_ms)
-        self._signing_in[peer] = Guest(player, address, versions), may_be_new
+        # A place is taken now and given back if the player turns out to be known, so log-ins cannot race the limit.
+        # Someone who is already here needs none, or a store that is away could keep them from their seat.
+        exempt = not self._host or is_here(player.id)
+        charged = not exempt and self._newcomers.take(address, now_ms)
+        may_be_new = exempt or charged
+        self._signing_in[peer] = Guest(player, address, versions), may_be_new, charged
         return SignIn(peer, player, address, may_be_new)
 
     def admit(self, peer: Peer, account: Account | None) -> Guest | None:
         """The guest, or None if the connection has gone. While the store is away, nobody has an account."""
         if peer not in self._signing_in:
             return None
-        guest, may_be_new = self._signing_in.pop(peer)
+        guest, may_be_new, charged = self._signing_in.pop(peer)
         if account is None and not may_be_new:
             text = "Too many new players have come from your address; try again later."
             raise RefusedError("too_many_players", text, closing=True)
@@ -75,7 +78,7 @@ class Entrance:
             raise RefusedError(*BANNED, closing=True)
         if account:
             guest.ratings = dict(account.ratings)
-            if may_be_new and not account.new:
+            if charged and not account.new:
                 self._newcomers.give_back(guest.address)
         return guest
 

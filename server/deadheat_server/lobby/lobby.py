@@ -18,7 +18,7 @@ from deadheat_server.nodes import Nodes
 from deadheat_server.records import Account, Moderation
 from deadheat_server.settings import Settings
 
-ROUND_MS = 200
+ROUND_MS = 100
 CROWD_MS = 1000
 PING_GROUPS = LOBBY_PING_MS // ROUND_MS
 
@@ -74,7 +74,7 @@ class Lobby:
 
     def receive(self, peer: Peer, message: FromClient, now_ms: int) -> list[Effect]:
         if isinstance(message, messages.Login):
-            return [self.entrance.check(peer, message, now_ms)]
+            return [self.entrance.check(peer, message, now_ms, self._is_here)]
         if (guest := self.connected.get(peer)) is None:
             raise RefusedError("unexpected", "Log in first.", closing=True)
         if isinstance(message, messages.Pong):
@@ -127,6 +127,9 @@ class Lobby:
             news.stale.clear()
         return effects
 
+    def _is_here(self, player_id: str) -> bool:
+        return player_id in self.guests or player_id in self.bookings.by_player
+
     def _seek_match(self, guest: Guest, message: FromClient, now_ms: int) -> None:
         if guest.player.id in self.bookings.by_player:
             raise RefusedError("busy", "You are already in a match.")
@@ -141,7 +144,7 @@ class Lobby:
                 self.duels.ask_rematch(guest, now_ms)
             case messages.CreateRoom(game):
                 check_games(guest, (game,))
-                self.rooms.create(guest, game)
+                self.rooms.create(guest, game, now_ms)
                 self._cancel(guest)
             case messages.JoinRoom(code):
                 self.rooms.join(guest, code, now_ms)

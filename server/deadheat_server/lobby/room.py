@@ -8,7 +8,6 @@ from deadheat_protocol.rules import MAX_SEATS
 from deadheat_server.effects import RefusedError
 from deadheat_server.lobby.bookings import Booking
 from deadheat_server.lobby.guest import Guest
-from deadheat_server.lobby.news import News
 
 MAX_MEMBERS = 32
 PATIENCE_MS = 20_000
@@ -22,22 +21,21 @@ class Membership(Struct):
 
 
 class Room:
-    def __init__(self, code: str, game: str, owner: Guest, news: News, *, locked: bool) -> None:
+    def __init__(self, code: str, game: str, owner: Guest, *, locked: bool) -> None:
         self.code, self.game, self.owner, self.locked = code, game, owner, locked
         self.members: dict[Guest, Membership] = {}
         self.booking: Booking | None = None
         self._deadline_ms: int | None = None
-        self._news = news
+        self.changed = False
 
     def touch(self) -> None:
-        self._news.touch(self.members)
+        self.changed = True
 
     def add(self, guest: Guest) -> None:
         self.members[guest] = Membership(seated=self._seated() < MAX_SEATS)
         self._choose_owner()
 
     def remove(self, guest: Guest) -> None:
-        self.touch()
         seat_freed = self.members.pop(guest).seated and self._seated() == MAX_SEATS - 1
         if seat_freed and (waiting := next((m for m in self.members.values() if not m.seated), None)):
             waiting.seated = True

@@ -14,6 +14,8 @@ from deadheat_server.lobby.room import MAX_MEMBERS, Room
 WRONG_CODES = 30
 WRONG_CODES_MS = 300_000
 """Codes are short, so one address may get only so many wrong in this time."""
+NEW_ROOMS = 120
+"""In the same time. Making rooms without end would show which codes are never given out."""
 _CODE_TRIES = 100
 
 
@@ -24,6 +26,7 @@ class Rooms:
         self._bookings, self._news, self._random_bytes = bookings, news, random_bytes
         self._start_locked = locked
         self._guesses = AddressBuckets(WRONG_CODES, WRONG_CODES_MS)
+        self._creations = AddressBuckets(NEW_ROOMS, WRONG_CODES_MS)
 
     def find(self, typed_code: str, address: str, now_ms: int) -> Room | None:
         if not self._guesses.take(address, now_ms):
@@ -36,11 +39,13 @@ class Rooms:
             self._guesses.give_back(address)
         return room
 
-    def create(self, guest: Guest, game: str) -> None:
+    def create(self, guest: Guest, game: str, now_ms: int) -> None:
+        if not self._creations.take(guest.address, now_ms):
+            raise RefusedError("rate", "Too many new rooms from your address; wait a minute and try again.")
         for _ in range(_CODE_TRIES):
             code = "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in self._random_bytes(CODE_LENGTH))
             if code not in self.by_code:
-                self.by_code[code] = Room(code, game, guest, self._news, locked=self._start_locked)
+                self.by_code[code] = Room(code, game, guest, locked=self._start_locked)
                 return self._enter(guest, self.by_code[code])
         raise RefusedError("room_full", "This server has no room codes left; try again later.")
 
@@ -58,6 +63,7 @@ class Rooms:
     def leave(self, guest: Guest) -> None:
         if room := self.by_guest.pop(guest, None):
             room.remove(guest)
+            self._news.touch([guest])
             if not room.members:
                 del self.by_code[room.code]
 
@@ -90,13 +96,14 @@ class Rooms:
             room.touch()
 
     def tick(self, now_ms: int) -> None:
+        """Start the matches that are due. Members hear of changes only here, however fast someone makes them."""
         for room in self.by_code.values():
-            if room.booking is None and (guests := room.starters(now_ms)):
-                free = [guest for guest in guests if guest.player.id not in self._bookings.by_player]
-                if free == guests:
-                    room.booking = self._bookings.book(
-                        free, room.game, room, now_ms, rated=False, listed=not room.locked
-                    )
+            guests = room.starters(now_ms) if room.booking is None else []
+            if guests and not any(guest.player.id in self._bookings.by_player for guest in guests):
+                room.booking = self._bookings.book(guests, room.game, room, now_ms, rated=False, listed=not room.locked)
+            if room.changed:
+                room.changed = False
+                self._news.touch(room.members)
 
     def _enter(self, guest: Guest, room: Room) -> None:
         self.leave(guest)

@@ -7,8 +7,8 @@ from msgspec.structs import astuple
 from deadheat_protocol import codec
 from deadheat_protocol.messages import Begin, Moved, Play, Pointer, Pong, Presence, Snapshot, Stopped, Void, VoidReason
 from deadheat_protocol.pointers import SAMPLE_MS, extend_track
-from deadheat_protocol.replay import LoggedMove
 from deadheat_protocol.rules import AnyRules, Move
+from deadheat_protocol.story import LoggedMove
 from deadheat_protocol.timeline import NEVER, Outcome, Stop, Timeline
 from deadheat_protocol.timing import COUNTDOWN_MS, REWIND_MS, SETTLE_MS
 from deadheat_server.effects import Effect, Peer, Send
@@ -119,10 +119,9 @@ class Match:
         ms = now_ms - self.origin_ms
         if seat.last_ping < pong.ping <= self._ping_ms and pong.ping >= -COUNTDOWN_MS:
             seat.last_ping = pong.ping
-            if self._pulse.stall_ms(now_ms) <= TICK_MS:
-                seat.trip = pong.ping, ms - pong.ping
-                seat.lag.measure(ms - pong.ping)
-                self._measures.round_trips.add(ms - pong.ping)
+            seat.trip = pong.ping, ms - pong.ping
+            seat.lag.measure(ms - pong.ping)
+            self._measures.round_trips.add(ms - pong.ping)
         if not pong.samples or (pong.first_sample + len(pong.samples) // 2) * SAMPLE_MS > ms + SETTLE_MS:
             return []
         known = len(seat.track)
@@ -136,7 +135,8 @@ class Match:
         if self.origin_ms is None or self.outcome or self.timeline.cut_ms != NEVER or (seat and seat.left):
             return []
         # An abort has no places, so it waits for no more moves.
-        stop = Stop(max(self.timeline.sealed.at_ms + 1, now_ms - self.origin_ms if seat else 0), seat.index if seat else None)
+        next_ms = self.timeline.sealed.at_ms + 1
+        stop = Stop(max(next_ms, now_ms - self.origin_ms), seat.index) if seat else Stop(next_ms, None)
         if seat:
             seat.left = True
             self._left += (seat.index,)

@@ -16,16 +16,17 @@ from deadheat_server.limits import GREETING_MS
 from deadheat_server.measures import Measures
 from deadheat_server.node.match import Match
 from deadheat_server.node.seat import Seat
-from deadheat_server.nodes import REPORT_EVERY_MS, Ending, Nodes, Order, Report
+from deadheat_server.nodes import ENDING_REPORTED_MS, REPORT_EVERY_MS, Ending, Nodes, Order, Report
 from deadheat_server.pulse import TICK_MS, Pulse
 from deadheat_server.records import Record
 from deadheat_server.settings import Settings
 
 ABORT_STALL_MS = 5000
-ENDING_REPORTED_MS = 10_000
 ENDING_KEPT_MS = 30_000
 """How long a player whose link dropped at the end can still come back for the result."""
 REPORT_GAP_MS = 50
+MOVES_CLOSED_A_TICK = 5000
+"""Making a record takes time for each move, so long matches that end together take turns."""
 LARGEST_SENT_REPLAY = MAX_SERVER_BYTES // 2
 
 _REPLACED = "replaced", "You are now playing in another window."
@@ -60,6 +61,7 @@ class Node:
         self._joined: dict[Peer, tuple[Match, Seat | None]] = {}
         self._keeping: dict[str, Record] = {}
         self._past: dict[str, _Past] = {}
+        self._moves_closed = 0
         self._reported_ms = self._report_due_ms = pulse.tick_ms
 
     @property
@@ -116,7 +118,7 @@ class Node:
         effects = self._excuse_stall(now_ms) if self._pulse.late_ms > TICK_MS else []
         for order in self._nodes.take_orders():
             effects += self._take(order, now_ms)
-        due = self._due
+        due, self._moves_closed = self._due, 0
         while due and due[0][0] <= now_ms:
             due_ms, match_id = heappop(due)
             if match := self.matches.get(match_id):
@@ -186,7 +188,8 @@ class Node:
             return match.start(now_ms) if claimed >= 2 else self._call_off(match, now_ms)
         effects = match.tick(now_ms)
         heappush(self._due, (max(due_ms + match.pause_ms(self._snapshot_ms), now_ms + 1), match_id))
-        if match.outcome and match_id not in self._keeping:
+        if match.outcome and match_id not in self._keeping and self._moves_closed < MOVES_CLOSED_A_TICK:
+            self._moves_closed += match.ledger.size
             record = match.ledger.close(match.timeline, match.outcome, match.seats, self._utc_now())
             self._keeping[match_id] = record
             effects.append(Keep(record))

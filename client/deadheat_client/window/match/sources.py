@@ -94,7 +94,7 @@ class SoloSource(PlayedSource):
     def finish(self, now: float) -> Form:
         """Make everything so far final, and say how well it was played."""
         self._chronicle.add(self.timeline.seal(self.time(now)))
-        return self._chronicle.story(self.time(now), {}).forms[0]
+        return self._chronicle.story(self.time(now), ()).forms[0]
 
     def _running(self, now: float) -> bool:
         return self._zero is not None and not self._wait_ms(now)

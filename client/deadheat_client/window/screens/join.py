@@ -4,7 +4,7 @@ from functools import partial
 
 from pygame import FRect
 
-from deadheat_client.address import Address, parse_address
+from deadheat_client.address import Address, readings
 from deadheat_client.api import reach
 from deadheat_client.discovery import NOTHING_FOUND, Browser, Found
 from deadheat_client.link import Link
@@ -36,10 +36,14 @@ class JoinScreen(Screen):
         """Enter a server's lobby, and ask it for a room or a place in the queue if `first` does."""
         self._problem = ""
         try:
-            host = parse_address(typed).host
+            addresses = readings(typed)
         except DeadHeatError as error:
             self._fail(str(error))
+            return
+        if held := self.app.profile.held_seat(addresses):
+            self._enter(None, held.address).claim(held.seat)
         else:
+            host = addresses[0].host
             dial = partial(reach, typed, self.app.profile)
             self.app.push(Wait(self.app, f"Connecting to {host}", dial, partial(self._enter, first), self._fail))
 
@@ -85,13 +89,14 @@ class JoinScreen(Screen):
     def _join_typed(self) -> None:
         self.join(self._field.value)
 
-    def _enter(self, first: FromClient | None, address: Address) -> None:
+    def _enter(self, first: FromClient | None, address: Address) -> Visit:
         self._stop_browsing()
         self.app.profile.remember_server(address)
         visit = Visit(address, self.app.profile.identity(self.app.name), self._link)
         if first:
             visit.request(first)
         self.app.push(LobbyScreen(self.app, visit))
+        return visit
 
     def _fail(self, reason: str) -> None:
         self._problem = sentence(reason)

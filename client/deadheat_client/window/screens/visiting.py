@@ -7,6 +7,7 @@ from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens.offer import OfferScreen
 from deadheat_client.window.screens.room import RoomScreen
 from deadheat_client.window.visit import Visit
+from deadheat_protocol.messages import Seat
 
 
 class VisitingScreen(Screen):
@@ -15,6 +16,7 @@ class VisitingScreen(Screen):
     def __init__(self, app: App, visit: Visit) -> None:
         super().__init__(app)
         self.visit = visit
+        self._seat: Seat | None = None
         self._versus: Screen | None = None
         self._offer: Screen | None = None
         self._room: RoomScreen | None = None
@@ -23,6 +25,9 @@ class VisitingScreen(Screen):
         app, visit = self.app, self.visit
         if visit.look():
             app.redraw()
+        if visit.now.phase == "online" and visit.now.status.seat != self._seat:
+            self._seat = visit.now.status.seat
+            app.profile.hold_seat(visit.address, self._seat)
         if self._versus in app.screens:
             return
         for notice in visit.take_notices():
