@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from deadheat_client.address import parse_address
 from deadheat_client.profile import Profile
 from deadheat_protocol.games.breakpoint import FINE, HEIGHT, WIDTH, Leg, dot_at
 from tests.rigs.cable import Cable
@@ -141,6 +142,21 @@ def test_the_match_outlasts_a_blocked_event_pump_a_minimised_window_and_a_pulled
         window.click("queue")
         window.wait_screen("OfferScreen")
         window.wait_text("Unrated. ")
+
+
+def test_a_window_that_is_killed_in_mid_match_takes_its_seat_again_without_waiting_for_the_lobby():
+    with ServerProcess() as server, rival(server):
+        with Window("join", server.url, "--game", "breakpoint", size=SMALL) as window:
+            accept(window)
+            wait_until(lambda: window.ask(PHASE) == "live", "the match to begin")
+        held = Profile().held_seat([parse_address(server.url)])
+        with Window("join", server.url, size=SMALL) as window:
+            window.wait_screen("VersusScreen")
+            wait_until(lambda: window.ask(PHASE) == "live", "the seat to come back")
+            assert window.ask("app.screens[-1].match.id") == held.seat.match
+            window.press("Escape")
+            window.click("Forfeit")
+            wait_until(lambda: Profile().held_seat([held.address]) is None, "the seat to be forgotten")
 
 
 def test_the_queue_is_taken_up_again_after_the_lobby_was_out_of_reach():
