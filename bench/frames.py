@@ -24,7 +24,7 @@ from deadheat_client.window.match.screen import MatchScreen
 from deadheat_client.window.match.sources import Source
 from deadheat_protocol import CATALOG
 from deadheat_protocol.timeline import Timeline
-from deadheat_protocol.timing import REWIND_MS
+from deadheat_protocol.timing import REWIND_MS, SETTLE_MS
 from tests.rigs.replays import TRIPS_MS, replay_of
 from tests.rigs.window import desktop, x_server
 
@@ -38,7 +38,7 @@ SCENES = {"solo": (1, 0), "8 seats, playing": (8, 0), "8 seats, watching": (8, N
 
 
 class AsIfLive(Source):
-    """Local time is match time."""
+    """Local time is the match time on show, which for a spectator is behind the server's."""
 
     def __init__(self, recording: Recording, seat: int | None) -> None:
         self._replay, self._seat = recording.replay, seat
@@ -48,7 +48,8 @@ class AsIfLive(Source):
 
     def seal(self, now_ms: float) -> None:
         """The network thread's work, which is no part of a frame."""
-        for at_ms in range(self._timeline.sealed.at_ms, int(now_ms) - REWIND_MS, SNAPSHOT_MS):
+        server_ms = int(now_ms) + SETTLE_MS * (self._seat is None)
+        for at_ms in range(self._timeline.sealed.at_ms, server_ms - REWIND_MS, SNAPSHOT_MS):
             self._timeline.seal(at_ms)
 
     def frame(self, now: float) -> Frame:

@@ -1,5 +1,6 @@
 """The match screen on a real server: playing, watching and TV mode."""
 
+import os
 from contextlib import closing
 
 import pytest
@@ -15,11 +16,12 @@ from deadheat_client.window.match.screen import MatchScreen
 from deadheat_client.window.match.sources import Source
 from deadheat_client.window.match.versus import VersusScreen
 from deadheat_client.window.match.viewer import ViewerScreen
+from deadheat_client.window.watching.demo import DemoScreen
 from deadheat_client.window.watching.live import LiveScreen
 from deadheat_client.window.watching.spectate import SpectateScreen
 from deadheat_protocol import CATALOG, messages
 from deadheat_protocol.games.pendulum import Tap
-from tests.rigs.processes import ServerProcess, start_client
+from tests.rigs.processes import ServerProcess, children_of, is_alive, start_client, wait_until
 from tests.rigs.replays import replay_of
 
 
@@ -108,6 +110,18 @@ def test_tv_mode_starts_muted_shows_how_to_join_and_outlives_a_restart_of_the_se
         desk.wait(lambda: screen.frame and screen.match.id != first, "a match on the new server")
     desk.press("ESCAPE")
     assert not desk.sound.muted
+
+
+@pytest.mark.linux
+def test_the_demo_shows_its_two_bots_and_leaves_no_process_behind(desk):
+    others = set(children_of(os.getpid()))
+    desk.open(DemoScreen(desk.app, "groove"))
+    desk.wait(lambda: desk.says("Near") and desk.says("Far"), "the two bots")
+    started = set(children_of(os.getpid())) - others
+    assert len(started) == 3
+    desk.press("ESCAPE")
+    assert desk.app.screens == []
+    wait_until(lambda: not any(map(is_alive, started)), "the demo's processes to end")
 
 
 @pytest.mark.parametrize("game", CATALOG)

@@ -109,10 +109,11 @@ class MatchScreen(Screen):
         header = window.move_to(height=hud.HEADER_HEIGHT)
         footer = FRect(window.x, window.bottom - self.footer_height, window.width, self.footer_height)
         body = FRect(window.x, header.bottom, window.width, footer.top - header.bottom)
-        if self.in_play:
-            # Holds the focus, so that no button is ringed.
-            self.controls.choose(_GAME)
+        if self.in_play or frame.connection:
+            # Holds the focus, so that no button is ringed. A spectator can Tab away from it.
             ui.add(Control(_GAME, pygame.Rect(0, 0, 0, 0)))
+        if self.in_play:
+            self.controls.choose(_GAME)
         for bar in (header, footer):
             ui.surface.fill(theme.BLACK, ui.rect(bar))
         with self._distrusting():
