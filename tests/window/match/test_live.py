@@ -39,15 +39,49 @@ def status(online):
         return session.status
 
 
+def seated(desk, address, *players):
+    """Take the players through the queue, and open the first one's match."""
+    for online in players:
+        ask(online, messages.Queue(("pendulum",)))
+    for online in players:
+        desk.wait(lambda online=online: status(online).offer, "an offer")
+        ask(online, messages.Accept())
+    desk.wait(lambda: status(players[0]).seat, "a seat")
+    return desk.open(VersusScreen(desk.app, players[0], address))
+
+
+def test_enter_asks_for_a_rematch_which_plays_on_the_same_screen_and_leaving_ends_the_series(desk, tmp_path):
+    with ServerProcess() as server:
+        address = parse_address(server.url)
+        you, rival = Online(address, desk.profile.identity()), Online(address, Profile(tmp_path).identity())
+
+        def win_by_forfeit(screen):
+            desk.wait(lambda: screen.frame and screen.frame.now_ms > 0, "play to begin")
+            with rival.session() as session:
+                session.match.leave()
+            desk.wait_text("YOU WIN")
+
+        with closing(you), closing(rival):
+            screen = seated(desk, address, you, rival)
+            win_by_forfeit(screen)
+            desk.wait_text("Series 1–0")
+            ask(rival, messages.Rematch())
+            desk.wait_text("They want a rematch")
+            desk.press("SPACE")
+            assert screen.report
+            desk.press("RETURN")
+            win_by_forfeit(screen)
+            desk.wait_text("Series 2–0")
+            assert len(desk.profile.replays()) == 2
+            desk.press("ESCAPE")
+            wait_until(lambda: status(rival) == messages.Status(), "the series to end")
+
+
 def test_a_player_is_told_of_a_void_move_a_spectator_and_an_absent_rival_and_is_asked_before_forfeiting(desk):
     with ServerProcess() as server, bot(server, "Rival") as rival:
         address = parse_address(server.url)
         with closing(Online(address, desk.profile.identity())) as online, closing(Online(address, None)) as watcher:
-            ask(online, messages.Queue(("pendulum",)))
-            desk.wait(lambda: status(online).offer, "an offer")
-            ask(online, messages.Accept())
-            desk.wait(lambda: status(online).seat, "a seat")
-            screen = desk.open(VersusScreen(desk.app, online, address))
+            screen = seated(desk, address, online)
             desk.wait(lambda: screen.frame and screen.frame.now_ms > 0, "play to begin")
             assert "go" in desk.sound.heard
             desk.wait(

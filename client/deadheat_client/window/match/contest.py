@@ -42,6 +42,10 @@ class Contest(Struct, frozen=True):
         return cls(call, tuple(lanes))
 
     @property
+    def seats(self) -> list[int]:
+        return [lane.input.seat for lane in self.lanes]
+
+    @property
     def is_race(self) -> bool:
         """Whether the earlier click won. Otherwise the more exact one did, and they may be seconds apart."""
         first, last = self.lanes[0], self.lanes[-1]

@@ -37,7 +37,7 @@ def draw_film(stage: Stage, box: FRect, frames: Sequence[Frame], seats: Sequence
         stage.surface.fill(theme.LINE, stage.rect((pane.x - 5, pane.y, 2, pane.height)))
     stage.frame(box, theme.GOLD, 0.6)
     if len(frames) == 1 and frames[0].view.cursor == pygame.SYSTEM_CURSOR_CROSSHAIR:
-        _draw_loupe(stage, whole, frames[0], seats)
+        _draw_loupe(stage, whole, frames[0])
     for index, (frame, pane) in enumerate(zip(frames, panes, strict=True)):
         seat = seats[index] if len(frames) > 1 else None
         _draw_plate(stage, (pane.centerx, box.bottom - 8), f"{prefix}{frame.now_ms / 1000:.3f} s", seat)
@@ -57,9 +57,9 @@ def _draw_plate(stage: Stage, centre: tuple[float, float], label: str, seat: int
         stage.seat(seat, (plate.x + 20, plate.centery), 8)
 
 
-def _draw_loupe(stage: Stage, picture: FRect, frame: Frame, seats: Sequence[int]) -> None:
+def _draw_loupe(stage: Stage, picture: FRect, frame: Frame) -> None:
     """Where aim decides, the pointers are a few pixels apart: show them magnified, away from the action."""
-    aims = [aim for seat, aim in enumerate(frame.pointers) if aim and seat in seats]
+    aims = [aim for aim in frame.pointers if aim]
     if not aims:
         return
     across, down = (sum(shares) / len(aims) for shares in zip(*aims, strict=True))

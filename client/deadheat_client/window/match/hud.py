@@ -25,7 +25,7 @@ _GOOD_TRIPS_MS = (400, 250, 120, 60)
 _FORFEITED = "forfeited"
 _VOID_WARNINGS = {
     "late": "A move did not count: it reached the server too late",
-    "early": "A move did not count: your clock was ahead of the server's",
+    "early": "A move did not count: your clock ran ahead",
     "rate": "A move did not count: too many in one second",
 }
 

@@ -80,7 +80,7 @@ class PhotoFinishScreen(Screen):
         result = self._recording.replay.result
         note = f"{games.title(result.game)} · {wording.local_time(result.ended_at)}"
         ui.page("Photo finish", self.back, note, theme.GOLD)
-        seats = [lane.input.seat for lane in self.contests[self.chosen].lanes] if self.contests else []
+        seats = self.contests[self.chosen].seats if self.contests else []
         draw_film(ui, _STILL, self.frames, seats, "" if self.playhead_ms is None else f"{SLOW_MOTION}× · ")
         draw_chart(ui, _CHART, self._recording.run.story, self.chosen)
         if self.contests:
@@ -93,10 +93,8 @@ class PhotoFinishScreen(Screen):
     def _expose(self) -> list[Frame]:
         if not self.contests:
             return [self._recording.frame(self._recording.run.outcome.end_ms)]
-        return [
-            _clicks_only(self._recording.frame(at_ms))
-            for at_ms in self.contests[self.chosen].moments_ms(self.playhead_ms)
-        ]
+        contest = self.contests[self.chosen]
+        return [_only(contest.seats, self._recording.frame(at_ms)) for at_ms in contest.moments_ms(self.playhead_ms)]
 
     def _draw_contest(self, ui: Ui, contest: Contest) -> None:
         tabs = columns(_SIDE.move_to(height=46), CLOSEST_CALLS, 6)
@@ -120,7 +118,8 @@ class PhotoFinishScreen(Screen):
         ui.button(box, label, self.toggle_slow_motion, colour=theme.GOLD, icon=icon, primary=True, key=_SLOW_MOTION_KEY)
 
 
-def _clicks_only(frame: Frame) -> Frame:
-    """Without news such as a new level or the last stage's results, which would be read as this call's."""
-    verdicts = tuple(verdict for verdict in frame.step.verdicts if verdict.hit is not None)
-    return replace(frame, step=replace(frame.step, verdicts=verdicts))
+def _only(seats: list[int], frame: Frame) -> Frame:
+    """Just these seats' pointers and clicks. Anything else, such as the last stage's results, would be misread."""
+    verdicts = tuple(verdict for verdict in frame.step.verdicts if verdict.hit is not None and verdict.seat in seats)
+    pointers = [pointer if seat in seats else None for seat, pointer in enumerate(frame.pointers)]
+    return replace(frame, step=replace(frame.step, verdicts=verdicts), pointers=pointers)

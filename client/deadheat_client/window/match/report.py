@@ -73,7 +73,8 @@ class Report:
     def draw(self, ui: Ui, line: str) -> None:
         """Everything but the buttons. The line says what the match means beyond itself."""
         result, (headline, colour) = self.result, headline_of(self.result, self._seat)
-        ui.text(headline, (BODY.centerx, 58), 60, colour, "center", bold=True, glow=True, max_width=BODY.width)
+        size = 60 if ui.width(headline, 60) <= BODY.width else theme.TITLE
+        ui.text(headline, (BODY.centerx, 58), size, colour, "center", bold=True, glow=True, max_width=BODY.width)
         ui.text(self._subtitle(), (BODY.centerx, 112), theme.SMALL, theme.MUTED, "center", max_width=BODY.width)
         for heading, end in _COLUMNS.items():
             ui.caption(heading, (_TABLE.x + _TABLE.width * end, _TABLE.y - 16), anchor="midright")
