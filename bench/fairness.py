@@ -1,7 +1,9 @@
 """The promise, measured in the simulator for each game and link, beside two other ways of judging."""
 
 import argparse
+from collections import Counter, defaultdict
 from contextlib import nullcontext
+from itertools import product
 from math import sqrt
 from multiprocessing import Pool
 from random import Random
@@ -19,6 +21,8 @@ from deadheat_server.node.match import Match
 from sim.trial import Plan, on_a_perfect_link, play, some_hardware
 
 BACK_DATE_MS = 200
+BASELINE_EVERY = 3
+"""The two baselines play one seed in this many."""
 STANDARD_ERRORS = 3.5
 RULES = OURS, ARRIVAL, TRUST = "Dead Heat", "by arrival", "trust any stamp"
 _play = Match.play
@@ -38,22 +42,22 @@ def judged(rule):
     return patch.object(Match, "play", _by_arrival) if rule == ARRIVAL else patch.object(Lag, "judge", _trusting)
 
 
-def plan_of(game, link, number):
-    """A bot on the link against its equal on `lan`, each with its own clock and frame rate."""
-    seed = number * len(LINKS) + [*LINKS].index(link)
-    random = Random(seed)
+def plan_of(game, link, seed):
+    """A bot on the link against its equal on `lan`. Every link gets the same matches, on other clocks and frame rates."""
+    random = Random(f"{link} {seed}")
     return Plan(game, seed, (some_hardware(random, LINKS[link]), some_hardware(random, LINKS["lan"])))
 
 
-def honest_match(job):
-    """By rule: the counts that one match adds to a row of the table."""
-    plan = plan_of(*job)
-    perfect, rows = on_a_perfect_link(plan).scores, {}
-    for rule in RULES:
+def honest_matches(job):
+    """By link and rule: the counts that one seed adds to a row of the table."""
+    game, seed = job
+    perfect, rows = on_a_perfect_link(Plan(game, seed)).scores, {}
+    for link, rule in product(LINKS, RULES if seed % BASELINE_EVERY == 0 else [OURS]):
         with judged(rule):
-            found = play(plan, film=rule == OURS)
-        assert not found.faults, (plan, found.faults)
-        rows[rule] = {
+            found = play(plan_of(game, link, seed), film=rule == OURS)
+        assert not found.faults, (game, link, seed, found.faults)
+        rows[link, rule] = {
+            "matches": 1,
             "wins": (found.places[0] < found.places[1]) + (found.places[0] == found.places[1]) / 2,
             "differ": not any(found.voids) and found.scores != perfect,
             "moves": found.accepted[0] + found.voids[0],
@@ -69,17 +73,21 @@ def back_dated_match(job):
     def back_date(message):
         return replace(message, stamp=message.stamp - BACK_DATE_MS) if isinstance(message, Play) else message
 
+    game, seed = job
     rows = {}
-    for rule in (OURS, TRUST):
+    for rule in (OURS, TRUST) if seed % BASELINE_EVERY == 0 else [OURS]:
         with judged(rule):
-            found = play(plan_of(*job), back_date, film=False)
+            found = play(plan_of(game, "broadband", seed), back_date, film=False)
         rows[rule] = {"accepted": found.accepted[0], "moves": found.accepted[0] + found.voids[0]}
     return rows
 
 
-def totals(pool, work, game, link, matches):
-    runs = pool.map(work, [(game, link, number) for number in range(matches)], chunksize=5)
-    return {rule: {key: sum(run[rule][key] for run in runs) for key in runs[0][rule]} for rule in runs[0]}
+def totals(pool, work, game, matches):
+    sums = defaultdict(Counter)
+    for rows in pool.imap(work, [(game, seed) for seed in range(matches)]):
+        for key, row in rows.items():
+            sums[key].update(row)
+    return sums
 
 
 def main():
@@ -89,30 +97,30 @@ def main():
     arguments = parser.parse_args()
     matches, wins, accepted = arguments.matches, {}, {}
     margin = STANDARD_ERRORS * sqrt(0.25 / matches)
-    print(f"{matches} matches a row. A fair win rate is within {margin:.1%} of 50%.\n")
-    print("| game | link | rule | scores differ | win rate | honest moves void | wrong frames | desyncs |")
-    print("|---|---|---|---|---|---|---|---|")
+    print(f"Over {matches} matches, a fair win rate is within {margin:.1%} of 50%.\n")
+    print("| game | link | rule | matches | scores differ | win rate | honest moves void | wrong frames | desyncs |")
+    print("|---|---|---|---|---|---|---|---|---|")
     with Pool() as pool:
         for game in CATALOG:
-            for link in LINKS:
-                for rule, row in totals(pool, honest_match, game, link, matches).items():
-                    wins[game, link, rule] = row["wins"] / matches
-                    voids = f"{row['voids']} of {row['moves']} ({row['voids'] / row['moves']:.3%})"
-                    frames = f"{row['wrong_frames']} of {row['frames']}" if row["frames"] else ""
-                    cells = (
-                        game,
-                        link,
-                        rule,
-                        row["differ"],
-                        f"{wins[game, link, rule]:.1%}",
-                        voids,
-                        frames,
-                        row["desyncs"],
-                    )
-                    print("|", " | ".join(map(str, cells)), "|", flush=True)
+            for (link, rule), row in totals(pool, honest_matches, game, matches).items():
+                rate = wins[game, link, rule] = row["wins"] / row["matches"]
+                voids = f"{row['voids']} of {row['moves']} ({row['voids'] / row['moves']:.3%})"
+                frames = f"{row['wrong_frames']} of {row['frames']}" if row["frames"] else ""
+                cells = (
+                    game,
+                    link,
+                    rule,
+                    row["matches"],
+                    int(row["differ"]),
+                    f"{rate:.1%}",
+                    voids,
+                    frames,
+                    row["desyncs"],
+                )
+                print("|", " | ".join(map(str, cells)), "|", flush=True)
         print(f"\nMoves accepted from a client on broadband that back-dates them all by {BACK_DATE_MS} ms:")
         for game in CATALOG:
-            for rule, row in totals(pool, back_dated_match, game, "broadband", matches).items():
+            for rule, row in totals(pool, back_dated_match, game, matches).items():
                 accepted[game, rule] = row["accepted"] / row["moves"]
                 print(f"  {game}, {rule}: {accepted[game, rule]:.1%}", flush=True)
     if arguments.chart:

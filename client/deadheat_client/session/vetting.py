@@ -8,7 +8,7 @@ from deadheat_protocol.replay import LONGEST_MATCH_MS
 from deadheat_protocol.rules import AnyRules
 
 MOST_CALLS = 200_000
-"""A whole match without moves takes a few thousand."""
+"""A whole match without moves takes a few thousand at most."""
 
 
 def vet(rules: AnyRules, state: object, seats: int) -> None:
@@ -22,11 +22,11 @@ def vet(rules: AnyRules, state: object, seats: int) -> None:
             raise MalformedError("a state that never comes to an end")
 
     # Counting calls is the one way to bound any game's loops without asking each game to.
-    profiler = sys.getprofile()
-    sys.setprofile(count)
+    tracer = sys.gettrace()
+    sys.settrace(count)
     try:
         rules.world(rules.advance(state, LONGEST_MATCH_MS).state)
     finally:
-        sys.setprofile(profiler)
+        sys.settrace(tracer)
     if len(rules.standings(state).scores) != seats:
         raise MalformedError("a state that does not have the match's seats")
