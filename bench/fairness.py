@@ -43,7 +43,7 @@ def judged(rule):
 
 
 def plan_of(game, link, seed):
-    """A bot on the link against its equal on `lan`. Every link gets the same matches, on other clocks and frame rates."""
+    """A bot on the link against its equal on `lan`. Each link gets the same matches, on other computers."""
     random = Random(f"{link} {seed}")
     return Plan(game, seed, (some_hardware(random, LINKS[link]), some_hardware(random, LINKS["lan"])))
 

@@ -1,5 +1,7 @@
 """Compares every frame that a client drew with the match as the server finally had it."""
 
+from collections.abc import Iterator
+from operator import ne
 from typing import Any
 
 from msgspec import Struct
@@ -33,7 +35,7 @@ class Camera:
 
     def count(self, truth: Timeline[Any, Any], end_ms: int) -> tuple[int, int]:
         """How many frames of the match were drawn outside outages, and how many of them showed another world."""
-        rules, drawn, wrong = truth.rules, 0, 0
+        drawn = wrong = 0
         for shot in self._shots:
             times = [ms for ms in shot.times if 0 < ms < end_ms]
             drawn += len(times)
@@ -43,10 +45,8 @@ class Camera:
             true = {(move.stamp, move.name) for move in true_moves[: len(known) + 1]}
             agreed_ms = min(known ^ true, default=(end_ms,))[0]
             if doubtful := [ms for ms in times if ms >= agreed_ms]:
-                seen = Timeline(rules, truth.setup, start=shot.sealed)
-                for move in shot.moves:
-                    seen.add(move)
-                wrong += sum(rules.world(seen.at(ms).state) != rules.world(truth.at(ms).state) for ms in doubtful)
+                seen = _worlds(truth, shot.sealed, shot.moves, doubtful)
+                wrong += sum(map(ne, seen, _worlds(truth, truth.sealed_before(doubtful[0]), true_moves, doubtful)))
         return drawn, wrong
 
     def _shoot(self) -> None:
@@ -62,3 +62,15 @@ class Camera:
         times = [int(frame * self._frame_ms + lead_ms) for frame in range(first, self._frame + 1)]
         sealed = match.timeline.sealed_before(times[0])
         self._shots.append(_Shot(times, sealed, match.timeline.moves_after(sealed.at_ms)))
+
+
+def _worlds(match: Timeline[Any, Any], sealed: Sealed[Any], moves: list[Move[Any]], times: list[int]) -> Iterator[Any]:
+    """What is drawn at each of these times, from this sealed state and these moves."""
+    timeline = Timeline(match.rules, match.setup, start=sealed, keep_ms=0)
+    for move in moves:
+        if move.stamp > times[-1]:
+            break
+        timeline.add(move)
+    for ms in times:
+        timeline.seal(ms)
+        yield match.rules.world(timeline.sealed.state)

@@ -23,7 +23,7 @@ from deadheat_protocol.replay import (
     write_replay,
 )
 
-CASES = int(os.environ.get("DEADHEAT_CASES", "100"))
+CASES = int(os.environ.get("DEADHEAT_CASES", "500"))
 GOLDEN = {path.stem: path.read_bytes() for path in sorted((Path(__file__).parent / "golden").glob("*.dhr"))}
 DUELS = [f"{game}-v1-2" for game in CATALOG]
 HEADER = MAGIC + b"\0\1"
@@ -118,11 +118,14 @@ def test_bad_file_gets_a_message_that_says_which_fault(fault):
 @pytest.mark.parametrize("name", DUELS)
 def test_any_damage_gives_a_verdict_or_one_clear_line(name):
     """The bytes are changed under the checksum, so that the damage reaches the decoder and the rules."""
-    dice, packed, refusals = random.Random(name), zlib.decompress(GOLDEN[name].removeprefix(HEADER)), []
-    for _ in range(CASES):
-        damaged = bytearray(packed)
+    dice, whole, refusals = random.Random(name), read_replay(GOLDEN[name]), []
+    # Most cases damage only a match's opening, which is ten times as quick to play.
+    opening = replace(whole, setup=replace(whole.setup, limit_ms=4000), moves=whole.moves[:8], pointers=(b"abcd",) * 2)
+    sources = [codec.pack(whole), *[codec.pack(opening)] * 19]
+    for case in range(CASES):
+        damaged = bytearray(sources[case % len(sources)])
         for _ in range(dice.randint(1, 3)):
-            damaged[dice.randrange(dice.choice([400, len(damaged)]))] = dice.randrange(256)
+            damaged[dice.randrange(dice.choice([300, len(damaged)]))] = dice.randrange(256)
         try:
             verify(HEADER + zlib.compress(damaged, 1))
         except ReplayError as error:

@@ -153,9 +153,9 @@ async def test_any_bytes_on_the_socket_end_only_that_connection(caplog):
         for seed in seeds:
             reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
             writer.write(some_bytes(Random(seed)))
-            with suppress(OSError):
-                writer.write_eof()
-                async with asyncio.timeout(60):
+            async with asyncio.timeout(60):
+                with suppress(OSError):
+                    writer.write_eof()
                     await reader.read()
             writer.transport.abort()
 
