@@ -1,9 +1,18 @@
 """What the lobby and the nodes hand to the store, and what they get back."""
 
-from msgspec import Struct
+from collections.abc import Mapping
+from typing import TypeVar
 
-from deadheat_protocol.results import Result
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deadheat_protocol.api import Ranked
+from deadheat_protocol.names import plain_name
+from deadheat_protocol.results import Player, Result
 from deadheat_protocol.story import Story
+
+Named = TypeVar("Named", bound=Player | Ranked)
+Taken = Mapping[str, frozenset[str]]
 
 
 class Record(Struct, frozen=True):
@@ -32,3 +41,8 @@ class Moderation(Struct, frozen=True):
     """Banned addresses, each as a network in CIDR form."""
     names: dict[str, frozenset[str]] = {}
     """By player id: the names taken from them. Under any of these they appear by their plain name."""
+
+
+def as_shown(player: Named, taken: Taken) -> Named:
+    """The player under their plain name, if the one they have was taken from them."""
+    return replace(player, name=plain_name(player.id)) if player.name in taken.get(player.id, ()) else player

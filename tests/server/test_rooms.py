@@ -1,6 +1,9 @@
+from itertools import islice, product
+
 import pytest
 
 from deadheat_protocol import messages
+from deadheat_protocol.names import CODE_LETTERS
 from deadheat_server.lobby.room import MAX_MEMBERS
 from deadheat_server.lobby.rooms import NEW_ROOMS, WRONG_CODES
 from tests.rigs.town import Town
@@ -168,8 +171,17 @@ def test_codes_cannot_be_found_by_trying_them_all():
     town = Town()
     (owner,) = town.room(1)
     stranger = town.arrive()
-    for _ in range(WRONG_CODES):
-        stranger.ask(messages.JoinRoom("????"))
+    codes = ("".join(letters) for letters in product(CODE_LETTERS, repeat=4))
+    for code in islice((code for code in codes if code != owner.status.room.code), WRONG_CODES):
+        stranger.ask(messages.JoinRoom(code))
     stranger.ask(messages.JoinRoom(owner.status.room.code))
     town.run(300)
     assert (stranger.notices()[-2:], stranger.status.room) == (["no_such_room", "rate"], None)
+
+
+def test_asking_again_and_again_for_a_closed_room_does_not_shut_an_address_out():
+    town = Town()
+    (owner,) = town.room(1)
+    rooms = town.host.lobby.rooms
+    assert not any(rooms.find("KKKK", "127.0.0.1", 0) for _ in range(10 * WRONG_CODES))
+    assert rooms.find(owner.status.room.code, "127.0.0.1", 0)

@@ -7,12 +7,10 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from ipaddress import IPv6Network, ip_network
 
-from msgspec.structs import replace
-
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import clean_name, plain_name, printable, tag
 from deadheat_server.limits import Network
-from deadheat_server.records import Moderation
+from deadheat_server.records import Moderation, as_shown
 from deadheat_server.store import KnownPlayer, Store
 from deadheat_server.store.backup import all_players
 
@@ -113,11 +111,7 @@ async def _find(store: Store, typed: str) -> KnownPlayer:
 
 
 async def _everyone(store: Store, moderation: Moderation) -> list[KnownPlayer]:
-    return [
-        replace(player, name=plain_name(player.id)) if player.name in moderation.names.get(player.id, ()) else player
-        async for players in all_players(store)
-        for player in players
-    ]
+    return [as_shown(player, moderation.names) async for players in all_players(store) for player in players]
 
 
 def _network(typed: str) -> Network | None:

@@ -5,17 +5,16 @@ from urllib.parse import urlsplit
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
-from msgspec.structs import replace
 
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.login import player_id, statement
 from deadheat_protocol.messages import Challenge, Login
-from deadheat_protocol.names import TextError, clean_name, plain_name
+from deadheat_protocol.names import TextError, clean_name
 from deadheat_protocol.results import Player
 from deadheat_server.effects import Peer, RefusedError, SignIn
 from deadheat_server.limits import HOUR_MS, AddressBuckets
 from deadheat_server.lobby.guest import Guest
-from deadheat_server.records import Account, Moderation
+from deadheat_server.records import Account, Moderation, as_shown
 from deadheat_server.settings import Settings
 
 BANNED = "banned", "You are banned from this server."
@@ -48,7 +47,7 @@ class Entrance:
         if self._host and _host_key(login.host) != _host_key(self._host):
             raise RefusedError("wrong_host", f"This server only takes log-ins made to {self._host}.", closing=True)
         try:
-            player = self.named(Player(player_id(login.key), clean_name(login.name), login.bot))
+            player = as_shown(Player(player_id(login.key), clean_name(login.name), login.bot), self.moderation.names)
         except TextError as error:
             raise RefusedError("bad_name", f"Choose another name: {error}.", closing=True) from None
         if player.id in self.moderation.players:
@@ -85,11 +84,6 @@ class Entrance:
     def forget(self, peer: Peer) -> None:
         self._challenged.pop(peer, None)
         self._signing_in.pop(peer, None)
-
-    def named(self, player: Player) -> Player:
-        """The player under their plain name, if this one was taken from them."""
-        taken = self.moderation.names.get(player.id, ())
-        return replace(player, name=plain_name(player.id)) if player.name in taken else player
 
 
 def _host_key(host: str) -> str:

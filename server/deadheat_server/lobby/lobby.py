@@ -15,7 +15,7 @@ from deadheat_server.lobby.news import News
 from deadheat_server.lobby.rooms import Rooms, check_games
 from deadheat_server.measures import Measures
 from deadheat_server.nodes import Nodes
-from deadheat_server.records import Account, Moderation
+from deadheat_server.records import Account, Moderation, as_shown
 from deadheat_server.settings import Settings
 
 ROUND_MS = 100
@@ -103,7 +103,7 @@ class Lobby:
         effects: list[Effect] = []
         for player_id in moderation.names.keys() & self.guests.keys():
             guest = self.guests[player_id]
-            guest.player = self.entrance.named(guest.player)
+            guest.player = as_shown(guest.player, moderation.names)
             self.rooms.touch(guest)
         for player_id in moderation.players & self.guests.keys():
             guest = self.guests[player_id]

@@ -1,5 +1,6 @@
 """All rooms: their codes, who is in which, and what members may ask of theirs."""
 
+from collections import deque
 from collections.abc import Callable
 
 from deadheat_protocol.messages import FromClient, LeaveRoom, Ready, Remove, SetRoom, Swap
@@ -17,6 +18,7 @@ WRONG_CODES_MS = 300_000
 NEW_ROOMS = 120
 """In the same time. Making rooms without end would show which codes are never given out."""
 _CODE_TRIES = 100
+_MISSES_KEPT = 100
 
 
 class Rooms:
@@ -26,18 +28,24 @@ class Rooms:
         self._bookings, self._news, self._random_bytes = bookings, news, random_bytes
         self._start_locked = locked
         self._guesses = AddressBuckets(WRONG_CODES, WRONG_CODES_MS)
+        self._missed: deque[tuple[str, str]] = deque(maxlen=_MISSES_KEPT)
         self._creations = AddressBuckets(NEW_ROOMS, WRONG_CODES_MS)
 
     def find(self, typed_code: str, address: str, now_ms: int) -> Room | None:
+        try:
+            code = clean_code(typed_code)
+        except TextError:
+            return None
+        # A projector goes on asking for a room that has closed, and that is only one wrong code.
+        if (address, code) in self._missed:
+            return self.by_code.get(code)
         if not self._guesses.take(address, now_ms):
             raise RefusedError("rate", "Too many wrong room codes; wait a minute and try again.")
-        try:
-            room = self.by_code.get(clean_code(typed_code))
-        except TextError:
-            room = None
-        if room:
+        if code in self.by_code:
             self._guesses.give_back(address)
-        return room
+        else:
+            self._missed.append((address, code))
+        return self.by_code.get(code)
 
     def create(self, guest: Guest, game: str, now_ms: int) -> None:
         if not self._creations.take(guest.address, now_ms):

@@ -1,23 +1,19 @@
 """The store as the public sees it: as of now, and with no name that a moderator has taken away."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from time import time
-from typing import TypeVar
 
 from msgspec.structs import replace
 
-from deadheat_protocol.api import Matches, PlayerPage, Ranked, Rankings
+from deadheat_protocol.api import Matches, PlayerPage, Rankings
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.names import plain_name
 from deadheat_protocol.replay import read_replay, write_replay
-from deadheat_protocol.results import Placing, Result
-from deadheat_server.store import KnownPlayer, Report, Store
+from deadheat_protocol.results import Result
+from deadheat_server.records import Taken, as_shown
+from deadheat_server.store import Report, Store
 from deadheat_server.web.answers import RouteError, not_found
 from deadheat_server.web.request import ID, quoted
-
-Named = TypeVar("Named", Placing, Ranked, KnownPlayer)
-Taken = Mapping[str, frozenset[str]]
 
 
 class Archive:
@@ -29,7 +25,7 @@ class Archive:
     async def rankings(self, game: str, offset: int, limit: int) -> Rankings:
         rankings = await self._store.rankings(game, offset, limit, int(time()))
         taken = await self._store.taken_names([line.id for line in rankings.players])
-        return replace(rankings, players=tuple(_shown(line, taken) for line in rankings.players))
+        return replace(rankings, players=tuple(as_shown(line, taken) for line in rankings.players))
 
     async def matches(self, offset: int, limit: int, player_id: str | None = None) -> Matches:
         page = await self._store.matches(offset, limit, player_id)
@@ -61,11 +57,11 @@ class Archive:
         taken = await self._store.taken_names([player_id])
         return PlayerPage(
             id=player_id,
-            name=_shown(known, taken).name,
+            name=as_shown(known, taken).name,
             bot=known.bot,
             game=game,
             rank=standing.rank if standing else None,
-            standing=_shown(standing, taken) if standing else None,
+            standing=as_shown(standing, taken) if standing else None,
             history=await self._store.rating_history(game, player_id),
             against=await self._store.head_to_head(game, player_id, against) if against else None,
         )
@@ -75,12 +71,8 @@ class Archive:
         return tuple(_shown_result(result, taken) for result in results)
 
 
-def _shown(player: Named, taken: Taken) -> Named:
-    return replace(player, name=plain_name(player.id)) if player.name in taken.get(player.id, ()) else player
-
-
 def _shown_result(result: Result, taken: Taken) -> Result:
-    return replace(result, players=tuple(_shown(player, taken) for player in result.players))
+    return replace(result, players=tuple(as_shown(player, taken) for player in result.players))
 
 
 def _shown_replay(data: bytes, taken: Taken) -> bytes:
