@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from deadheat_client.clock import local_ms
+from deadheat_client.profile import Preferences
 from tests.rigs.processes import wait_until
 from tests.rigs.window import Window
 
@@ -68,13 +69,14 @@ def measure(window: Window, clicks: int) -> list[float]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clicks", type=int, default=400)
+    parser.add_argument("--frame-cap", type=int, default=Preferences().frame_cap)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Window("solo", "breakpoint", "--profile", folder) as window:
+        window.ask(f"app.profile.update(frame_cap={options.frame_cap})")
         delays_ms = measure(window, options.clicks)
-        frame_cap = window.ask("app.profile.preferences.frame_cap")
     p95_ms = statistics.quantiles(delays_ms, n=20)[-1]
     print(
-        f"click to stamp, {len(delays_ms)} clicks at {frame_cap} frames a second: median "
+        f"click to stamp, {len(delays_ms)} clicks at {options.frame_cap} frames a second: median "
         f"{statistics.median(delays_ms):.2f} ms, 95% {p95_ms:.2f} ms, most {max(delays_ms):.2f} ms "
         f"(target {TARGET_MS:.0f} ms at 95%)"
     )

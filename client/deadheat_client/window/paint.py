@@ -33,12 +33,17 @@ def gradient(surface: pygame.Surface, rect: RectLike, top: Colour, bottom: Colou
 
 
 def wash(surface: pygame.Surface, rect: RectLike, colour: Colour, opacity: float) -> None:
-    """Tint an area: a flash, or the shade under a dialog."""
+    """Tint an area, such as the shade under a dialog."""
     area = pygame.Rect(rect)
     # Alpha in each pixel blits three times as fast as alpha for the whole surface.
     sheet = _sheet(area.size)
     sheet.fill((*colour, round(255 * min(max(opacity, 0.0), 1.0))))
     surface.blit(sheet, area)
+
+
+def flash(surface: pygame.Surface, rect: RectLike, colour: Colour, strength: float) -> None:
+    """Add light to a whole area, at half the cost of a wash."""
+    surface.fill(theme.dim(colour, strength), rect, special_flags=pygame.BLEND_RGB_ADD)
 
 
 def glow(surface: pygame.Surface, centre: Point, radius: float, colour: Colour, strength: float = 1.0) -> None:

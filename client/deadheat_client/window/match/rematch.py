@@ -19,7 +19,7 @@ class Prospect(Struct, frozen=True):
 
 def prospect_of(status: messages.Status, you: str | None, status_age_ms: float, record: HeadToHead | None) -> Prospect:
     ever = f"All time: won {record.won}, drew {record.drawn}, lost {record.lost}" if record else ""
-    if status.offer or (status.seat and not status.room):
+    if status.seat and not status.room:
         return Prospect("One moment…", line=ever)
     if status.room:
         return _in_room(status.room, you, status_age_ms, ever)

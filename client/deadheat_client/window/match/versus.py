@@ -31,7 +31,6 @@ class VersusScreen(LiveMatchScreen):
         super().__init__(app, online, address)
         self._on_leave = on_leave
         self._record: Feed[PlayerPage] | None = None
-        self._accepted: messages.Offer | None = None
         self.prospect = Prospect()
 
     @property
@@ -52,10 +51,6 @@ class VersusScreen(LiveMatchScreen):
             return
         with self.online.session() as session:
             status, you, since_ms = session.status, session.you, now_ms - session.status_ms
-            # Whoever asked for a rematch has already said yes to it.
-            if status.offer and not status.offer.accepted and status.offer is not self._accepted:
-                self._accepted = status.offer
-                session.request(messages.Accept())
         if self._record:
             self._record.update(now_ms)
         record = self._record.value.against if self._record and self._record.value else None

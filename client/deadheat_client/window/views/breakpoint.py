@@ -174,7 +174,7 @@ def _draw_statistics(sketch: Sketch, scene: Scene[State]) -> None:
 
 def _draw_flash(sketch: Sketch, verdict: Verdict, now_ms: int) -> None:
     if strength := fade(now_ms - verdict.at_ms, FLASH_MS):
-        paint.wash(sketch.surface, sketch.box(_ARENA), theme.GREEN if verdict.hit else theme.RED, 0.16 * strength)
+        paint.flash(sketch.surface, sketch.box(_ARENA), theme.GREEN if verdict.hit else theme.RED, 0.16 * strength)
 
 
 def _draw_level(sketch: Sketch, scene: Scene[State]) -> None:
