@@ -5,14 +5,15 @@ import os
 import sys
 import tempfile
 import urllib.request
-from contextlib import asynccontextmanager
+from asyncio.subprocess import PIPE
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
 
 from bench.load import HOST
 
-SERVER_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[:2]
+SERVER_CORE, LOAD_CORE = 0, 1
 
 
 def rss_kb(pid):
@@ -28,19 +29,19 @@ def cpu_s(pid):
 @asynccontextmanager
 async def pinned(*arguments, core=SERVER_CORE):
     """Python with these arguments. The process's first line of output is `process.line`."""
-    process = await asyncio.create_subprocess_exec(
-        *("taskset", "-c", str(core), sys.executable, *map(str, arguments)),
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.DEVNULL,
-    )
-    try:
-        process.line = (await process.stdout.readline()).decode()
-        yield process
-    finally:
-        if process.returncode is None:
-            process.kill()
-        await process.wait()
+    command = "taskset", "-c", str(core), sys.executable, *map(str, arguments)
+    with tempfile.TemporaryFile() as log:
+        process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=log)
+        try:
+            process.line = (await process.stdout.readline()).decode()
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.wait()
+            log.seek(0)
+            if b"Traceback" in (written := log.read()):
+                raise SystemExit(f"{' '.join(command)} failed:\n{written.decode()[-3000:]}")
 
 
 @asynccontextmanager
