@@ -43,7 +43,7 @@ def unpack_run(data: bytes | bytearray, count: int) -> Any:
 def convert(value: object, kind: type[T]) -> T:
     """Check plain values into a type, ranges included. Unknown fields are ignored."""
     try:
-        return msgspec.convert(value, kind, builtin_types=_KEPT_AS_THEY_ARE)
+        return msgspec.convert(value, kind)
     except (msgspec.ValidationError, RecursionError) as error:
         raise MalformedError(str(error)[:200]) from error
 

@@ -119,13 +119,14 @@ class Timeline(Generic[State, Action]):
 
     def seal(self, ms: int) -> tuple[Verdict, ...]:
         """Make everything up to `ms` final, and return the verdicts that became so."""
-        if ms <= self._sealed[-1].at_ms:
+        sealed = self._sealed
+        if ms <= sealed[-1].at_ms:
             return ()
-        step = self._run(self._sealed[-1], ms)
-        self._sealed.append(Sealed(ms, step.state))
-        while len(self._sealed) > 1 and self._sealed[1].at_ms <= ms - self._keep_ms:
-            del self._sealed[0]
-        moves, oldest_ms = self._moves, self._sealed[0].at_ms
+        step = self._run(sealed[-1], ms)
+        sealed.append(Sealed(ms, step.state))
+        while len(sealed) > 1 and sealed[1].at_ms <= ms - self._keep_ms:
+            del sealed[0]
+        moves, oldest_ms = self._moves, sealed[0].at_ms
         while moves and moves[0].stamp <= oldest_ms:
             del self._named[moves.pop(0).name]
         return step.verdicts
@@ -151,11 +152,13 @@ class Timeline(Generic[State, Action]):
 
     def _run(self, base: Sealed[State], ms: int) -> Step[State]:
         rules, state = self.rules, base.state
-        ms = min(ms, self.cut_ms)
+        ms = ms if ms < self.cut_ms else self.cut_ms
         if ms <= base.at_ms:
             return Step(state)
         first = bisect_right(self._moves, base.at_ms, key=_STAMP)
         due = self._moves[first : bisect_right(self._moves, ms, first, key=_STAMP)]
+        if not due:
+            return rules.advance(state, ms)
         if self.stops:
             due = [move for move in due if move.stamp < self.out_ms(move.seat)]
         verdicts: list[Verdict] = []

@@ -18,6 +18,8 @@ class Send(Struct, gc=False):
 
     peers: Sequence[Peer]
     message: FromServer
+    unhurried: Peer | None = None
+    """One of the peers, whose copy may wait for the next message to it, to save a packet."""
 
 
 class Close(Struct):

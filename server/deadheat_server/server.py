@@ -135,9 +135,11 @@ class Server:
 
     def _tick(self, due_s: float) -> None:
         """Ticks keep to one grid, and those that a stall has passed are skipped."""
-        late_s = max(0.0, perf_counter() - due_s)
-        self._measures.tick_lateness.add(late_s * 1000)
+        late_s = 0.0
         try:
+            self._gateway.inbox.tick()
+            late_s = max(0.0, perf_counter() - due_s)
+            self._measures.tick_lateness.add(late_s * 1000)
             self._gateway.carry_out(self._switchboard.tick(now_ms()))
         finally:
             due_s += (1 + int(late_s * TICK_HZ)) / TICK_HZ

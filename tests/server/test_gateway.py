@@ -10,7 +10,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from deadheat_protocol import codec, messages
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_server.clock import now_ms
 from deadheat_server.effects import Send
+from deadheat_server.gateway import inbox
 from deadheat_server.limits import Admission
 from deadheat_server.settings import Settings
 from tests.rigs.sockets import dial, eventually, get, http, seats, serve
@@ -48,6 +50,33 @@ async def test_malformed_message_is_refused(data):
     async with serve() as server, dial(server) as wire:
         await wire.websocket.send(data)
         assert await wire.refusal() == "malformed"
+
+
+async def test_busy_server_judges_a_held_move_by_its_arrival(monkeypatch):
+    async with serve() as server, dial(server) as ann, dial(server) as bob, dial(server) as one, dial(server) as other:
+        for wire, seat in zip((one, other), await seats(ann, bob), strict=True):
+            await wire.send(messages.Claim(PROTOCOL_VERSION, seat.match, seat.token))
+        await one.next(messages.Snapshot, lambda snapshot: snapshot.now_ms > 0)
+        (match,) = server._switchboard.node.matches.values()
+        monkeypatch.setattr(inbox, "BUSY", 0)
+        monkeypatch.setattr(inbox, "now_ms", lambda: arrival_ms)
+        arrival_ms = now_ms()
+        await one.send(messages.Play(1, arrival_ms - match.origin_ms + 7, [1, 1, 0]))
+        await one.send(messages.Leave())
+        one.websocket.transport.close()
+        assert (await other.next(messages.Moved)).number == 1
+        await other.next(messages.Stopped)
+        assert [move.late_ms for move in match.ledger._moves.read()] == [-7]
+
+
+async def test_movers_answer_comes_with_the_next_snapshot_and_before_it():
+    async with serve() as server, dial(server) as ann, dial(server) as bob, dial(server) as one, dial(server) as other:
+        for wire, seat in zip((one, other), await seats(ann, bob), strict=True):
+            await wire.send(messages.Claim(PROTOCOL_VERSION, seat.match, seat.token))
+        stamp = (await one.next(messages.Snapshot, lambda snapshot: snapshot.now_ms > 0)).now_ms
+        await one.send(messages.Play(1, stamp, [1, 1, 0]))
+        first = await one.next(messages.Moved | messages.Snapshot, lambda m: getattr(m, "sealed_ms", stamp) >= stamp)
+        assert first == await other.next(messages.Moved)
 
 
 async def test_no_compression_and_no_nagle():

@@ -5,15 +5,15 @@ import logging
 import socket
 from typing import TYPE_CHECKING, cast
 
-from websockets.frames import CloseCode, Frame, Opcode
+from websockets.frames import CloseCode
 from websockets.http11 import Request
 from websockets.server import ServerProtocol
 
-from deadheat_protocol import codec
-from deadheat_protocol.messages import MAX_CLIENT_BYTES, Error, FromServer
+from deadheat_protocol.messages import MAX_CLIENT_BYTES, Error
 from deadheat_server.clock import now_ms
 from deadheat_server.effects import Peer, RefusedError
 from deadheat_server.gateway import http
+from deadheat_server.gateway.framing import FrameReader, frame
 from deadheat_server.limits import GREETING_MS, UNSENT_BYTES, parse_ip
 from deadheat_server.web.answers import problem
 
@@ -25,7 +25,6 @@ SLICE_BYTES = 256
 LINGER_S = 2
 PAGE_S = 30
 
-_BINARY, _TEXT, _CONT = Opcode.BINARY, Opcode.TEXT, Opcode.CONT
 _TOO_LARGE = Error("too_large", f"A message may be at most {MAX_CLIENT_BYTES} bytes.", closing=True)
 
 # The library would log every connection.
@@ -33,26 +32,34 @@ _library_log = logging.getLogger("deadheat.websockets")
 _library_log.setLevel(logging.WARNING)
 
 
-def frame(message: FromServer) -> bytes:
-    """A message as a WebSocket frame. A server's frames are not masked, so one serves every peer."""
-    return Frame(_BINARY, codec.pack(message)).serialize(mask=False)
-
-
 class Connection(asyncio.Protocol):
-    __slots__ = ("_address", "_gateway", "_head", "_parts", "_protocol", "_timer", "_unread", "peer", "transport")
+    __slots__ = (
+        "_address",
+        "_frames",
+        "_gateway",
+        "_head",
+        "_protocol",
+        "_timer",
+        "_unread",
+        "peer",
+        "transport",
+        "unsent",
+    )
 
     transport: asyncio.Transport
 
     def __init__(self, gateway: "Gateway") -> None:
         self.peer: Peer | None = None
         """Set while the WebSocket is open."""
+        self.unsent = b""
+        """Frames that go out at the next `flush`."""
         self._gateway = gateway
         self._protocol = ServerProtocol(max_size=MAX_CLIENT_BYTES, logger=_library_log)
         self._address: str | None = None
         """Set once it has been admitted."""
         self._head: bytes | None = b""
         """The request so far. None once no more is wanted."""
-        self._parts = b""
+        self._frames = FrameReader(self._protocol)
         self._unread = memoryview(b"")
         self._timer: asyncio.TimerHandle | None = None
 
@@ -83,7 +90,7 @@ class Connection(asyncio.Protocol):
             else:
                 self._read_head(self._head + data)
         elif len(data) <= SLICE_BYTES:
-            self._read_frames(data)
+            self._gateway.inbox.put(self._read_frames, data)
         else:
             self._unread = memoryview(data)
             self.transport.pause_reading()
@@ -99,17 +106,23 @@ class Connection(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._gateway.connections.discard(self)
+        self._gateway.inbox.empty()
         self._gateway.forget(self)
         if self._timer:
             self._timer.cancel()
         if self._address is not None:
             self._gateway.admission.release(self._address)
 
+    def flush(self) -> None:
+        data, self.unsent = self.unsent, b""
+        if data and not self.transport.is_closing():
+            self.transport.write(data)
+
     def read_slice(self) -> bool:
         """Read some of the input that waits its turn, and say whether more does."""
         data, self._unread = bytes(self._unread[:SLICE_BYTES]), self._unread[SLICE_BYTES:]
-        if self.peer is not None:
-            self._read_frames(data)
+        self._gateway.inbox.put(self._read_frames, data)
+        self._gateway.inbox.empty()
         if self._unread and self.peer is not None:
             return True
         self._unread = memoryview(b"")
@@ -122,33 +135,26 @@ class Connection(asyncio.Protocol):
         if self._protocol.close_sent is None:
             self._protocol.send_close(CloseCode.NORMAL_CLOSURE)
         self._gateway.forget(self)
+        self.flush()
         self._finish(b"".join(self._protocol.data_to_send()))
 
-    def _read_frames(self, data: bytes) -> None:
+    def _read_frames(self, data: bytes, arrival_ms: int) -> None:
+        if self.peer is None:
+            return
         protocol, gateway = self._protocol, self._gateway
-        protocol.receive_data(data)
-        for event in cast("list[Frame]", protocol.events_received()):
+        for message in self._frames.read(data):
+            gateway.stage(gateway.switchboard.received(self.peer, message, arrival_ms))
             if self.peer is None:
                 return
-            payload = event.data if event.fin and event.opcode is _BINARY else self._assemble(event)
-            gateway.carry_out(gateway.switchboard.received(self.peer, cast("bytes | None", payload), now_ms()))
-        if protocol.writes and self.peer is not None:
-            if protocol.close_sent is None:
-                self.transport.write(b"".join(protocol.data_to_send()))
-                return
-            if protocol.close_sent.code == CloseCode.MESSAGE_TOO_BIG:
-                self.transport.write(frame(_TOO_LARGE))
-            self.close()
-
-    def _assemble(self, event: Frame) -> bytes | None:
-        """The message that this frame completes, if any. Text is passed on, to be refused as malformed."""
-        if event.opcode not in (_BINARY, _TEXT, _CONT):
-            return None
-        self._parts += event.data
-        if not event.fin:
-            return None
-        message, self._parts = self._parts, b""
-        return message
+        if not protocol.writes:
+            return
+        if protocol.close_sent is None:
+            self.unsent += b"".join(protocol.data_to_send())
+            self.flush()
+            return
+        if protocol.close_sent.code == CloseCode.MESSAGE_TOO_BIG:
+            self.unsent += frame(_TOO_LARGE)
+        self.close()
 
     def _read_head(self, received: bytes) -> None:
         try:
@@ -206,7 +212,7 @@ class Connection(asyncio.Protocol):
 
     def _finish(self, last_words: bytes, linger_s: float = LINGER_S) -> None:
         """Say no more, but let the peer close first: closing on unread input would reset what it has yet to read."""
-        self._head, self._parts = None, b""
+        self._head = None
         if not self.transport.is_closing():
             self.transport.write(last_words)
             self._limit_time(linger_s)

@@ -12,8 +12,10 @@ from itertools import count
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_server.clock import now_ms
 from deadheat_server.effects import Close, Effect, Fault, Keep, Peer, Send, SignIn
-from deadheat_server.gateway.connection import Connection, frame
+from deadheat_server.gateway.connection import Connection
+from deadheat_server.gateway.framing import frame
 from deadheat_server.gateway.http import BadRequestError
+from deadheat_server.gateway.inbox import Inbox
 from deadheat_server.limits import UNSENT_BYTES, Admission
 from deadheat_server.settings import Settings
 from deadheat_server.switchboard import Switchboard
@@ -45,8 +47,10 @@ class Gateway:
         self.admission = Admission(settings)
         self.connections: set[Connection] = set()
         self.answering: dict[Connection, asyncio.Task[None]] = {}
+        self.inbox = Inbox(self._flush)
         self._errand = errand
         self._peers: dict[Peer, Connection] = {}
+        self._staged: list[Connection] = []
         self._numbers = count(1)
         self._turns: deque[Connection] = deque()
         self._listener: asyncio.Server | None = None
@@ -78,13 +82,20 @@ class Gateway:
         await asyncio.sleep(0)
 
     def carry_out(self, effects: Iterable[Effect]) -> None:
-        peers = self._peers
+        self.stage(effects)
+        self._flush()
+
+    def stage(self, effects: Iterable[Effect]) -> None:
+        """Carry out all but the writing. That is cheaper done together, in one packet for each peer."""
+        peers, staged = self._peers, self._staged
         for effect in effects:
             if isinstance(effect, Send):
                 data = frame(effect.message) if effect.peers else b""
                 for peer in effect.peers:
-                    if (connection := peers.get(peer)) and not connection.transport.is_closing():
-                        connection.transport.write(data)
+                    if connection := peers.get(peer):
+                        connection.unsent += data
+                        if peer != effect.unhurried:
+                            staged.append(connection)
             elif isinstance(effect, Close):
                 if connection := peers.get(effect.peer):
                     connection.close()
@@ -120,6 +131,11 @@ class Gateway:
         self._turns.append(connection)
         if len(self._turns) == 1:
             asyncio.get_running_loop().call_soon(self._next_turn)
+
+    def _flush(self) -> None:
+        staged, self._staged = self._staged, []
+        for connection in staged:
+            connection.flush()
 
     def _next_turn(self) -> None:
         connection, more = self._turns[0], False

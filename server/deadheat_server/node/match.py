@@ -44,11 +44,12 @@ class Match:
         self._measures = measures
         self._pings = 0
         self._ping_ms = -NEVER
-        self._sent_fields: tuple[object, ...] = ()
+        self._sent_state: Any = None
         self._presence: Presence | None = None
+        self._someone_away = False
         self._left: tuple[int, ...] = ()
         self.running = self._summary()
-        """For the node's report, as of the last ping. Made here, where a fault in the rules ends only this match."""
+        """For the node's report. Made here, where a fault in the rules ends only this match."""
 
     def start(self, now_ms: int) -> list[Effect]:
         """Begin the countdown, and name the players to each other."""
@@ -109,7 +110,7 @@ class Match:
             return [] if seat.peer is None else [Send((seat.peer,), Void(play.number, reason))]
         self._measures.moves += 1
         timeline.add(Move(stamp, seat.index, play.number, action))
-        return [Send(self.audience, Moved(stamp, seat.index, play.number, action))]
+        return [Send(self.audience, Moved(stamp, seat.index, play.number, action), unhurried=seat.peer)]
 
     def pong(self, seat: Seat, pong: Pong, now_ms: int) -> list[Effect]:
         """Measure a round trip, and take the pointer samples that ride on it."""
@@ -141,20 +142,25 @@ class Match:
             seat.left = True
             self._left += (seat.index,)
         self.timeline.stop(stop)
+        self.running = self._summary()
         return [Send(self.audience, Stopped(stop))]
 
     def tick(self, now_ms: int) -> list[Effect]:
         """Seal what can no longer change and tell everyone. Call it once a snapshot, after `start`."""
         assert self.origin_ms is not None
-        effects = self._check_presence(now_ms, self.origin_ms)
+        ms = now_ms - self.origin_ms
+        ping = self._pings < TRIPS_KEPT or ms - self._ping_ms > PING_MS - 2 * TICK_MS
+        effects = self._check_presence(now_ms, self.origin_ms) if ping or self._someone_away else []
         timeline = self.timeline
         # No move can come before a cut that directly follows sealed time.
         cut_is_next = timeline.cut_ms == timeline.sealed.at_ms + 1
         seal_ms = timeline.cut_ms if cut_is_next else self._pulse.read_ms - self.origin_ms - REWIND_MS - 1
         if not self.outcome:
-            self.ledger.chronicle.add(timeline.seal(seal_ms))
+            if verdicts := timeline.seal(seal_ms):
+                self.ledger.chronicle.add(verdicts)
+                self.running = self._summary()
             self.outcome = timeline.outcome()
-        effects.append(Send(self.audience, self._snapshot(now_ms - self.origin_ms)))
+        effects.append(Send(self.audience, self._snapshot(ms, ping=ping)))
         return effects
 
     def pause_ms(self, snapshot_ms: int) -> int:
@@ -169,7 +175,8 @@ class Match:
     def _check_presence(self, now_ms: int, origin_ms: int) -> list[Effect]:
         effects: list[Effect] = []
         dues = [seat.forfeit_due_ms(now_ms) for seat in self.seats]
-        if any(dues):
+        self._someone_away = any(dues)
+        if self._someone_away:
             away = sorted((due, index) for index, due in enumerate(dues) if due is not None)
             if away[0][0] <= now_ms:
                 all_gone = len(away) == sum(not seat.left for seat in self.seats)
@@ -178,20 +185,23 @@ class Match:
             dues = [due and due - origin_ms for due in dues]
         presence = Presence(tuple(dues), len(self.spectators), self.ledger.rated)
         if presence != self._presence:
-            self._presence = presence
+            self._presence, self.running = presence, self._summary()
             effects.append(Send(self.audience, presence))
         return effects
 
-    def _snapshot(self, ms: int) -> Snapshot:
-        sealed = self.timeline.sealed
-        fields, sent = astuple(sealed.state), self._sent_fields
-        self._sent_fields = fields
-        changed = [None if new == old else new for new, old in zip(fields, sent, strict=True)] if sent else [*fields]
-        ping = self._pings < TRIPS_KEPT or ms - self._ping_ms > PING_MS - 2 * TICK_MS
+    def _snapshot(self, ms: int, *, ping: bool) -> Snapshot:
+        sealed, sent = self.timeline.sealed, self._sent_state
+        self._sent_state = state = sealed.state
+        changed: list[Any]
+        if state is sent:
+            changed = [None] * len(state.__struct_fields__)
+        elif sent is None:
+            changed = [*astuple(state)]
+        else:
+            changed = [None if new == old else new for new, old in zip(astuple(state), astuple(sent), strict=True)]
         if ping:
             self._pings += 1
             self._ping_ms = ms
-            self.running = self._summary()
         trips = []
         for seat in self.seats:
             trips.append(seat.trip)
@@ -202,7 +212,7 @@ class Match:
         assert self.origin_ms is not None
         order, timeline, ms = self.order, self.timeline, now_ms - self.origin_ms
         sealed = timeline.sealed_before(ms - SETTLE_MS)
-        self._sent_fields = ()  # The newcomer has no earlier snapshot to fill in the next one from.
+        self._sent_state = None  # The newcomer has no earlier snapshot to fill in the next one from.
         return Begin(
             match=order.match,
             game=order.game,

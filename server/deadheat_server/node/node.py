@@ -25,6 +25,8 @@ ABORT_STALL_MS = 5000
 ENDING_KEPT_MS = 30_000
 """How long a player whose link dropped at the end can still come back for the result."""
 REPORT_GAP_MS = 50
+GRID_MS = 50
+"""Matches fall due together, at multiples of this, because a batch is cheaper than the same work spread out."""
 MOVES_CLOSED_A_TICK = 5000
 """Making a record takes time for each move, so long matches that end together take turns."""
 LARGEST_SENT_REPLAY = MAX_SERVER_BYTES // 2
@@ -174,20 +176,20 @@ class Node:
             self.matches[order.match] = Match(order, rules, self._pulse, self._measures, now_ms)
         except Exception as error:
             return [Fault(f"match {order.match}", error)]
-        heappush(self._due, (now_ms + 1, order.match))
+        heappush(self._due, (_on_grid(now_ms + 1), order.match))
         self._report_soon()
         return []
 
     def _attend(self, match: Match, due_ms: int, now_ms: int) -> list[Effect]:
         match_id = match.order.match
+        due_ms += match.pause_ms(self._snapshot_ms)
+        heappush(self._due, (due_ms if due_ms > now_ms else _on_grid(now_ms + 1), match_id))
         if match.origin_ms is None:
-            heappush(self._due, (now_ms + match.pause_ms(self._snapshot_ms), match_id))
             if now_ms - match.ordered_ms < GREETING_MS:
                 return [Send(match.audience, Ping(_NOT_A_TIME))]
             claimed = sum(seat.peer is not None for seat in match.seats)
             return match.start(now_ms) if claimed >= 2 else self._call_off(match, now_ms)
         effects = match.tick(now_ms)
-        heappush(self._due, (max(due_ms + match.pause_ms(self._snapshot_ms), now_ms + 1), match_id))
         if match.outcome and match_id not in self._keeping and self._moves_closed < MOVES_CLOSED_A_TICK:
             self._moves_closed += match.ledger.size
             record = match.ledger.close(match.timeline, match.outcome, match.seats, self._utc_now())
@@ -232,6 +234,10 @@ class Node:
 
 _NOT_A_TIME = -(2**31)
 """A ping from before the countdown only keeps the connection alive, however late its answer comes."""
+
+
+def _on_grid(ms: int) -> int:
+    return ms + -ms % GRID_MS
 
 
 def _seat_of(token: bytes, tokens: tuple[bytes, ...]) -> int:

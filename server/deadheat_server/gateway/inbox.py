@@ -1,0 +1,44 @@
+"""Input between its arrival and its handling."""
+
+from collections import deque
+from collections.abc import Callable
+
+from deadheat_server.clock import now_ms
+
+BUSY = 8
+"""More reads than this in a tick, lately, make a server busy."""
+MOST_HELD = 32
+
+Reader = Callable[[bytes, int], None]
+
+
+class Inbox:
+    """A quiet server handles input at once. A busy one times its arrival, and handles it by the next tick.
+
+    Waking up for one message costs twice as much as handling it in a batch, where the caches are warm.
+    """
+
+    __slots__ = ("_after", "_arrived", "_held")
+
+    def __init__(self, after: Callable[[], None]) -> None:
+        """`after` is called at the end of each batch."""
+        self._after = after
+        self._held: deque[tuple[Reader, bytes, int]] = deque()
+        self._arrived = 0
+
+    def put(self, read: Reader, data: bytes) -> None:
+        self._held.append((read, data, now_ms()))
+        self._arrived += 1
+        if self._arrived <= BUSY or len(self._held) >= MOST_HELD:
+            self.empty()
+
+    def empty(self) -> None:
+        held = self._held
+        while held:
+            read, data, arrival_ms = held.popleft()
+            read(data, arrival_ms)
+        self._after()
+
+    def tick(self) -> None:
+        self._arrived //= 2
+        self.empty()
