@@ -216,7 +216,7 @@ class App:
             self.profile.update(full_screen=not self.profile.preferences.full_screen)
             return True
         if event.type == pygame.KEYMAPCHANGED:
-            keys.layout.cache_clear()
+            keys.forget_layout()
         if event.type in (pygame.WINDOWMINIMIZED, pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN):
             self._minimised = event.type == pygame.WINDOWMINIMIZED
         return False

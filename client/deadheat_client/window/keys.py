@@ -20,14 +20,20 @@ def scancodes(view: AnyView, profile: Profile) -> dict[str, int]:
     return {key.name: profile.preferences.bindings.get(key.name, key.scancode) for key in view.keys}
 
 
+@cache
 def key_label(scancode: int) -> str:
     name = pygame.key.name(layout().get(scancode, _UNPRINTED + scancode), use_compat=False) or f"Key {scancode}"
     return name.upper() if len(name) == 1 and len(name.upper()) == 1 else name
 
 
+def forget_layout() -> None:
+    layout.cache_clear()
+    key_label.cache_clear()
+
+
 @cache
 def layout() -> dict[int, int]:
-    """Key codes by scancode. Clear the cache when the layout changes."""
+    """Key codes by scancode."""
     # pygame only maps the other way, and only as the index into its table of pressed keys.
     scancode_of = pygame.key.ScancodeWrapper(range(_SCANCODES))  # type: ignore[arg-type]
     return {int(scancode_of[code]): code for code in range(1, _LAST_LETTER) if scancode_of[code]}

@@ -18,6 +18,9 @@ Pieces = tuple[tuple[pygame.Surface, tuple[int, int]], ...]
 
 _SUPERSAMPLE = 3
 
+# Up to this area, one kept sprite is cheaper than a panel's ten pieces.
+_SMALL_PANEL_PX = 12_000
+
 # A fading glow takes this many strengths, so that its sprites can be reused.
 _STRENGTHS = 16
 
@@ -32,12 +35,12 @@ def gradient(surface: pygame.Surface, rect: RectLike, top: Colour, bottom: Colou
     surface.blit(_gradient(area.size, top, bottom), area)
 
 
-def wash(surface: pygame.Surface, rect: RectLike, colour: Colour, opacity: float) -> None:
+def wash(surface: pygame.Surface, rect: RectLike, colour: Colour, alpha: float) -> None:
     """Tint an area, such as the shade under a dialog."""
     area = pygame.Rect(rect)
     # Alpha in each pixel blits three times as fast as alpha for the whole surface.
     sheet = _sheet(area.size)
-    sheet.fill((*colour, round(255 * min(max(opacity, 0.0), 1.0))))
+    sheet.fill((*colour, theme.opacity(alpha)))
     surface.blit(sheet, area)
 
 
@@ -48,9 +51,10 @@ def flash(surface: pygame.Surface, rect: RectLike, colour: Colour, strength: flo
 
 def glow(surface: pygame.Surface, centre: Point, radius: float, colour: Colour, strength: float = 1.0) -> None:
     """Add a round light that fades to nothing at `radius`. Vary the strength freely, but use few radii."""
-    if radius >= 1 and any(light := _light(colour, strength)):
-        sprite = _glow(round(radius), light)
-        surface.blit(sprite, sprite.get_rect(center=(centre[0], centre[1])), special_flags=pygame.BLEND_RGB_ADD)
+    if radius >= 1 and (steps := round(strength * _STRENGTHS)) > 0:
+        radius = round(radius)
+        at = int(centre[0]) - radius, int(centre[1]) - radius
+        surface.blit(_glow(radius, colour, steps), at, None, pygame.BLEND_RGB_ADD)
 
 
 def halo(
@@ -58,7 +62,7 @@ def halo(
 ) -> None:
     """Add light along the edge of a rounded rectangle, fading over `spread` on both sides."""
     area, reach = pygame.Rect(rect), max(round(spread), 1)
-    if any(light := _light(colour, strength * 0.55)):
+    if any(light := theme.dim(colour, round(strength * 0.55 * _STRENGTHS) / _STRENGTHS)):
         for piece, (x, y) in _halo(area.size, light, reach, round(corner)):
             surface.blit(piece, (area.x - reach + x, area.y - reach + y), special_flags=pygame.BLEND_RGB_ADD)
 
@@ -73,8 +77,26 @@ def panel(
 ) -> None:
     """A smooth rounded rectangle. Either its fill or its edge may be left out."""
     area = pygame.Rect(rect)
-    if min(area.size) < 2:
+    if area.width < 2 or area.height < 2:
         return
+    if area.width * area.height <= _SMALL_PANEL_PX:
+        surface.blit(_small_panel(area.size, fill, edge, corner, width), area)
+    else:
+        _draw_panel(surface, area, fill, edge, corner, width)
+
+
+@lru_cache(maxsize=128)
+def _small_panel(
+    size: tuple[int, int], fill: Colour | None, edge: Colour | None, corner: float, width: float
+) -> pygame.Surface:
+    image = pygame.Surface(size, pygame.SRCALPHA)
+    _draw_panel(image, image.get_rect(), fill, edge, corner, width)
+    return image
+
+
+def _draw_panel(
+    surface: pygame.Surface, area: pygame.Rect, fill: Colour | None, edge: Colour | None, corner: float, width: float
+) -> None:
     line = max(round(width), 1)
     side = min(max(round(corner), line), min(area.size) // 2)
     bands = (area.inflate(-2 * side, 0), area.inflate(0, -2 * side))
@@ -132,9 +154,10 @@ def shape(
     alpha: float = 1.0,
 ) -> None:
     """Smooth filled polygons, such as one of `icons`."""
-    sprite = _shape(polygons, max(round(radius), 1), colour)
-    sprite.set_alpha(round(255 * min(max(alpha, 0.0), 1.0)))
-    surface.blit(sprite, sprite.get_rect(center=(round(centre[0]), round(centre[1]))))
+    radius = round(radius) or 1
+    sprite = _shape(polygons, radius, colour)
+    sprite.set_alpha(theme.opacity(alpha))
+    surface.blit(sprite, (round(centre[0]) - radius, round(centre[1]) - radius))
 
 
 def seat_shape(
@@ -146,12 +169,8 @@ def seat_shape(
 
 def forget_sizes() -> None:
     """Free the large images made for a window size that is gone."""
-    for images in (_backdrop, _gradient, _sheet, _glow, _halo):
+    for images in (_backdrop, _gradient, _sheet, _glow, _white_glow, _halo):
         images.cache_clear()
-
-
-def _light(colour: Colour, strength: float) -> Colour:
-    return theme.dim(colour, round(strength * _STRENGTHS) / _STRENGTHS)
 
 
 @lru_cache(maxsize=1)
@@ -180,11 +199,18 @@ def _sheet(size: tuple[int, int]) -> pygame.Surface:
 
 
 @lru_cache(maxsize=256)
-def _glow(radius: int, light: Colour) -> pygame.Surface:
+def _glow(radius: int, colour: Colour, steps: int) -> pygame.Surface:
+    sprite = _white_glow(radius).copy()
+    sprite.fill(theme.dim(colour, steps / _STRENGTHS), special_flags=pygame.BLEND_RGB_MULT)
+    return sprite
+
+
+@lru_cache(maxsize=32)
+def _white_glow(radius: int) -> pygame.Surface:
     rings = 48
     sprite = pygame.Surface((2 * rings, 2 * rings))
     for ring in range(rings, 0, -1):
-        pygame.draw.circle(sprite, theme.dim(light, (1 - ring / rings) ** 2), (rings, rings), ring)
+        pygame.draw.circle(sprite, theme.dim((255, 255, 255), (1 - ring / rings) ** 2), (rings, rings), ring)
     return pygame.transform.smoothscale(sprite, (2 * radius, 2 * radius))
 
 

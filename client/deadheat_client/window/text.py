@@ -57,11 +57,15 @@ def draw(
     if max_width is not None:
         string = fit(string, size_px, int(max_width))
     image = render(string, size_px, colour, bold)
-    place = image.get_rect(**{anchor: (round(at[0]), round(at[1]))})
+    place = image.get_rect()
+    setattr(place, anchor, (round(at[0]), round(at[1])))
     # Scaling an empty image crashes pygame.
-    for layer in (_halo(string, size_px, colour, bold), image) if glow and place.width else (image,):
-        layer.set_alpha(round(255 * min(max(alpha, 0.0), 1.0)))
-        surface.blit(layer, layer.get_rect(center=place.center))
+    if glow and place.width:
+        halo = _halo(string, size_px, colour, bold)
+        halo.set_alpha(theme.opacity(alpha))
+        surface.blit(halo, halo.get_rect(center=place.center))
+    image.set_alpha(theme.opacity(alpha))
+    surface.blit(image, place)
     return place
 
 
@@ -115,7 +119,7 @@ def render(string: str, size_px: int, colour: Colour, bold: bool = False) -> pyg
 
 
 def _pixels(size: float) -> int:
-    return max(round(size), 4)
+    return round(size) if size > 4 else 4
 
 
 def _head(string: str, size: float, max_width: float) -> str:

@@ -65,9 +65,19 @@ SPINNER_MS = 250
 @lru_cache(maxsize=4096)
 def mix(start: Colour, end: Colour, share: float) -> Colour:
     """The colour that is `share` of the way from `start` to `end`."""
-    share = min(max(share, 0.0), 1.0)
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
-    return red, green, blue
+    if not 0 < share < 1:
+        return end if share >= 1 else start
+    (red, green, blue), (to_red, to_green, to_blue) = start, end
+    return (
+        round(red + (to_red - red) * share),
+        round(green + (to_green - green) * share),
+        round(blue + (to_blue - blue) * share),
+    )
+
+
+def opacity(alpha: float) -> int:
+    """An alpha from 0 to 1 as pygame takes it."""
+    return 255 if alpha >= 1 else round(255 * alpha) if alpha > 0 else 0
 
 
 def dim(colour: Colour, strength: float) -> Colour:

@@ -1,7 +1,7 @@
 """Groove Grid: tiles light on the beat, and each must be hit before its bar runs out."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -134,6 +134,9 @@ class World(Struct, frozen=True, gc=False):
     tiles: tuple[Tile, ...]
 
 
+_Placed = TypeVar("_Placed", Tile, Claim)
+
+
 class Groove:
     """Verdicts: `hit`, with (cell, colour, combo) as its detail; `wrong` and `expired`, with (cell,);
     `out` and `back`, when a seat loses its last life and returns; `level`, with (level,).
@@ -173,8 +176,8 @@ class Groove:
             if not board.lives:
                 continue
             name = f"{move.seat}.{move.number}"
-            tile = next((tile for tile in state.tiles if tile.cell == cell and board.awaits(tile)), None)
-            if tile is None:
+            tile = _on_cell(state.tiles, cell)
+            if tile is None or not board.awaits(tile):
                 cost = min(PENALTY, board.score)
                 boards[move.seat] = replace(board, score=board.score - cost, combo=0)
                 verdicts.append(Verdict(name, move.seat, move.stamp, "wrong", -cost, (cell,), False))
@@ -186,7 +189,7 @@ class Groove:
             )
             detail = (cell, tile.colour, combo)
             verdict = Verdict(name, move.seat, move.stamp, "hit", points, detail, True, move.stamp - tile.lit_ms)
-            if first := next((claim for claim in claims if claim.cell == cell), None):
+            if first := _on_cell(claims, cell):
                 contest = ((first.seat, first.number), move.name)
                 verdict = replace(verdict, margin_ms=move.stamp - first.stamp, moves=contest)
             else:
@@ -205,6 +208,13 @@ class Groove:
 def window_ms(level: int, burst: int) -> int:
     tightened_ms = burst * TIGHTEN_MS if level == len(LEVELS) else 0
     return max(SHORTEST_WINDOW_MS, LEVELS[level - 1].window_ms - tightened_ms)
+
+
+def _on_cell(things: Sequence[_Placed], cell: int) -> _Placed | None:
+    for thing in things:
+        if thing.cell == cell:
+            return thing
+    return None
 
 
 def _burst_ms(state: State) -> int:

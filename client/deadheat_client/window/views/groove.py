@@ -6,11 +6,12 @@ from itertools import pairwise
 
 import pygame
 
-from deadheat_client.window import theme
-from deadheat_client.window.views.groove_board import NEONS, BoardPicture
+from deadheat_client.window import paint, text, theme
+from deadheat_client.window.views.groove_board import NEONS, BoardPicture, hearts
 from deadheat_client.window.views.sketch import (
     HEIGHT,
     MIDDLE,
+    SMALLEST_TEXT_PX,
     WIDTH,
     Box,
     Layout,
@@ -148,14 +149,17 @@ def _draw_tempo(sketch: Sketch, scene: Scene[State], left: float) -> None:
 
 def _draw_own(sketch: Sketch, scene: Scene[State]) -> None:
     seat = scene.seat or 0
-    picture, combo = BoardPicture(sketch, _OWN, scene.state, seat, scene.now_ms), scene.state.boards[seat].combo
-    picture.draw_lives((_OWN[0] + _OWN[2] - 6, 31), 14)
+    combo, lives = scene.state.boards[seat].combo, scene.state.boards[seat].lives
+    image = hearts(lives, 14 * sketch.scale)
+    for life in range(lives):
+        sketch.glow((_OWN[0] + _OWN[2] - 87 + 33.6 * life, 31), 36, theme.RED, 0.5)
+    sketch.surface.blit(image, image.get_rect(midright=sketch.point((_OWN[0] + _OWN[2] - 6, 31))))
     colour = theme.GOLD if combo == MOST_COMBO else theme.CYAN if combo else theme.MUTED
     sketch.text(f"COMBO ×{combo}", (_OWN[0] + 6, 602), 28, colour, "midleft", glow=combo > 0)
     for pip in range(MOST_COMBO):
         sketch.bar((_OWN[0] + 192 + 40 * pip, 597, 34, 10), colour if pip < combo else theme.PANEL)
-    hints = [scene.key_labels.get(key.name, cap) for key, cap in zip(_KEYS, _KEY_CAPS, strict=True)]
-    picture.draw(scene.verdicts, hints)
+    hints = tuple(map(scene.key_labels.get, _CELL_OF_KEY, _KEY_CAPS))
+    BoardPicture(sketch, _OWN, scene.state, seat, scene.now_ms).draw(scene.verdicts, hints)
 
 
 def _draw_opponents(sketch: Sketch, scene: Scene[State]) -> None:
@@ -188,15 +192,23 @@ def _gallery(seats: int) -> list[Box]:
 def _draw_other(sketch: Sketch, scene: Scene[State], box: Box, seat: int, step: Step[State], now_ms: int) -> None:
     """A board under a line with its player's shape, name, combo and lives."""
     left, top, side, _ = box
-    picture, size = BoardPicture(sketch, box, step.state, seat, now_ms), min(22, max(13, side / 14))
-    picture.draw(step.verdicts)
+    BoardPicture(sketch, box, step.state, seat, now_ms).draw(step.verdicts)
+    board, size = step.state.boards[seat], min(22, max(13, side / 14))
     # A small board's heading is wider than the board, to leave room for a name.
-    spare, y = max(0, 200 - side) / 2, top - size * 0.8
-    left, right = left - spare + 4, left + side + spare - 4
-    sketch.seat(seat, (left + size / 2, y), size / 2)
-    room = right - left - size * 6.4
-    sketch.text(name_of(scene, seat), (left + size * 1.4, y), size, theme.SEAT_COLOURS[seat], "midleft", width=room)
-    sketch.text(f"×{step.state.boards[seat].combo}", (right - size * 3.4, y), size, theme.MUTED, "midright")
-    picture.draw_lives((right, y), size * 0.44)
+    width_px, size_px = round((max(200, side) - 8) * sketch.scale), size * sketch.scale
+    if size_px >= SMALLEST_TEXT_PX:
+        heading = _heading(seat, name_of(scene, seat), board.combo, board.lives, width_px, size_px)
+        sketch.surface.blit(heading, heading.get_rect(center=sketch.point((left + side / 2, top - size * 0.8))))
     if scene.seat is None and seat < len(scene.pointers) and (share := scene.pointers[seat]):
         sketch.pointer(seat, box, share)
+
+
+@lru_cache(maxsize=128)
+def _heading(seat: int, name: str, combo: int, lives: int, width: int, size: float) -> pygame.Surface:
+    image = pygame.Surface((width, round(1.6 * size)), pygame.SRCALPHA)
+    y, row = image.get_height() // 2, hearts(lives, size * 0.44)
+    paint.seat_shape(image, seat, (size / 2, y), size / 2)
+    text.draw(image, name, (size * 1.4, y), size, theme.SEAT_COLOURS[seat], "midleft", max_width=width - size * 6.4)
+    text.draw(image, f"×{combo}", (width - size * 3.4, y), size, theme.MUTED, "midright")
+    image.blit(row, row.get_rect(midright=(width, y)))
+    return image

@@ -6,7 +6,7 @@ from math import cos, sin, tau
 
 import pygame
 
-from deadheat_client.window import icons, paint, theme
+from deadheat_client.window import icons, paint, text, theme
 from deadheat_client.window.theme import Colour
 from deadheat_client.window.views.sketch import Box, Sketch, ease_out, fade
 from deadheat_protocol.games.groove import CELLS, LIVES, SIDE, State, Tile
@@ -23,8 +23,8 @@ _IDLE_EDGE = (42, 42, 66)
 _GAP = 0.1
 """The space between tiles, as a share of the distance from one to the next."""
 _HALO = 0.3
-_ROOM_FOR_DETAIL = 54
-"""Below this step between tiles, scores and sparks would be specks that cost as much as the real thing."""
+_ROOM_FOR_SCORES, _ROOM_FOR_SPARKS = 54, 72
+"""Below these steps between tiles they would be specks, which cost as much as the real thing."""
 _GOLDEN_TURN = 0.381966
 
 
@@ -38,32 +38,22 @@ class BoardPicture:
         self._lit = {tile.cell: tile for tile in state.tiles if self._board.awaits(tile)}
         self._step = box[2] / SIDE
         self._side = self._step * (1 - _GAP)
-        self._detailed = self._step >= _ROOM_FOR_DETAIL
 
-    def draw(self, verdicts: Sequence[Verdict], hints: Sequence[str] = ()) -> None:
-        sketch, step = self._sketch, self._step
+    def draw(self, verdicts: Sequence[Verdict], hints: tuple[str, ...] = ()) -> None:
+        sketch = self._sketch
         area = sketch.box(self._box)
-        sketch.surface.blit(_idle_board(area.width), area)
+        sketch.surface.blit(_idle_board(area.width, hints), area)
         for tile in self._lit.values():
             self._draw_tile(tile, area)
-        for cell, hint in enumerate(hints):
-            colour = theme.BLACK if cell in self._lit else theme.dim(theme.MUTED, 0.75)
-            sketch.text(hint, self._centre(cell), step * (0.24 if len(hint) < 3 else 0.14), colour, width=self._side)
+            if hints:
+                face = _face(area.width, tile.cell).move(area.topleft)
+                _draw_hint(sketch.surface, face, hints[tile.cell], theme.BLACK)
+        seat, oldest_ms = self._seat, self._now_ms - SCORE_MS
         for verdict in verdicts:
-            if verdict.seat == self._seat and verdict.hit is not None:
+            if verdict.seat == seat and verdict.at_ms > oldest_ms and verdict.hit is not None:
                 self._draw_effect(verdict)
         if not self._board.lives and not self._solo:
             self._draw_sitting_out(area)
-
-    def draw_lives(self, at: tuple[float, float], radius: float) -> None:
-        """The hearts, ending at `at`."""
-        sketch = self._sketch
-        for life in range(LIVES):
-            centre, alive = (at[0] - radius * (1 + 2.4 * (LIVES - 1 - life)), at[1]), life < self._board.lives
-            if alive and self._detailed:
-                sketch.glow(centre, radius * 2.6, theme.RED, 0.5)
-            colour = theme.RED if alive else _IDLE_EDGE
-            paint.shape(sketch.surface, icons.HEART, sketch.point(centre), radius * sketch.scale, colour)
 
     def _centre(self, cell: int) -> tuple[float, float]:
         row, column = divmod(cell, SIDE)
@@ -81,8 +71,6 @@ class BoardPicture:
 
     def _draw_effect(self, verdict: Verdict) -> None:
         sketch, age_ms, step = self._sketch, self._now_ms - verdict.at_ms, self._step
-        if age_ms >= SCORE_MS:
-            return
         x, y = self._centre(verdict.detail[0])
         colour = NEONS[verdict.detail[1]] if verdict.hit else theme.RED
         if verdict.hit:
@@ -95,7 +83,7 @@ class BoardPicture:
                 paint.shape(
                     sketch.surface, icons.CROSS, sketch.point((x, y)), side * sketch.scale / 4, colour, strength
                 )
-        if verdict.points and self._detailed:
+        if verdict.points and step >= _ROOM_FOR_SCORES:
             at, alpha = (x, y - step * (0.05 + 0.33 * ease_out(age_ms / SCORE_MS))), fade(age_ms, SCORE_MS, 350)
             sketch.text(f"{verdict.points:+}", at, step * 0.25, theme.mix(colour, theme.WHITE, 0.45), alpha=alpha)
 
@@ -104,7 +92,7 @@ class BoardPicture:
         if not (strength := fade(age_ms, BURST_MS)):
             return
         sketch.glow(at, self._step * 0.7, colour, strength * strength)
-        if not self._detailed:
+        if self._step < _ROOM_FOR_SPARKS:
             return
         (x, y), step_px = sketch.point(at), self._step * sketch.scale
         reach, size = step_px * ease_out(age_ms / BURST_MS), max(1, round(step_px * 0.06 * strength))
@@ -122,6 +110,21 @@ class BoardPicture:
         self._sketch.text(f"back in {seconds}", (left + side / 2, top + side * 0.62), max(14, side * 0.06))
 
 
+@lru_cache(maxsize=32)
+def hearts(lives: int, radius_px: float) -> pygame.Surface:
+    image = pygame.Surface((round(radius_px * (2.4 * LIVES - 0.4)) + 1, 2 * round(radius_px) + 1), pygame.SRCALPHA)
+    for life in range(LIVES):
+        centre = radius_px * (1 + 2.4 * life), round(radius_px)
+        paint.shape(image, icons.HEART, centre, radius_px, theme.RED if life < lives else _IDLE_EDGE)
+    return image
+
+
+def _draw_hint(surface: pygame.Surface, face: pygame.Rect, hint: str, colour: Colour) -> None:
+    size = face.width * (0.27 if len(hint) < 3 else 0.15)
+    text.draw(surface, hint, face.center, size, colour, "center", bold=True, max_width=face.width)
+
+
+@lru_cache(maxsize=4 * CELLS)
 def _face(board_px: int, cell: int) -> pygame.Rect:
     row, column = divmod(cell, SIDE)
     step = board_px / SIDE
@@ -130,12 +133,14 @@ def _face(board_px: int, cell: int) -> pygame.Rect:
 
 
 @lru_cache(maxsize=8)
-def _idle_board(board_px: int) -> pygame.Surface:
+def _idle_board(board_px: int, hints: tuple[str, ...]) -> pygame.Surface:
     image = pygame.Surface((board_px, board_px))
     image.fill(theme.CANVAS)
     for cell in range(CELLS):
         face = _face(board_px, cell)
         paint.panel(image, face, _IDLE, _IDLE_EDGE, face.width * 0.12, face.width / 80)
+        if hints:
+            _draw_hint(image, face, hints[cell], theme.dim(theme.MUTED, 0.75))
     image.set_colorkey(theme.CANVAS, pygame.RLEACCEL)
     return image
 

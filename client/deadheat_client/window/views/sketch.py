@@ -17,7 +17,7 @@ MIDDLE = WIDTH / 2
 
 Box = tuple[float, float, float, float]
 
-_SMALLEST_TEXT_PX = 7
+SMALLEST_TEXT_PX = 7
 _BANNER_MS = 1100
 _BANNER_SIZES = 8
 
@@ -35,8 +35,9 @@ class Layout:
         return self._left + at[0] * self.scale, self._top + at[1] * self.scale
 
     def box(self, box: Box) -> pygame.Rect:
-        x, y, width, height = (round(side * self.scale) for side in box)
-        return pygame.Rect(self._left + x, self._top + y, max(width, 1), max(height, 1))
+        (x, y, width, height), scale = box, self.scale
+        size = round(width * scale) or 1, round(height * scale) or 1
+        return pygame.Rect((self._left + round(x * scale), self._top + round(y * scale)), size)
 
 
 class Sketch(Layout):
@@ -69,7 +70,7 @@ class Sketch(Layout):
     ) -> None:
         """One line, left out where it would be too small to read."""
         size_px, most_px = size * self.scale, width and width * self.scale
-        if size_px >= _SMALLEST_TEXT_PX and alpha > 0:
+        if size_px >= SMALLEST_TEXT_PX and alpha > 0:
             at, bold = self.point(at), size >= 18
             text.draw(
                 self.surface, string, at, size_px, colour, anchor, bold=bold, glow=glow, alpha=alpha, max_width=most_px
@@ -119,7 +120,8 @@ class Sketch(Layout):
 
 def fade(age_ms: float, life_ms: float, fading_ms: float | None = None) -> float:
     """1 at first, falling to 0 over the last `fading_ms` of a life, or over all of it."""
-    return max(0.0, min(1.0, (life_ms - age_ms) / (fading_ms or life_ms)))
+    left = (life_ms - age_ms) / (fading_ms or life_ms)
+    return 1.0 if left > 1 else left if left > 0 else 0.0
 
 
 def ease_out(share: float) -> float:
