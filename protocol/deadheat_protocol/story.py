@@ -41,8 +41,15 @@ class Call(Struct, frozen=True):
     margin_ms: int
     inputs: tuple[Input, ...]
 
+    @property
+    def is_race(self) -> bool:
+        """Whether it was about being first. Moves judged by their precision may be seconds apart."""
+        return self.at_ms == self.inputs[-1].stamp == self.inputs[0].stamp + self.margin_ms
+
     def __str__(self) -> str:
         verdict = f"won by {self.margin_ms} ms" if self.margin_ms else "a dead heat"
+        if not self.is_race:
+            return verdict
         gap_ms = self.inputs[0].arrival_ms - self.inputs[-1].arrival_ms
         if not gap_ms:
             return f"{verdict}; both clicks arrived together"

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import io
 import logging
 import os
@@ -128,6 +129,7 @@ async def _serve(settings: Settings, arguments: argparse.Namespace) -> None:
         _on_stdin_closing(lambda: requests.put_nowait(True))
     async with AsyncExitStack() as stack:
         server = await _listen(stack, settings, elsewhere=arguments.next_free_port)
+        _shorten_pauses()
         try:
             print(f"listening on {server.url}", flush=True)
         except OSError:
@@ -189,6 +191,14 @@ def _new_loop() -> asyncio.AbstractEventLoop:
 
             return uvloop.new_event_loop()
     return asyncio.new_event_loop()
+
+
+def _shorten_pauses() -> None:
+    """The server leaves almost no cycles, so collections need not be frequent, nor walk the imported modules."""
+    gc.freeze()
+    gc.set_threshold(10_000)
+    # The store's and the outbox's threads would otherwise keep the loop waiting for up to 5 ms.
+    sys.setswitchinterval(0.001)
 
 
 def _allow_many_open_files() -> None:

@@ -42,7 +42,7 @@ class Desk:
 
         def noted(surface, string, *arguments, **options):
             place = draw(surface, string, *arguments, **options)
-            self._texts.append((string, place))
+            self._texts.append((surface, string, place))
             return place
 
         patch.setattr(text, "draw", noted)
@@ -92,7 +92,7 @@ class Desk:
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(Kept, "show", lambda *arguments: arguments[-1]())
             self.app.draw(surface, clock.local_ms())
-        return list(self._texts)
+        return [(string, place) for drawn_on, string, place in self._texts if drawn_on is surface]
 
     def says(self, part):
         return part.lower() in " ".join(string for string, _ in self.look()).lower()

@@ -1,7 +1,9 @@
 """The limits on real sockets, WebSocket and HTTP alike."""
 
 import asyncio
+import gc
 import socket
+import weakref
 from contextlib import AsyncExitStack, suppress
 
 import pytest
@@ -12,11 +14,15 @@ from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.login import PROTOCOL_VERSION
 from deadheat_server.clock import now_ms
 from deadheat_server.effects import Send
-from deadheat_server.gateway import inbox
+from deadheat_server.gateway import inbox, listener
 from deadheat_server.limits import Admission
 from deadheat_server.settings import Settings
 from tests.rigs.sockets import dial, eventually, get, http, seats, serve
 
+UPGRADE = (
+    b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
 PROXIED = {"trusted_proxy": ("127.0.0.1/32",)}
 
 
@@ -127,6 +133,30 @@ async def test_spectator_who_stops_reading_is_dropped_with_little_held_for_it():
         assert 200_000 < max(held) <= 256 * 1024
         await eventually(lambda: not match.spectators)
         watcher.websocket.transport.abort()
+
+
+@pytest.mark.parametrize("sent", [b"", UPGRADE[:30], UPGRADE, UPGRADE + b"\xff" * 9, b"GET / HTTP/1.1\r\n:\r\n\r\n"])
+async def test_closed_connection_is_freed_without_the_garbage_collector(sent):
+    async with serve() as server:
+        _, writer = await asyncio.open_connection("127.0.0.1", server.port)
+        gc.disable()
+        try:
+            await eventually(lambda: server._gateway.connections)
+            parser = weakref.ref(next(iter(server._gateway.connections))._protocol)
+            writer.write(sent)
+            writer.close()
+            await eventually(lambda: parser() is None)
+        finally:
+            gc.enable()
+
+
+async def test_crowd_is_written_to_over_several_turns_in_order(monkeypatch):
+    monkeypatch.setattr(listener, "WRITES_A_TURN", 1)
+    async with serve() as server, dial(server) as ann, dial(server) as bob, dial(server) as eve:
+        peers, news = server._gateway._peers, messages.Error("news", "for all")
+        server._gateway.carry_out([Send([*peers], news)])
+        assert [bool(connection.unsent) for connection in peers.values()] == [False, True, True]
+        assert [await wire.next(messages.Error) for wire in (ann, bob, eve)] == [news] * 3
 
 
 async def test_connections_past_the_limit_are_refused_until_one_closes():

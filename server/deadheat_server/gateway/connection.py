@@ -112,6 +112,9 @@ class Connection(asyncio.Protocol):
             self._timer.cancel()
         if self._address is not None:
             self._gateway.admission.release(self._address)
+        # The library's parser and its errors refer back to it. Left to the garbage collector, they cost ticks.
+        self._protocol.parser.close()
+        self._protocol.parser_exc = self._protocol.handshake_exc = None
 
     def flush(self) -> None:
         data, self.unsent = self.unsent, b""

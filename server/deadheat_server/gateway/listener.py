@@ -7,7 +7,7 @@ import sys
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_server.clock import now_ms
@@ -24,6 +24,8 @@ from deadheat_server.web.answers import Page
 RESERVED_FILES = 128
 """Kept from connections for the outbox, the store, and telling newcomers that the server is full."""
 BACKLOG = 1024
+WRITES_A_TURN = 100
+"""A larger crowd is written to over several turns of the loop, so that it cannot hold up players or the tick."""
 _TAKEN = errno.EADDRINUSE, 10048, 10013
 """The last two are Windows' own: in use, and held exclusively or reserved."""
 
@@ -51,6 +53,7 @@ class Gateway:
         self._errand = errand
         self._peers: dict[Peer, Connection] = {}
         self._staged: list[Connection] = []
+        self._behind: dict[Connection, None] = {}
         self._numbers = count(1)
         self._turns: deque[Connection] = deque()
         self._listener: asyncio.Server | None = None
@@ -134,8 +137,19 @@ class Gateway:
 
     def _flush(self) -> None:
         staged, self._staged = self._staged, []
-        for connection in staged:
+        for connection in staged[:WRITES_A_TURN]:
             connection.flush()
+        if len(staged) > WRITES_A_TURN:
+            if not self._behind:
+                asyncio.get_running_loop().call_soon(self._catch_up)
+            self._behind.update(dict.fromkeys(staged[WRITES_A_TURN:]))
+
+    def _catch_up(self) -> None:
+        for connection in [*islice(self._behind, WRITES_A_TURN)]:
+            del self._behind[connection]
+            connection.flush()
+        if self._behind:
+            asyncio.get_running_loop().call_soon(self._catch_up)
 
     def _next_turn(self) -> None:
         connection, more = self._turns[0], False

@@ -28,6 +28,7 @@ class BrowserPages:
     def __init__(self, archive: Archive, directory: Directory, catalog: Catalog, settings: Settings) -> None:
         self._archive, self._directory, self._catalog, self._settings = archive, directory, catalog, settings
         self._look: asyncio.Task[Look] | None = None
+        self._rendering = asyncio.Lock()
 
     async def home(self, request: Request) -> Page:
         try:
@@ -70,7 +71,10 @@ class BrowserPages:
     async def _render(self, template: str, request: Request, status: int = 200, /, **values: object) -> Page:
         look, server = await self._loaded_look(), self._directory.info()
         address = join_address(self._settings, server.addresses, request.host)
-        html = look.render(template, server=server, address=address, **values)
+        # One page a turn of the loop, so that many at once cannot hold up the tick.
+        async with self._rendering:
+            await asyncio.sleep(0)
+            html = look.render(template, server=server, address=address, **values)
         return answer("text/html; charset=utf-8", html.encode(), status)
 
     async def _loaded_look(self) -> "Look":

@@ -50,7 +50,7 @@ def test_the_lanes_of_a_call_differ_by_its_margin(game):
     for contest in contests:
         winner, other = contest.lanes
         assert abs(other.timing_ms) - abs(winner.timing_ms) == contest.call.margin_ms
-        assert contest.is_race == (game != "pendulum")
+        assert contest.call.is_race == (game != "pendulum")
 
 
 @every_game

@@ -46,14 +46,8 @@ class Contest(Struct, frozen=True):
         return [lane.input.seat for lane in self.lanes]
 
     @property
-    def is_race(self) -> bool:
-        """Whether the earlier click won. Otherwise the more exact one did, and they may be seconds apart."""
-        first, last = self.lanes[0], self.lanes[-1]
-        return self.call.at_ms == last.input.stamp == first.input.stamp + self.call.margin_ms
-
-    @property
     def sentence(self) -> str:
-        if self.is_race:
+        if self.call.is_race:
             return f"{str(self.call).capitalize()}."
         winner, other = abs(self.lanes[0].timing_ms), abs(self.lanes[-1].timing_ms)
         if self.call.margin_ms:
@@ -68,7 +62,7 @@ class Contest(Struct, frozen=True):
 
     def moments_ms(self, playhead_ms: int | None) -> list[int]:
         """The match times to picture: one for a race, or else one for each lane. With no playhead, the clicks."""
-        lanes = self.lanes[-1:] if self.is_race else self.lanes
+        lanes = self.lanes[-1:] if self.call.is_race else self.lanes
         return [
             max(0, lane.input.stamp + (0 if playhead_ms is None else playhead_ms - lane.timing_ms)) for lane in lanes
         ]
@@ -77,7 +71,7 @@ class Contest(Struct, frozen=True):
 def draw_lanes(stage: Stage, box: FRect, contest: Contest, playhead_ms: int | None) -> None:
     """With a playhead, only what has happened by then."""
     marks = [mark for lane in contest.lanes for mark in (lane.timing_ms, lane.timing_ms + lane.late_ms)]
-    line_ms = contest.lanes[0].timing_ms if contest.is_race else 0
+    line_ms = contest.lanes[0].timing_ms if contest.call.is_race else 0
     first_ms, last_ms = min(line_ms, *marks), max(line_ms, *marks)
     span_ms = max(last_ms - first_ms, _SHORTEST_AXIS_MS)
     left, width = box.x + 44, box.width - 88
@@ -88,7 +82,7 @@ def draw_lanes(stage: Stage, box: FRect, contest: Contest, playhead_ms: int | No
     for place, (lane, row) in enumerate(zip(contest.lanes, rows(box, len(contest.lanes), 8), strict=True)):
         click, colour = lane.input, theme.SEAT_COLOURS[lane.input.seat]
         stage.panel(row, theme.mix(theme.BLACK, colour, 0.07), theme.mix(theme.LINE, colour, 0.35))
-        timing = f"{lane.timing_ms} ms" if contest.is_race else f"{lane.timing_ms:+} ms"
+        timing = f"{lane.timing_ms} ms" if contest.call.is_race else f"{lane.timing_ms:+} ms"
         drawn = stage.text(timing, (row.right - 16, row.y + 23), colour=colour, anchor="midright", bold=True)
         named = stage.text(lane.name, (row.x + 16, row.y + 23), bold=True, max_width=drawn.left - row.x - 60)
         if not place or not contest.call.margin_ms:

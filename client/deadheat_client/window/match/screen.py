@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pygame
+from msgspec.structs import replace
 from pygame import FRect
 
 from deadheat_client.window import icons, keys, paint, theme
@@ -157,7 +158,8 @@ class MatchScreen(Screen):
         hands.window, hands.view, hands.play_area = surface.get_rect(), rect, view.play_area(rect, len(frame.players))
         hover = hands.hover if self.in_play else None
         labels = {name: keys.key_label(scancode) for name, scancode in hands.scancodes.items()}
-        view.draw(surface, rect, frame.scene(hover, labels, self.app.profile.preferences.reduced_flashing))
+        scene = frame.scene(hover, labels, self.app.profile.preferences.reduced_flashing)
+        view.draw(surface, rect, replace(scene, breathe=self.app.poll) if self.playing else scene)
         self.cursor = view.cursor if hover else pygame.SYSTEM_CURSOR_ARROW
         self._shown_ms = self._shown_ms[1], frame.now_ms
 

@@ -78,10 +78,13 @@ class BreakpointView(View[State, Click]):
         own = None if watching_several(scene, len(state.seats)) else calls.get(scene.seat or 0)
         with sketch.clipped(rect):
             surface.blit(_backdrop(rect.size), rect)
+            scene.breathe()
             _draw_statistics(sketch, scene)
+            scene.breathe()
             with sketch.clipped(sketch.box(_ARENA)):
                 if own and own.hit is not None and not scene.reduced_flashing:
                     _draw_flash(sketch, own, scene.now_ms)
+                scene.breathe()
                 _draw_level(sketch, scene)
                 if own:
                     _draw_message(sketch, own, scene.now_ms)

@@ -66,6 +66,7 @@ class GrooveView(View[State, Strike]):
         sketch, state = Sketch(surface, rect), scene.state
         with sketch.clipped(rect):
             surface.blit(_backdrop(rect.size), rect)
+            scene.breathe()
             if scene.now_ms >= 0 and not scene.reduced_flashing:
                 _draw_rings(sketch, self.beats(state, scene.now_ms - RING_MS + 1, scene.now_ms + 1), scene)
             if watching_several(scene, len(state.boards)):
@@ -148,6 +149,7 @@ def _draw_tempo(sketch: Sketch, scene: Scene[State], left: float) -> None:
 
 
 def _draw_own(sketch: Sketch, scene: Scene[State]) -> None:
+    scene.breathe()
     seat = scene.seat or 0
     combo, lives = scene.state.boards[seat].combo, scene.state.boards[seat].lives
     image = hearts(lives, 14 * sketch.scale)
@@ -192,6 +194,7 @@ def _gallery(seats: int) -> list[Box]:
 def _draw_other(sketch: Sketch, scene: Scene[State], box: Box, seat: int, step: Step[State], now_ms: int) -> None:
     """A board under a line with its player's shape, name, combo and lives."""
     left, top, side, _ = box
+    scene.breathe()
     BoardPicture(sketch, box, step.state, seat, now_ms).draw(step.verdicts)
     board, size = step.state.boards[seat], min(22, max(13, side / 14))
     # A small board's heading is wider than the board, to leave room for a name.

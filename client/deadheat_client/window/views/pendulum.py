@@ -57,8 +57,10 @@ class PendulumView(View[State, Tap]):
         own = () if watching_several(scene, len(state.seats)) else state.seats[scene.seat or 0].marks
         with sketch.clipped(rect):
             surface.blit(_backdrop(rect.size), rect)
+            scene.breathe()
             _draw_progress(sketch, scene)
             _draw_zone(sketch, scene)
+            scene.breathe()
             for mark in own:
                 _draw_landing(sketch, scene, mark)
             _draw_bob(sketch, scene, own)

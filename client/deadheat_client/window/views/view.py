@@ -1,7 +1,7 @@
 """The interface of a game's view: all that the window knows about one game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Literal
 
 import pygame
@@ -77,6 +77,8 @@ class Scene(Struct, Generic[State], frozen=True):
     key_labels: Mapping[str, str] = {}
     """By `Key.name`: what is printed on the key that the player has bound to it."""
     reduced_flashing: bool = False
+    breathe: Callable[[], None] = lambda: None
+    """Call it between the larger steps of a drawing. It stamps the input that has come meanwhile."""
 
 
 class View(ABC, Generic[State, Action]):

@@ -1,0 +1,16 @@
+import pytest
+
+from deadheat_protocol.story import Call, Input
+
+
+@pytest.mark.parametrize(
+    ("margin_ms", "winner", "other", "words"),
+    [
+        (3, (1000, 1150), (1003, 1032), "won by 3 ms; the click arrived 118 ms after the other"),
+        (3, (1000, 1010), (1003, 1032), "won by 3 ms; the click arrived 22 ms before the other"),
+        (0, (1000, 1010), (1000, 1032), "a dead heat; the clicks arrived 22 ms apart"),
+        (3, (1000, 1010), (2400, 2410), "won by 3 ms"),
+    ],
+)
+def test_call_speaks_of_arrival_only_if_it_was_a_race(margin_ms, winner, other, words):
+    assert str(Call(other[0], margin_ms, (Input(0, 1, *winner, 0), Input(1, 1, *other, 0)))) == words
