@@ -66,6 +66,10 @@ class Form(Struct, frozen=True):
     mean_ms: int | None
     spread_ms: int | None
 
+    @property
+    def hit_percent(self) -> int | None:
+        return round(100 * self.hits / self.attempts) if self.attempts else None
+
 
 class Story(Struct, frozen=True):
     """By seat: each (time, new score), and the form. Then the closest calls, closest first."""

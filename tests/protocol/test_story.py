@@ -1,6 +1,6 @@
 import pytest
 
-from deadheat_protocol.story import Call, Input
+from deadheat_protocol.story import Call, Form, Input
 
 
 @pytest.mark.parametrize(
@@ -14,3 +14,8 @@ from deadheat_protocol.story import Call, Input
 )
 def test_call_speaks_of_arrival_only_if_it_was_a_race(margin_ms, winner, other, words):
     assert str(Call(other[0], margin_ms, (Input(0, 1, *winner, 0), Input(1, 1, *other, 0)))) == words
+
+
+@pytest.mark.parametrize(("hits", "attempts", "percent"), [(15, 16, 94), (1, 3, 33), (0, 4, 0), (0, 0, None)])
+def test_accuracy_is_the_nearest_whole_percent(hits, attempts, percent):
+    assert Form(hits, attempts, None, None).hit_percent == percent

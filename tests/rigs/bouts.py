@@ -72,7 +72,7 @@ def mixed_bots(game, setup):
     return [make_bot(game, SKILLS[(setup.seed + seat) % 3], setup.seed + seat) for seat in range(setup.seats)]
 
 
-def replay_of(rules, setup, bout):
+def replay_of_bout(rules, setup, bout):
     """The replay that a server would keep of a finished bout."""
     scores, made = bout.standings.scores, [move.seat for move in bout.moves]
     players = tuple(

@@ -11,7 +11,7 @@ from msgspec.structs import astuple, replace
 from deadheat_protocol import SETTLE_MS, Move, Setup, codec
 from deadheat_protocol.replay import differences, read_replay, recompute, write_replay
 from deadheat_protocol.timeline import Timeline
-from tests.rigs.bouts import Bout, play, replay_of
+from tests.rigs.bouts import Bout, play, replay_of_bout
 
 SEATS = (1, 2, 8)
 MATCHES = max(4, int(os.environ.get("DEADHEAT_CASES", "100")) // 20)
@@ -153,7 +153,7 @@ def _check_whole_numbers(value):
 
 
 def replay_gives_the_live_result(case):
-    replay = read_replay(write_replay(replay_of(case.rules, case.setup, case.run())))
+    replay = read_replay(write_replay(replay_of_bout(case.rules, case.setup, case.run())))
     assert differences(replay.result, recompute(replay, {case.rules.id: case.rules})) == []
 
 

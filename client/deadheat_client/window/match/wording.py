@@ -22,7 +22,7 @@ def ordinal(place: int) -> str:
 
 
 def accuracy(form: Form) -> str:
-    return f"{100 * form.hits // form.attempts}%" if form.attempts else NOTHING
+    return NOTHING if form.hit_percent is None else f"{form.hit_percent}%"
 
 
 def timing(form: Form) -> str:
