@@ -3,6 +3,7 @@
 import asyncio
 import random
 from time import perf_counter
+from urllib.parse import urlsplit
 
 import msgpack
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -38,9 +39,9 @@ class Load:
         self.match = None
         self._dials = set()
 
-    def dial(self, hear, *greeting):
-        wire = Wire(self, hear, greeting)
-        task = asyncio.create_task(asyncio.get_running_loop().create_connection(lambda: wire, HOST, self.port))
+    def dial(self, hear, *greeting, node=None):
+        wire, port = Wire(self, hear, greeting), urlsplit(node).port if node else self.port
+        task = asyncio.create_task(asyncio.get_running_loop().create_connection(lambda: wire, HOST, port))
         self._dials.add(task)
         task.add_done_callback(self._dials.discard)
         return wire
@@ -106,10 +107,10 @@ class Player:
             case ["challenge", nonce]:
                 key, signature = self.key.public_key().public_bytes_raw(), self.key.sign(statement(nonce, HOST))
                 self.lobby.send("login", key, signature, HOST, "load generator", False, {"breakpoint": [1]})
-            case ["status", _, _, {"match": match, "token": token}, *_]:
+            case ["status", _, _, {"match": match, "token": token, "node": node}, *_]:
                 if match != self.match:
                     self.match = self.load.match = match
-                    self.wire = self.load.dial(self.from_match, "claim", PROTOCOL_VERSION, match, token)
+                    self.wire = self.load.dial(self.from_match, "claim", PROTOCOL_VERSION, match, token, node=node)
             case ["status", _, {"accepted": False}, *_]:
                 self.lobby.send("accept")
             case ["status", [], None, *_]:
