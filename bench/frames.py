@@ -2,7 +2,7 @@
 
 Run as `python -m bench.frames`, on Linux with Xvfb. Bots play each match, and the stretch with most verdicts is shown
 in a real window, sealed and predicted as a live match is. A frame is the simulation, the sound cues and all drawing.
-Handing the picture to the X server is timed beside it.
+Beside it are the CPU time, which leaves out what a shared host took away, and the hand-over to the X server.
 """
 
 import argparse
@@ -65,27 +65,26 @@ def busiest_from_ms(recording: Recording, length_ms: int) -> int:
     return max(starts, key=lambda start: (bisect(times, start + length_ms) - bisect(times, start), start))
 
 
-def measure(app: App, game: str, seats: int, seat: int | None, length_ms: int) -> tuple[list[float], list[float]]:
-    """Each frame's cost, and that of handing it over."""
+def measure(app: App, game: str, seats: int, seat: int | None, length_ms: int) -> list[tuple[float, ...]]:
+    """For each frame, in ms: how long it took, its CPU time, and how long handing it over took."""
     recording = Recording.of(replay_of(game, seats, limit_ms=LONGEST_MS))
     source, screen = AsIfLive(recording, seat), MatchScreen(app)
     screen.show(source)
     app.push(screen)
     from_ms = busiest_from_ms(recording, length_ms)
-    now_ms, frames_ms, flips_ms = float(from_ms - LEAD_IN_MS), [], []
+    now_ms, costs = float(from_ms - LEAD_IN_MS), []
     while now_ms < from_ms + length_ms:
         source.seal(now_ms)
-        began = time.perf_counter()
+        began, used = time.perf_counter(), time.thread_time()
         screen.update(now_ms)
         app.draw(app.display.surface, now_ms)
-        drawn = time.perf_counter()
+        drawn, used = time.perf_counter(), time.thread_time() - used
         app.display.flip()
         if now_ms >= from_ms:
-            frames_ms.append(1000 * (drawn - began))
-            flips_ms.append(1000 * (time.perf_counter() - drawn))
+            costs.append((1000 * (drawn - began), 1000 * used, 1000 * (time.perf_counter() - drawn)))
         now_ms += FRAME_MS
     screen.close()
-    return frames_ms, flips_ms
+    return costs
 
 
 def main() -> int:
@@ -99,14 +98,16 @@ def main() -> int:
         profile = Profile(Path(folder))
         with closing(Display()) as display, closing(Sound(profile)) as sound:
             app = App(display, profile, sound)
-            print(f"{'ms a frame at {} × {}'.format(*display.surface.get_size()):32}median    99%   most   + hand-over")
+            title = "ms a frame at {} × {}".format(*display.surface.get_size())
+            print(f"{title:32}median    99%   most  CPU 99%  hand-over")
             for game in options.game or CATALOG:
                 for scene, (seats, seat) in SCENES.items():
-                    frames_ms, flips_ms = measure(app, game, seats, seat, 1000 * options.seconds)
-                    p99_ms = statistics.quantiles(frames_ms, n=100)[-1]
+                    costs = measure(app, game, seats, seat, 1000 * options.seconds)
+                    frames_ms, cpu_ms, flips_ms = zip(*costs, strict=True)
+                    p99_ms, cpu_p99_ms = (statistics.quantiles(each, n=100)[-1] for each in (frames_ms, cpu_ms))
                     worst_ms = max(worst_ms, p99_ms)
                     figures = f"{statistics.median(frames_ms):6.2f} {p99_ms:6.2f} {max(frames_ms):6.2f}"
-                    print(f"{game:12}{scene:20}{figures} {statistics.median(flips_ms):13.2f}")
+                    print(f"{game:12}{scene:20}{figures} {cpu_p99_ms:8.2f} {statistics.median(flips_ms):10.2f}")
     print(f"worst 99th percentile: {worst_ms:.2f} ms (target {TARGET_MS:.0f} ms)")
     return 0 if worst_ms <= TARGET_MS else 1
 
