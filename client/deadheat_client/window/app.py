@@ -152,7 +152,7 @@ class App:
 
     @property
     def _playing(self) -> bool:
-        return any(screen.playing for screen in self._visible)
+        return bool(self.screens) and self.screens[-1].playing
 
     def _frame_due(self, now_ms: float) -> bool:
         age_ms = now_ms - self.shown_ms
@@ -227,7 +227,7 @@ class App:
             self._held_keys.discard(event.scancode)
         elif event.type == pygame.KEYDOWN:
             if event.scancode in self._held_keys:
-                return self.screens[-1].playing or event.key not in _REPEATING_KEYS
+                return self._playing or event.key not in _REPEATING_KEYS
             self._held_keys.add(event.scancode)
         return False
 

@@ -4,6 +4,7 @@ import pygame
 import pytest
 
 from deadheat_client.profile import Profile
+from deadheat_client.window.dialogs import Confirm
 from deadheat_client.window.match import hud
 from deadheat_client.window.match.solo import RESUME_MS, SoloScreen
 from deadheat_protocol.games.breakpoint import FINE, HEIGHT, WIDTH, dot_at
@@ -141,6 +142,23 @@ def test_a_pause_stops_the_clock_the_drums_and_the_presses_and_is_counted_out(de
     desk.run(RESUME_MS + 250, frame_ms=250)
     assert screen.frame.now_ms == 350
     assert desk.sound.heard[-3:] == ["tick", "tick", "go"]
+
+
+@pytest.mark.parametrize("how", ["ESCAPE", "p"])
+def test_enter_in_the_same_frame_as_a_pause_resumes(desk, how):
+    screen = started(desk, "breakpoint")
+    desk.press(how)
+    assert screen.solo.paused
+    desk.press("RETURN")
+    assert not screen.solo.paused
+
+
+def test_enter_in_the_same_frame_as_a_question_over_the_game_answers_it(desk, monkeypatch):
+    screen = started(desk, "breakpoint")
+    monkeypatch.setattr(screen, "covered", lambda: None)
+    desk.open(Confirm(desk.app, "Sure?", "", "Yes", screen.close))
+    desk.press("RETURN")
+    assert desk.top is screen
 
 
 def test_game_over_shows_the_personal_best_and_only_enter_restarts(desk):

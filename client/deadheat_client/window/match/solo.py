@@ -61,6 +61,8 @@ class SoloScreen(MatchScreen):
     def pause(self) -> None:
         if self.solo.started and not self.over:
             self.solo.pause(local_ms())
+            # At once, because the next press may come before the next frame.
+            self.frame, self.playing = self.solo.frame(local_ms()), False
 
     def resume(self) -> None:
         self.solo.resume(local_ms() + RESUME_MS)
