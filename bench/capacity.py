@@ -20,12 +20,17 @@ ARRIVALS_A_SECOND = 20
 LATE_MS = 8
 
 
+async def warm_up(load, matches):
+    """Bring the players in gradually, and wait out the last countdown."""
+    await load.add_matches(matches, max(5, matches / ARRIVALS_A_SECOND))
+    await asyncio.sleep(4)
+
+
 async def measure(matches, seconds=CYCLE_S):
     async with pinned_server() as server:
         await asyncio.sleep(0.5)
         idle_kb, load = rss_kb(server.pid), Load(server.port)
-        await load.add_matches(matches, max(5, matches / ARRIVALS_A_SECOND))
-        await asyncio.sleep(4)
+        await warm_up(load, matches)
         ticks = await tick_counts(server.port)
         load.bytes = load.moves = load.answers = load.snapshots = load.results = 0
         before = perf_counter(), cpu_s(server.pid), cpu_s(os.getpid())

@@ -9,7 +9,7 @@ from time import perf_counter
 import uvloop
 from redis import Redis
 
-from bench.capacity import ARRIVALS_A_SECOND, CYCLE_S, alternate
+from bench.capacity import CYCLE_S, alternate, warm_up
 from bench.load import Load
 from bench.pinned import LOAD_CORE, cpu_s, pinned_server, rss_kb
 from tests.rigs.redis import RedisServer
@@ -24,8 +24,7 @@ async def measure(url, matches):
         await asyncio.sleep(2)
         redis, load, idle_kb = Redis.from_url(url), Load(lobby.port), rss_kb(lobby.pid)
         parts = {"lobby": lobby.pid, "node": node.pid, "redis": redis.info()["process_id"]}
-        await load.add_matches(matches, max(5, matches / ARRIVALS_A_SECOND))
-        await asyncio.sleep(4)
+        await warm_up(load, matches)
         began_s, stored = perf_counter(), redis.info()["used_memory_dataset"]
         before = {part: cpu_s(pid) for part, pid in parts.items()}
         await asyncio.sleep(CYCLE_S)

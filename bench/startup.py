@@ -6,7 +6,6 @@ until the X server's own picture has the menu in it.
 
 import argparse
 import mmap
-import os
 import statistics
 import struct
 import sysconfig
@@ -15,6 +14,7 @@ import time
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from bench.pinned import cpu_s
 from deadheat_client.window import theme
 from tests.rigs.processes import Process
 from tests.rigs.window import desktop, x_server
@@ -33,11 +33,6 @@ def shows_menu(picture: mmap.mmap) -> bool:
     height, row_bytes = header[5], header[12]
     start = len(picture) - (height - height * 3 // 4) * row_bytes
     return picture.find(MENU_PIXEL, start, start + row_bytes) >= 0
-
-
-def cpu_s(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def measure(home: Path, idle_s: float) -> tuple[float, float]:

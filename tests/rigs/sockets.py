@@ -14,6 +14,10 @@ from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.login import PROTOCOL_VERSION
 from deadheat_server import Server, Settings
 
+UPGRADE = (
+    b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
 PATIENCE_S = 60
 
 

@@ -17,15 +17,11 @@ from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.login import PROTOCOL_VERSION
 from sim.computer import make_identity
 from tests.rigs.fuzz import CASES, damaged, value_of
-from tests.rigs.sockets import dial, eventually, serve
+from tests.rigs.sockets import UPGRADE, dial, eventually, serve
 from tests.rigs.town import Town
 
 KINDS = [inspect.type_info(kind) for kind in messages.FROM_CLIENT.values()]
 CASES_A_TOWN = 3000
-UPGRADE = (
-    b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
-)
 
 
 class Vandal:

@@ -17,12 +17,8 @@ from deadheat_server.effects import Send
 from deadheat_server.gateway import inbox, listener
 from deadheat_server.limits import Admission
 from deadheat_server.settings import Settings
-from tests.rigs.sockets import dial, eventually, get, http, seats, serve
+from tests.rigs.sockets import UPGRADE, dial, eventually, get, http, seats, serve
 
-UPGRADE = (
-    b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
-)
 PROXIED = {"trusted_proxy": ("127.0.0.1/32",)}
 
 
