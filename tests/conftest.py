@@ -75,3 +75,12 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_make_collect_report():
     return failed_if_skipped_in_ci((yield))
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """The environment that makes a command the release's. It is installed once for all the workers of a run."""
+    from tests.rigs.release import install_release  # noqa: PLC0415
+
+    own = tmp_path_factory.getbasetemp()
+    return install_release((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "release")
