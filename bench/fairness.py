@@ -12,12 +12,12 @@ from unittest.mock import patch
 from msgspec.structs import replace
 
 from bench.fairness_chart import draw
-from deadheat_client.link import LINKS
+from deadheat_client.net.link import LINKS
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.messages import Play
 from deadheat_protocol.timing import REWIND_MS
-from deadheat_server.node.lag import Lag
-from deadheat_server.node.match import Match
+from deadheat_server.core.node.lateness import Lateness
+from deadheat_server.core.node.match import Match
 from sim.trial import Plan, on_a_perfect_link, play, some_hardware
 
 BACK_DATE_MS = 200
@@ -39,7 +39,7 @@ def _trusting(lag, stamp, arrival_ms, stall_ms):
 def judged(rule):
     if rule == OURS:
         return nullcontext()
-    return patch.object(Match, "play", _by_arrival) if rule == ARRIVAL else patch.object(Lag, "judge", _trusting)
+    return patch.object(Match, "play", _by_arrival) if rule == ARRIVAL else patch.object(Lateness, "judge", _trusting)
 
 
 def plan_of(game, link, seed):

@@ -1,6 +1,6 @@
 """The chart of the fairness benchmark."""
 
-from deadheat_client.link import LINKS
+from deadheat_client.net.link import LINKS
 from deadheat_protocol import palette
 from deadheat_protocol.catalog import CATALOG
 

@@ -11,7 +11,7 @@ from statistics import median, quantiles
 from time import perf_counter, time
 
 from deadheat_protocol import CATALOG
-from deadheat_server.store.ladder import DAY_S
+from deadheat_server.store.ratings.standings import DAY_S
 from deadheat_server.web import Site
 from tests.rigs.records import GAME, player, record
 from tests.rigs.stores import opened, store_settings

@@ -14,9 +14,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from bench.load import HOST
 from bench.pinned import rss_kb
 from deadheat_client.address import Address
-from deadheat_client.api import Api
-from deadheat_client.headless import play_as_bot, watch_to_end
 from deadheat_client.identity import Identity
+from deadheat_client.net.api import Api
+from deadheat_client.net.headless import play_as_bot, watch_to_end
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_server import Server, Settings
@@ -64,15 +64,15 @@ async def crowd(port, seconds):
 
 
 def leftovers(server):
-    lobby, node = server._switchboard.lobby, server._switchboard.node
+    lobby, node = server._router.lobby, server._router.node
     held = {
         "connections": server._gateway.connections,
-        "lines": server._switchboard.lines,
+        "lines": server._router.connections,
         "guests": lobby.guests,
         "tickets": lobby.duels.queue.tickets,
         "series": lobby.duels._rivalries,
         "rooms": lobby.rooms.by_code,
-        "seats": lobby.bookings.by_player,
+        "seats": lobby.placements.by_player,
         "matches": node.matches,
         "joined": node._joined,
     }
@@ -88,7 +88,10 @@ async def soak(minutes, folder):
         for minute in range(1, minutes + 1):
             await asyncio.sleep(60)
             memory.append(rss_kb(os.getpid()))
-            print(f"minute {minute}: {memory[-1] / 1024:.1f} MB, ended {dict(server._measures.endings)}", flush=True)
+            print(
+                f"minute {minute}: {memory[-1] / 1024:.1f} MB, ended {dict(server._router.counters.endings)}",
+                flush=True,
+            )
         status = await clients.wait()
         await asyncio.sleep(SETTLE_S)
         left = leftovers(server) | {"tasks": len(asyncio.all_tasks()) - tasks, "outbox": server._outbox.size}

@@ -7,9 +7,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec import Struct
 
 from deadheat_client.address import Address
-from deadheat_client.autopilot import Autopilot
+from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.identity import Identity
-from deadheat_client.link import Lane, Link
+from deadheat_client.net.link import Lane, Link
 from deadheat_client.session import Dial, Session, Transmit
 from deadheat_protocol import codec
 from deadheat_protocol.catalog import CATALOG, Catalog
@@ -54,7 +54,7 @@ class Computer:
         self.link_seed = world.random.getrandbits(32)
         self._asleep_until_ms = self._lost_ms = 0.0
         self._wake_ms = float("inf")
-        self._wires: dict[int, _Wire] = {}
+        self._connections: dict[int, _Connection] = {}
         self._running = True
         self.session = Session(Address(dialled), identity, self.local_ms, catalog)
         self._poll()
@@ -72,10 +72,10 @@ class Computer:
         self.down_until_ms = max(self.down_until_ms, self.world.now_ms + ms)
 
     def reset_connections(self) -> None:
-        for wire in [*self._wires.values()]:
-            wire.send(None)
-            self.tell(lambda wire=wire: self.session.closed(wire.line, "reset"))  # type: ignore[misc]
-        self._wires.clear()
+        for connection in [*self._connections.values()]:
+            connection.send(None)
+            self.tell(lambda connection=connection: self.session.closed(connection.line, "reset"))  # type: ignore[misc]
+        self._connections.clear()
 
     def sleep(self, ms: float, *, clock_stops: bool = True) -> None:
         """Suspend. Some systems' clocks count the time asleep, and some do not."""
@@ -86,8 +86,8 @@ class Computer:
     def kill(self) -> None:
         """End the program without a word. The system closes its sockets."""
         self._running = False
-        for wire in self._wires.values():
-            wire.send(None)
+        for connection in self._connections.values():
+            connection.send(None)
 
     def tell(self, news: Callable[[], object] = lambda: None) -> None:
         """Do something to the session, and then whatever it and its bot want done."""
@@ -125,14 +125,14 @@ class Computer:
     def _flush(self) -> None:
         for command in self.session.take_commands():
             if isinstance(command, Dial):
-                self._wires[command.line] = _Wire(self, command.line)
+                self._connections[command.line] = _Connection(self, command.line)
             elif isinstance(command, Transmit):
-                self._wires[command.line].send(codec.pack(self.tamper(command.message)))
-            elif wire := self._wires.pop(command.line, None):
-                wire.send(None)
+                self._connections[command.line].send(codec.pack(self.tamper(command.message)))
+            elif connection := self._connections.pop(command.line, None):
+                connection.send(None)
 
 
-class _Wire:
+class _Connection:
     """One connection. As in TCP, an outage holds up what was sent, and a dial made during one gets no answer."""
 
     def __init__(self, computer: Computer, line: int) -> None:

@@ -6,15 +6,15 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deadheat_client.autopilot import Autopilot
 from deadheat_client.bots import make_bot
-from deadheat_client.link import LINKS, Link
+from deadheat_client.bots.autopilot import Autopilot
+from deadheat_client.net.link import LINKS, Link
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.messages import FromClient
 from deadheat_protocol.replay import differences, read_replay, recompute, rerun
 from deadheat_protocol.results import Result
 from deadheat_protocol.timing import COUNTDOWN_MS
-from deadheat_server.settings import Settings
+from deadheat_server.config.settings import Settings
 from sim.camera import Camera
 from sim.computer import Computer, Hardware, make_identity
 from sim.world import Host, World

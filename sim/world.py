@@ -9,15 +9,11 @@ from typing import Protocol
 from deadheat_protocol import codec
 from deadheat_protocol.catalog import CATALOG, Catalog
 from deadheat_protocol.timing import TICK_HZ
-from deadheat_server.effects import Close, Effect, Keep, Peer, Send, SignIn
-from deadheat_server.lobby.lobby import Lobby
-from deadheat_server.measures import Measures
-from deadheat_server.node.node import Node
-from deadheat_server.nodes import LocalNodes
-from deadheat_server.pulse import Pulse
-from deadheat_server.records import Account, Record
-from deadheat_server.settings import Settings
-from deadheat_server.switchboard import Switchboard
+from deadheat_server.cluster.mailboxes import LocalMailboxes
+from deadheat_server.config.settings import Settings
+from deadheat_server.core.effects import Close, ConnectionId, Effect, Keep, Send, SignIn
+from deadheat_server.core.records import Account, Record
+from deadheat_server.core.wiring import build_core
 
 STORE_MS = 5
 
@@ -65,8 +61,8 @@ class Host:
         self.ratings: dict[str, dict[str, float]] = {}
         """By player id: everyone who has logged in, and the ratings that they log in with."""
         self._world, self._settings, self._catalog = world, settings, catalog
-        self._sockets: dict[Peer, Socket] = {}
-        self._peers = count(1)
+        self._sockets: dict[ConnectionId, Socket] = {}
+        self._ids = count(1)
         self._backlog: list[Callable[[], object]] | None = None
         self.restart()
         world.after(0, self._tick)
@@ -76,10 +72,18 @@ class Host:
         for socket in self._sockets.values():
             socket.write(None)
         self._sockets.clear()
-        nodes, pulse, measures = LocalNodes(), Pulse(self._now_ms), Measures()
-        self.node = Node("node", self._settings, self._catalog, nodes, pulse, measures, lambda: "2000-01-01T00:00:00Z")
-        self.lobby = Lobby(self._settings, self._catalog, nodes, measures, self._world.random.randbytes)
-        self.switchboard = Switchboard(self.lobby, self.node, pulse)
+        self.router = build_core(
+            "node",
+            self._settings,
+            self._catalog,
+            LocalMailboxes(),
+            now_ms=self._now_ms,
+            utc_now=lambda: "2000-01-01T00:00:00Z",
+            random_bytes=self._world.random.randbytes,
+        )
+        assert self.router.lobby
+        assert self.router.node
+        self.lobby, self.node = self.router.lobby, self.router.node
 
     def stall(self, ms: float) -> None:
         """Do nothing for a while. The late tick then comes before or after the waiting input, as in a real loop."""
@@ -87,35 +91,35 @@ class Host:
             self._backlog = []
             self._world.after(ms, self._resume)
 
-    def connect(self, socket: Socket, address: str) -> Peer:
-        peer = next(self._peers)
-        self._sockets[peer] = socket
-        self._when_awake(lambda: self.switchboard.opened(peer, address, self._now_ms))
-        return peer
+    def connect(self, socket: Socket, address: str) -> ConnectionId:
+        connection = next(self._ids)
+        self._sockets[connection] = socket
+        self._when_awake(lambda: self.router.opened(connection, address, self._now_ms))
+        return connection
 
-    def deliver(self, peer: Peer, data: bytes | None) -> None:
+    def deliver(self, connection: ConnectionId, data: bytes | None) -> None:
         """Take a frame or, with none, the end of a connection."""
         if self._backlog is not None:
-            self._backlog.append(lambda: self.deliver(peer, data))
-        elif peer not in self._sockets:
+            self._backlog.append(lambda: self.deliver(connection, data))
+        elif connection not in self._sockets:
             return
         elif data is None:
-            self.carry_out([Close(peer)])
+            self.carry_out([Close(connection)])
         else:
-            self.carry_out(self.switchboard.received(peer, data, self._now_ms))
+            self.carry_out(self.router.received(connection, data, self._now_ms))
 
     def carry_out(self, effects: Iterable[Effect]) -> None:
         for effect in effects:
             match effect:
-                case Send(peers, message):
-                    data = codec.pack(message) if peers else b""
-                    for peer in peers:
-                        if peer in self._sockets:
-                            self._sockets[peer].write(data)
-                case Close(peer):
-                    if peer in self._sockets:
-                        self._sockets.pop(peer).write(None)
-                        self.switchboard.closed(peer, self._now_ms)
+                case Send(connections, message):
+                    data = codec.pack(message) if connections else b""
+                    for connection in connections:
+                        if connection in self._sockets:
+                            self._sockets[connection].write(data)
+                case Close(connection):
+                    if connection in self._sockets:
+                        self._sockets.pop(connection).write(None)
+                        self.router.closed(connection, self._now_ms)
                 case SignIn() | Keep():
                     self._use_store(effect)
                 case _:
@@ -129,21 +133,21 @@ class Host:
     def _now_ms(self) -> int:
         return int(self._world.now_ms)
 
-    def _use_store(self, errand: SignIn | Keep) -> None:
-        switchboard, node = self.switchboard, self.node
+    def _use_store(self, request: SignIn | Keep) -> None:
+        router, node = self.router, self.node
 
         def answer() -> None:
-            if switchboard is not self.switchboard:
+            if router is not self.router:
                 return
-            if isinstance(errand, Keep):
-                self.records.append(errand.record)
-                result = errand.record.result
+            if isinstance(request, Keep):
+                self.records.append(request.record)
+                result = request.record.result
                 self.carry_out(node.kept(result.match, result, self._now_ms))
                 return
-            new, account = errand.player.id not in self.ratings, None
-            if errand.create or not new:
-                account = Account(self.ratings.setdefault(errand.player.id, {}), new)
-            self.carry_out(switchboard.signed_in(errand.peer, account, self._now_ms))
+            new, account = request.player.id not in self.ratings, None
+            if request.create or not new:
+                account = Account(self.ratings.setdefault(request.player.id, {}), new)
+            self.carry_out(router.signed_in(request.connection, account, self._now_ms))
 
         self._world.after(STORE_MS, lambda: self._when_awake(answer))
 
@@ -155,12 +159,12 @@ class Host:
 
     def _tick(self) -> None:
         if self._backlog is None:
-            self.carry_out(self.switchboard.tick(self._now_ms))
+            self.carry_out(self.router.tick(self._now_ms))
         self._world.after(1000 / TICK_HZ, self._tick)
 
     def _resume(self) -> None:
         backlog, self._backlog = self._backlog or [], None
         if self._world.random.random() < 0.5:
-            self.carry_out(self.switchboard.tick(self._now_ms))
+            self.carry_out(self.router.tick(self._now_ms))
         for work in backlog:
             work()

@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 from deadheat_protocol.rules import MAX_SEATS
 from deadheat_protocol.timeline import End
 
+START_RATING = 1500.0
+
 # Ids become file names and parts of URLs, so their types admit nothing that could leave a folder.
 MatchId = Annotated[str, Meta(pattern=r"\A[a-z0-9]{1,32}\Z")]
 PlayerId = Annotated[str, Meta(pattern=r"\A[a-z0-9]{1,32}\Z")]

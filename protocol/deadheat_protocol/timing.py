@@ -21,3 +21,10 @@ SILENCE_MS = 1500
 """After this long without a message in a match, a client dials again and a seat is shown as away."""
 
 LOBBY_PING_MS = 10_000
+
+GREETING_MS = 5000
+"""Time to send a request, to log in or to claim a seat."""
+
+MATCH_SILENCE_MS = 5000
+LOBBY_SILENCE_MS = 30_000
+"""The server closes a connection that has answered no ping for this long."""

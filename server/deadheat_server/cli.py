@@ -20,11 +20,11 @@ from msgspec.structs import replace
 
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import printable
-from deadheat_server import logs
-from deadheat_server.config import ConfigError, flag_of, kind_of, load_settings, nearest
+from deadheat_server.config.loading import ConfigError, flag_of, kind_of, load_settings, nearest
+from deadheat_server.config.settings import Settings
 from deadheat_server.gateway import PortTakenError
 from deadheat_server.server import Server
-from deadheat_server.settings import Settings
+from deadheat_server.telemetry import logs
 
 _NEARBY_PORTS = 10
 _METAVARS = {"data_dir": "DIR", "public_url": "URL", "trusted_proxy": "CIDR"}

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from deadheat_client.address import Address
-from deadheat_client.api import Api, ApiError, NotFoundError, UnreachableError, VersionError, reach
+from deadheat_client.net.api import Api, ApiError, NotFoundError, UnreachableError, VersionError, reach
 from deadheat_client.profile import Profile
 from tests.rigs.processes import refusing_port
 

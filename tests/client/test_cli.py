@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from deadheat_client import launch
 from deadheat_client.cli import main, terminal
 from deadheat_client.cli.tables import table
+from deadheat_client.window import launch
 from tests.rigs.processes import run
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import astuple, replace
 from websockets.asyncio.server import serve
 
 from deadheat_client.address import Address
-from deadheat_client.headless import play_as_bot
+from deadheat_client.net.headless import play_as_bot
 from deadheat_client.session.match import node_address
 from deadheat_client.session.prediction import MOST_MOVES
 from deadheat_protocol import codec, messages
@@ -60,7 +60,7 @@ def test_state_that_would_hang_or_break_the_rules_is_refused(lie):
     town.at(ann, 2000)
     sealed = ann.match.timeline.sealed
     snapshot = messages.Snapshot(2000, sealed.at_ms, [*astuple(lie(sealed.state))], False, (None, None))
-    ann.session.received(ann.match.channel.line, codec.pack(snapshot), ann.local_ms)
+    ann.session.received(ann.match.dialler.line, codec.pack(snapshot), ann.local_ms)
     assert "makes no sense" in ann.match.failure
 
 
@@ -69,7 +69,7 @@ def test_server_cannot_pile_up_moves_without_end():
     ann, _ = town.duel()
     for number in range(MOST_MOVES + 2):
         moved = messages.Moved(9000, 1 - ann.match.begin.seat, number, [0, 0, 0])
-        ann.session.received(ann.match.channel.line, codec.pack(moved), ann.local_ms)
+        ann.session.received(ann.match.dialler.line, codec.pack(moved), ann.local_ms)
     assert "makes no sense" in ann.match.failure
 
 

@@ -2,7 +2,7 @@ from statistics import mean
 
 import pytest
 
-from deadheat_client.link import LINKS, Lane, Link
+from deadheat_client.net.link import LINKS, Lane, Link
 
 
 def delays(link, *, up=True, gap_ms=997, count=20_000):

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from deadheat_client import clock as local_clock
-from deadheat_client.session.sync import MatchClock
+from deadheat_client.session.match_clock import MatchClock
 
 
 def running_clock():

@@ -13,10 +13,10 @@ from msgspec.structs import replace
 
 from deadheat_client.address import parse_address
 from deadheat_client.bots import SKILLS
-from deadheat_client.headless import play_as_bot
 from deadheat_client.identity import Identity
+from deadheat_client.net.headless import play_as_bot
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_server.settings import Settings
+from deadheat_server.config.settings import Settings
 from tests.rigs.processes import PATIENCE_S, ServerProcess
 from tests.rigs.records import all_records, ratings_from
 from tests.rigs.redis import RedisServer, free_port

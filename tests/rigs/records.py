@@ -8,8 +8,8 @@ from deadheat_protocol.replay import Replay, write_replay
 from deadheat_protocol.results import Placing, Player, Result
 from deadheat_protocol.rules import Setup
 from deadheat_protocol.story import Form, Story
-from deadheat_server.rating import Rating, after_absence, rate
-from deadheat_server.records import Record
+from deadheat_server.core.records import Record
+from deadheat_server.store.ratings.glicko import Rating, after_absence, rate
 
 GAME = "breakpoint"
 NOON_S = 1_798_200_000

@@ -10,7 +10,7 @@ from deadheat_client.bots import make_bot
 from deadheat_protocol import CATALOG, Setup, between
 from deadheat_protocol.replay import Replay, recompute, rerun, write_replay
 from deadheat_protocol.story import LoggedMove
-from deadheat_server.records import Record
+from deadheat_server.core.records import Record
 from tests.rigs.bouts import play
 from tests.rigs.records import player, record
 

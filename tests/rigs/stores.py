@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager, contextmanager
 
 import pytest
 
-from deadheat_server.settings import Settings
+from deadheat_server.config.settings import Settings
 from deadheat_server.store import open_store
 from tests.rigs.redis import RedisServer
 

@@ -2,12 +2,12 @@
 
 from itertools import count
 
-from deadheat_client.autopilot import Autopilot
 from deadheat_client.bots import make_bot
-from deadheat_client.link import LINKS
+from deadheat_client.bots.autopilot import Autopilot
+from deadheat_client.net.link import LINKS
 from deadheat_protocol import messages
 from deadheat_protocol.catalog import CATALOG
-from deadheat_server.settings import Settings
+from deadheat_server.config.settings import Settings
 from sim.computer import Computer, Hardware, make_identity
 from sim.world import Host, World
 
@@ -100,14 +100,14 @@ class Town:
     def leftovers(self):
         lobby, node = self.host.lobby, self.host.node
         held = {
-            "lines": self.host.switchboard.lines,
+            "lines": self.host.router.connections,
             "guests": lobby.guests,
             "tickets": lobby.duels.queue.tickets,
             "rooms": lobby.rooms.by_code,
             "members": lobby.rooms.by_guest,
-            "bookings": lobby.bookings.by_match,
-            "seats": lobby.bookings.by_player,
-            "listings": lobby.bookings.live().matches,
+            "placements": lobby.placements.by_match,
+            "seats": lobby.placements.by_player,
+            "listings": lobby.placements.live().matches,
             "matches": node.matches,
         }
         return {name for name, things in held.items() if things}

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from deadheat_protocol import CATALOG
 from deadheat_server.cli import main
-from deadheat_server.settings import Settings
+from deadheat_server.config.settings import Settings
 from deadheat_server.store.backup import BackupError, check_backup, restore_backup, write_backup
-from deadheat_server.store.ladder import DAY_S
+from deadheat_server.store.ratings.standings import DAY_S
 from tests.rigs.processes import SERVER
 from tests.rigs.records import NOON_S, all_records, player, ratings_from, record
 from tests.rigs.redis import RedisServer

@@ -1,7 +1,7 @@
 import pytest
 
-from deadheat_server.config import ConfigError, data_folder, load_settings
-from deadheat_server.settings import Settings
+from deadheat_server.config.loading import ConfigError, data_folder, load_settings
+from deadheat_server.config.settings import Settings
 
 SAMPLE = '# Fridays\nname = "Café Zoë"\nport = 9000\nlan = true\ntrusted_proxy = ["10.0.0.0/8"]\n'
 MEANT = Settings(name="Café Zoë", port=9000, lan=True, trusted_proxy=("10.0.0.0/8",))

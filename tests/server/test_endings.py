@@ -2,7 +2,7 @@
 
 import pytest
 
-from deadheat_client.link import LINKS
+from deadheat_client.net.link import LINKS
 from deadheat_protocol import messages
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.replay import differences, read_replay, recompute
@@ -141,7 +141,7 @@ def test_restarted_client_returns_to_its_seat_and_plays_on(link):
     town.at(ann, 7000)
     ann.kill()
     town.run(1000)
-    before = town.host.lobby.bookings.live().matches[0].players[ann.match.begin.seat].score
+    before = town.host.lobby.placements.live().matches[0].players[ann.match.begin.seat].score
     again = Person(town.world, town.host, ann.identity, ann.hardware)
     again.tell(lambda: again.session.claim(ann.status.seat, again.local_ms))
     town.until(lambda: again.match.phase == "live", 1000 + 5 * (LINKS[link].up_ms + LINKS[link].down_ms))
@@ -163,8 +163,8 @@ def test_client_that_wakes_from_a_long_sleep_logs_in_again():
 def test_player_in_a_match_gets_back_in_while_the_store_is_away():
     town = Town(public_url="wss://server.test", max_new_identities=1)
     ann, _ = town.duel()
-    signed_in = town.host.switchboard.signed_in
-    town.host.switchboard.signed_in = lambda peer, account, now_ms: signed_in(peer, None, now_ms)
+    signed_in = town.host.router.signed_in
+    town.host.router.signed_in = lambda peer, account, now_ms: signed_in(peer, None, now_ms)
     for _ in range(3):
         ann.reset_connections()
         town.run(2000)

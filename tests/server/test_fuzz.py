@@ -159,7 +159,7 @@ async def test_any_bytes_on_the_socket_end_only_that_connection(caplog):
     async with serve(trusted_proxy=("127.0.0.1/32",)) as server:
         await asyncio.gather(*(vandalise(seeds) for _ in range(8)))
         await eventually(lambda: not server._gateway.connections)
-        assert not server._switchboard.lines
+        assert not server._router.connections
         async with dial(server) as wire:
             assert isinstance(await wire.log_in(), messages.Welcome)
     assert [record.getMessage() for record in caplog.records if record.levelno >= logging.ERROR] == []

@@ -12,11 +12,11 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from deadheat_protocol import codec, messages
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.login import PROTOCOL_VERSION
-from deadheat_server.clock import now_ms
-from deadheat_server.effects import Send
+from deadheat_server.config.settings import Settings
+from deadheat_server.core.effects import Send
 from deadheat_server.gateway import inbox, listener
-from deadheat_server.limits import Admission
-from deadheat_server.settings import Settings
+from deadheat_server.gateway.admission import Admission
+from deadheat_server.runtime.clock import now_ms
 from tests.rigs.sockets import UPGRADE, dial, eventually, get, http, seats, serve
 
 PROXIED = {"trusted_proxy": ("127.0.0.1/32",)}
@@ -59,7 +59,7 @@ async def test_busy_server_judges_a_held_move_by_its_arrival(monkeypatch):
         for wire, seat in zip((one, other), await seats(ann, bob), strict=True):
             await wire.send(messages.Claim(PROTOCOL_VERSION, seat.match, seat.token))
         await one.next(messages.Snapshot, lambda snapshot: snapshot.now_ms > 0)
-        (match,) = server._switchboard.node.matches.values()
+        (match,) = server._router.node.matches.values()
         monkeypatch.setattr(inbox, "BUSY", 0)
         monkeypatch.setattr(inbox, "now_ms", lambda: arrival_ms)
         arrival_ms = now_ms()
@@ -68,7 +68,7 @@ async def test_busy_server_judges_a_held_move_by_its_arrival(monkeypatch):
         one.websocket.transport.close()
         assert (await other.next(messages.Moved)).number == 1
         await other.next(messages.Stopped)
-        assert [move.late_ms for move in match.ledger._moves.read()] == [-7]
+        assert [move.late_ms for move in match.recorder._moves.read()] == [-7]
 
 
 async def test_movers_answer_comes_with_the_next_snapshot_and_before_it():
@@ -119,8 +119,8 @@ async def test_spectator_who_stops_reading_is_dropped_with_little_held_for_it():
         await watcher.send(messages.Watch(PROTOCOL_VERSION, match_id))
         await watcher.next(messages.Ping)
         watcher.websocket.transport.pause_reading()
-        match = server._switchboard.node.matches[match_id]
-        connection = server._gateway._peers[next(iter(match.spectators))]
+        match = server._router.node.matches[match_id]
+        connection = server._gateway._by_id[next(iter(match.spectators))]
         held = []
         while not connection.transport.is_closing():
             held.append(connection.transport.get_write_buffer_size())
@@ -149,7 +149,7 @@ async def test_closed_connection_is_freed_without_the_garbage_collector(sent):
 async def test_crowd_is_written_to_over_several_turns_in_order(monkeypatch):
     monkeypatch.setattr(listener, "WRITES_A_TURN", 1)
     async with serve() as server, dial(server) as ann, dial(server) as bob, dial(server) as eve:
-        peers, news = server._gateway._peers, messages.Error("news", "for all")
+        peers, news = server._gateway._by_id, messages.Error("news", "for all")
         server._gateway.carry_out([Send([*peers], news)])
         assert [bool(connection.unsent) for connection in peers.values()] == [False, True, True]
         assert [await wire.next(messages.Error) for wire in (ann, bob, eve)] == [news] * 3
@@ -177,7 +177,7 @@ async def test_one_address_has_a_limit_and_loopback_has_none():
 
 async def test_forwarded_address_is_ignored_unless_the_proxy_is_trusted():
     async with serve() as server, dial(server, **forwarded("203.0.113.5")):
-        assert [line.address for line in server._switchboard.lines.values()] == ["127.0.0.1"]
+        assert [line.address for line in server._router.connections.values()] == ["127.0.0.1"]
 
 
 @pytest.mark.parametrize(

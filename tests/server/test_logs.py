@@ -3,7 +3,7 @@ import logging
 
 import pytest
 
-from deadheat_server.logs import JsonFormatter, TextFormatter
+from deadheat_server.telemetry.logs import JsonFormatter, TextFormatter
 
 
 def record(message, *arguments, error=None, **extra):

@@ -10,7 +10,7 @@ from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.pointers import position_at
 from deadheat_protocol.replay import read_replay, rerun
 from deadheat_protocol.timing import SETTLE_MS
-from deadheat_server.node.ledger import VOIDS_KEPT
+from deadheat_server.core.node.recorder import VOIDS_KEPT
 from tests.rigs.town import Town
 
 
@@ -211,7 +211,7 @@ def test_spectator_cannot_affect_a_match(message):
     ann, bob = town.duel()
     watcher = town.spectator(ann.match.id)
     town.at(ann, 2000)
-    watcher.tell(lambda: watcher.match.channel.send(message))
+    watcher.tell(lambda: watcher.match.dialler.send(message))
     result = town.ended(ann, bob)
     assert (result.end, [player.moves for player in result.players]) == ("finished", [0, 0])
     assert watcher.match.phase == "lost"
@@ -234,7 +234,7 @@ def test_live_list_puts_people_before_bots_and_then_the_most_watched():
     plain, watched = town.duel(), town.duel()
     town.spectator(watched[0].match.id)
     town.run(2000)
-    listed = [match.match for match in town.host.lobby.bookings.live().matches]
+    listed = [match.match for match in town.host.lobby.placements.live().matches]
     assert listed == [pair[0].match.id for pair in (watched, strong, plain, bots)]
 
 

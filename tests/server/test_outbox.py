@@ -4,9 +4,9 @@ import os
 import pytest
 from msgspec.structs import replace
 
-from deadheat_server import outbox as outbox_module
-from deadheat_server.outbox import Outbox, OutboxError
-from deadheat_server.settings import Settings
+from deadheat_server.config.settings import Settings
+from deadheat_server.store import outbox as outbox_module
+from deadheat_server.store.outbox import Outbox, OutboxError
 from tests.rigs.records import all_records, player, record
 from tests.rigs.redis import RedisServer
 from tests.rigs.stores import opened

@@ -2,7 +2,15 @@ from math import exp, log, pi, sqrt
 
 import pytest
 
-from deadheat_server.rating import SCALE, START_DEVIATION, TAU, Rating, after_absence, periods_until_over, rate
+from deadheat_server.store.ratings.glicko import (
+    SCALE,
+    START_DEVIATION,
+    TAU,
+    Rating,
+    after_absence,
+    periods_until_over,
+    rate,
+)
 
 
 def test_the_worked_example_of_the_paper():

@@ -4,8 +4,8 @@ import pytest
 
 from deadheat_protocol import messages
 from deadheat_protocol.names import CODE_LETTERS
-from deadheat_server.lobby.room import MAX_MEMBERS
-from deadheat_server.lobby.rooms import NEW_ROOMS, WRONG_CODES
+from deadheat_server.core.lobby.room import MAX_MEMBERS
+from deadheat_server.core.lobby.rooms import NEW_ROOMS, WRONG_CODES
 from tests.rigs.town import Town
 
 
@@ -142,7 +142,7 @@ def test_rooms_start_locked_and_unlisted_except_on_a_lan(lan):
     town.begun(ann, bob)
     town.run(1500)
     assert ann.status.room.locked != lan
-    assert bool(town.host.lobby.bookings.live().matches) == lan
+    assert bool(town.host.lobby.placements.live().matches) == lan
     town.ended(ann, bob)
     assert town.host.records[0].listed == lan
 

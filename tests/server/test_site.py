@@ -16,10 +16,10 @@ from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import plain_name
 from deadheat_protocol.replay import differences, read_replay, recompute
 from deadheat_protocol.story import Story
-from deadheat_server.settings import Settings
-from deadheat_server.store.ladder import DAY_S
+from deadheat_server.config.settings import Settings
+from deadheat_server.store.ratings.standings import DAY_S
 from deadheat_server.web import Site, charts
-from deadheat_server.web.browser import join_address
+from deadheat_server.web.pages import join_address
 from tests.rigs.records import GAME, player, record
 from tests.rigs.redis import RedisServer
 from tests.rigs.site import ADA, CROWD, HOSTILE, MALLORY, OTHER_ADA, played

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from deadheat_protocol.api import HeadToHead
 from deadheat_protocol.names import plain_name
-from deadheat_server.records import Account, Moderation
+from deadheat_server.core.records import Account, Moderation
 from deadheat_server.store import StoreError, open_store
 from deadheat_server.store.interface import HISTORY_POINTS
-from deadheat_server.store.ladder import DAY_S
+from deadheat_server.store.ratings.standings import DAY_S
 from tests.rigs.records import GAME, NOON_S, all_records, player, ratings_from, record
 from tests.rigs.stores import KINDS, opened, store_settings
 
@@ -47,7 +47,7 @@ async def test_a_new_store_is_empty(store):
     assert (await store.matches(0, 50)).total == await store.record_count() == 0
     assert await store.moderation() == Moderation()
     assert await store.player(ADA.id) is await store.standing(GAME, ADA.id, NOON_S) is None
-    assert await store.report("nothing") is await store.replay("nothing") is None
+    assert await store.stored_match("nothing") is await store.replay("nothing") is None
     assert await store.players("", 10) == await store.records(0, 10) == await store.record_results([]) == []
     assert await store.taken_names([]) == {}
 
@@ -70,7 +70,7 @@ async def test_a_rated_result_moves_both_ratings_in_its_game_alone(store):
     assert (first.rank, first.id, first.rating, first.deviation, first.provisional) == (1, ADA.id, 1662.3, 290.3, True)
     assert (second.rank, second.played, second.won, second.drawn, second.lost) == (2, 1, 0, 0, 1)
     assert (await store.rankings("groove", 0, 50, NOON_S)).total == 0
-    report = await store.report(result.match)
+    report = await store.stored_match(result.match)
     assert (report.result, report.story, report.has_replay) == (result, match.story, True)
     assert await store.replay(result.match) == match.replay
 
@@ -190,7 +190,7 @@ async def test_matches_are_listed_newest_first_without_those_of_locked_rooms(sto
     assert [(page.total, page.matches) for page in pages] == [(3, (third, second)), (3, (first,)), (3, ()), (3, ())]
     assert (await store.matches(0, 50, ADA.id)).matches == (third, first)
     assert (await store.matches(1, 1, ADA.id)).matches == (first,)
-    assert (await store.report(secret.result.match)).result == secret.result
+    assert (await store.stored_match(secret.result.match)).result == secret.result
     assert await store.records(1, 1) == [secret]
 
 
@@ -216,7 +216,7 @@ async def test_only_the_newest_replays_are_kept(settings):
         for match in matches:
             await store.record_result(match)
         assert [await store.replay(m.result.match) for m in matches] == [None] * 3 + [m.replay for m in matches[3:]]
-        assert [(await store.report(m.result.match)).has_replay for m in matches] == [False] * 3 + [True] * 2
+        assert [(await store.stored_match(m.result.match)).has_replay for m in matches] == [False] * 3 + [True] * 2
 
 
 async def test_a_banned_player_leaves_the_rankings_even_if_a_match_was_running(store):

@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from deadheat_server.settings import Settings
+from deadheat_server.config.settings import Settings
 from deadheat_server.store import StoreError, open_store
-from deadheat_server.store.redis_client import RedisClient
+from deadheat_server.store.redis.client import RedisClient
 from tests.rigs.records import GAME, NOON_S, player, record
 from tests.rigs.redis import RedisServer
 from tests.rigs.stores import opened

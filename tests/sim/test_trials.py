@@ -5,10 +5,10 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from deadheat_client.link import Link
+from deadheat_client.net.link import Link
 from deadheat_protocol.catalog import CATALOG
-from deadheat_server.node.lag import Lag
-from deadheat_server.node.match import Match
+from deadheat_server.core.node.lateness import Lateness
+from deadheat_server.core.node.match import Match
 from sim.computer import Hardware
 from sim.trial import Plan, on_a_perfect_link, play, some_plan, violations
 
@@ -35,7 +35,7 @@ def test_one_seed_repeats_a_run():
 
 
 def test_simulator_notices_when_honest_moves_are_void(monkeypatch):
-    monkeypatch.setattr(Lag, "judge", lambda _, stamp, arrival_ms, __: "late" if arrival_ms - stamp > 60 else None)
+    monkeypatch.setattr(Lateness, "judge", lambda _, stamp, arrival_ms, __: "late" if arrival_ms - stamp > 60 else None)
     assert any("were void" in broken for broken in violations(Plan("groove", 5, FAR, seconds=15)))
 
 

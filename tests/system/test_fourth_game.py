@@ -5,11 +5,11 @@ import asyncio
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from deadheat_client.address import parse_address
-from deadheat_client.api import Api
-from deadheat_client.autopilot import Autopilot
+from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.clock import local_ms
-from deadheat_client.headless import connected, fly
 from deadheat_client.identity import Identity
+from deadheat_client.net.api import Api
+from deadheat_client.net.headless import connected, fly
 from deadheat_client.session import Session
 from deadheat_protocol.replay import differences, read_replay, recompute
 from deadheat_server import Server, Settings

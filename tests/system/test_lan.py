@@ -16,7 +16,7 @@ pytestmark = pytest.mark.linux
 SQUATTER = "import socket, time; s = socket.create_server(('', 7457)); print('taken', flush=True); time.sleep(600)"
 BROWSER = """
 import json, time
-from deadheat_client.discovery import Browser
+from deadheat_client.net.discovery import Browser
 browser, last = Browser(), None
 for _ in range(6000):
     if (now := [(found.name, str(found.address)) for found in browser.servers()]) != last:

@@ -5,11 +5,11 @@ import asyncio
 import pytest
 
 from deadheat_client.address import Address
-from deadheat_client.autopilot import Autopilot
 from deadheat_client.bots import make_bot
+from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.clock import local_ms
-from deadheat_client.headless import connected, fly
-from deadheat_client.link import Link
+from deadheat_client.net.headless import connected, fly
+from deadheat_client.net.link import Link
 from deadheat_client.session import Session
 from deadheat_protocol.catalog import CATALOG
 from tests.rigs.processes import ServerProcess

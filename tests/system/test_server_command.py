@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from deadheat_client.children import ChildError, ServerChild
+from deadheat_client.hosting.children import ChildError, ServerChild
 from deadheat_server.cli import main
 from tests.rigs.processes import SERVER, Process, ServerProcess, refusing_port, run, start_client, wait_until
 

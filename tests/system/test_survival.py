@@ -7,13 +7,13 @@ from contextlib import AsyncExitStack, ExitStack
 import pytest
 
 from deadheat_client.address import Address
-from deadheat_client.autopilot import Autopilot
 from deadheat_client.bots import make_bot
+from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.clock import local_ms
-from deadheat_client.headless import connected, fly
+from deadheat_client.net.headless import connected, fly
 from deadheat_client.session import Session
-from deadheat_server.nodes import Ending, Report
-from deadheat_server.redis_nodes import RedisNodes
+from deadheat_server.cluster.messages import Ending, NodeReport
+from deadheat_server.cluster.redis import RedisMailboxes
 from tests.rigs.processes import ServerProcess
 from tests.rigs.redis import RedisServer
 from tests.rigs.sockets import eventually, get, new_identity
@@ -53,12 +53,12 @@ async def test_when_the_lobby_restarts_no_match_is_lost_and_seats_are_given_back
 
 async def test_lobby_hears_of_a_match_that_ended_while_redis_was_away(tmp_path, caplog):
     with RedisServer(tmp_path) as redis:
-        node, lobby = RedisNodes(redis.url, "node"), RedisNodes(redis.url, None)
+        node, lobby = RedisMailboxes(redis.url, "node"), RedisMailboxes(redis.url, None)
         redis.kill()
         async with node.running(), lobby.running():
-            node.publish(Report("node", None, 1, (), (Ending("over", None),)))
+            node.publish(NodeReport("node", None, 1, (), (Ending("over", None),)))
             await eventually(lambda: len(caplog.records) >= 3)
-            node.publish(Report("node", None, 1, (), ()))
+            node.publish(NodeReport("node", None, 1, (), ()))
             await asyncio.to_thread(redis.start)
             reports = []
             await eventually(lambda: reports.extend(lobby.take_reports() or ()) or reports)

@@ -12,13 +12,13 @@ from typing import Any
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from deadheat_client.address import Address, readings
-from deadheat_client.api import Api, NotFoundError, reach
 from deadheat_client.cli.tables import ranking_lines, result_lines, table
 from deadheat_client.cli.terminal import say, say_json, tell
-from deadheat_client.demo import LAG_MS, MATCH_SECONDS, Demo
-from deadheat_client.headless import play_as_bot, watch_to_end
+from deadheat_client.hosting.demo import LAG_MS, MATCH_SECONDS, Demo
 from deadheat_client.identity import Identity
-from deadheat_client.link import Link
+from deadheat_client.net.api import Api, NotFoundError, reach
+from deadheat_client.net.headless import play_as_bot, watch_to_end
+from deadheat_client.net.link import Link
 from deadheat_client.profile import Profile, ProfileError, read_replay_file
 from deadheat_protocol import CATALOG
 from deadheat_protocol.errors import DeadHeatError
@@ -75,7 +75,7 @@ def demo(options: Namespace) -> None:
 
 
 def discover(options: Namespace) -> None:
-    from deadheat_client.discovery import NOTHING_FOUND, Browser
+    from deadheat_client.net.discovery import NOTHING_FOUND, Browser
 
     browser = Browser()
     try:

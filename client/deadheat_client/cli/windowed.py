@@ -4,8 +4,8 @@ import os
 import sys
 from argparse import Namespace
 
-from deadheat_client import launch
 from deadheat_client.profile import Profile, read_replay_file
+from deadheat_client.window import launch
 from deadheat_protocol.errors import DeadHeatError
 
 _UNSEEN_DRIVERS = ("dummy", "offscreen")

@@ -3,9 +3,9 @@
 from typing import Any, Literal
 
 from deadheat_client.address import Address, parse_address
-from deadheat_client.session.channel import Channel, Exchange
+from deadheat_client.session.dialler import CommandQueue, Dialler
+from deadheat_client.session.match_clock import MatchClock
 from deadheat_client.session.prediction import Prediction
-from deadheat_client.session.sync import MatchClock
 from deadheat_protocol import messages
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.errors import MalformedError
@@ -29,11 +29,17 @@ Phase = Literal["joining", "live", "reconnecting", "ended", "lost"]
 
 class MatchSession:
     def __init__(
-        self, exchange: Exchange, catalog: Catalog, address: Address, match_id: str, token: bytes | None, now_ms: float
+        self,
+        commands: CommandQueue,
+        catalog: Catalog,
+        address: Address,
+        match_id: str,
+        token: bytes | None,
+        now_ms: float,
     ) -> None:
         """With no token, it watches."""
         self.id = match_id
-        self.channel = Channel(exchange, address, silence_ms=SILENCE_MS, retry_ms=RETRY_MS)
+        self.dialler = Dialler(commands, address, silence_ms=SILENCE_MS, retry_ms=RETRY_MS)
         self.failure: str | None = None
         self.begin: Begin | None = None
         self.presence: Presence | None = None
@@ -63,7 +69,7 @@ class MatchSession:
             return "ended" if self.ended else "lost"
         if self.begin is None:
             return "joining"
-        return "live" if self.channel.line is not None and self.channel.line == self._begun_line else "reconnecting"
+        return "live" if self.dialler.line is not None and self.dialler.line == self._begun_line else "reconnecting"
 
     @property
     def over(self) -> bool:
@@ -88,7 +94,7 @@ class MatchSession:
         self._number += 1
         prediction.predict(Move(stamp, begin.seat, self._number, action))
         if self.phase == "live":
-            self.channel.send(Play(self._number, stamp, action))
+            self.dialler.send(Play(self._number, stamp, action))
 
     def point(self, position: tuple[float, float] | None, now_ms: float) -> None:
         """Note where the pointer is, as shares of the play area."""
@@ -101,26 +107,26 @@ class MatchSession:
             self.fail("You left before the match began.")
         elif self._token is not None and not self.leaving:
             self.leaving = True
-            self.channel.send(messages.Leave())
+            self.dialler.send(messages.Leave())
 
     def fail(self, why: str) -> None:
         if not self.over:
             self.failure = why
-        self.channel.hang_up()
+        self.dialler.hang_up()
 
     def poll(self, now_ms: float) -> None:
         if self.over:
             return
         if now_ms - self._heard_ms > (GIVE_UP_MS if self.begin else JOIN_MS):
-            self.fail(f"Could not reach the match at {self.channel.address}.")
+            self.fail(f"Could not reach the match at {self.dialler.address}.")
         else:
-            self.channel.poll(now_ms)
+            self.dialler.poll(now_ms)
 
     def opened(self) -> None:
         if self._token is None:
-            self.channel.send(messages.Watch(PROTOCOL_VERSION, self.id))
+            self.dialler.send(messages.Watch(PROTOCOL_VERSION, self.id))
         else:
-            self.channel.send(messages.Claim(PROTOCOL_VERSION, self.id, self._token))
+            self.dialler.send(messages.Claim(PROTOCOL_VERSION, self.id, self._token))
 
     def receive(self, message: FromServer, now_ms: float) -> None:
         self._heard_ms = now_ms
@@ -128,7 +134,7 @@ class MatchSession:
             case Begin():
                 self._start(message, now_ms)
             case messages.Ping(ping):
-                self.channel.send(Pong(ping))
+                self.dialler.send(Pong(ping))
             case Ended():
                 self._end(message)
             case messages.Redirect(node):
@@ -166,10 +172,10 @@ class MatchSession:
         elif (begin.game, begin.setup, begin.seat) != (self.begin.game, self.begin.setup, self.begin.seat):
             raise MalformedError("a different match under the same id")
         # A spectator's clock is that of the messages as they come, so that it is never ahead of its news.
-        rtt_ms = 0 if begin.seat is None else max(0, now_ms - self.channel.opened_ms - begin.held_ms)
+        rtt_ms = 0 if begin.seat is None else max(0, now_ms - self.dialler.opened_ms - begin.held_ms)
         self._clock.sample(begin.now_ms, rtt_ms, now_ms)
         unanswered = self._prediction.pending.values() if self._prediction else ()
-        self.begin, self._prediction, self._begun_line = begin, Prediction(rules, begin), self.channel.line
+        self.begin, self._prediction, self._begun_line = begin, Prediction(rules, begin), self.dialler.line
         self._number = max(self._number, begin.last_number)
         self._pings.clear()
         for move in unanswered:
@@ -177,17 +183,17 @@ class MatchSession:
                 continue
             if move.stamp > begin.now_ms - REWIND_MS:
                 self._prediction.predict(move)
-                self.channel.send(Play(move.number, move.stamp, move.action))
+                self.dialler.send(Play(move.number, move.stamp, move.action))
             else:
                 self._count_void("late", now_ms)
-        return self.channel.send(messages.Leave()) if self.leaving else None
+        return self.dialler.send(messages.Leave()) if self.leaving else None
 
     def _snapshot(self, snapshot: Snapshot, begin: Begin, prediction: Prediction, now_ms: float) -> None:
         if begin.seat is None:
             self._clock.hear(snapshot.now_ms, now_ms)
             if now_ms - self._ponged_ms >= SPECTATOR_PONG_MS:
                 self._ponged_ms = now_ms
-                self.channel.send(Pong(snapshot.now_ms))
+                self.dialler.send(Pong(snapshot.now_ms))
         else:
             if snapshot.ping:
                 self._pong(snapshot.now_ms, self.tracks[begin.seat], now_ms)
@@ -208,7 +214,7 @@ class MatchSession:
         self._sample_pointer(now_ms)
         first = max(self._samples_sent, len(track) // 2 - MOST_SAMPLES)
         samples, self._samples_sent = bytes(track[2 * first :]), len(track) // 2
-        self.channel.send(Pong(ping, first, samples if any(samples) else b""))
+        self.dialler.send(Pong(ping, first, samples if any(samples) else b""))
 
     def _sample_pointer(self, now_ms: float) -> None:
         if self.begin and self.begin.seat is not None and not self.over:
@@ -228,14 +234,14 @@ class MatchSession:
         self._redirects += 1
         if self._redirects > MOST_REDIRECTS:
             raise MalformedError("a match that is always somewhere else")
-        self.channel.move(node_address(node, self.channel.address))
+        self.dialler.move(node_address(node, self.dialler.address))
 
     def _end(self, ended: Ended) -> None:
         seats = len(ended.result.players)
         if ended.result.match != self.id or len(ended.forms) != seats or len(self.tracks) not in (0, seats):
             raise MalformedError("the result of another match")
         self.ended = ended
-        self.channel.hang_up()
+        self.dialler.hang_up()
 
 
 def node_address(node: str | None, lobby: Address) -> Address:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from deadheat_client.address import Address
 from deadheat_client.identity import Identity
-from deadheat_client.session.channel import Channel, Command, Exchange
+from deadheat_client.session.dialler import Command, CommandQueue, Dialler
 from deadheat_client.session.match import MatchSession, node_address
 from deadheat_protocol import messages
 from deadheat_protocol.catalog import CATALOG, Catalog
@@ -41,8 +41,8 @@ class Session:
         self.notices: deque[Error] = deque(maxlen=MOST_WAITING)
         self.match: MatchSession | None = None
         self._identity, self._catalog = identity, catalog
-        self._exchange = Exchange()
-        self._lobby = Channel(self._exchange, address, silence_ms=LOBBY_PING_MS * 5 // 2, retry_ms=RETRY_MS)
+        self._commands = CommandQueue()
+        self._lobby = Dialler(self._commands, address, silence_ms=LOBBY_PING_MS * 5 // 2, retry_ms=RETRY_MS)
         self._offline_ms: float | None = None
         self._requests: deque[FromClient] = deque(maxlen=MOST_WAITING)
         self._joined: str | None = None
@@ -68,7 +68,7 @@ class Session:
         if match and match.leaving and not match.over:
             self._departing.append(match)
         elif match:
-            match.channel.hang_up()
+            match.dialler.hang_up()
 
     def close(self, failure: str | None = None) -> None:
         if self.phase == "online":
@@ -81,10 +81,10 @@ class Session:
 
     @property
     def has_commands(self) -> bool:
-        return bool(self._exchange.commands)
+        return bool(self._commands.waiting)
 
     def take_commands(self) -> list[Command]:
-        commands, self._exchange.commands = self._exchange.commands, []
+        commands, self._commands.waiting = self._commands.waiting, []
         return commands
 
     def poll(self, now_ms: float) -> None:
@@ -112,15 +112,15 @@ class Session:
             self._lobby.opened(line, now_ms)
             self._lobby.send(messages.Hello(PROTOCOL_VERSION))
         elif match := self._match_on(line):
-            match.channel.opened(line, now_ms)
+            match.dialler.opened(line, now_ms)
             match.opened()
 
     def received(self, line: int, data: bytes, now_ms: float) -> None:
         match = self._match_on(line)
-        channel = match.channel if match else self._lobby
-        if channel.line != line:
+        dialler = match.dialler if match else self._lobby
+        if dialler.line != line:
             return
-        channel.heard(now_ms)
+        dialler.heard(now_ms)
         try:
             message = decode(data, FROM_SERVER)
             if match:
@@ -138,7 +138,7 @@ class Session:
         if match := self._match_on(line):
             if final:
                 match.fail(printable(why))
-            match.channel.closed(line)
+            match.dialler.closed(line)
         elif self._lobby.owns(line):
             if final or self.phase == "connecting":
                 return self.close(printable(why))
@@ -152,7 +152,7 @@ class Session:
 
     def _match_on(self, line: int) -> MatchSession | None:
         for match in self._matches():
-            if match.channel.owns(line):
+            if match.dialler.owns(line):
                 return match
         return None
 
@@ -210,7 +210,7 @@ class Session:
     def _join(self, address: Address, match_id: str, token: bytes | None, now_ms: float) -> None:
         self.dismiss_match()
         self._joined = match_id
-        self.match = MatchSession(self._exchange, self._catalog, address, match_id, token, now_ms)
+        self.match = MatchSession(self._commands, self._catalog, address, match_id, token, now_ms)
         self.match.poll(now_ms)
 
     def _send_requests(self) -> None:

@@ -1,7 +1,7 @@
 """The window: everything that is drawn, heard or pressed."""
 
-from deadheat_client.launch import Launch
 from deadheat_client.profile import Profile
+from deadheat_client.window.launch import Launch
 
 
 def run(launch: Launch, profile: Profile) -> int:

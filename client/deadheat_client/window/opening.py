@@ -4,16 +4,16 @@ import signal
 from contextlib import closing
 from functools import partial
 
-from deadheat_client import launch as launches
 from deadheat_client.address import Address
-from deadheat_client.api import reach
-from deadheat_client.launch import Launch
-from deadheat_client.link import Link
+from deadheat_client.net.api import reach
+from deadheat_client.net.link import Link
 from deadheat_client.profile import Profile
+from deadheat_client.window import launch as launches
 from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.dialogs import Notice, Wait
 from deadheat_client.window.display import Display
+from deadheat_client.window.launch import Launch
 from deadheat_client.window.match.solo import SoloScreen
 from deadheat_client.window.screens.host import host
 from deadheat_client.window.screens.join import JoinScreen

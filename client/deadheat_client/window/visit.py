@@ -5,8 +5,8 @@ from msgspec import Struct
 from deadheat_client.address import Address
 from deadheat_client.clock import local_ms
 from deadheat_client.identity import Identity
-from deadheat_client.link import Link
-from deadheat_client.online import Online
+from deadheat_client.net.link import Link
+from deadheat_client.net.thread import NetworkThread
 from deadheat_protocol.messages import Crowd, FromClient, Seat, Status
 from deadheat_protocol.results import Player
 
@@ -28,7 +28,7 @@ class Situation(Struct, frozen=True):
 class Visit:
     def __init__(self, address: Address, identity: Identity, link: Link | None = None) -> None:
         self.address = address
-        self.online = Online(address, identity, link)
+        self.online = NetworkThread(address, identity, link)
         self.now = self._situation()
 
     @property

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from deadheat_protocol.names import printable
 from deadheat_server.admin.stores import any_store
-from deadheat_server.settings import Settings
+from deadheat_server.config.settings import Settings
 from deadheat_server.store import Store
 from deadheat_server.store.backup import BackupError, check_backup, looks_like_backup, restore_backup, write_backup
 

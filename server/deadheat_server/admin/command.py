@@ -6,8 +6,8 @@ from typing import NoReturn
 
 from deadheat_server.admin import backups, moderation
 from deadheat_server.admin.stores import existing_store
-from deadheat_server.config import ConfigError, load_settings
-from deadheat_server.settings import Settings
+from deadheat_server.config.loading import ConfigError, load_settings
+from deadheat_server.config.settings import Settings
 
 _PLAYER = "a player's id, name, or name#tag"
 

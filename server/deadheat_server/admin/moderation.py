@@ -9,8 +9,8 @@ from ipaddress import IPv6Network, ip_network
 
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import clean_name, plain_name, printable, tag
-from deadheat_server.limits import Network
-from deadheat_server.records import Moderation, as_shown
+from deadheat_server.core.addresses import Network
+from deadheat_server.core.records import Moderation, as_shown
 from deadheat_server.store import KnownPlayer, Store
 from deadheat_server.store.backup import all_players
 

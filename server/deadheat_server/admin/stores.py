@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
-from deadheat_server.settings import Settings
+from deadheat_server.config.settings import Settings
 from deadheat_server.store import Store, StoreError, open_store, sqlite_path
 
 _PATIENCE_S = 30

@@ -10,11 +10,12 @@ from websockets.http11 import Request
 from websockets.server import ServerProtocol
 
 from deadheat_protocol.messages import MAX_CLIENT_BYTES, Error
-from deadheat_server.clock import now_ms
-from deadheat_server.effects import Peer, RefusedError
+from deadheat_protocol.timing import GREETING_MS
+from deadheat_server.core.addresses import parse_ip
+from deadheat_server.core.effects import ConnectionId, RefusedError
 from deadheat_server.gateway import http
 from deadheat_server.gateway.framing import FrameReader, frame
-from deadheat_server.limits import GREETING_MS, UNSENT_BYTES, parse_ip
+from deadheat_server.runtime.clock import now_ms
 from deadheat_server.web.answers import problem
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 SLICE_BYTES = 256
 """More input than this at once waits its turn, so that a flood cannot hold up the tick."""
+UNSENT_BYTES = 256 * 1024
 LINGER_S = 2
 PAGE_S = 30
 
@@ -41,7 +43,7 @@ class Connection(asyncio.Protocol):
         "_protocol",
         "_timer",
         "_unread",
-        "peer",
+        "id",
         "transport",
         "unsent",
     )
@@ -49,7 +51,7 @@ class Connection(asyncio.Protocol):
     transport: asyncio.Transport
 
     def __init__(self, gateway: "Gateway") -> None:
-        self.peer: Peer | None = None
+        self.id: ConnectionId | None = None
         """Set while the WebSocket is open."""
         self.unsent = b""
         """Frames that go out at the next `flush`."""
@@ -84,7 +86,7 @@ class Connection(asyncio.Protocol):
         return None
 
     def data_received(self, data: bytes) -> None:
-        if self.peer is None:
+        if self.id is None:
             if self._head is None:
                 self._discard(data)
             else:
@@ -101,7 +103,7 @@ class Connection(asyncio.Protocol):
         return self in self._gateway.answering
 
     def pause_writing(self) -> None:
-        if self.peer is not None:
+        if self.id is not None:
             self.transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -126,7 +128,7 @@ class Connection(asyncio.Protocol):
         data, self._unread = bytes(self._unread[:SLICE_BYTES]), self._unread[SLICE_BYTES:]
         self._gateway.inbox.put(self._read_frames, data)
         self._gateway.inbox.empty()
-        if self._unread and self.peer is not None:
+        if self._unread and self.id is not None:
             return True
         self._unread = memoryview(b"")
         if not self.transport.is_closing():
@@ -142,12 +144,12 @@ class Connection(asyncio.Protocol):
         self._finish(b"".join(self._protocol.data_to_send()))
 
     def _read_frames(self, data: bytes, arrival_ms: int) -> None:
-        if self.peer is None:
+        if self.id is None:
             return
         protocol, gateway = self._protocol, self._gateway
         for message in self._frames.read(data):
-            gateway.stage(gateway.switchboard.received(self.peer, message, arrival_ms))
-            if self.peer is None:
+            gateway.stage(gateway.router.received(self.id, message, arrival_ms))
+            if self.id is None:
                 return
         if not protocol.writes:
             return

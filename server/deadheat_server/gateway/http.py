@@ -9,7 +9,7 @@ from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
 from deadheat_protocol.messages import MAX_CLIENT_BYTES
-from deadheat_server.limits import parse_ip
+from deadheat_server.core.addresses import parse_ip
 from deadheat_server.web.answers import Page, problem
 
 

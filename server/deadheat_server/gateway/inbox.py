@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 
-from deadheat_server.clock import now_ms
+from deadheat_server.runtime.clock import now_ms
 
 BUSY = 8
 """More reads than this in a tick, lately, make a server busy."""

@@ -10,15 +10,15 @@ from contextlib import suppress
 from itertools import count, islice
 
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_server.clock import now_ms
-from deadheat_server.effects import Close, Effect, Fault, Keep, Peer, Send, SignIn
-from deadheat_server.gateway.connection import Connection
+from deadheat_server.config.settings import Settings
+from deadheat_server.core.effects import Close, ConnectionId, Effect, Fault, Keep, Send, SignIn
+from deadheat_server.core.router import Router
+from deadheat_server.gateway.admission import Admission
+from deadheat_server.gateway.connection import UNSENT_BYTES, Connection
 from deadheat_server.gateway.framing import frame
 from deadheat_server.gateway.http import BadRequestError
 from deadheat_server.gateway.inbox import Inbox
-from deadheat_server.limits import UNSENT_BYTES, Admission
-from deadheat_server.settings import Settings
-from deadheat_server.switchboard import Switchboard
+from deadheat_server.runtime.clock import now_ms
 from deadheat_server.web.answers import Page
 
 RESERVED_FILES = 128
@@ -35,23 +35,23 @@ class PortTakenError(DeadHeatError):
 
 
 class Gateway:
-    """Carries out the switchboard's sends and closes, and hands its other effects to `errand`."""
+    """Carries out the router's sends and closes, and hands its other effects to `other_effect`."""
 
     def __init__(
         self,
         settings: Settings,
-        switchboard: Switchboard,
+        router: Router,
         respond: Callable[[str, str, str], Awaitable[Page]],
-        errand: Callable[[SignIn | Keep | Fault], None],
+        other_effect: Callable[[SignIn | Keep | Fault], None],
     ) -> None:
-        self.switchboard, self.respond = switchboard, respond
+        self.router, self.respond = router, respond
         self.public_url = settings.public_url
         self.admission = Admission(settings)
         self.connections: set[Connection] = set()
         self.answering: dict[Connection, asyncio.Task[None]] = {}
         self.inbox = Inbox(self._flush)
-        self._errand = errand
-        self._peers: dict[Peer, Connection] = {}
+        self._other_effect = other_effect
+        self._by_id: dict[ConnectionId, Connection] = {}
         self._staged: list[Connection] = []
         self._behind: dict[Connection, None] = {}
         self._numbers = count(1)
@@ -73,7 +73,7 @@ class Gateway:
         """Stop listening, and give peers a moment to read what they were last sent."""
         if self._listener:
             self._listener.close()
-        self.carry_out([*map(Close, self._peers)])
+        self.carry_out([*map(Close, self._by_id)])
         for _ in range(50):
             if not self.connections:
                 break
@@ -90,20 +90,20 @@ class Gateway:
 
     def stage(self, effects: Iterable[Effect]) -> None:
         """Carry out all but the writing. That is cheaper done together, in one packet for each peer."""
-        peers, staged = self._peers, self._staged
+        by_id, staged = self._by_id, self._staged
         for effect in effects:
             if isinstance(effect, Send):
-                data = frame(effect.message) if effect.peers else b""
-                for peer in effect.peers:
-                    if connection := peers.get(peer):
+                data = frame(effect.message) if effect.connections else b""
+                for number in effect.connections:
+                    if connection := by_id.get(number):
                         connection.unsent += data
-                        if peer != effect.unhurried:
+                        if number != effect.unhurried:
                             staged.append(connection)
             elif isinstance(effect, Close):
-                if connection := peers.get(effect.peer):
+                if connection := by_id.get(effect.connection):
                     connection.close()
             else:
-                self._errand(effect)
+                self._other_effect(effect)
 
     def check_room(self) -> None:
         if len(self.connections) > self._most:
@@ -115,15 +115,15 @@ class Gateway:
         return len(self.connections) > self._most + self._most_refusing
 
     def open(self, connection: Connection, address: str) -> None:
-        connection.peer = next(self._numbers)
-        self._peers[connection.peer] = connection
-        self.switchboard.opened(connection.peer, address, now_ms())
+        connection.id = next(self._numbers)
+        self._by_id[connection.id] = connection
+        self.router.opened(connection.id, address, now_ms())
 
     def forget(self, connection: Connection) -> None:
-        peer, connection.peer = connection.peer, None
-        if peer is not None:
-            del self._peers[peer]
-            self.switchboard.closed(peer, now_ms())
+        number, connection.id = connection.id, None
+        if number is not None:
+            del self._by_id[number]
+            self.router.closed(number, now_ms())
 
     def answer(self, connection: Connection, work: Coroutine[None, None, None]) -> None:
         task = self.answering[connection] = asyncio.create_task(work)

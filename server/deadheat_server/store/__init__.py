@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from deadheat_server.config import data_folder
-from deadheat_server.settings import Settings
-from deadheat_server.store.interface import KnownPlayer, Report, Store, StoreError
-from deadheat_server.store.sqlite import SqliteStore
+from deadheat_server.config.loading import data_folder
+from deadheat_server.config.settings import Settings
+from deadheat_server.store.interface import KnownPlayer, Store, StoredMatch, StoreError
+from deadheat_server.store.sqlite.store import SqliteStore
 
-__all__ = ["KnownPlayer", "Report", "Store", "StoreError", "open_store", "sqlite_path"]
+__all__ = ["KnownPlayer", "Store", "StoreError", "StoredMatch", "open_store", "sqlite_path"]
 
 DEFAULT_FILE = "deadheat.sqlite"
 PATIENCE_S = 2.0
@@ -18,7 +18,7 @@ async def open_store(settings: Settings, *, patience_s: float = PATIENCE_S) -> S
     if path := sqlite_path(settings):
         return await SqliteStore.open(path, settings.keep_replays, patience_s)
     # Importing redis takes longer than the rest of a server's start.
-    from deadheat_server.store.redis import RedisStore  # noqa: PLC0415
+    from deadheat_server.store.redis.store import RedisStore  # noqa: PLC0415
 
     return await RedisStore.open(settings.store or "", settings.keep_replays, patience_s)
 

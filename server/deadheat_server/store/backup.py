@@ -15,7 +15,7 @@ import msgspec
 from msgspec import Struct
 
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_server.records import Moderation, Record
+from deadheat_server.core.records import Moderation, Record
 from deadheat_server.store.interface import KnownPlayer, Store, StoreError
 
 FORMAT_VERSION = 1

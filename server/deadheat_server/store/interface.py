@@ -9,7 +9,7 @@ from deadheat_protocol.api import HeadToHead, Matches, Ranked, Rankings, RatingP
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.results import Player, Result
 from deadheat_protocol.story import Story
-from deadheat_server.records import Account, Moderation, Record
+from deadheat_server.core.records import Account, Moderation, Record
 
 FORMAT_VERSION = 1
 
@@ -31,7 +31,7 @@ class KnownPlayer(Player, frozen=True):
     seen_s: int
 
 
-class Report(Struct, frozen=True):
+class StoredMatch(Struct, frozen=True):
     """A recorded match, without its replay."""
 
     result: Result
@@ -81,7 +81,7 @@ class Store(Protocol):
     async def matches(self, offset: int, limit: int, player_id: str | None = None) -> Matches:
         """Listed matches, newest first."""
 
-    async def report(self, match_id: str) -> Report | None: ...
+    async def stored_match(self, match_id: str) -> StoredMatch | None: ...
 
     async def replay(self, match_id: str) -> bytes | None: ...
 

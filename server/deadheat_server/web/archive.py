@@ -10,8 +10,8 @@ from deadheat_protocol.api import Matches, PlayerPage, Rankings
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.replay import read_replay, write_replay
 from deadheat_protocol.results import Result
-from deadheat_server.records import Taken, as_shown
-from deadheat_server.store import Report, Store
+from deadheat_server.core.records import Taken, as_shown
+from deadheat_server.store import Store, StoredMatch
 from deadheat_server.web.answers import RouteError, not_found
 from deadheat_server.web.request import ID, quoted
 
@@ -31,15 +31,15 @@ class Archive:
         page = await self._store.matches(offset, limit, player_id)
         return replace(page, matches=await self._shown_results(page.matches))
 
-    async def report(self, match_id: str) -> Report:
-        report = await self._store.report(match_id) if ID.fullmatch(match_id) else None
+    async def stored_match(self, match_id: str) -> StoredMatch:
+        report = await self._store.stored_match(match_id) if ID.fullmatch(match_id) else None
         if report is None:
             raise not_found(f"there is no result for match '{quoted(match_id)}'; check the id, or wait for it to end")
         (result,) = await self._shown_results([report.result])
         return replace(report, result=result)
 
     async def replay(self, match_id: str) -> bytes:
-        result = (await self.report(match_id)).result
+        result = (await self.stored_match(match_id)).result
         data = await self._store.replay(match_id)
         if data is None:
             raise RouteError(404, "replay_expired", "this server no longer keeps that replay; its players may have it")

@@ -4,12 +4,12 @@ from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import TextError, clean_code
 from deadheat_protocol.replay import SUFFIX
-from deadheat_server.settings import Settings
+from deadheat_server.config.settings import Settings
 from deadheat_server.store import Store, StoreError
 from deadheat_server.web.answers import Page, RouteError, answer, bad_parameter, json_answer, not_found, problem
 from deadheat_server.web.archive import Archive
-from deadheat_server.web.browser import BrowserPages
 from deadheat_server.web.directory import Directory
+from deadheat_server.web.pages import Pages
 from deadheat_server.web.request import Request
 
 
@@ -18,7 +18,7 @@ class Site:
 
     def __init__(self, store: Store, directory: Directory, catalog: Catalog, settings: Settings) -> None:
         self._archive, self._directory, self._catalog = Archive(store, catalog), directory, catalog
-        self._pages = BrowserPages(self._archive, directory, catalog, settings)
+        self._pages = Pages(self._archive, directory, catalog, settings)
 
     async def respond(self, target: str, host: str, address: str) -> Page:
         """`target` is the path and query, `host` the Host header, and `address` who is asking."""
@@ -69,7 +69,7 @@ class Site:
                 player_id = request.player_id("player")
                 return json_answer(await self._archive.matches(request.offset, request.limit, player_id))
             case ["matches", match_id]:
-                return json_answer((await self._archive.report(match_id)).result)
+                return json_answer((await self._archive.stored_match(match_id)).result)
             case ["matches", match_id, "replay"]:
                 replay = await self._archive.replay(match_id)
                 saved_as = ("Content-Disposition", f'attachment; filename="{match_id}{SUFFIX}"')

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from deadheat_client.address import parse_address
 from deadheat_client.clock import local_ms
-from deadheat_client.online import Online
+from deadheat_client.net.thread import NetworkThread
 from deadheat_client.profile import Profile
 from deadheat_client.window.match.photo_finish import PhotoFinishScreen
 from deadheat_client.window.match.recording import Recording
@@ -53,7 +53,10 @@ def seated(desk, address, *players):
 def test_enter_asks_for_a_rematch_which_plays_on_the_same_screen_and_leaving_ends_the_series(desk, tmp_path):
     with ServerProcess() as server:
         address = parse_address(server.url)
-        you, rival = Online(address, desk.profile.identity()), Online(address, Profile(tmp_path).identity())
+        you, rival = (
+            NetworkThread(address, desk.profile.identity()),
+            NetworkThread(address, Profile(tmp_path).identity()),
+        )
 
         def win_by_forfeit(screen):
             desk.wait(lambda: screen.frame and screen.frame.now_ms > 0, "play to begin")
@@ -80,7 +83,10 @@ def test_enter_asks_for_a_rematch_which_plays_on_the_same_screen_and_leaving_end
 def test_a_player_is_told_of_a_void_move_a_spectator_and_an_absent_rival_and_is_asked_before_forfeiting(desk):
     with ServerProcess() as server, bot(server, "Rival") as rival:
         address = parse_address(server.url)
-        with closing(Online(address, desk.profile.identity())) as online, closing(Online(address, None)) as watcher:
+        with (
+            closing(NetworkThread(address, desk.profile.identity())) as online,
+            closing(NetworkThread(address, None)) as watcher,
+        ):
             screen = seated(desk, address, online)
             desk.wait(lambda: screen.frame and screen.frame.now_ms > 0, "play to begin")
             assert "go" in desk.sound.heard

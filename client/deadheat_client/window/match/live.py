@@ -1,7 +1,7 @@
 """A match on a server, from joining it to its result: what playing and watching have in common."""
 
 from deadheat_client.address import Address
-from deadheat_client.online import Online
+from deadheat_client.net.thread import NetworkThread
 from deadheat_client.session import MatchSession
 from deadheat_client.window.app import App
 from deadheat_client.window.match.report import Report
@@ -16,7 +16,7 @@ LINGER_MS = 700
 class LiveMatchScreen(MatchScreen):
     """Follows whichever match the session has. Once that has ended there is a `report`, and no frame."""
 
-    def __init__(self, app: App, online: Online, address: Address) -> None:
+    def __init__(self, app: App, online: NetworkThread, address: Address) -> None:
         super().__init__(app)
         self.online, self.address = online, address
         self.match: MatchSession | None = None

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from deadheat_client.address import Address
-from deadheat_client.api import Api
+from deadheat_client.net.api import Api
 from deadheat_client.profile import Profile
 from deadheat_client.window.match.frame import Frame, frame_at
 from deadheat_protocol import CATALOG

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pygame import FRect
 
 from deadheat_client.address import Address
-from deadheat_client.api import Api
+from deadheat_client.net.api import Api
 from deadheat_client.window import icons, theme
 from deadheat_client.window.feed import Feed
 from deadheat_client.window.match import wording

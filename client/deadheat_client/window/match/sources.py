@@ -6,7 +6,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from deadheat_client.online import Online
+from deadheat_client.net.thread import NetworkThread
 from deadheat_client.session import MatchSession
 from deadheat_client.window.match.frame import Connection, Frame, frame_at
 from deadheat_client.window.match.recording import Recording
@@ -105,7 +105,7 @@ class LiveSource(PlayedSource):
 
     trusted = False
 
-    def __init__(self, online: Online, match: MatchSession) -> None:
+    def __init__(self, online: NetworkThread, match: MatchSession) -> None:
         self.online = online
         self.match = match
 

@@ -6,8 +6,8 @@ from functools import partial
 from pygame import FRect
 
 from deadheat_client.address import Address
-from deadheat_client.api import Api
-from deadheat_client.online import Online
+from deadheat_client.net.api import Api
+from deadheat_client.net.thread import NetworkThread
 from deadheat_client.window import icons, theme
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Confirm, draw_wait
@@ -26,7 +26,7 @@ class VersusScreen(LiveMatchScreen):
     """Leaving ends the series. It neither leaves the room nor closes the connection, which are the lobby's."""
 
     def __init__(
-        self, app: App, online: Online, address: Address, on_leave: Callable[[], object] | None = None
+        self, app: App, online: NetworkThread, address: Address, on_leave: Callable[[], object] | None = None
     ) -> None:
         super().__init__(app, online, address)
         self._on_leave = on_leave

@@ -1,7 +1,7 @@
 """Playing a bot: a private server, a room on it, and one bot in the room."""
 
 from deadheat_client.address import Address
-from deadheat_client.children import Child, start_bot, start_private_server
+from deadheat_client.hosting.children import Child, start_bot, start_private_server
 from deadheat_client.window import paint, theme
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Notice, draw_wait

@@ -5,8 +5,8 @@ from functools import partial
 from pygame import FRect
 
 from deadheat_client.address import Address, parse_address
-from deadheat_client.api import Api
-from deadheat_client.children import ServerChild, start_lan_server
+from deadheat_client.hosting.children import ServerChild, start_lan_server
+from deadheat_client.net.api import Api
 from deadheat_client.window import icons, theme
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Confirm, Notice, Wait, foot

@@ -5,9 +5,9 @@ from functools import partial
 from pygame import FRect
 
 from deadheat_client.address import Address, readings
-from deadheat_client.api import reach
-from deadheat_client.discovery import NOTHING_FOUND, Browser, Found
-from deadheat_client.link import Link
+from deadheat_client.net.api import reach
+from deadheat_client.net.discovery import NOTHING_FOUND, Browser, Found
+from deadheat_client.net.link import Link
 from deadheat_client.window import theme
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Wait, sentence

@@ -4,7 +4,7 @@ from functools import partial
 
 from pygame import FRect
 
-from deadheat_client.api import Api
+from deadheat_client.net.api import Api
 from deadheat_client.window import icons, paint, theme
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import draw_wait, foot

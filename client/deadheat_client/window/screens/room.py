@@ -7,7 +7,7 @@ from math import ceil
 from pygame import FRect
 
 from deadheat_client.bots import SKILLS
-from deadheat_client.children import Child, start_bot
+from deadheat_client.hosting.children import Child, start_bot
 from deadheat_client.window import icons, theme
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Confirm

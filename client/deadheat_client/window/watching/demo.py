@@ -5,8 +5,8 @@ from functools import partial
 from pygame import FRect
 
 from deadheat_client.address import Address
-from deadheat_client.api import Api
-from deadheat_client.demo import LAG_MS, Demo
+from deadheat_client.hosting.demo import LAG_MS, Demo
+from deadheat_client.net.api import Api
 from deadheat_client.window import icons, paint, theme
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Notice, draw_wait

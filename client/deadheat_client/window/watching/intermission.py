@@ -3,7 +3,7 @@
 from pygame import FRect
 
 from deadheat_client.address import Address
-from deadheat_client.api import Api
+from deadheat_client.net.api import Api
 from deadheat_client.window import icons, theme
 from deadheat_client.window.feed import Feed
 from deadheat_client.window.screen import Screen

@@ -6,9 +6,9 @@ import pygame
 from pygame import FRect
 
 from deadheat_client.address import Address
-from deadheat_client.api import Api
 from deadheat_client.clock import local_ms
-from deadheat_client.online import Online
+from deadheat_client.net.api import Api
+from deadheat_client.net.thread import NetworkThread
 from deadheat_client.window import icons, theme
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Confirm, draw_wait, sentence
@@ -34,7 +34,7 @@ class SpectateScreen(LiveMatchScreen):
         self, app: App, address: Address, match: str | None = None, room: str | None = None, tv: bool = False
     ) -> None:
         code = room and clean_code(room)
-        super().__init__(app, Online(address, None), address)
+        super().__init__(app, NetworkThread(address, None), address)
         self._tv = tv
         self._only = None if tv else match
         """The one match to watch, if the screen is not to move on from it."""

@@ -1,0 +1,1 @@
+"""The servers and bots that the client starts as child processes."""

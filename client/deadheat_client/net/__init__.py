@@ -1,0 +1,1 @@
+"""The desktop client's sockets: the session's driver, its thread, the HTTP API and LAN discovery."""

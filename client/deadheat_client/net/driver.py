@@ -1,0 +1,166 @@
+"""Carries out a session's commands on real sockets."""
+
+import asyncio
+import secrets
+import socket
+import ssl
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cache
+
+import msgspec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.frames import CloseCode
+
+from deadheat_client.address import Address
+from deadheat_client.clock import local_ms
+from deadheat_client.net.link import Lane, Link
+from deadheat_client.session import Dial, Session, Transmit
+from deadheat_protocol import codec
+from deadheat_protocol.messages import MAX_SERVER_BYTES
+
+POLL_S = 0.1
+MOST_QUEUED = 1000
+
+# What is on its way along a line: when it is due, and the frame. No frame is the end of the line.
+_Queue = asyncio.Queue[tuple[float, bytes | None]]
+
+
+class _Connection:
+    def __init__(self, number: int, link: Link, seed: int) -> None:
+        self.up, self.down = Lane(link, seed, number, up=True), Lane(link, seed, number, up=False)
+        self.outgoing: _Queue = asyncio.Queue()
+        self.open = False
+        self.task: asyncio.Task[None] | None = None
+
+    def send(self, data: bytes | None) -> None:
+        if data is None or self.outgoing.qsize() < MOST_QUEUED:
+            self.outgoing.put_nowait((self.up.arrival_ms(local_ms()), data))
+
+
+class Driver:
+    """Drives one session on the running loop. Every use of the session is inside `lock`."""
+
+    def __init__(
+        self, session: Session, link: Link | None = None, lock: AbstractContextManager[object] | None = None
+    ) -> None:
+        self.changed = asyncio.Event()
+        """Set whenever the session has been told something."""
+        self._session, self._link, self._lock = session, link or Link(), lock or nullcontext()
+        self._seed = secrets.randbits(32)
+        self._lines: dict[int, _Connection] = {}
+
+    async def run(self) -> None:
+        """Poll the session until it is closed and its last words are sent."""
+        try:
+            while self._session.phase != "closed":
+                self.tell(lambda: self._session.poll(local_ms()))
+                await asyncio.sleep(POLL_S)
+        finally:
+            self.tell(self._session.close)
+            if tasks := [line.task for line in self._lines.values() if line.task]:
+                await asyncio.wait(tasks, timeout=1 + self._link.up_ms / 1000)
+                for task in tasks:
+                    task.cancel()
+                await asyncio.wait(tasks)
+
+    def tell(self, news: Callable[[], object]) -> None:
+        with self._lock:
+            news()
+        self.flush()
+        self.changed.set()
+
+    def flush(self) -> None:
+        """Carry out what the session has asked for."""
+        with self._lock:
+            commands = self._session.take_commands()
+        for command in commands:
+            line = self._lines.get(command.line)
+            if isinstance(command, Dial):
+                line = self._lines[command.line] = _Connection(command.line, self._link, self._seed)
+                line.task = asyncio.create_task(self._hold(command.line, line, command.address))
+                line.task.add_done_callback(lambda _, number=command.line: self._lines.pop(number))  # type: ignore[misc]
+            elif line and line.open:
+                line.send(codec.pack(command.message) if isinstance(command, Transmit) else None)
+            elif line and line.task:
+                line.task.cancel()
+
+    async def _hold(self, number: int, line: _Connection, address: Address) -> None:
+        final = False
+        try:
+            async with _dial(address) as websocket:
+                line.open = True
+                self.tell(lambda: self._session.opened(number, local_ms()))
+                await self._exchange(number, line, websocket)
+                why = f"{address} closed the connection."
+                if (sent := websocket.protocol.close_sent) and sent.code == CloseCode.MESSAGE_TOO_BIG:
+                    why, final = f"{address} sent a message that is too large.", True
+        except (OSError, WebSocketException, EOFError, ValueError, ImportError) as error:
+            why, final = _explain(error, address)
+        self.tell(lambda: self._session.closed(number, why, final=final))
+
+    async def _exchange(self, number: int, line: _Connection, websocket: ClientConnection) -> None:
+        incoming: _Queue = asyncio.Queue(MOST_QUEUED)
+
+        async def write() -> None:
+            with suppress(ConnectionClosed):
+                while (data := await _when_due(line.outgoing)) is not None:
+                    await websocket.send(data)
+                await websocket.close()
+
+        async def read() -> None:
+            with suppress(ConnectionClosed):
+                while True:
+                    data = await websocket.recv(decode=False)
+                    await incoming.put((line.down.arrival_ms(local_ms()), data))
+            await incoming.put((0, None))
+
+        tasks = [asyncio.create_task(write()), asyncio.create_task(read())]
+        try:
+            while (data := await _when_due(incoming)) is not None:
+                self.tell(lambda data=data: self._session.received(number, data, local_ms()))  # type: ignore[misc]
+        finally:
+            for task in tasks:
+                task.cancel()
+
+
+async def _when_due(queue: _Queue) -> bytes | None:
+    due_ms, data = await queue.get()
+    if (wait_ms := due_ms - local_ms()) > 0:
+        await asyncio.sleep(wait_ms / 1000)
+    return data
+
+
+def _dial(address: Address) -> connect:
+    return connect(
+        address.ws_url,
+        ssl=_tls() if address.secure else None,
+        proxy=None if address.local else True,
+        compression=None,
+        max_size=MAX_SERVER_BYTES,
+        open_timeout=None,
+        ping_interval=None,
+        close_timeout=1,
+    )
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    """Loading the system's certificates takes too long to do for every dial."""
+    return ssl.create_default_context()
+
+
+def _explain(error: Exception, address: Address) -> tuple[str, bool]:
+    """Why a dial failed, and whether trying again is useless."""
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return f"The certificate of {address} cannot be trusted ({error.verify_message}); tell its operator.", True
+    if isinstance(error, socket.gaierror):
+        return f"There is no host called {address.host}; check the spelling and your connection.", False
+    if isinstance(error, ConnectionRefusedError):
+        return f"{address} refused the connection; check the address, and that the server is running.", False
+    if isinstance(error, InvalidStatus):
+        with suppress(msgspec.DecodeError, KeyError, TypeError, RecursionError):
+            return str(msgspec.json.decode(error.response.body)["error"])[:300], error.response.status_code == 403
+        return f"{address} is not a Dead Heat server (HTTP {error.response.status_code}); check the address.", False
+    return f"Could not connect to {address} ({error}); check the address and your connection.", False

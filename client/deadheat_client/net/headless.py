@@ -1,0 +1,86 @@
+"""Playing and watching without a window."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from itertools import count
+
+from deadheat_client.address import Address
+from deadheat_client.bots import make_bot
+from deadheat_client.bots.autopilot import Autopilot
+from deadheat_client.clock import local_ms
+from deadheat_client.identity import Identity
+from deadheat_client.net.driver import Driver
+from deadheat_client.net.link import Link
+from deadheat_client.session import Session
+from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.results import Result
+
+
+@asynccontextmanager
+async def connected(session: Session, link: Link | None = None) -> AsyncIterator[Driver]:
+    """Drive a session for the length of the block."""
+    driver = Driver(session, link)
+    running = asyncio.create_task(driver.run())
+    try:
+        yield driver
+    finally:
+        driver.tell(session.close)
+        await running
+
+
+async def fly(pilot: Autopilot, driver: Driver, after_step: Callable[[], None] = lambda: None) -> None:
+    """Step an autopilot until it is done."""
+    while not pilot.done:
+        driver.changed.clear()
+        wait_ms = pilot.step(local_ms())
+        driver.flush()
+        after_step()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(wait_ms / 1000):
+                await driver.changed.wait()
+
+
+async def play_as_bot(
+    address: Address,
+    identity: Identity,
+    game: str,
+    *,
+    skill: str = "medium",
+    seed: int | None = None,
+    matches: int = 1,
+    room: str | None = None,
+    link: Link | None = None,
+    on_result: Callable[[Result], None] = lambda _: None,
+    on_room: Callable[[str], None] = lambda _: None,
+) -> None:
+    """Play `matches` matches, or for ever if that is 0. Each match's bot has the next seed."""
+    seeds = count(secrets.randbits(32) if seed is None else seed)
+    session = Session(address, identity, local_ms())
+    pilot = Autopilot(session, game, lambda game: make_bot(game, skill, next(seeds)), matches=matches, room=room)
+    code = None
+
+    def report() -> None:
+        nonlocal code
+        if session.status.room and session.status.room.code != code:
+            code = session.status.room.code
+            on_room(code)
+        while pilot.results:
+            on_result(pilot.results.pop(0))
+
+    async with connected(session, link) as driver:
+        await fly(pilot, driver, report)
+
+
+async def watch_to_end(address: Address, match_id: str) -> Result:
+    session = Session(address, None, local_ms())
+    async with connected(session) as driver:
+        driver.tell(lambda: session.watch(match_id, local_ms()))
+        while session.match and not session.match.over:
+            driver.changed.clear()
+            await driver.changed.wait()
+        assert session.match is not None
+        if session.match.ended is None:
+            raise DeadHeatError(session.match.failure)
+        return session.match.ended.result

@@ -1,0 +1,23 @@
+"""Which IP addresses count as one, and which networks hold them."""
+
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+
+Network = IPv4Network | IPv6Network
+
+
+def parse_ip(address: str) -> IPv4Address | IPv6Address:
+    """The address, with IPv4 as itself even when it came through an IPv6 socket."""
+    parsed = ip_address(address.partition("%")[0])
+    return (parsed.ipv4_mapped or parsed) if isinstance(parsed, IPv6Address) else parsed
+
+
+def household(address: str) -> str:
+    """What counts as one address. One IPv6 subscriber has a whole /64."""
+    return str(ip_network((address, 64), strict=False)) if ":" in address else address
+
+
+def within(address: str, networks: tuple[Network, ...]) -> bool:
+    if not networks:
+        return False
+    parsed = parse_ip(address)
+    return any(parsed in network for network in networks)

@@ -1,0 +1,27 @@
+"""Counts that the server keeps as it works, cheap enough for the path of every move."""
+
+from bisect import bisect_left
+from collections import Counter
+
+
+class Histogram:
+    """How many values fell at or below each bound. The last count is of those above them all."""
+
+    def __init__(self, *bounds_ms: float) -> None:
+        self.bounds_ms = bounds_ms
+        self.counts = [0] * (len(bounds_ms) + 1)
+        self.total_ms = 0.0
+
+    def add(self, value_ms: float) -> None:
+        self.counts[bisect_left(self.bounds_ms, value_ms)] += 1
+        self.total_ms += value_ms
+
+
+class Counters:
+    def __init__(self) -> None:
+        self.moves = 0
+        self.voids: Counter[str] = Counter()
+        self.endings: Counter[str] = Counter()
+        self.round_trips = Histogram(5, 10, 25, 50, 100, 150, 200, 300, 500, 1000)
+        self.queue_waits = Histogram(250, 500, 1000, 2500, 5000, 10_000, 15_000, 30_000, 60_000, 300_000)
+        self.tick_lateness = Histogram(1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128, 500, 5000)

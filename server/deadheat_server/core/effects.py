@@ -1,0 +1,64 @@
+"""What the deciding parts of the server ask of the world. They do none of it themselves."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.messages import Error, FromServer
+from deadheat_protocol.results import Player
+from deadheat_server.core.records import Record
+
+ConnectionId = int
+"""One connection. A later connection has a higher number."""
+
+
+class Send(Struct, gc=False):
+    """One message, encoded once, for any number of connections."""
+
+    connections: Sequence[ConnectionId]
+    message: FromServer
+    unhurried: ConnectionId | None = None
+    """One of the connections, whose copy may wait for the next message to it, to save a packet."""
+
+
+class Close(Struct):
+    connection: ConnectionId
+
+
+class SignIn(Struct):
+    """Look a player up in the store, and answer with `Lobby.signed_in`."""
+
+    connection: ConnectionId
+    player: Player
+    address: str
+    create: bool
+
+
+class Keep(Struct):
+    """Put a result beyond loss, and answer with `Node.kept`."""
+
+    record: Record
+
+
+class Fault(Struct):
+    """A bug that was confined to one match or one connection, for the log."""
+
+    where: str
+    error: Exception
+
+
+Effect = Send | Close | SignIn | Keep | Fault
+
+
+class RefusedError(DeadHeatError):
+    """A request that cannot be granted. The client is told, and is disconnected if `closing`."""
+
+    def __init__(self, code: str, text: str, *, closing: bool = False) -> None:
+        super().__init__(text)
+        self.message = Error(code, text, closing)
+
+
+def dismiss(connections: Sequence[ConnectionId], code: str, text: str) -> list[Effect]:
+    """Close connections, and say why."""
+    return [Send(connections, Error(code, text, closing=True)), *map(Close, connections)]

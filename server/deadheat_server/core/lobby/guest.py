@@ -1,0 +1,29 @@
+"""A player as the lobby knows them."""
+
+from collections.abc import Iterable
+
+from deadheat_protocol.results import START_RATING, Player
+from deadheat_server.core.effects import ConnectionId
+
+
+class Guest:
+    """Outlives a dropped connection for a while, so that a place in a room or a series survives it."""
+
+    __slots__ = ("address", "connection", "gone_ms", "player", "ratings", "versions")
+
+    def __init__(self, player: Player, address: str, versions: dict[str, frozenset[int]]) -> None:
+        self.player = player
+        self.address = address
+        self.versions = versions
+        """By game, the versions of its rules that both this client and the server have."""
+        self.ratings: dict[str, float] = {}
+        self.connection: ConnectionId | None = None
+        self.gone_ms = 0
+
+    def rating(self, game: str) -> float:
+        return self.ratings.get(game, START_RATING)
+
+
+def shared_version(guests: Iterable[Guest], game: str) -> int | None:
+    """The newest version of a game's rules that all of them have."""
+    return max(frozenset.intersection(*(guest.versions.get(game, frozenset()) for guest in guests)), default=None)

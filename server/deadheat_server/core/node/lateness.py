@@ -1,0 +1,57 @@
+"""How late one seat's stamps may be."""
+
+from deadheat_protocol.messages import VoidReason
+from deadheat_protocol.timing import AHEAD_MS, REWIND_MS
+
+TRIPS_KEPT = 16
+SLACK_MS = 35
+BUDGET_MS = 1000
+REFUND_SHARE = 20
+LARGEST_REFUND_MS = 50
+
+
+class Lateness:
+    """An allowance, from round trips that the server measured, and a budget for spikes beyond it."""
+
+    __slots__ = ("_charged_ms", "_charged_stamp", "_refunded_ms", "_trips", "allowance_ms", "budget_ms", "rtt_ms")
+
+    def __init__(self) -> None:
+        self.allowance_ms = SLACK_MS
+        self.budget_ms = BUDGET_MS
+        self.rtt_ms = 0
+        """The median of the recent round trips."""
+        self._trips: list[int] = []
+        self._charged_ms = self._charged_stamp = -REWIND_MS
+        self._refunded_ms = 0
+
+    def measure(self, rtt_ms: int) -> None:
+        self._trips.append(rtt_ms)
+        del self._trips[:-TRIPS_KEPT]
+        trips = sorted(self._trips)
+        self.rtt_ms = trips[len(trips) // 2]
+        # A client's clock assumes that its fastest trip was half each way, so that half is not lateness.
+        self.allowance_ms = trips[len(trips) * 3 // 4] - trips[0] // 2 + SLACK_MS
+
+    def judge(self, stamp: int, arrival_ms: int, stall_ms: int) -> VoidReason | None:
+        """Why the move is void, if it is. `stall_ms` is how long the server itself may have kept it waiting."""
+        if stamp - arrival_ms > AHEAD_MS:
+            return "early"
+        late_ms = arrival_ms - stamp - stall_ms
+        if late_ms > REWIND_MS:
+            return "late"
+        if late_ms <= self.allowance_ms:
+            refund_ms = min(LARGEST_REFUND_MS, (arrival_ms - self._refunded_ms) // REFUND_SHARE)
+            if refund_ms > 0:
+                self.budget_ms = min(BUDGET_MS, self.budget_ms + refund_ms)
+                self._refunded_ms = arrival_ms
+            return None
+        cost_ms = late_ms - self.allowance_ms
+        # Moves held up by one stall arrive together and in order, and pay for it once. Without the order,
+        # a move that is barely late could pay for one that is back-dated far.
+        if stamp >= self._charged_stamp:
+            cost_ms = min(cost_ms, arrival_ms - self._charged_ms)
+        if cost_ms > self.budget_ms:
+            return "late"
+        self.budget_ms -= cost_ms
+        self._charged_ms, self._charged_stamp = arrival_ms, stamp
+        return None

@@ -1,0 +1,79 @@
+"""What a match writes down as it goes, and the record made of that at the end."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from deadheat_protocol import codec
+from deadheat_protocol.replay import Replay, write_replay
+from deadheat_protocol.results import Placing, Result
+from deadheat_protocol.story import Chronicle, LoggedMove
+from deadheat_protocol.timeline import Outcome, Timeline
+from deadheat_server.cluster.messages import Order
+from deadheat_server.core.node.seat import MatchSeat
+from deadheat_server.core.records import Record
+
+VOIDS_KEPT = 1000
+"""A seat's further void moves are counted, and left out of the replay."""
+
+
+class _Log:
+    """Moves held packed, in a tenth of the memory."""
+
+    __slots__ = ("_packed", "count")
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._packed = bytearray()
+
+    def add(self, move: LoggedMove) -> None:
+        self.count += 1
+        self._packed += codec.pack(move)
+
+    def read(self) -> list[LoggedMove]:
+        return [LoggedMove(*fields) for fields in codec.unpack_run(self._packed, self.count)]
+
+
+class Recorder:
+    __slots__ = ("_moves", "_order", "_void_counts", "_voids", "chronicle", "rated")
+
+    def __init__(self, order: Order) -> None:
+        self.rated = order.rated
+        self.chronicle = Chronicle(order.setup.seats)
+        self._order = order
+        self._moves, self._voids = _Log(), _Log()
+        self._void_counts = [0] * order.setup.seats
+
+    @property
+    def size(self) -> int:
+        """How many moves `close` has to go through."""
+        return self._moves.count + self._voids.count
+
+    def add(self, move: LoggedMove, *, void: bool) -> None:
+        if not void:
+            return self._moves.add(move)
+        self._void_counts[move.seat] += 1
+        return self._voids.add(move) if self._void_counts[move.seat] <= VOIDS_KEPT else None
+
+    def close(
+        self, timeline: Timeline[Any, Any], outcome: Outcome, seats: Sequence[MatchSeat], ended_at: str
+    ) -> Record:
+        """The record of the match. Moves from after a seat's end are dropped uncounted."""
+        order = self._order
+        ends = [min(outcome.end_ms, timeline.out_ms(seat.index)) for seat in seats]
+        moves = tuple(m for m in self._moves.read() if m.stamp < ends[m.seat])
+        voids = tuple(m for m in self._voids.read() if m.stamp + min(0, m.late_ms) < ends[m.seat])
+        made, voided = Counter(m.seat for m in moves), Counter(m.seat for m in voids)
+        voided.update({seat: max(0, count - VOIDS_KEPT) for seat, count in enumerate(self._void_counts)})
+        placings = tuple(
+            Placing(
+                p.id, p.name, p.bot, outcome.places[i], outcome.scores[i], made[i], voided[i], seats[i].lateness.rtt_ms
+            )
+            for i, p in enumerate(order.players)
+        )
+        rated = self.rated and outcome.end != "aborted"
+        setup = order.setup
+        result = Result(order.match, order.game, setup.version, setup.seed, rated, outcome.end, ended_at, placings)
+        replay = Replay(setup, result, moves, voids, timeline.stops, tuple(bytes(seat.track) for seat in seats))
+        story = self.chronicle.story(outcome.end_ms, moves)
+        return Record(result, story, write_replay(replay), order.listed)

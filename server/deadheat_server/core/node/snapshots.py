@@ -1,0 +1,57 @@
+"""A match's snapshots, and the pings that ride on them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import astuple
+
+from deadheat_protocol.messages import Snapshot
+from deadheat_protocol.timeline import NEVER, Sealed
+from deadheat_server.core.node.lateness import TRIPS_KEPT
+from deadheat_server.core.node.seat import MatchSeat
+from deadheat_server.core.stalls import TICK_MS
+
+PING_MS = 500
+QUICK_PING_MS = 100
+
+
+class Snapshots:
+    """Times are match times."""
+
+    __slots__ = ("_pings", "_sent_state", "last_ping")
+
+    def __init__(self) -> None:
+        self.last_ping = -NEVER
+        self._pings = 0
+        self._sent_state: Any = None
+
+    def pause_ms(self, usual_ms: int) -> int:
+        """Time until the next one. The countdown gathers its first round trips quickly."""
+        return min(usual_ms, QUICK_PING_MS) if self._pings < TRIPS_KEPT else usual_ms
+
+    def ping_is_due(self, ms: int) -> bool:
+        return self._pings < TRIPS_KEPT or ms - self.last_ping > PING_MS - 2 * TICK_MS
+
+    def send_next_whole(self) -> None:
+        """A newcomer has no earlier snapshot to fill in the next one from."""
+        self._sent_state = None
+
+    def take(self, sealed: Sealed[Any], seats: Sequence[MatchSeat], ms: int, *, ping: bool) -> Snapshot:
+        """The fields that have changed, and the round trips timed, since the last one."""
+        state, sent = sealed.state, self._sent_state
+        self._sent_state = state
+        changed: list[Any]
+        if state is sent:
+            changed = [None] * len(state.__struct_fields__)
+        elif sent is None:
+            changed = [*astuple(state)]
+        else:
+            changed = [None if new == old else new for new, old in zip(astuple(state), astuple(sent), strict=True)]
+        if ping:
+            self._pings += 1
+            self.last_ping = ms
+        trips = []
+        for seat in seats:
+            trips.append(seat.trip)
+            seat.trip = None
+        return Snapshot(ms, sealed.at_ms, changed, ping, tuple(trips))

@@ -1,0 +1,156 @@
+"""Every WebSocket connection of one process: its limits, and whether it talks to the lobby or the node."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+
+from deadheat_protocol.errors import MalformedError, UnknownMessageError
+from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_protocol.messages import FROM_CLIENT, Claim, Error, FromClient, Hello, Play, Pong, Redirect, Watch, decode
+from deadheat_protocol.timing import GREETING_MS, LOBBY_SILENCE_MS, MATCH_SILENCE_MS
+from deadheat_server.core.addresses import Network, within
+from deadheat_server.core.counters import Counters
+from deadheat_server.core.effects import Close, ConnectionId, Effect, Fault, RefusedError, Send, dismiss
+from deadheat_server.core.lobby.lobby import Lobby
+from deadheat_server.core.node.node import Node
+from deadheat_server.core.rate_limits import Bucket
+from deadheat_server.core.records import Account
+from deadheat_server.core.stalls import Stalls
+
+SWEEP_MS = 500
+
+
+class Route(Enum):
+    NONE = auto()
+    LOBBY = auto()
+    NODE = auto()
+
+
+class _Connection:
+    __slots__ = ("address", "deadline_ms", "excess", "patience_ms", "rate", "route")
+
+    def __init__(self, address: str, deadline_ms: int) -> None:
+        self.address = address
+        self.route = Route.NONE
+        self.deadline_ms = deadline_ms
+        self.patience_ms = 0
+        """How long each answered ping buys. Nothing, until it has logged in or joined a match."""
+        self.rate = Bucket()
+        self.excess = Bucket()
+        """Messages beyond the rate are refused. Beyond the same rate again, they are a flood."""
+
+
+class Router:
+    """Whoever carries out a `Close` delivers nothing more from that connection, and calls `closed`."""
+
+    def __init__(self, lobby: Lobby | None, node: Node | None, stalls: Stalls, counters: Counters) -> None:
+        self.lobby, self.node, self.counters = lobby, node, counters
+        self.connections: dict[ConnectionId, _Connection] = {}
+        self._stalls = stalls
+        self._swept_ms = stalls.tick_ms
+
+    def opened(self, connection: ConnectionId, address: str, now_ms: int) -> None:
+        self.connections[connection] = _Connection(address, self._stalls.awake_ms(now_ms) + GREETING_MS)
+
+    def received(self, connection: ConnectionId, data: bytes | None, now_ms: int) -> list[Effect]:
+        """Handle one frame. With no data it is not a whole message, and only counts towards the rate."""
+        state = self.connections[connection]
+        over_rate = not state.rate.take(now_ms)
+        if over_rate and not state.excess.take(now_ms):
+            return dismiss([connection], "flood", "Too many messages.")
+        if data is None:
+            return []
+        try:
+            message = decode(data, FROM_CLIENT)
+            if type(message) is Pong and state.patience_ms:
+                state.deadline_ms = self._stalls.awake_ms(now_ms) + state.patience_ms
+            if over_rate and type(message) is not Play:
+                raise RefusedError("rate", "Too many messages; that one was ignored.")
+            if state.route is Route.NODE and self.node:
+                return self.node.receive(connection, message, now_ms, over_rate=over_rate)
+            if state.route is Route.LOBBY and self.lobby:
+                return self.lobby.receive(connection, message, now_ms)
+            return self._greet(connection, state, message, now_ms)
+        except Exception as error:
+            return _answer(connection, error, known=bool(state.patience_ms))
+
+    def signed_in(self, connection: ConnectionId, account: Account | None, now_ms: int) -> list[Effect]:
+        if self.lobby is None or connection not in self.connections:
+            return []
+        self._trust(self.connections[connection], LOBBY_SILENCE_MS, now_ms)
+        try:
+            return self.lobby.signed_in(connection, account)
+        except RefusedError as error:
+            return _answer(connection, error, known=False)
+
+    def closed(self, connection: ConnectionId, now_ms: int) -> None:
+        state = self.connections.pop(connection, None)
+        if state and state.route is Route.NODE and self.node:
+            self.node.closed(connection, now_ms)
+        elif state and state.route is Route.LOBBY and self.lobby:
+            self.lobby.closed(connection, now_ms)
+
+    def tick(self, now_ms: int) -> list[Effect]:
+        self._stalls.note_tick(now_ms)
+        effects: list[Effect] = []
+        for part in (self.node, self.lobby):
+            if part:
+                effects += _guarded(part.tick, now_ms)
+        if now_ms - self._swept_ms >= SWEEP_MS:
+            self._swept_ms = now_ms
+            awake_ms = self._stalls.awake_ms(now_ms)
+            if silent := [connection for connection, state in self.connections.items() if state.deadline_ms < awake_ms]:
+                effects += dismiss(silent, "timeout", "The server heard nothing from you in time.")
+        return effects
+
+    def expel(self, banned: tuple[Network, ...]) -> list[Effect]:
+        connections = [connection for connection, state in self.connections.items() if within(state.address, banned)]
+        return dismiss(connections, "banned", "Your address is banned from this server.")
+
+    def _trust(self, state: _Connection, patience_ms: int, now_ms: int) -> None:
+        state.patience_ms = patience_ms
+        state.deadline_ms = self._stalls.awake_ms(now_ms) + patience_ms
+
+    def _greet(self, connection: ConnectionId, state: _Connection, message: FromClient, now_ms: int) -> list[Effect]:
+        if not isinstance(message, Hello | Claim | Watch):
+            raise RefusedError("unexpected", "A connection opens with hello, claim or watch.", closing=True)
+        if message.protocol != PROTOCOL_VERSION:
+            older = "your client" if message.protocol < PROTOCOL_VERSION else "the server"
+            text = f"The server speaks protocol {PROTOCOL_VERSION} and your client {message.protocol}; update {older}."
+            raise RefusedError("version", text, closing=True)
+        lobby, node = self.lobby, self.node
+        if isinstance(message, Hello):
+            if lobby is None:
+                raise RefusedError("not_a_lobby", "This is a match node; join the lobby's address.", closing=True)
+            state.route = Route.LOBBY
+            return [Send((connection,), lobby.logins.challenge(connection, state.address))]
+        placement = lobby.placements.by_match.get(message.match) if lobby else None
+        if placement and placement.address and isinstance(message, Watch):
+            return [Send((connection,), Redirect(placement.address)), Close(connection)]
+        if node is None:
+            raise RefusedError("no_such_match", "That match is over, or never began.", closing=True)
+        state.route = Route.NODE
+        self._trust(state, MATCH_SILENCE_MS, now_ms)
+        if isinstance(message, Claim):
+            return node.claim(connection, message, now_ms)
+        return node.watch(connection, message.match, now_ms)
+
+
+def _guarded(tick: Callable[[int], list[Effect]], now_ms: int) -> list[Effect]:
+    try:
+        return tick(now_ms)
+    except Exception as error:
+        return [Fault("the tick", error)]
+
+
+def _answer(connection: ConnectionId, error: Exception, *, known: bool) -> list[Effect]:
+    """What a client hears of an error that its message caused. It ends no more than that connection."""
+    if isinstance(error, RefusedError):
+        return [Send((connection,), error.message), *([Close(connection)] if error.message.closing else [])]
+    if isinstance(error, UnknownMessageError) and known:
+        return [Send((connection,), Error("unknown_message", f"The server is older than your client: {error}."))]
+    if isinstance(error, MalformedError):
+        return dismiss([connection], "malformed", f"The server could not read a message: {error}.")
+    return [
+        Fault(f"connection {connection}", error),
+        *dismiss([connection], "fault", "The server failed on that message."),
+    ]

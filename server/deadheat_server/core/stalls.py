@@ -1,0 +1,56 @@
+"""The server's own stalls, and all that follows from them. A stall must never count against a player."""
+
+from deadheat_protocol.timing import REWIND_MS, TICK_HZ
+
+TICK_MS = 1000 // TICK_HZ + 1
+OVERLOAD_TICKS = TICK_HZ
+ABORT_MS = 5000
+
+
+class Stalls:
+    """Deadlines and silences are kept in `awake_ms`, and a move's lateness is judged less `held_up_ms`."""
+
+    __slots__ = ("_late_before_ms", "_late_ms", "_strain", "_total_ms", "read_ms", "tick_ms")
+
+    def __init__(self, now_ms: int) -> None:
+        self.tick_ms = now_ms
+        self.read_ms = now_ms
+        """The time of the tick before the last. Input that was waiting then has been read since."""
+        self._late_ms = self._late_before_ms = 0
+        self._total_ms = 0
+        self._strain = 0
+
+    def note_tick(self, now_ms: int) -> None:
+        self.read_ms, self.tick_ms = self.tick_ms, now_ms
+        self._late_before_ms, self._late_ms = self._late_ms, max(0, now_ms - self.read_ms - TICK_MS)
+        if self._late_ms > TICK_MS:
+            self._total_ms += self._late_ms
+        if self._late_ms > TICK_MS // 2:
+            self._strain = min(2 * OVERLOAD_TICKS, self._strain + 2)
+        elif self._strain:
+            self._strain -= 1
+
+    def awake_ms(self, now_ms: int) -> int:
+        """The time on a clock that stands still while the server is stalled."""
+        # Input can be read after a stall and before the tick that notices it.
+        overdue_ms = now_ms - self.tick_ms - TICK_MS
+        return now_ms - self._total_ms - (overdue_ms if overdue_ms > TICK_MS else 0)
+
+    def held_up_ms(self, now_ms: int) -> int:
+        """How long input that is read now may have waited for the server. It is read just before or after a tick."""
+        overdue_ms = now_ms - self.tick_ms - TICK_MS
+        return self._late_ms + self._late_before_ms + (overdue_ms if overdue_ms > 0 else 0)
+
+    @property
+    def unrates_matches(self) -> bool:
+        """True for the tick after a stall so long that players saw each other's moves too late."""
+        return self._late_ms > REWIND_MS
+
+    @property
+    def aborts_matches(self) -> bool:
+        return self._late_ms > ABORT_MS
+
+    @property
+    def overloaded(self) -> bool:
+        """True while ticks stay late. No match is started then."""
+        return self._strain >= OVERLOAD_TICKS

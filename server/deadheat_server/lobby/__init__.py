@@ -1,1 +1,0 @@
-"""The lobby: who is here, the queue, rooms and rematches. It knows matches only through `Nodes`."""

@@ -1,0 +1,30 @@
+"""The loop that ticks the core."""
+
+import asyncio
+from collections.abc import Callable
+from time import perf_counter
+
+from deadheat_protocol.timing import TICK_HZ
+
+
+class Ticker:
+    """Ticks keep to one grid, and those that a stall has passed are skipped."""
+
+    def __init__(self, tick: Callable[[float], None]) -> None:
+        """Call `tick` now and from now on, with how many milliseconds late it is."""
+        self._tick = tick
+        self._next: asyncio.Handle
+        self._run(perf_counter())
+
+    def stop(self) -> None:
+        self._next.cancel()
+
+    def _run(self, due_s: float) -> None:
+        late_s = max(0.0, perf_counter() - due_s)
+        try:
+            self._tick(late_s * 1000)
+        finally:
+            due_s += (1 + int(late_s * TICK_HZ)) / TICK_HZ
+            # Never at once: waiting input must be read between two ticks.
+            wait_s = max(0.001, due_s - perf_counter())
+            self._next = asyncio.get_running_loop().call_later(wait_s, self._run, due_s)

@@ -1,0 +1,125 @@
+"""Talking to Redis: connections that never retry behind the caller's back, batches and transactions."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import AuthenticationError, RedisError, WatchError
+
+from deadheat_protocol.names import printable
+from deadheat_server.store.interface import StoreError
+from deadheat_server.store.redis.layout import Command
+
+T = TypeVar("T")
+
+_DEFAULT_PORT = 6379
+_CONNECTIONS = 32
+_URL_FORM = "write it as redis://[:PASSWORD@]HOST[:PORT][/DATABASE], with any / ? # or @ in the password %-encoded"
+
+
+def connect(url: str, timeout_s: float = 10.0) -> Redis:
+    """A client whose replies are bytes, in RESP2. A blocking read must be shorter than `timeout_s`."""
+    scheme, _, rest = url.strip().partition("://")
+    try:
+        pool = BlockingConnectionPool.from_url(
+            f"{scheme.lower()}://{rest}",
+            max_connections=_CONNECTIONS,
+            timeout=timeout_s,
+            socket_timeout=timeout_s,
+            socket_connect_timeout=timeout_s,
+            socket_keepalive=True,
+            # A command that is sent again after a lost reply runs twice.
+            retry=Retry(NoBackoff(), 0),
+            protocol=2,
+        )
+        pool.make_connection()  # type: ignore[no-untyped-call]
+    except (ValueError, TypeError, RedisError):
+        # The cause is left out because it may quote the password.
+        raise StoreError(f"the store's URL cannot be read; {_URL_FORM}") from None
+    return Redis.from_pool(pool)
+
+
+def location_of(url: str) -> str:
+    """The URL in one spelling, without its password."""
+    try:
+        parts = urlsplit(url.strip())
+        host, port, database = parts.hostname or "", parts.port or _DEFAULT_PORT, int(parts.path.strip("/") or 0)
+    except ValueError:
+        host = ""
+    if not host or "@" in parts.query + parts.fragment:
+        raise StoreError(f"the store's URL cannot be read; {_URL_FORM}")
+    return printable(f"{parts.scheme}://{f'[{host}]' if ':' in host else host}:{port}/{database}")
+
+
+class RedisClient:
+    """Runs commands, and turns every failure and every long wait into a `StoreError`."""
+
+    def __init__(self, url: str, patience_s: float) -> None:
+        self.location = location_of(url)
+        self._redis: Any = connect(url, patience_s)
+        self._patience_s = patience_s
+        # An update holds one connection while it reads on another, so many at once could hold the whole pool.
+        self._updating = asyncio.Lock()
+
+    async def call(self, *command: object) -> Any:
+        async with self._guard():
+            return await self._redis.execute_command(*command)
+
+    async def batch(self, commands: Sequence[Command]) -> list[Any]:
+        """The replies to commands that ran with nothing between them."""
+        async with self._guard(), self._redis.pipeline() as pipeline:
+            return await _execute(pipeline, commands)
+
+    async def update(self, keys: Sequence[str], decide: Callable[[], Awaitable[tuple[T, Sequence[Command]]]]) -> T:
+        """Run the commands that `decide` returns, unless a key changed since it began: then decide again."""
+        async with self._guard(), self._updating:
+            while True:
+                try:
+                    async with self._redis.pipeline() as pipeline:
+                        await pipeline.watch(*keys)
+                        answer, commands = await decide()
+                        pipeline.multi()
+                        await _execute(pipeline, commands)
+                        return answer
+                except WatchError:
+                    continue
+
+    async def close(self) -> None:
+        await self._redis.aclose()
+
+    @asynccontextmanager
+    async def _guard(self) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(self._patience_s):
+                with _cancellation_heard():
+                    yield
+        except AuthenticationError as error:
+            raise StoreError(f"Redis at {self.location} refused the log-in; check the URL's password") from error
+        except (RedisError, OSError) as error:
+            cause = printable(str(error).rstrip(".")[:200]) or "it does not answer"
+            raise StoreError(f"cannot use Redis at {self.location} ({cause}); check that it is running") from error
+
+
+@contextmanager
+def _cancellation_heard() -> Iterator[None]:
+    """On Python 3.11 the library loses a cancellation that comes just as it finishes sending."""
+    task = asyncio.current_task()
+    assert task is not None
+    requests = task.cancelling()
+    try:
+        yield
+    finally:
+        if task.cancelling() > requests:
+            raise asyncio.CancelledError
+
+
+async def _execute(pipeline: Any, commands: Sequence[Command]) -> list[Any]:
+    for command in commands:
+        pipeline.execute_command(*command)
+    replies: list[Any] = await pipeline.execute()
+    return replies
