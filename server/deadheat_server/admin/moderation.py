@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from ipaddress import IPv6Network, ip_network
 
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.names import clean_name, plain_name, printable, tag
+from deadheat_protocol.names import TAG_LENGTH, clean_name, looks, plain_name, printable, shown_names, tag
 from deadheat_server.core.addresses import Network
 from deadheat_server.core.records import Moderation, as_shown
 from deadheat_server.store import KnownPlayer, Store
@@ -26,7 +26,10 @@ async def list_players(store: Store, search: str, *, banned: bool, as_json: bool
     players = [
         player
         for player in await _everyone(store, moderation)
-        if any(wanted in _folded(text) for text in (_label(player), player.id, player.address))
+        if (
+            any(wanted in _folded(text) for text in (_label(player), player.id, player.address))
+            or _goes_by(player, search)
+        )
         and (player.id in moderation.players or not banned)
     ]
     players.sort(key=lambda player: -player.seen_s)
@@ -96,11 +99,8 @@ async def _find(store: Store, typed: str) -> KnownPlayer:
     wanted = _folded(typed).removeprefix("#")
     if wanted.isascii() and (player := await store.player(wanted)):
         return player
-    found = [
-        player
-        for player in await _everyone(store, await store.moderation())
-        if _folded(typed) in map(_folded, (player.name, _label(player), f"{player.name} #{tag(player.id)}"))
-    ]
+    everyone = await _everyone(store, await store.moderation())
+    found = [player for player in everyone if _goes_by(player, typed)]
     if len(found) > 1:
         choices = ", ".join(f"{player.id} ({_label(player)})" for player in found[:_NAMED_AT_MOST])
         raise ModerationError(f"{len(found)} players go by '{typed}'; give an id, such as {choices}")
@@ -108,6 +108,14 @@ async def _find(store: Store, typed: str) -> KnownPlayer:
         remedy = "`admin players` lists them, and an address is written like 203.0.113.7 or 203.0.113.0/24"
         raise ModerationError(f"there is no player '{typed[:80]}' in the store at {store.location}; {remedy}")
     return found[0]
+
+
+def _goes_by(player: KnownPlayer, typed: str) -> bool:
+    """Whether a moderator who read the player's name off a screen, with or without a tag, could have typed this."""
+    name, _, mark = _folded(typed).rpartition("#")
+    tagged = name and len(mark) >= TAG_LENGTH and player.id.startswith(mark)
+    readings = [typed, typed.rpartition("#")[0]] if tagged else [typed]
+    return any(looks(reading) & looks(player.name) for reading in readings)
 
 
 async def _everyone(store: Store, moderation: Moderation) -> list[KnownPlayer]:
@@ -135,9 +143,9 @@ def _overlapping(network: Network, others: Iterable[str]) -> str | None:
 def _print_table(players: list[KnownPlayer], moderation: Moderation) -> None:
     # The name comes last, where its width cannot push a column out of line.
     rows = [("id", "last seen", "address", "notes", "name")]
-    for player in players:
+    for player, name in zip(players, shown_names(players), strict=True):
         notes = ", ".join(["bot"] * player.bot + ["banned"] * (player.id in moderation.players))
-        rows.append((player.id, _seen_at(player), player.address or "-", notes or "-", player.name))
+        rows.append((player.id, _seen_at(player), player.address or "-", notes or "-", name))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         _say("  ".join(map(str.ljust, row, widths)).rstrip())
