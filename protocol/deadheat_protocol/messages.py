@@ -23,6 +23,9 @@ Samples = Annotated[bytes, Meta(max_length=256)]
 Token = Annotated[bytes, Meta(max_length=64)]
 VoidReason = Literal["late", "early", "rate"]
 
+REVISION = 1
+"""How far the protocol has grown within its version. A peer that names no revision is at 0."""
+
 
 class Message(Struct, frozen=True, array_like=True, gc=False):
     pass
@@ -64,6 +67,7 @@ class Login(FromClient, tag="login", frozen=True):
     name: Label
     bot: bool
     versions: Annotated[dict[GameId, tuple[int, ...]], Meta(max_length=64)]
+    revision: Number = 0
 
 
 class Queue(FromClient, tag="queue", frozen=True):
@@ -162,6 +166,7 @@ class Welcome(FromServer, tag="welcome", frozen=True):
     you: Player
     server: Label
     games: tuple[GameId, ...]
+    revision: Number = 0
 
 
 class Offer(Struct, frozen=True):
@@ -224,7 +229,8 @@ class Moved(FromServer, tag="moved", frozen=True):
 
 class Void(FromServer, tag="void", frozen=True):
     number: Number
-    reason: VoidReason
+    reason: Label
+    """A `VoidReason`, or one that a later server has added."""
 
 
 class Stopped(FromServer, tag="stopped", frozen=True):
@@ -298,6 +304,15 @@ def _by_tag(family: type[M]) -> dict[object, type[M]]:
 
 FROM_CLIENT = _by_tag(FromClient)
 FROM_SERVER = _by_tag(FromServer)
+
+
+def register(kind: type[M]) -> type[M]:
+    """Decorates a message that another module declares, so that it can be decoded."""
+    kinds: dict[object, Any] = FROM_CLIENT if issubclass(kind, FromClient) else FROM_SERVER
+    tag = kind.__struct_config__.tag
+    if kinds.setdefault(tag, kind) is not kind:
+        raise TypeError(f"two messages have the tag {tag!r}")
+    return kind
 
 
 def decode(data: bytes, kinds: dict[object, type[M]]) -> M:

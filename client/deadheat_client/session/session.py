@@ -1,12 +1,14 @@
 """A client's stay on one server: logging in, the lobby's status, and the match that it leads to."""
 
 from collections import deque
-from typing import Literal
+from typing import Literal, Protocol
+
+from msgspec.structs import replace
 
 from deadheat_client.address import Address
-from deadheat_client.identity import Identity
 from deadheat_client.session.dialler import Command, CommandQueue, Dialler
 from deadheat_client.session.match import MatchSession, node_address
+from deadheat_client.session.news import News
 from deadheat_protocol import messages
 from deadheat_protocol.catalog import CATALOG, Catalog
 from deadheat_protocol.errors import UnknownMessageError
@@ -25,26 +27,36 @@ _PASSING_ERRORS = frozenset(["timeout", "shutdown"])
 Phase = Literal["connecting", "online", "reconnecting", "closed"]
 
 
+class Signer(Protocol):
+    """Whoever a session logs in as, such as an `Identity`."""
+
+    def login(self, nonce: bytes, host: str, catalog: Catalog) -> messages.Login: ...
+
+
 class Session:
     """Its driver reports on lines with `opened`, `received` and `closed`, polls it, and takes its commands."""
 
-    def __init__(self, address: Address, identity: Identity | None, now_ms: float, catalog: Catalog = CATALOG) -> None:
+    def __init__(self, address: Address, identity: Signer | None, now_ms: float, catalog: Catalog = CATALOG) -> None:
         """With no identity it never logs in, and can only watch."""
         self.address = address
         self.phase: Phase = "connecting" if identity else "online"
         self.failure: str | None = None
         self.you: Player | None = None
         self.server_name = ""
+        self.server_revision = 0
+        """At 0 the server is too old for tournaments, challenges and whatever else comes as `news`."""
         self.games: tuple[str, ...] = ()
         self.status, self.status_ms = Status(), now_ms
         self.crowd = Crowd(0, {})
         self.notices: deque[Error] = deque(maxlen=MOST_WAITING)
+        self.news = News()
         self.match: MatchSession | None = None
         self._identity, self._catalog = identity, catalog
         self._commands = CommandQueue()
         self._lobby = Dialler(self._commands, address, silence_ms=LOBBY_PING_MS * 5 // 2, retry_ms=RETRY_MS)
         self._offline_ms: float | None = None
         self._requests: deque[FromClient] = deque(maxlen=MOST_WAITING)
+        self._standing: dict[type[FromClient], FromClient] = {}
         self._joined: str | None = None
         """The last match joined, which is not joined again once it has been dismissed."""
         self._awaits_status = True
@@ -54,6 +66,15 @@ class Session:
         """Ask something of the lobby, as soon as it can be asked."""
         self._requests.append(message)
         self._send_requests()
+
+    def keep_requesting(self, message: FromClient) -> None:
+        """Ask now, and again after each reconnection. It takes the place of an earlier request of its kind."""
+        self._standing[type(message)] = message
+        if self.phase == "online":
+            self._lobby.send(message)
+
+    def stop_requesting(self, kind: type[FromClient]) -> None:
+        self._standing.pop(kind, None)
 
     def claim(self, seat: messages.Seat, now_ms: float) -> None:
         """Take a seat. One that is known from before a restart need not wait for the log-in."""
@@ -167,9 +188,10 @@ class Session:
     def _from_lobby(self, message: FromServer, now_ms: float) -> None:
         match message:
             case messages.Challenge(nonce) if self._identity:
-                self._lobby.send(self._identity.login(nonce, self.address.host, self._catalog))
-            case messages.Welcome(you, server, games):
-                self.you, self.server_name = you, printable(server)
+                login = self._identity.login(nonce, self.address.host, self._catalog)
+                self._lobby.send(replace(login, revision=messages.REVISION))
+            case messages.Welcome(you, server, games, revision):
+                self.you, self.server_name, self.server_revision = you, printable(server), revision
                 self.games = tuple(game for game in games if game in self._catalog)
             case Status() if self.you:
                 self._follow(message, now_ms)
@@ -179,6 +201,8 @@ class Session:
                 self._lobby.send(messages.Pong(ping))
             case Error():
                 self._heed(Error(message.code, printable(message.text), message.closing))
+            case _:
+                self.news.add(message, now_ms)
 
     def _heed(self, error: Error) -> None:
         if error.closing and error.code not in _PASSING_ERRORS:
@@ -198,6 +222,9 @@ class Session:
             status = Status(seat=status.seat)
             self.notices.append(Error("unknown_game", "That is a game that this client lacks; update Dead Heat."))
             self._lobby.send(messages.LeaveRoom())
+        if self._awaits_status:
+            for message in self._standing.values():
+                self._lobby.send(message)
         self.phase, self._awaits_status = "online", False
         self.status, self.status_ms = status, now_ms
         seat, room = status.seat, status.room

@@ -49,9 +49,16 @@ class Rivalry:
 
 
 class Duels:
-    def __init__(self, settings: Settings, placements: Placements, updates: Updates, counters: Counters) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        placements: Placements,
+        rated_policy: RatedPolicy,
+        updates: Updates,
+        counters: Counters,
+    ) -> None:
         self.queue = Queue(bots_apart=settings.public_url is not None)
-        self.rated_policy = RatedPolicy(settings)
+        self.rated_policy = rated_policy
         self._placements, self._updates, self._counters = placements, updates, counters
         self._offers: dict[Guest, Pairing] = {}
         self._rivalries: dict[Guest, Rivalry] = {}
@@ -70,7 +77,11 @@ class Duels:
         rivalry = Rivalry(pairing, self._updates, self._requeue)
         for each in pairing.guests:
             self._rivalries[each] = rivalry
-        self._place(rivalry, now_ms, rated=pairing.unrated is None)
+        self._place(
+            rivalry,
+            now_ms,
+            rated=not (pairing.unrated or self.rated_policy.why_unrated(*pairing.guests, pairing.game, now_ms)),
+        )
 
     def ask_rematch(self, guest: Guest, now_ms: int) -> None:
         rivalry = self._rivalries.get(guest)

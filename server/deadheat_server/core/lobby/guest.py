@@ -9,13 +9,15 @@ from deadheat_server.core.effects import ConnectionId
 class Guest:
     """Outlives a dropped connection for a while, so that a place in a room or a series survives it."""
 
-    __slots__ = ("address", "connection", "gone_ms", "player", "ratings", "versions")
+    __slots__ = ("address", "connection", "gone_ms", "player", "ratings", "revision", "versions")
 
-    def __init__(self, player: Player, address: str, versions: dict[str, frozenset[int]]) -> None:
+    def __init__(self, player: Player, address: str, versions: dict[str, frozenset[int]], revision: int = 0) -> None:
         self.player = player
         self.address = address
         self.versions = versions
         """By game, the versions of its rules that both this client and the server have."""
+        self.revision = revision
+        """Of the protocol, as their client has it. At 0 it knows no message of any `Feature`."""
         self.ratings: dict[str, float] = {}
         self.connection: ConnectionId | None = None
         self.gone_ms = 0

@@ -4,16 +4,18 @@ from collections.abc import Callable
 
 from deadheat_protocol import messages
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.messages import Crowd, FromClient, Ping, Status, Welcome
+from deadheat_protocol.messages import REVISION, Crowd, FromClient, Ping, Status, Welcome
 from deadheat_protocol.timing import AWAY_MS, LOBBY_PING_MS
 from deadheat_server.cluster.mailboxes import Mailboxes
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.counters import Counters
 from deadheat_server.core.effects import ConnectionId, Effect, RefusedError, Send, dismiss
 from deadheat_server.core.lobby.duels import Duels
+from deadheat_server.core.lobby.feature import Feature
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.login import BANNED, Logins
 from deadheat_server.core.lobby.placement import Change, Placements
+from deadheat_server.core.lobby.rated_policy import RatedPolicy
 from deadheat_server.core.lobby.rooms import Rooms, check_games
 from deadheat_server.core.lobby.updates import Updates
 from deadheat_server.core.records import Account, Moderation, as_shown
@@ -36,17 +38,37 @@ class Lobby:
         random_bytes: Callable[[int], bytes],
     ) -> None:
         self._name = settings.name
-        self._updates = Updates()
+        self._features: list[Feature] = []
+        self._handlers: dict[type[FromClient], Feature] = {}
+        self.updates = Updates()
         self.logins = Logins(settings, catalog, random_bytes)
         self.placements = Placements(settings, mailboxes, random_bytes)
-        self.duels = Duels(settings, self.placements, self._updates, counters)
-        self.rooms = Rooms(self.placements, self._updates, random_bytes, locked=not settings.lan)
+        self.duels = Duels(settings, self.placements, RatedPolicy(settings, self._features), self.updates, counters)
+        self.rooms = Rooms(self.placements, self.updates, random_bytes, locked=not settings.lan)
         self.guests: dict[str, Guest] = {}
         self.connected: dict[ConnectionId, Guest] = {}
         self._gone: dict[Guest, None] = {}
         self._crowd = Crowd(0, {})
         self._round = 0
         self._round_ms = 0
+
+    def add(self, feature: Feature) -> None:
+        self._features.append(feature)
+        self._handlers |= dict.fromkeys(feature.requests, feature)
+
+    def check_free(self, guest: Guest, asker: Feature | None = None) -> None:
+        """Refuse a guest who is in a match, or whom a feature other than the asker keeps busy."""
+        if guest.player.id in self.placements.by_player:
+            raise RefusedError("busy", "You are already in a match.")
+        for feature in self._features:
+            if feature is not asker and (why := feature.why_busy(guest)):
+                raise RefusedError("busy", why)
+
+    def draw_out(self, guest: Guest) -> None:
+        """Take a guest out of the queue, an offer, a series and their room, to play something else."""
+        self._cancel(guest)
+        self.rooms.leave(guest)
+        self.updates.touch([guest])
 
     def signed_in(self, connection: ConnectionId, account: Account | None) -> list[Effect]:
         """Let in a player whom the store has looked up. The newer of two connections takes over."""
@@ -63,13 +85,16 @@ class Lobby:
         if newcomer is not guest:
             self.duels.stand_down(guest)
             guest.player, guest.address, guest.versions = newcomer.player, newcomer.address, newcomer.versions
+            guest.revision = newcomer.revision
             guest.ratings |= newcomer.ratings
         guest.connection = connection
         self.connected[connection] = guest
         self._gone.pop(guest, None)
-        self._updates.touch([guest])
+        self.updates.touch([guest])
         self.rooms.touch(guest)
-        welcome = Welcome(guest.player, self._name, tuple(guest.versions))
+        for feature in self._features:
+            feature.arrived(guest, account, self._round_ms)
+        welcome = Welcome(guest.player, self._name, tuple(guest.versions), REVISION)
         return [*effects, Send((connection,), welcome), Send((connection,), self._crowd)]
 
     def receive(self, connection: ConnectionId, message: FromClient, now_ms: int) -> list[Effect]:
@@ -79,8 +104,10 @@ class Lobby:
             raise RefusedError("unexpected", "Log in first.", closing=True)
         if isinstance(message, messages.Pong):
             return []
-        self._updates.touch([guest])
-        if isinstance(message, _ROOM_REQUESTS):
+        self.updates.touch([guest])
+        if feature := self._handlers.get(type(message)):
+            feature.receive(guest, message, now_ms)
+        elif isinstance(message, _ROOM_REQUESTS):
             self.rooms.ask(guest, message)
         elif isinstance(message, messages.Cancel):
             self._cancel(guest)
@@ -97,6 +124,8 @@ class Lobby:
             self._gone[guest] = None
             self.duels.stand_down(guest)
             self.rooms.touch(guest)
+            for feature in self._features:
+                feature.disconnected(guest, now_ms)
 
     def moderate(self, moderation: Moderation, now_ms: int) -> list[Effect]:
         self.logins.moderation = moderation
@@ -110,40 +139,32 @@ class Lobby:
             if guest.connection is not None:
                 effects += dismiss([guest.connection], *BANNED)
                 self.closed(guest.connection, now_ms)
-            self._forget(guest)
+            self._forget(guest, now_ms)
         return effects
 
     def tick(self, now_ms: int) -> list[Effect]:
         for change in self.placements.follow(now_ms):
             self._hear(change, now_ms)
         effects = self._do_round(now_ms) if now_ms - self._round_ms >= ROUND_MS else []
-        updates = self._updates
-        if updates.stale or updates.notices:
-            effects += [Send((g.connection,), notice) for g, notice in updates.notices if g.connection is not None]
-            effects += [
-                Send((g.connection,), self._status(g, now_ms)) for g in updates.stale if g.connection is not None
-            ]
-            effects.append(Send([g.connection for g in updates.owed_crowd if g.connection is not None], self._crowd))
-            updates.owed_crowd.clear()
-            updates.notices.clear()
-            updates.stale.clear()
+        updates = self.updates
+        effects += updates.effects
+        effects += [Send((g.connection,), self._status(g, now_ms)) for g in updates.stale if g.connection is not None]
+        updates.effects.clear()
+        updates.stale.clear()
         return effects
 
     def _is_here(self, player_id: str) -> bool:
         return player_id in self.guests or player_id in self.placements.by_player
 
     def _seek_match(self, guest: Guest, message: FromClient, now_ms: int) -> None:
-        if guest.player.id in self.placements.by_player:
-            raise RefusedError("busy", "You are already in a match.")
+        self.check_free(guest)
         match message:
             case messages.Queue(games):
                 check_games(guest, games)
                 self.rooms.leave(guest)
                 self.duels.enqueue(guest, tuple(dict.fromkeys(games)), now_ms)
                 if self.placements.open_node(now_ms) is None:
-                    self._updates.tell(
-                        [guest], "full", "The server cannot start a match just now. You keep your place."
-                    )
+                    self.updates.tell([guest], "full", "The server cannot start a match just now. You keep your place.")
             case messages.Rematch():
                 self.duels.ask_rematch(guest, now_ms)
             case messages.CreateRoom(game):
@@ -160,26 +181,30 @@ class Lobby:
         self.duels.stand_down(guest)
         self.duels.end_series(guest)
 
-    def _forget(self, guest: Guest) -> None:
-        self._cancel(guest)
-        self.rooms.leave(guest)
+    def _forget(self, guest: Guest, now_ms: int) -> None:
+        self.draw_out(guest)
         del self.guests[guest.player.id], self._gone[guest]
+        for feature in self._features:
+            feature.departed(guest, now_ms)
 
     def _hear(self, change: Change, now_ms: int) -> None:
         guests = [self.guests[player_id] for player_id in change.players if player_id in self.guests]
-        self._updates.touch(guests)
+        self.updates.touch(guests)
         for guest in guests:
             self.rooms.touch(guest)
         if change.lost:
-            self._updates.tell(
+            self.updates.tell(
                 guests, "match_lost", "The server that ran your match has gone. The match does not count."
             )
         if result := change.result:
             self.duels.rated_policy.note(result, now_ms)
-            self._updates.owed_crowd += guests
+            # During the match they were not told who is waiting.
+            self.updates.send(guests, self._crowd, revision=0)
             for placing in result.players:
                 if placing.rating_after is not None and placing.id in self.guests:
                     self.guests[placing.id].ratings[result.game] = placing.rating_after
+            for feature in self._features:
+                feature.ended(result, now_ms)
 
     def _do_round(self, now_ms: int) -> list[Effect]:
         """The work that need not be done every tick."""
@@ -187,9 +212,11 @@ class Lobby:
         self._round += 1
         for guest in [guest for guest in self._gone if now_ms - guest.gone_ms >= AWAY_MS]:
             if guest.player.id not in self.placements.by_player:
-                self._forget(guest)
+                self._forget(guest, now_ms)
         self.duels.tick(now_ms)
         self.rooms.tick(now_ms)
+        for feature in self._features:
+            feature.tick(now_ms)
         group = self._round % PING_GROUPS
         effects: list[Effect] = [
             Send([connection for connection in self.connected if connection % PING_GROUPS == group], Ping(0))

@@ -62,7 +62,7 @@ class Logins:
         exempt = not self._host or is_here(player.id)
         charged = not exempt and self._newcomers.take(address, now_ms)
         may_be_new = exempt or charged
-        self._signing_in[connection] = Guest(player, address, versions), may_be_new, charged
+        self._signing_in[connection] = Guest(player, address, versions, login.revision), may_be_new, charged
         return SignIn(connection, player, address, may_be_new)
 
     def admit(self, connection: ConnectionId, account: Account | None) -> Guest | None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from deadheat_protocol.messages import Error
+from deadheat_protocol.messages import Error, FromServer
+from deadheat_server.core.effects import Effect, Send
 from deadheat_server.core.lobby.guest import Guest
 
 
@@ -10,9 +11,8 @@ class Updates:
     def __init__(self) -> None:
         self.stale: dict[Guest, None] = {}
         """Those whose status has changed, in a repeatable order."""
-        self.notices: list[tuple[Guest, Error]] = []
-        self.owed_crowd: list[Guest] = []
-        """Those back from a match, during which they were not told who is waiting."""
+        self.effects: list[Effect] = []
+        """They go out before the statuses."""
 
     def touch(self, guests: Iterable[Guest]) -> None:
         self.stale.update(dict.fromkeys(guests))
@@ -22,5 +22,11 @@ class Updates:
         for guest in guests:
             self.stale.pop(guest, None)
 
+    def send(self, guests: Iterable[Guest], message: FromServer, *, revision: int = 1) -> None:
+        """Send to those who are connected, and whose clients have the revision that brought the message."""
+        if connections := [g.connection for g in guests if g.connection is not None and g.revision >= revision]:
+            self.effects.append(Send(connections, message))
+
     def tell(self, guests: Iterable[Guest], code: str, text: str) -> None:
-        self.notices += [(guest, Error(code, text)) for guest in guests]
+        """Send a notice, which any client shows."""
+        self.send(guests, Error(code, text), revision=0)

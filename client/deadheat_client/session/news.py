@@ -1,0 +1,39 @@
+"""What the lobby has said besides its status, such as a tournament's table, kept by kind until it is read."""
+
+from collections import defaultdict, deque
+from typing import Any, TypeVar
+
+from deadheat_protocol.messages import FromServer
+
+MOST_UNREAD = 20
+
+M = TypeVar("M", bound=FromServer)
+
+
+class News:
+    """Read a state with `latest`, and events with `take`."""
+
+    def __init__(self) -> None:
+        self._latest: dict[type[FromServer], Any] = {}
+        self._heard_ms: dict[type[FromServer], float] = {}
+        self._unread: defaultdict[type[FromServer], deque[Any]] = defaultdict(lambda: deque(maxlen=MOST_UNREAD))
+
+    def add(self, message: FromServer, now_ms: float) -> None:
+        kind = type(message)
+        self._latest[kind], self._heard_ms[kind] = message, now_ms
+        self._unread[kind].append(message)
+
+    def latest(self, kind: type[M]) -> M | None:
+        return self._latest.get(kind)
+
+    def heard_ms(self, kind: type[FromServer]) -> float:
+        """When the latest arrived, from which any time left that it gives is counted."""
+        return self._heard_ms.get(kind, 0.0)
+
+    def take(self, kind: type[M]) -> list[M]:
+        """Those that have arrived since the last call, oldest first."""
+        return list(self._unread.pop(kind, ()))
+
+    def forget(self, kind: type[FromServer]) -> None:
+        self._latest.pop(kind, None)
+        self._unread.pop(kind, None)
