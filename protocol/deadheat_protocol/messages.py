@@ -254,6 +254,8 @@ class Begin(FromServer, tag="begin", frozen=True):
     state: list[Any]
     moves: tuple[Moved, ...]
     stops: tuple[Stop, ...]
+    markers: Annotated[tuple[SeatIndex, ...], Meta(max_length=MAX_SEATS)] = ()
+    """By seat, the colour and shape that its player has in their room. If empty, each seat has its own."""
 
 
 class Snapshot(FromServer, tag="snap", frozen=True):
