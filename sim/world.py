@@ -1,6 +1,7 @@
 """Virtual time, and a server that runs on it."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from heapq import heappop, heappush
 from itertools import count
 from random import Random
@@ -12,8 +13,8 @@ from deadheat_protocol.timing import TICK_HZ
 from deadheat_server.cluster.mailboxes import LocalMailboxes
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.effects import Close, ConnectionId, Effect, Keep, Send, SignIn
-from deadheat_server.core.records import Account, Record
 from deadheat_server.core.wiring import build_core
+from sim.store import MemoryStore
 
 STORE_MS = 5
 
@@ -57,13 +58,13 @@ class Host:
     """What the gateway, the tick loop and the store are to a real server."""
 
     def __init__(self, world: World, settings: Settings, catalog: Catalog = CATALOG) -> None:
-        self.records: list[Record] = []
-        self.ratings: dict[str, dict[str, float]] = {}
-        """By player id: everyone who has logged in, and the ratings that they log in with."""
+        self.store = MemoryStore()
+        self.records, self.ratings = self.store.records, self.store.ratings
         self._world, self._settings, self._catalog = world, settings, catalog
         self._sockets: dict[ConnectionId, Socket] = {}
         self._ids = count(1)
         self._backlog: list[Callable[[], object]] | None = None
+        self.set_clock("2000-01-01T00:00:00Z")
         self.restart()
         world.after(0, self._tick)
 
@@ -78,12 +79,16 @@ class Host:
             self._catalog,
             LocalMailboxes(),
             now_ms=self._now_ms,
-            utc_now=lambda: "2000-01-01T00:00:00Z",
+            wall_ms=lambda: self._wall_origin_ms + self._now_ms,
             random_bytes=self._world.random.randbytes,
         )
         assert self.router.lobby
         assert self.router.node
         self.lobby, self.node = self.router.lobby, self.router.node
+
+    def set_clock(self, utc: str) -> None:
+        """Set the wall clock, which then runs on with the world's time."""
+        self._wall_origin_ms = int(datetime.fromisoformat(utc).timestamp() * 1000) - self._now_ms
 
     def stall(self, ms: float) -> None:
         """Do nothing for a while. The late tick then comes before or after the waiting input, as in a real loop."""
@@ -139,15 +144,14 @@ class Host:
         def answer() -> None:
             if router is not self.router:
                 return
-            if isinstance(request, Keep):
-                self.records.append(request.record)
-                result = request.record.result
+            if isinstance(request, SignIn):
+                account = None if self.store.away else self.store.sign_in(request.player, create=request.create)
+                self.carry_out(router.signed_in(request.connection, account, self._now_ms))
+            elif self.store.away:
+                self._use_store(request)
+            else:
+                result = self.store.record(request.record)
                 self.carry_out(node.kept(result.match, result, self._now_ms))
-                return
-            new, account = request.player.id not in self.ratings, None
-            if request.create or not new:
-                account = Account(self.ratings.setdefault(request.player.id, {}), new)
-            self.carry_out(router.signed_in(request.connection, account, self._now_ms))
 
         self._world.after(STORE_MS, lambda: self._when_awake(answer))
 
@@ -160,6 +164,9 @@ class Host:
     def _tick(self) -> None:
         if self._backlog is None:
             self.carry_out(self.router.tick(self._now_ms))
+            journal = self.router.journal
+            if journal.next_request and not self.store.away:
+                journal.done(self.store.carry_out(journal.next_request))
         self._world.after(1000 / TICK_HZ, self._tick)
 
     def _resume(self) -> None:

@@ -2,10 +2,9 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
-from deadheat_protocol.rules import MAX_SEATS
-from deadheat_protocol.timeline import End
+from deadheat_protocol.rules import MAX_SEATS, SeatIndex
 
 START_RATING = 1500.0
 
@@ -24,7 +23,7 @@ class Player(Struct, frozen=True):
     bot: bool
 
 
-class Placing(Player, frozen=True):
+class Placing(Player, frozen=True, omit_defaults=True):
     """How one seat did. The ratings are None if the match is unrated or is waiting for the store."""
 
     place: int | None
@@ -32,11 +31,16 @@ class Placing(Player, frozen=True):
     moves: int
     voided: int
     rtt_ms: int
-    rating_before: float | None = None
-    rating_after: float | None = None
+    # Readers count on these two being written even when None, and a default from a factory is never omitted.
+    rating_before: float | None = field(default_factory=lambda: None)
+    rating_after: float | None = field(default_factory=lambda: None)
+    left: bool = False
+    """They gave up or stayed away, and so are placed behind all who stayed."""
+    allowed_late_ms: int = 0
+    """The most that a move could be late without drawing on the budget for spikes. It follows from round trips."""
 
 
-class Result(Struct, frozen=True):
+class Result(Struct, frozen=True, omit_defaults=True):
     """A match that has ended, with its players by seat."""
 
     match: MatchId
@@ -44,6 +48,13 @@ class Result(Struct, frozen=True):
     rules_version: int
     seed: int
     rated: bool
-    end: End
+    end: Annotated[str, Meta(pattern=r"\A[a-z_]{1,32}\Z")]
+    """An `End`, or one that a later server has added."""
     ended_at: Annotated[str, Meta(pattern=r"\A\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ\Z")]
     players: Annotated[tuple[Placing, ...], Meta(min_length=1, max_length=MAX_SEATS)]
+    markers: Annotated[tuple[SeatIndex, ...], Meta(max_length=MAX_SEATS)] = ()
+    """By seat, the colour and shape that its player had in their room. If empty, each seat had its own."""
+    tournament: Label | None = None
+    """The code of the tournament that it was played for."""
+    daily: Label | None = None
+    """The date of the daily challenge that it was a try at."""

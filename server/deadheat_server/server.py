@@ -13,7 +13,7 @@ from deadheat_server.config.settings import Settings
 from deadheat_server.core.effects import Fault, Keep, SignIn, dismiss
 from deadheat_server.core.wiring import build_core
 from deadheat_server.gateway import Gateway
-from deadheat_server.runtime.clock import now_ms, utc_now
+from deadheat_server.runtime.clock import now_ms, wall_ms
 from deadheat_server.runtime.store_jobs import StoreJobs
 from deadheat_server.runtime.ticker import Ticker
 from deadheat_server.store import open_store
@@ -74,7 +74,7 @@ class Server:
         self._outbox = await stack.enter_async_context(Outbox(data_folder(settings) / "outbox", self._store))
         mailboxes = await self._open_mailboxes(stack)
         router = self._router = build_core(
-            self._id, settings, catalog, mailboxes, now_ms=now_ms(), utc_now=utc_now, random_bytes=secrets.token_bytes
+            self._id, settings, catalog, mailboxes, now_ms=now_ms(), wall_ms=wall_ms, random_bytes=secrets.token_bytes
         )
         node, directory = router.node, None
         if router.lobby:

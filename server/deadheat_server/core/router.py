@@ -10,6 +10,7 @@ from deadheat_protocol.timing import GREETING_MS, LOBBY_SILENCE_MS, MATCH_SILENC
 from deadheat_server.core.addresses import Network, within
 from deadheat_server.core.counters import Counters
 from deadheat_server.core.effects import Close, ConnectionId, Effect, Fault, RefusedError, Send, dismiss
+from deadheat_server.core.journal import Journal
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.core.node.node import Node
 from deadheat_server.core.rate_limits import Bucket
@@ -42,8 +43,10 @@ class _Connection:
 class Router:
     """Whoever carries out a `Close` delivers nothing more from that connection, and calls `closed`."""
 
-    def __init__(self, lobby: Lobby | None, node: Node | None, stalls: Stalls, counters: Counters) -> None:
-        self.lobby, self.node, self.counters = lobby, node, counters
+    def __init__(
+        self, lobby: Lobby | None, node: Node | None, stalls: Stalls, counters: Counters, journal: Journal
+    ) -> None:
+        self.lobby, self.node, self.counters, self.journal = lobby, node, counters, journal
         self.connections: dict[ConnectionId, _Connection] = {}
         self._stalls = stalls
         self._swept_ms = stalls.tick_ms
@@ -92,6 +95,11 @@ class Router:
     def tick(self, now_ms: int) -> list[Effect]:
         self._stalls.note_tick(now_ms)
         effects: list[Effect] = []
+        while self.journal.answers:
+            try:
+                self.journal.answers.popleft()(now_ms)
+            except Exception as error:
+                effects.append(Fault("an answer from the journal", error))
         for part in (self.node, self.lobby):
             if part:
                 effects += _guarded(part.tick, now_ms)

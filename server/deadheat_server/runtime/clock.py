@@ -1,7 +1,6 @@
 """The server's clocks, for the edge. Whatever decides is handed the time."""
 
-from datetime import UTC, datetime
-from time import perf_counter_ns
+from time import perf_counter_ns, time_ns
 
 
 def now_ms() -> int:
@@ -9,5 +8,5 @@ def now_ms() -> int:
     return perf_counter_ns() // 1_000_000
 
 
-def utc_now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+def wall_ms() -> int:
+    return time_ns() // 1_000_000

@@ -49,14 +49,14 @@ class Node:
         mailboxes: Mailboxes,
         stalls: Stalls,
         counters: Counters,
-        utc_now: Callable[[], str],
+        wall_ms: Callable[[], int],
     ) -> None:
         self.id = node_id
         self.address: str | None = None
         self.draining = False
         self.matches: dict[str, Match] = {}
         self._settings, self._catalog, self._mailboxes = settings, catalog, mailboxes
-        self._stalls, self._counters, self._utc_now = stalls, counters, utc_now
+        self._stalls, self._counters, self._wall_ms = stalls, counters, wall_ms
         self._snapshot_ms = 1000 // settings.snapshot_hz
         self._due: list[tuple[int, str]] = []
         self._joined: dict[ConnectionId, tuple[Match, MatchSeat | None]] = {}
@@ -194,7 +194,7 @@ class Node:
         effects = match.tick(now_ms)
         if match.outcome and match_id not in self._keeping and self._moves_closed < MOVES_CLOSED_A_TICK:
             self._moves_closed += match.recorder.size
-            record = match.recorder.close(match.timeline, match.outcome, match.seats, self._utc_now())
+            record = match.recorder.close(match.timeline, match.outcome, match.seats, self._wall_ms())
             self._keeping[match_id] = record
             effects.append(Keep(record))
         return effects

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 from deadheat_protocol import codec
@@ -55,9 +56,7 @@ class Recorder:
         self._void_counts[move.seat] += 1
         return self._voids.add(move) if self._void_counts[move.seat] <= VOIDS_KEPT else None
 
-    def close(
-        self, timeline: Timeline[Any, Any], outcome: Outcome, seats: Sequence[MatchSeat], ended_at: str
-    ) -> Record:
+    def close(self, timeline: Timeline[Any, Any], outcome: Outcome, seats: Sequence[MatchSeat], wall_ms: int) -> Record:
         """The record of the match. Moves from after a seat's end are dropped uncounted."""
         order = self._order
         ends = [min(outcome.end_ms, timeline.out_ms(seat.index)) for seat in seats]
@@ -73,6 +72,7 @@ class Recorder:
         )
         rated = self.rated and outcome.end != "aborted"
         setup = order.setup
+        ended_at = datetime.fromtimestamp(wall_ms / 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         result = Result(order.match, order.game, setup.version, setup.seed, rated, outcome.end, ended_at, placings)
         replay = Replay(setup, result, moves, voids, timeline.stops, tuple(bytes(seat.track) for seat in seats))
         story = self.chronicle.story(outcome.end_ms, moves)
