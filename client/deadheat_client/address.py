@@ -21,7 +21,13 @@ _LOCAL_DOMAINS = frozenset(["localhost", "localdomain", "local", "lan", "home", 
 _LEAD_IN = re.compile(r"\A.*?(?:listening on|(?:deadheat|scripts/run) (?:join|watch))\s+", re.IGNORECASE)
 _OPTIONS = re.compile(r"\s+--.*", re.DOTALL)
 _WRAPPING = " \t\r\n\"'`<>()“”‘’«»"
-_PARTS = re.compile(r"(?:(?P<scheme>[a-z]+):?//|//)?(?P<place>[^/?#]*)(?P<path>[^?#]*).*", re.IGNORECASE | re.DOTALL)
+_PARTS = re.compile(
+    r"(?:(?P<scheme>[a-z]+):?//|//)?(?P<place>[^/?#]*)(?P<path>[^?#]*)(?P<query>[^#]*).*", re.IGNORECASE | re.DOTALL
+)
+# The end of a path that is one of a server's own pages. What comes before it is where a proxy has put the server.
+_PAGE = re.compile(
+    r"/(?:play|daily|tv|live|api/.*|(?:rooms|matches|tournaments|players)(?:/[^/]+)?)/*\Z", re.IGNORECASE
+)
 _HOST_NAME = re.compile(r"[a-z0-9_]([a-z0-9_-]*[a-z0-9_])?(\.[a-z0-9_]([a-z0-9_-]*[a-z0-9_])?)*")
 
 
@@ -36,7 +42,7 @@ class Address(Struct, frozen=True):
     port: int = DEFAULT_PORT
     secure: bool = False
     path: str = ""
-    """Picks a match node behind a proxy."""
+    """Where a proxy has put the server or the match node, such as `/heat`."""
 
     @property
     def ws_url(self) -> str:
@@ -44,7 +50,17 @@ class Address(Struct, frozen=True):
 
     @property
     def http_url(self) -> str:
-        return f"{'https' if self.secure else 'http'}://{self._place(TLS_PORT if self.secure else None)}"
+        """The root of the server's pages and routes, without a final slash."""
+        return self.origin + self.path
+
+    @property
+    def origin(self) -> str:
+        return f"https://{self._place(TLS_PORT)}" if self.secure else f"http://{self._place(_HTTP_PORT)}"
+
+    @property
+    def loopback(self) -> bool:
+        ip = _ip(self.host)
+        return ip.is_loopback if ip else self.host == "localhost"
 
     @property
     def local(self) -> bool:
@@ -79,6 +95,13 @@ def readings(typed: str) -> tuple[Address, ...]:
         raise AddressError(f"{problem}; type one such as 192.168.1.20 or play.example.org") from None
 
 
+def page_of(typed: str) -> str:
+    """The page that a link names, with its query, such as `/rooms/KRMX`. It is empty for a bare address."""
+    parts = _parts(_tidied(typed[:_MAX_TYPED]))
+    page = None if (parts["scheme"] or "").lower().startswith("ws") else _PAGE.search(parts["path"])
+    return (page[0] if page else "") + parts["query"]
+
+
 def _tidied(typed: str) -> str:
     if len(typed) > _MAX_TYPED:
         raise ValueError("it is too long")
@@ -88,25 +111,40 @@ def _tidied(typed: str) -> str:
     return text.replace("。", ".").replace("\\", "/")
 
 
-def _readings(text: str) -> tuple[Address, ...]:
+def _parts(text: str) -> re.Match[str]:
     parts = _PARTS.fullmatch(text)
     assert parts is not None
+    return parts
+
+
+def _readings(text: str) -> tuple[Address, ...]:
+    parts = _parts(text)
     scheme = (parts["scheme"] or "").lower()
     if scheme and scheme not in _SCHEME_IS_SECURE:
         raise ValueError(f"a URL starts with ws://, wss://, http:// or https://, not {scheme[:20]}://")
     host, port = _host_and_port(parts["place"].strip())
+    path = quote(parts["path"].rstrip("/"), safe="/%", errors="replace")
+    # A web URL's path usually ends in a page, but a server may itself be at `/play`, and the page may be unknown.
+    paths = [path] if scheme.startswith("ws") else [_PAGE.sub("", path).rstrip("/"), path, ""]
+    ways = _ways(scheme, host, port, has_path=bool(path))
+    return tuple(Address(host, port, secure, each) for port, secure in ways for each in dict.fromkeys(paths))
+
+
+def _ways(scheme: str, host: str, port: int | None, *, has_path: bool) -> list[tuple[int, bool]]:
+    """The ports to try, each with whether it speaks TLS."""
+    # A path means a link from a browser or a server behind a proxy, and both mean the web's own port.
+    plain_ports = [port] if port else [_HTTP_PORT, DEFAULT_PORT] if has_path else [DEFAULT_PORT, _HTTP_PORT]
+    plain, tls = [(each, False) for each in plain_ports], (port or TLS_PORT, True)
+    if scheme and _SCHEME_IS_SECURE[scheme]:
+        return [tls] if port else [tls, (DEFAULT_PORT, True)]
     if scheme:
-        secure = _SCHEME_IS_SECURE[scheme]
-        # The path of a web URL is a page that the person was looking at.
-        path = quote(parts["path"].rstrip("/"), safe="/%", errors="replace") if scheme.startswith("ws") else ""
-        ports = [port] if port else [TLS_PORT, DEFAULT_PORT] if secure else [DEFAULT_PORT, _HTTP_PORT]
-        return tuple(Address(host, each, secure, path) for each in ports)
-    plain, tls = Address(host, port or DEFAULT_PORT), Address(host, port or TLS_PORT, secure=True)
+        return plain
     if port == TLS_PORT:
-        return (tls,)
-    if not _is_public_name(plain):
-        return (plain,)
-    return (plain, tls) if port else (tls, plain)
+        return [tls]
+    plain = plain if has_path else plain[:1]
+    if not _is_public_name(Address(host)):
+        return plain
+    return [*plain, tls] if port else [tls, *plain]
 
 
 def _host_and_port(place: str) -> tuple[str, int | None]:

@@ -93,9 +93,10 @@ def test_only_a_bare_public_name_is_tried_both_with_and_without_tls():
     assert all(address.secure for address in readings("wss://play.example.org"))
 
 
-def test_urls_bracket_ipv6_and_keep_a_path_for_websockets_only():
+def test_urls_bracket_ipv6_and_keep_their_path():
     node = parse_address("wss://[fd00::1]:8443/node1")
-    assert (node.ws_url, node.http_url) == ("wss://[fd00::1]:8443/node1", "https://[fd00::1]:8443")
+    assert (node.ws_url, node.http_url) == ("wss://[fd00::1]:8443/node1", "https://[fd00::1]:8443/node1")
+    assert node.origin == "https://[fd00::1]:8443"
 
 
 @pytest.mark.parametrize("host", ["localhost", "127.0.0.1", "::1", "10.1.2.3", "100.64.0.9", "den", "den.home.arpa"])

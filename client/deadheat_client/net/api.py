@@ -9,120 +9,67 @@ from base64 import b64encode
 from contextlib import closing, suppress
 from functools import cached_property
 from typing import TypeVar
-from urllib.parse import quote, unquote, urlencode, urlsplit
+from urllib.parse import unquote, urlsplit
 
-import msgspec
-from msgspec import Struct
-
+from deadheat_client import routes
 from deadheat_client.address import Address, readings
 from deadheat_client.profile import Profile
-from deadheat_protocol import replay
+from deadheat_client.routes import ApiError, NotFoundError, Route, StrangerError, UnreachableError, VersionError
 from deadheat_protocol.api import Live, Matches, PlayerPage, Rankings, Rooms, RoomView, ServerInfo
-from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.login import PROTOCOL_VERSION
-from deadheat_protocol.names import clean_code, printable
+from deadheat_protocol.names import printable
 from deadheat_protocol.results import Result
 
 T = TypeVar("T")
 
-TIMEOUT_S = 6.0
-MAX_JSON_BYTES = 4 * 2**20
-
-
-class ApiError(DeadHeatError):
-    """A request that got no usable answer."""
-
-
-class UnreachableError(ApiError):
-    """Nothing answered at all."""
-
-
-class NotFoundError(ApiError):
-    """The server has no such match, player, room or game."""
-
-
-class VersionError(ApiError):
-    """The server speaks another version of the protocol."""
-
-
-class _Version(Struct):
-    """The one field of `/api/server` that every version has."""
-
-    protocol: int
-
-
-class _Refusal(Struct):
-    error: str
+__all__ = ["Api", "ApiError", "NotFoundError", "UnreachableError", "VersionError", "reach"]
 
 
 class Api:
-    def __init__(self, address: Address, timeout_s: float = TIMEOUT_S) -> None:
+    def __init__(self, address: Address, timeout_s: float = routes.TIMEOUT_S) -> None:
         self.address = address
         self._timeout_s = timeout_s
 
     def info(self) -> ServerInfo:
-        try:
-            body = self._get("/api/server", MAX_JSON_BYTES)
-        except NotFoundError as error:
-            raise self._stranger() from error
-        theirs = self._decoded(body, _Version).protocol
-        if theirs != PROTOCOL_VERSION:
-            remedy = "update Dead Heat" if theirs > PROTOCOL_VERSION else "ask its owner to update it"
-            raise VersionError(
-                f"{self.address} speaks protocol version {theirs} and this client speaks {PROTOCOL_VERSION}; {remedy}"
-            )
-        return self._decoded(body, ServerInfo)
+        return self.get(routes.info())
 
     def rankings(self, game: str, offset: int = 0, limit: int = 50) -> Rankings:
-        return self._json(Rankings, "rankings", game=game, offset=offset, limit=limit)
+        return self.get(routes.rankings(game, offset, limit))
 
     def matches(self, offset: int = 0, limit: int = 50, player: str | None = None) -> Matches:
-        return self._json(Matches, "matches", offset=offset, limit=limit, player=player)
+        return self.get(routes.matches(offset, limit, player))
 
     def match(self, match_id: str) -> Result:
-        return self._json(Result, f"matches/{quote(match_id, safe='')}")
+        return self.get(routes.match(match_id))
 
     def player(self, player_id: str, game: str, against: str | None = None) -> PlayerPage:
-        return self._json(PlayerPage, f"players/{quote(player_id, safe='')}", game=game, against=against)
+        return self.get(routes.player(player_id, game, against))
 
     def live(self) -> Live:
-        return self._json(Live, "live")
+        return self.get(routes.live())
 
     def rooms(self) -> Rooms:
-        return self._json(Rooms, "rooms")
+        return self.get(routes.rooms())
 
     def room(self, typed_code: str) -> RoomView:
-        return self._json(RoomView, f"rooms/{clean_code(typed_code)}")
+        return self.get(routes.room(typed_code))
 
     def replay(self, match_id: str) -> bytes:
-        return self._get(f"/api/matches/{quote(match_id, safe='')}/replay", replay.MAX_BYTES)
+        return self.get(routes.replay(match_id))
 
-    def _json(self, kind: type[T], route: str, **query: str | int | None) -> T:
-        given = urlencode({key: value for key, value in query.items() if value is not None})
-        return self._decoded(self._get(f"/api/{route}?{given}".removesuffix("?"), MAX_JSON_BYTES), kind)
-
-    def _decoded(self, body: bytes, kind: type[T]) -> T:
-        try:
-            return msgspec.json.decode(body, type=kind)
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise self._stranger() from error
-
-    def _get(self, target: str, max_bytes: int) -> bytes:
+    def get(self, route: Route[T]) -> T:
+        address = self.address
         try:
             with closing(self._connection()) as connection:
                 connection.connect()
-                response, body = _exchange(connection, target, max_bytes, self._timeout_s)
+                response, body = _exchange(connection, address.path + route.target, route.max_bytes, self._timeout_s)
         except (ConnectionResetError, ConnectionAbortedError, BrokenPipeError, http.client.IncompleteRead) as error:
-            raise ApiError(f"{self.address} closed the connection; check the address, or try again") from error
+            raise ApiError(f"{address} closed the connection; check the address, or try again") from error
         except OSError as error:
             raise self._failure(error) from error
         except (http.client.HTTPException, ValueError) as error:
-            raise self._stranger() from error
-        if len(body) > max_bytes:
-            raise ApiError(f"{self.address} sent more than the {max_bytes >> 20} MB that an answer may hold")
-        if response.status != 200:
-            raise self._refusal(response, body)
-        return body
+            raise StrangerError(address) from error
+        header = response.getheader
+        return route.read(address, response.status, body, header("Content-Type", ""), header("Location", ""))
 
     def _connection(self) -> http.client.HTTPConnection:
         address = self.address
@@ -141,20 +88,6 @@ class Api:
     @cached_property
     def _tls(self) -> ssl.SSLContext:
         return ssl.create_default_context()
-
-    def _stranger(self) -> ApiError:
-        return ApiError(f"{self.address} does not answer as a Dead Heat server does; check the address and the port")
-
-    def _refusal(self, response: http.client.HTTPResponse, body: bytes) -> ApiError:
-        if 300 <= response.status < 400:
-            elsewhere = printable(response.getheader("Location", "")[:120]).partition("/api/")[0] or "another page"
-            return ApiError(f"{self.address} points to {elsewhere}; type that address if it is the server you want")
-        try:
-            text = msgspec.json.decode(body, type=_Refusal).error
-        except (msgspec.DecodeError, UnicodeError, RecursionError):
-            text = body[:1000].decode(errors="replace") if response.msg.get_content_type() == "text/plain" else ""
-        text = printable(text.strip()[:200]) or f"error {response.status}; check the address, or try again soon"
-        return (NotFoundError if response.status == 404 else ApiError)(f"{self.address} says: {text}")
 
     def _failure(self, error: OSError) -> ApiError:
         address = self.address
@@ -179,13 +112,18 @@ def reach(typed: str, profile: Profile | None = None) -> Address:
     candidates = readings(typed)
     pinned = [address for address in candidates if address.secure and profile and profile.was_secure(address)]
     failures: list[ApiError] = []
+    silent: set[str] = set()
     for address in pinned or candidates:
+        if address.origin in silent:
+            continue
         try:
             Api(address).info()
         except VersionError:
             raise
         except ApiError as error:
             failures.append(error)
+            if isinstance(error, UnreachableError):
+                silent.add(address.origin)
             continue
         if profile and address.secure:
             profile.remember_secure(address)

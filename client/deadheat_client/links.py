@@ -1,0 +1,93 @@
+"""The links that open a server's pages in a browser: making them, and reading where one leads."""
+
+from typing import Literal
+from urllib.parse import parse_qsl, quote, unquote, urlencode
+
+from msgspec import Struct
+
+from deadheat_client.address import Address, page_of, parse_address
+from deadheat_protocol.api import ServerInfo
+
+
+class Destination(Struct, frozen=True):
+    """Where a link leads on its server. Codes are as the link spells them, and are checked where they are used."""
+
+    page: Literal["home", "play", "room", "match", "tournament", "daily", "tv", "player"] = "home"
+    game: str | None = None
+    room: str | None = None
+    match: str | None = None
+    tournament: str | None = None
+    player: str | None = None
+
+
+def destination(typed: str) -> Destination:
+    """Where a pasted link leads. `address.readings` gives its server, and a bare address leads home."""
+    return destination_of(page_of(typed))
+
+
+def destination_of(page: str) -> Destination:
+    """Where a path and query lead, counted from the server's own root, such as `/tv?room=KRMX`."""
+    path, _, query = page.partition("?")
+    given = {name: value.strip() for name, value in parse_qsl(query) if value.strip()}
+    game = given.get("game", "").lower() or None
+    found = Destination(game=game)
+    match [unquote(segment).strip().lower() for segment in path.split("/") if segment]:
+        case ["play"]:
+            found = Destination("play", game)
+        case ["daily"]:
+            found = Destination("daily", game)
+        case ["rooms", code]:
+            found = Destination("room", room=code.upper())
+        case ["matches", match_id]:
+            found = Destination("match", match=match_id)
+        case ["tournaments", code]:
+            found = Destination("tournament", tournament=code.upper())
+        case ["players", player_id]:
+            found = Destination("player", game, player=player_id)
+        case ["tv"]:
+            codes = {name: given[name].upper() for name in ("room", "tournament") if name in given}
+            found = Destination("tv", room=codes.get("room"), tournament=codes.get("tournament"))
+    return found
+
+
+def shareable(address: Address, server: ServerInfo) -> Address:
+    """The address to make links for others from. A host dials their own server on loopback, which is no use to them."""
+    return parse_address(server.addresses[0]) if server.addresses and (server.public or address.loopback) else address
+
+
+def home(address: Address) -> str:
+    return _link(address)
+
+
+def play(address: Address, game: str | None = None) -> str:
+    return _link(address, "play", game=game)
+
+
+def room(address: Address, code: str) -> str:
+    return _link(address, "rooms", code)
+
+
+def match(address: Address, match_id: str) -> str:
+    return _link(address, "matches", match_id)
+
+
+def tournament(address: Address, code: str) -> str:
+    return _link(address, "tournaments", code)
+
+
+def daily(address: Address, game: str | None = None) -> str:
+    return _link(address, "daily", game=game)
+
+
+def tv(address: Address, room: str | None = None, tournament: str | None = None) -> str:
+    return _link(address, "tv", room=room, tournament=tournament)
+
+
+def player(address: Address, player_id: str, game: str | None = None) -> str:
+    return _link(address, "players", player_id, game=game)
+
+
+def _link(address: Address, *segments: str, **query: str | None) -> str:
+    path = "/".join(quote(segment, safe="") for segment in segments)
+    given = urlencode({name: value for name, value in query.items() if value})
+    return f"{address.http_url}/{path}" + (f"?{given}" if given else "")
