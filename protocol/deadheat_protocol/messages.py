@@ -256,6 +256,8 @@ class Begin(FromServer, tag="begin", frozen=True):
     stops: tuple[Stop, ...]
     markers: Annotated[tuple[SeatIndex, ...], Meta(max_length=MAX_SEATS)] = ()
     """By seat, the colour and shape that its player has in their room. If empty, each seat has its own."""
+    ratings: Annotated[tuple[int, ...], Meta(max_length=MAX_SEATS)] = ()
+    """By seat, if the match was rated when it was made."""
 
 
 class Snapshot(FromServer, tag="snap", frozen=True):
