@@ -4,8 +4,9 @@ import pytest
 
 from deadheat_protocol import messages
 from deadheat_protocol.names import CODE_LETTERS
+from deadheat_server.core.lobby.guesses import WRONG_CODES
 from deadheat_server.core.lobby.room import MAX_MEMBERS
-from deadheat_server.core.lobby.rooms import NEW_ROOMS, WRONG_CODES
+from deadheat_server.core.lobby.rooms import NEW_ROOMS
 from tests.rigs.town import Town
 
 

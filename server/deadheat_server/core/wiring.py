@@ -8,6 +8,7 @@ from deadheat_server.config.settings import Settings
 from deadheat_server.core.counters import Counters
 from deadheat_server.core.journal import Journal
 from deadheat_server.core.lobby.lobby import Lobby
+from deadheat_server.core.lobby.placement import Placements
 from deadheat_server.core.node.node import Node
 from deadheat_server.core.router import Router
 from deadheat_server.core.services import Services
@@ -36,4 +37,4 @@ def build_core(
 
 def build_lobby(services: Services, mailboxes: Mailboxes) -> Lobby:
     """A lobby with its features."""
-    return Lobby(services.settings, services.catalog, mailboxes, services.counters, services.random_bytes)
+    return Lobby(services, Placements(services.settings, mailboxes, services.random_bytes))

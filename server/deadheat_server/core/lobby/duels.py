@@ -47,6 +47,9 @@ class Rivalry:
         elif not absent:
             self._updates.tell(self.guests, "called_off", "The rematch could not be started; ask again.")
 
+    def lost(self, now_ms: int) -> None:
+        self.called_off(set(), now_ms)
+
 
 class Duels:
     def __init__(

@@ -32,6 +32,10 @@ class Feature:
     def tick(self, now_ms: int) -> None:
         """Called ten times a second, so it must not go through every guest."""
 
+    def code_names(self, code: str) -> str | None:
+        """What a code stands for, such as "tournament", if it is this feature's. No room is given such a code."""
+        return None
+
     def why_busy(self, guest: Guest) -> str | None:
         """A sentence for a guest who may not queue, enter a room or take up a challenge just now."""
         return None

@@ -1,17 +1,12 @@
 """The lobby's connections: it routes their requests, and keeps each guest told of their status."""
 
-from collections.abc import Callable
-
 from deadheat_protocol import messages
-from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.messages import REVISION, Crowd, FromClient, Ping, Status, Welcome
 from deadheat_protocol.timing import AWAY_MS, LOBBY_PING_MS
-from deadheat_server.cluster.mailboxes import Mailboxes
-from deadheat_server.config.settings import Settings
-from deadheat_server.core.counters import Counters
 from deadheat_server.core.effects import ConnectionId, Effect, RefusedError, Send, dismiss
 from deadheat_server.core.lobby.duels import Duels
 from deadheat_server.core.lobby.feature import Feature
+from deadheat_server.core.lobby.guesses import Guesses
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.login import BANNED, Logins
 from deadheat_server.core.lobby.placement import Change, Placements
@@ -19,6 +14,7 @@ from deadheat_server.core.lobby.rated_policy import RatedPolicy
 from deadheat_server.core.lobby.rooms import Rooms, check_games
 from deadheat_server.core.lobby.updates import Updates
 from deadheat_server.core.records import Account, Moderation, as_shown
+from deadheat_server.core.services import Services
 
 ROUND_MS = 100
 CROWD_MS = 1000
@@ -29,22 +25,19 @@ _ROOM_REQUESTS = messages.LeaveRoom, messages.Ready, messages.SetRoom, messages.
 
 
 class Lobby:
-    def __init__(
-        self,
-        settings: Settings,
-        catalog: Catalog,
-        mailboxes: Mailboxes,
-        counters: Counters,
-        random_bytes: Callable[[int], bytes],
-    ) -> None:
+    def __init__(self, services: Services, placements: Placements) -> None:
+        settings, random_bytes = services.settings, services.random_bytes
         self._name = settings.name
         self._features: list[Feature] = []
         self._handlers: dict[type[FromClient], Feature] = {}
         self.updates = Updates()
-        self.logins = Logins(settings, catalog, random_bytes)
-        self.placements = Placements(settings, mailboxes, random_bytes)
-        self.duels = Duels(settings, self.placements, RatedPolicy(settings, self._features), self.updates, counters)
-        self.rooms = Rooms(self.placements, self.updates, random_bytes, locked=not settings.lan)
+        self.logins = Logins(settings, services.catalog, random_bytes)
+        self.placements = placements
+        self.guesses = Guesses()
+        self.duels = Duels(
+            settings, self.placements, RatedPolicy(settings, self._features), self.updates, services.counters
+        )
+        self.rooms = Rooms(services, placements, self.updates, self.guesses, self._features)
         self.guests: dict[str, Guest] = {}
         self.connected: dict[ConnectionId, Guest] = {}
         self._gone: dict[Guest, None] = {}

@@ -91,6 +91,10 @@ class Room:
         self.placement = self._deadline_ms = None
         self.touch()
 
+    def lost(self, now_ms: int) -> None:
+        """Everyone is still ready, so the match starts again."""
+        self.called_off(set(), now_ms)
+
     def view(self, now_ms: int) -> RoomView:
         members = tuple(
             Member(g.player.id, g.player.name, g.player.bot, m.seated, m.ready, g.connection is None, m.wins)

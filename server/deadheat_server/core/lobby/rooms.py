@@ -1,52 +1,53 @@
 """All rooms: their codes, who is in which, and what members may ask of theirs."""
 
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from deadheat_protocol.messages import FromClient, LeaveRoom, Ready, Remove, SetRoom, Swap
 from deadheat_protocol.names import CODE_LENGTH, CODE_LETTERS, TextError, clean_code
 from deadheat_server.core.effects import RefusedError
+from deadheat_server.core.lobby.feature import Feature
+from deadheat_server.core.lobby.guesses import WRONG_CODES_MS, Guesses
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.placement import Placements
 from deadheat_server.core.lobby.room import MAX_MEMBERS, Room
 from deadheat_server.core.lobby.updates import Updates
 from deadheat_server.core.rate_limits import AddressBuckets
+from deadheat_server.core.services import Services
 
-WRONG_CODES = 30
-WRONG_CODES_MS = 300_000
-"""Codes are short, so one address may get only so many wrong in this time."""
 NEW_ROOMS = 120
-"""In the same time. Making rooms without end would show which codes are never given out."""
+"""From one address in `WRONG_CODES_MS`. Making rooms without end would show which codes are never given out."""
 _CODE_TRIES = 100
-_MISSES_KEPT = 100
 
 
 class Rooms:
     def __init__(
-        self, placements: Placements, updates: Updates, random_bytes: Callable[[int], bytes], *, locked: bool
+        self,
+        services: Services,
+        placements: Placements,
+        updates: Updates,
+        guesses: Guesses,
+        features: Sequence[Feature],
     ) -> None:
         self.by_code: dict[str, Room] = {}
         self.by_guest: dict[Guest, Room] = {}
-        self._placements, self._updates, self._random_bytes = placements, updates, random_bytes
-        self._start_locked = locked
-        self._guesses = AddressBuckets(WRONG_CODES, WRONG_CODES_MS)
-        self._missed: deque[tuple[str, str]] = deque(maxlen=_MISSES_KEPT)
+        self._placements, self._updates, self._random_bytes = placements, updates, services.random_bytes
+        self._guesses, self._features = guesses, features
+        self._start_locked = not services.settings.lan
         self._creations = AddressBuckets(NEW_ROOMS, WRONG_CODES_MS)
+
+    def has_code(self, code: str) -> bool:
+        return code in self.by_code
 
     def find(self, typed_code: str, address: str, now_ms: int) -> Room | None:
         try:
             code = clean_code(typed_code)
         except TextError:
             return None
-        # A projector goes on asking for a room that has closed, and that is only one wrong code.
-        if (address, code) in self._missed:
-            return self.by_code.get(code)
-        if not self._guesses.take(address, now_ms):
-            raise RefusedError("rate", "Too many wrong room codes; wait a minute and try again.")
-        if code in self.by_code:
-            self._guesses.give_back(address)
-        else:
-            self._missed.append((address, code))
+        other = self._other_use(code)
+        self._guesses.check(code, address, now_ms, found=code in self.by_code or other is not None)
+        if other:
+            advice = f"Enter it as a {other}; if your client has no such thing, update Dead Heat."
+            raise RefusedError("no_such_room", f"{code} is a {other}, not a room. {advice}")
         return self.by_code.get(code)
 
     def create(self, guest: Guest, game: str, now_ms: int) -> None:
@@ -54,7 +55,7 @@ class Rooms:
             raise RefusedError("rate", "Too many new rooms from your address; wait a minute and try again.")
         for _ in range(_CODE_TRIES):
             code = "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in self._random_bytes(CODE_LENGTH))
-            if code not in self.by_code:
+            if code not in self.by_code and not self._other_use(code):
                 self.by_code[code] = Room(code, game, guest, locked=self._start_locked)
                 return self._enter(guest, self.by_code[code])
         raise RefusedError("room_full", "This server has no room codes left; try again later.")
@@ -116,6 +117,9 @@ class Rooms:
             if room.changed:
                 room.changed = False
                 self._updates.touch(room.members)
+
+    def _other_use(self, code: str) -> str | None:
+        return next(filter(None, (feature.code_names(code) for feature in self._features)), None)
 
     def _enter(self, guest: Guest, room: Room) -> None:
         self.leave(guest)

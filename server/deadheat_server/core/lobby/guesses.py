@@ -1,0 +1,28 @@
+"""Codes are short, so one address may get only so many wrong."""
+
+from collections import deque
+
+from deadheat_server.core.effects import RefusedError
+from deadheat_server.core.rate_limits import AddressBuckets
+
+WRONG_CODES = 30
+WRONG_CODES_MS = 300_000
+_MISSES_KEPT = 100
+
+
+class Guesses:
+    def __init__(self) -> None:
+        self._allowed = AddressBuckets(WRONG_CODES, WRONG_CODES_MS)
+        self._missed: deque[tuple[str, str]] = deque(maxlen=_MISSES_KEPT)
+
+    def check(self, code: str, address: str, now_ms: int, *, found: bool) -> None:
+        """Count a code that was asked for. An address with too many wrong ones is refused, right or wrong."""
+        # A projector goes on asking for a room that has closed, and that is only one wrong code.
+        if (address, code) in self._missed:
+            return
+        if not self._allowed.take(address, now_ms):
+            raise RefusedError("rate", "Too many wrong codes; wait a minute and try again.")
+        if found:
+            self._allowed.give_back(address)
+        else:
+            self._missed.append((address, code))
