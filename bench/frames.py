@@ -14,12 +14,12 @@ from bisect import bisect
 from contextlib import closing
 from pathlib import Path
 
+from deadheat_client.presentation.match.frame import Connection, Frame, frame_at
+from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.profile import Profile
 from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.display import Display
-from deadheat_client.window.match.frame import Connection, Frame, frame_at
-from deadheat_client.window.match.recording import Recording
 from deadheat_client.window.match.screen import MatchScreen
 from deadheat_client.window.match.sources import Source
 from deadheat_protocol import CATALOG

@@ -15,7 +15,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from bench.pinned import cpu_s
-from deadheat_client.window import theme
+from deadheat_client.presentation import theme
 from tests.rigs.processes import Process
 from tests.rigs.window import desktop, x_server
 

@@ -7,11 +7,10 @@ import pytest
 
 from deadheat_client import clock
 from deadheat_client.profile import Profile
-from deadheat_client.window import text
+from deadheat_client.window import painter, text
 from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.display import Display
-from deadheat_client.window.match.kept import Kept
 from tests.rigs.processes import wait_until
 
 FRAME_MS = 50
@@ -90,9 +89,24 @@ class Desk:
         surface = pygame.Surface(size) if size else self.app.display.surface
         self._texts.clear()
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(Kept, "show", lambda *arguments: arguments[-1]())
+            patch.setattr(painter.SurfacePainter, "layer", self._layer_afresh)
             self.app.draw(surface, clock.local_ms())
         return [(string, place) for drawn_on, string, place in self._texts if drawn_on is surface]
+
+    @property
+    def _layer_afresh(self):
+        """The text of a small layer, such as a seat of the scoreboard, counts as the window's own."""
+        kept = painter.SurfacePainter.layer
+
+        def layer(on, box, draw, *facts, **options):
+            first = len(self._texts)
+            if box[3] < on.area.height / 8:
+                draw(painter.SurfacePainter(pygame.Surface(box[2:])), *facts)
+            fresh = [(on.surface, string, place.move(box[:2])) for _, string, place in self._texts[first:]]
+            kept(on, box, draw, *facts, **options)
+            self._texts[first:] = fresh
+
+        return layer
 
     def says(self, part):
         return part.lower() in " ".join(string for string, _ in self.look()).lower()

@@ -13,9 +13,9 @@ from types import SimpleNamespace
 import pygame
 
 from deadheat_client import cli
+from deadheat_client.presentation.views import VIEWS
 from deadheat_client.window import text
 from deadheat_client.window.app import App
-from deadheat_client.window.views import VIEWS
 
 seen = SimpleNamespace(texts=[], view=None, rect=None, scene=None, frames=0)
 
@@ -41,7 +41,7 @@ def watch_drawing():
     App.draw = draw
     after(text, "draw", lambda _surface, string, *_: seen.texts.append(string))
     for view in VIEWS.values():
-        after(type(view), "draw", lambda view, _, rect, scene: vars(seen).update(view=view, rect=rect, scene=scene))
+        after(type(view), "paint", lambda view, _, rect, scene: vars(seen).update(view=view, rect=rect, scene=scene))
 
 
 def picture(app):

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.linux
 DOT = """seen.scene and seen.scene.now_ms > 0 and (
     seen.scene.now_ms, seen.scene.state.round.lit_ms, seen.scene.state.round.number,
     [[getattr(leg, field) for field in leg.__struct_fields__] for leg in seen.scene.state.path],
-    tuple(seen.view.play_area(seen.rect, 2)))"""
+    tuple(seen.view.pointing_area(seen.rect, 2)))"""
 PHASE = "app.screens[-1].match and app.screens[-1].match.phase"
 
 

@@ -5,8 +5,8 @@ import signal
 import pygame
 import pytest
 
+from deadheat_client.presentation.views import VIEWS
 from deadheat_client.profile import Profile
-from deadheat_client.window.views import VIEWS
 from tests.rigs.processes import children_of, is_alive, wait_until
 from tests.rigs.window import SMALL, Window
 

@@ -5,23 +5,25 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from deadheat_client.window import text, theme, typefaces
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.lines import clusters, fit, wrap
+from deadheat_client.window import text, typefaces
 
 NAMES = ["W" * 20, "日本語の名前" * 3, "محمد علي الطويل جدا", "हिन्दी में लंबा नाम", "👨‍👩‍👧🇸🇪👍🏽❤️" * 3]
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_long_name_ends_in_an_ellipsis_between_whole_letters(name):
-    fitted = text.fit(name, 20, 90)
+    fitted = fit(text.width, name, 20, 90)
     assert fitted.endswith("…")
     assert 45 < text.width(fitted, 20) <= 90
-    kept = list(typefaces.clusters(fitted[:-1]))
-    assert kept == list(typefaces.clusters(name))[: len(kept)]
+    kept = list(clusters(fitted[:-1]))
+    assert kept == list(clusters(name))[: len(kept)]
 
 
 def test_joined_emoji_flags_and_accents_are_single_clusters():
     parts = ["👨‍👩‍👧", "🇸🇪", "🇯🇵", "👍🏽", "e\u0301", "x"]
-    assert list(typefaces.clusters("".join(parts))) == parts
+    assert list(clusters("".join(parts))) == parts
 
 
 def test_latin_greek_and_cyrillic_need_no_system_font():
@@ -38,7 +40,7 @@ def test_letters_that_our_font_lacks_are_not_all_drawn_as_one_box():
 
 def test_wrapping_keeps_every_letter_and_breaks_a_word_that_is_too_long():
     words = "a short line and then /an/unbroken/path/that/is/far/too/long/for/one"
-    lines = text.wrap(words, 20, 200)
+    lines = wrap(text.width, words, 20, 200)
     assert all(text.width(line, 20) <= 200 for line in lines)
     assert "".join(lines).replace(" ", "") == words.replace(" ", "")
     assert lines[0] == "a short line and"

@@ -6,9 +6,12 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
-from deadheat_client.window import text, theme
-from deadheat_client.window.views import VIEWS
-from deadheat_client.window.views.view import EFFECT_MS, Press, Scene, share_of
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.views import VIEWS
+from deadheat_client.presentation.views.view import EFFECT_MS, Press, Scene
+from deadheat_client.window import text
+from deadheat_client.window.painter import SurfacePainter
 from deadheat_protocol import CATALOG, SETTLE_MS, Move, Setup
 from deadheat_protocol.games.breakpoint import Click, dot_at
 from deadheat_protocol.games.groove import Strike
@@ -16,7 +19,7 @@ from deadheat_protocol.games.pendulum import Tap
 from deadheat_protocol.timeline import NEVER, Timeline
 from tests.rigs.bouts import mixed_bots, play
 
-RECT = pygame.Rect(0, 0, 1040, 640)
+RECT = Rect(0, 0, 1040, 640)
 UNPAINTED = (1, 2, 3)
 
 every_game = pytest.mark.parametrize("game", CATALOG)
@@ -34,6 +37,7 @@ def written(monkeypatch):
 
     def note(surface, string, *args, **options):
         places[string] = draw(surface, string, *args, **options)
+        return places[string]
 
     def read(game, scene):
         places.clear()
@@ -68,8 +72,8 @@ def scene_at(timeline, ms, seat=0, **options):
 
 
 def picture(game, scene):
-    surface = pygame.Surface(RECT.size)
-    VIEWS[game].draw(surface, RECT, scene)
+    surface = pygame.Surface(RECT[2:])
+    VIEWS[game].paint(SurfacePainter(surface), RECT, scene)
     return surface
 
 
@@ -104,7 +108,7 @@ def test_view_paints_all_of_its_rectangle_and_nothing_else(game, seats, seat, si
     for ms in (-3000, 0, *kinds.values(), bout.standings.ended_ms + 900):
         surface.fill(UNPAINTED)
         scene = scene_at(timeline, ms, seat, names=["東京 " * 6] * seats, pointers=[(0.99, 0.01)] * seats)
-        VIEWS[game].draw(surface, rect, scene)
+        VIEWS[game].paint(SurfacePainter(surface), Rect(*rect), scene)
         painted = pygame.mask.from_threshold(surface, UNPAINTED, (1, 1, 1))
         painted.invert()
         assert painted.get_bounding_rects() == [rect]
@@ -133,13 +137,15 @@ def test_player_hears_their_own_verdicts_and_a_spectator_everyones(game):
     assert view.ends_ms(bout.state) == bout.standings.ended_ms
 
 
-@pytest.mark.parametrize("rect", [pygame.Rect(0, 50, 800, 400), pygame.Rect(0, 240, 3840, 1920)])
+@pytest.mark.parametrize(
+    "rect", [pygame.Rect(0, 50, 800, 400), pygame.Rect(0, 240, 3840, 1920), pygame.Rect(0, 60, 390, 740)]
+)
 def test_click_on_the_drawn_dot_hits_at_any_size(rect):
     view, timeline, surface = VIEWS["breakpoint"], timeline_of("breakpoint", 1), pygame.Surface(rect.bottomright)
-    view.draw(surface, rect, scene_at(timeline, 500))
-    area = view.play_area(rect, 1)
+    view.paint(SurfacePainter(surface), Rect(*rect), scene_at(timeline, 500))
+    area = view.pointing_area(Rect(*rect), 1)
     x, y = pygame.mask.from_threshold(surface.subsurface(area), theme.WHITE, (30, 30, 30)).centroid()
-    timeline.add(Move(516, 0, 1, view.action(Press(None, share_of(area, (area.x + x, area.y + y)), 16))))
+    timeline.add(Move(516, 0, 1, view.action(Press(None, view.share_at(Rect(*rect), 1, (area.x + x, area.y + y)), 16))))
     assert timeline.at(516).verdicts[0].hit
 
 
@@ -153,7 +159,7 @@ def test_breakpoint_ignores_clicks_outside_the_arena_and_bounds_the_frame_age():
 
 def test_dot_is_hidden_before_solo_starts_and_grows_under_the_pointer():
     def white_pixels(scene):
-        arena = picture("breakpoint", scene).subsurface(VIEWS["breakpoint"].play_area(RECT, 1))
+        arena = picture("breakpoint", scene).subsurface(VIEWS["breakpoint"].pointing_area(RECT, 1))
         return pygame.mask.from_threshold(arena, theme.WHITE, (30, 30, 30)).count()
 
     timeline = timeline_of("breakpoint", 1)

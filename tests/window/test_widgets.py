@@ -11,9 +11,9 @@ from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.dialogs import Wait
 from deadheat_client.window.display import Display, first_size
-from deadheat_client.window.field import TextField
-from deadheat_client.window.pager import Pager
 from deadheat_client.window.screen import Screen
+from deadheat_client.window.toolkit.field import TextField
+from deadheat_client.window.toolkit.pager import Pager
 from deadheat_protocol.errors import DeadHeatError
 from tests.rigs.processes import wait_until
 

@@ -96,11 +96,11 @@ class Profile:
         return held if held and held.address in addresses and time() - held.since_s < _SEAT_HELD_S else None
 
     def was_secure(self, address: Address) -> bool:
-        return address.http_url in self._saved.value.secure_servers
+        return address.origin in self._saved.value.secure_servers
 
     def remember_secure(self, address: Address) -> None:
         self._saved.change(
-            lambda saved: replace(saved, secure_servers=tuple(sorted({address.http_url, *saved.secure_servers})))
+            lambda saved: replace(saved, secure_servers=tuple(sorted({address.origin, *saved.secure_servers})))
         )
 
     def save_replay(self, match_id: str, data: bytes) -> None:

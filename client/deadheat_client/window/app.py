@@ -8,17 +8,19 @@ from contextlib import contextmanager
 import pygame
 
 from deadheat_client.clock import local_ms
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.theme import Colour
 from deadheat_client.profile import Profile
-from deadheat_client.window import keys, theme
+from deadheat_client.window import keys
 from deadheat_client.window.audio import Sound
-from deadheat_client.window.controls import ENTER_KEYS
 from deadheat_client.window.dialogs import Confirm, Notice, sentence
 from deadheat_client.window.display import Display
+from deadheat_client.window.painter import SurfacePainter
 from deadheat_client.window.screen import Screen
-from deadheat_client.window.stage import Stage
-from deadheat_client.window.theme import Colour
-from deadheat_client.window.toasts import Toasts
-from deadheat_client.window.ui import Ui
+from deadheat_client.window.toolkit.controls import ENTER_KEYS
+from deadheat_client.window.toolkit.toasts import Toasts
+from deadheat_client.window.toolkit.ui import Ui
 from deadheat_protocol.errors import DeadHeatError
 
 # Events carry no time, so a stamp is only as exact as the polling.
@@ -143,7 +145,7 @@ class App:
         if top.controls.settle():
             self.draw(surface, now_ms)
         else:
-            self.toasts.draw(Stage(surface))
+            self.toasts.draw(Stage(SurfacePainter(surface)))
 
     @property
     def _visible(self) -> list[Screen]:

@@ -3,21 +3,19 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from pygame import FRect
-
-from deadheat_client.window import theme
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Rect, columns
 from deadheat_client.window.screen import Screen
-from deadheat_client.window.stage import columns
 from deadheat_client.window.task import Outcome
-from deadheat_client.window.ui import OnPress, Ui
+from deadheat_client.window.toolkit.ui import OnPress, Ui
 
 if TYPE_CHECKING:
     from deadheat_client.window.app import App
 
 
-def foot(inside: FRect) -> FRect:
+def foot(inside: Rect) -> Rect:
     """The row for buttons at the bottom of a box."""
-    return FRect(inside.x, inside.bottom - theme.CONTROL_HEIGHT, inside.width, theme.CONTROL_HEIGHT)
+    return Rect(inside.x, inside.bottom - theme.CONTROL_HEIGHT, inside.width, theme.CONTROL_HEIGHT)
 
 
 class Confirm(Screen):

@@ -4,7 +4,9 @@ import os
 
 import pygame
 
-from deadheat_client.window import paint, theme
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.window.painter import SurfacePainter, forget_sizes
 from deadheat_protocol.errors import DeadHeatError
 
 _NO_DISPLAY = "there is no display to open a window on; run it on a desktop, or try `deadheat demo --json`"
@@ -40,7 +42,7 @@ class Display:
         self._size = self._window.get_surface().get_size()
         self._full_screen = False
         self._cursor = pygame.SYSTEM_CURSOR_ARROW
-        self._typing_at: pygame.Rect | None = None
+        self._typing_at: Rect | None = None
         pygame.key.stop_text_input()
         pygame.key.set_repeat(350, 40)
 
@@ -49,7 +51,7 @@ class Display:
         surface = self._window.get_surface()
         if surface.get_size() != self._size:
             self._size = surface.get_size()
-            paint.forget_sizes()
+            forget_sizes()
         return surface
 
     def events(self) -> list[pygame.Event]:
@@ -76,7 +78,7 @@ class Display:
             self._cursor = cursor
             pygame.mouse.set_cursor(cursor)
 
-    def set_typing(self, field: pygame.Rect | None) -> None:
+    def set_typing(self, field: Rect | None) -> None:
         """Text input is on only in a field, or an input method would swallow the play keys."""
         if field == self._typing_at:
             return
@@ -101,7 +103,8 @@ def first_size(desktop: tuple[int, int]) -> tuple[int, int]:
 
 def _icon() -> pygame.Surface:
     icon = pygame.Surface((64, 64), pygame.SRCALPHA)
-    paint.panel(icon, icon.get_rect(), theme.NAVY, theme.GREEN, 14, 4)
-    paint.seat_shape(icon, 0, (22, 32), 13)
-    paint.seat_shape(icon, 1, (43, 32), 12)
+    painter = SurfacePainter(icon)
+    painter.panel(painter.area, theme.NAVY, theme.GREEN, 14, 4)
+    painter.seat(0, (22, 32), 13)
+    painter.seat(1, (43, 32), 12)
     return icon

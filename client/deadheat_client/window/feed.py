@@ -4,15 +4,13 @@ from collections.abc import Callable
 from math import inf
 from typing import Generic
 
-from pygame import FRect
-from pygame.typing import RectLike
-
 from deadheat_client.clock import local_ms
-from deadheat_client.window import theme
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Box, Rect
 from deadheat_client.window.dialogs import sentence
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.task import Outcome, Task
-from deadheat_client.window.ui import Ui
+from deadheat_client.window.toolkit.ui import Ui
 
 _RETRY_MS = 3000
 
@@ -38,10 +36,10 @@ class Feed(Generic[Outcome]):
             self._task.cancel()
         self.value, self._failure, self._due_ms = None, None, 0.0
 
-    def draw_absence(self, ui: Ui, box: RectLike, what: str) -> None:
+    def draw_absence(self, ui: Ui, box: Box, what: str) -> None:
         """Say why there is no value yet."""
         ui.panel(box, None)
-        inside = FRect(box).inflate(-32, -16)
+        inside = Rect(*box).inflate(-32, -16)
         if self._failure:
             ui.paragraph(f"{sentence(self._failure)}\nTrying again…", inside, theme.SMALL, theme.ORANGE, centred=True)
         else:

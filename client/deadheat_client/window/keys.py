@@ -4,8 +4,8 @@ from functools import cache
 
 import pygame
 
+from deadheat_client.presentation.views.view import AnyView
 from deadheat_client.profile import Profile
-from deadheat_client.window.views.view import AnyView
 
 _SCANCODES = 512
 _UNPRINTED = 1 << 30

@@ -1,4 +1,4 @@
-"""Neon shapes, in pixels. Whatever is slow to make is made once and kept."""
+"""Neon shapes on a pygame surface. Whatever is slow to make is made once and kept."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,12 +7,9 @@ from itertools import pairwise
 import pygame
 from pygame.typing import Point, RectLike
 
-from deadheat_client.window import theme
-from deadheat_client.window.theme import Colour
-from deadheat_protocol.palette import SEAT_SHAPES
-
-Polygon = tuple[tuple[float, float], ...]
-"""Corners from -1 to 1, y downwards."""
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Polygon
+from deadheat_client.presentation.theme import Colour
 
 Pieces = tuple[tuple[pygame.Surface, tuple[int, int]], ...]
 
@@ -25,11 +22,6 @@ _SMALL_PANEL_PX = 12_000
 _STRENGTHS = 16
 
 
-def backdrop(surface: pygame.Surface) -> None:
-    """The background of every screen: black to navy, under a faint grid of dots."""
-    surface.blit(_backdrop(surface.get_size()), (0, 0))
-
-
 def gradient(surface: pygame.Surface, rect: RectLike, top: Colour, bottom: Colour) -> None:
     area = pygame.Rect(rect)
     surface.blit(_gradient(area.size, top, bottom), area)
@@ -40,7 +32,7 @@ def wash(surface: pygame.Surface, rect: RectLike, colour: Colour, alpha: float) 
     area = pygame.Rect(rect)
     # Alpha in each pixel blits three times as fast as alpha for the whole surface.
     sheet = _sheet(area.size)
-    sheet.fill((*colour, theme.opacity(alpha)))
+    sheet.fill((*colour, opacity(alpha)))
     surface.blit(sheet, area)
 
 
@@ -119,26 +111,6 @@ def _draw_panel(
             surface.blit(corners, at, (right * side, low * side, side, side))
 
 
-def neon_frame(
-    surface: pygame.Surface,
-    rect: RectLike,
-    colour: Colour,
-    width: float = 2,
-    corner: float = 8,
-    spread: float = 14,
-    strength: float = 1.0,
-) -> None:
-    """A glowing tube around a rectangle."""
-    halo(surface, rect, colour, spread, corner, strength)
-    panel(surface, rect, None, colour, corner, width)
-
-
-def disc(surface: pygame.Surface, centre: Point, radius: float, colour: Colour, width: float = 0) -> None:
-    """A smooth circle: filled, or a ring of the given width."""
-    if radius >= 1:
-        pygame.draw.aacircle(surface, colour, centre, radius, max(round(width), 1) if width else 0)
-
-
 def stroke(surface: pygame.Surface, points: Sequence[Point], colour: Colour, width: float = 1) -> None:
     """A smooth line through the points."""
     for start, end in pairwise(points):
@@ -156,33 +128,25 @@ def shape(
     """Smooth filled polygons, such as one of `icons`."""
     radius = round(radius) or 1
     sprite = _shape(polygons, radius, colour)
-    sprite.set_alpha(theme.opacity(alpha))
+    sprite.set_alpha(opacity(alpha))
     surface.blit(sprite, (round(centre[0]) - radius, round(centre[1]) - radius))
 
 
-def seat_shape(
-    surface: pygame.Surface, seat: int, centre: Point, radius: float, colour: Colour | None = None, alpha: float = 1.0
-) -> None:
-    """A seat's mark, in the seat's colour unless another is given."""
-    shape(surface, (SEAT_SHAPES[seat],), centre, radius, colour or theme.SEAT_COLOURS[seat], alpha)
+def polygon(surface: pygame.Surface, corners: Polygon, colour: Colour, alpha: float = 1.0) -> None:
+    sprite, at = _polygon(corners, colour)
+    sprite.set_alpha(opacity(alpha))
+    surface.blit(sprite, at)
+
+
+def opacity(alpha: float) -> int:
+    """An alpha from 0 to 1 as pygame takes it."""
+    return 255 if alpha >= 1 else round(255 * alpha) if alpha > 0 else 0
 
 
 def forget_sizes() -> None:
     """Free the large images made for a window size that is gone."""
-    for images in (_backdrop, _gradient, _sheet, _glow, _white_glow, _halo):
+    for images in (_polygon, _gradient, _sheet, _glow, _white_glow, _halo):
         images.cache_clear()
-
-
-@lru_cache(maxsize=1)
-def _backdrop(size: tuple[int, int]) -> pygame.Surface:
-    image = _gradient.__wrapped__(size, theme.BLACK, theme.NAVY)
-    step = max(size[1] // 18, 8)
-    side = max(step // 20, 1)
-    for y in range(step // 2, size[1], step):
-        colour = theme.mix(theme.mix(theme.BLACK, theme.NAVY, y / size[1]), theme.LINE, 0.45)
-        for x in range(size[0] // 2 % step, size[0], step):
-            image.fill(colour, (x, y, side, side))
-    return image
 
 
 @lru_cache(maxsize=12)
@@ -246,11 +210,23 @@ def _corners(side: int, fill: Colour | None, edge: Colour | None, line: int) -> 
     return pygame.transform.smoothscale(large, (2 * side, 2 * side))
 
 
+@lru_cache(maxsize=24)
+def _polygon(corners: Polygon, colour: Colour) -> tuple[pygame.Surface, tuple[int, int]]:
+    """Drawn at twice the size and shrunk, which smooths it."""
+    left, top = (round(min(axis)) - 2 for axis in zip(*corners, strict=True))
+    fine = [(2 * (x - left), 2 * (y - top)) for x, y in corners]
+    size = [int(max(axis)) // 2 + 2 for axis in zip(*fine, strict=True)]
+    large = pygame.Surface([2 * side for side in size], pygame.SRCALPHA)
+    large.fill((*colour, 0))
+    pygame.draw.polygon(large, colour, fine)
+    return pygame.transform.smoothscale(large, size), (left, top)
+
+
 @lru_cache(maxsize=256)
 def _shape(polygons: tuple[Polygon, ...], radius: int, colour: Colour) -> pygame.Surface:
     scale = radius * _SUPERSAMPLE
     large = pygame.Surface((2 * scale, 2 * scale), pygame.SRCALPHA)
     large.fill((*colour, 0))
-    for polygon in polygons:
-        pygame.draw.polygon(large, colour, [((x + 1) * (scale - 0.5), (y + 1) * (scale - 0.5)) for x, y in polygon])
+    for corners in polygons:
+        pygame.draw.polygon(large, colour, [((x + 1) * (scale - 0.5), (y + 1) * (scale - 0.5)) for x, y in corners])
     return pygame.transform.smoothscale(large, (2 * radius, 2 * radius))

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import pygame
 
-from deadheat_client.window.controls import Controls
 from deadheat_client.window.task import Outcome, Task
-from deadheat_client.window.ui import Ui
+from deadheat_client.window.toolkit.controls import Controls
+from deadheat_client.window.toolkit.ui import Ui
 
 if TYPE_CHECKING:
     from deadheat_client.window.app import App

@@ -3,21 +3,16 @@
 import unicodedata
 from functools import lru_cache
 from itertools import groupby
-from typing import Literal
 
 import pygame
 from pygame.typing import Point
 
-from deadheat_client.window import theme, typefaces
-from deadheat_client.window.theme import Colour
+from deadheat_client.presentation import lines, theme
+from deadheat_client.presentation.geometry import Anchor
+from deadheat_client.presentation.theme import Colour
+from deadheat_client.window import typefaces
+from deadheat_client.window.paint import opacity
 from deadheat_protocol.names import printable
-
-Anchor = Literal[
-    "topleft", "midtop", "topright", "midleft", "center", "midright", "bottomleft", "midbottom", "bottomright"
-]
-
-LINE_HEIGHT = 1.4
-_ELLIPSIS = "…"
 
 # Scripts whose letters change shape or order with their neighbours, by their ISO 15924 codes.
 _SHAPED_SCRIPTS = {
@@ -55,16 +50,16 @@ def draw(
     """Draw one line with its `anchor` at `at`, and return where it went. Past `max_width` it ends in an ellipsis."""
     size_px = _pixels(size)
     if max_width is not None:
-        string = fit(string, size_px, int(max_width))
+        string = lines.fit(width, string, size_px, int(max_width))
     image = render(string, size_px, colour, bold)
     place = image.get_rect()
     setattr(place, anchor, (round(at[0]), round(at[1])))
     # Scaling an empty image crashes pygame.
     if glow and place.width:
         halo = _halo(string, size_px, colour, bold)
-        halo.set_alpha(theme.opacity(alpha))
+        halo.set_alpha(opacity(alpha))
         surface.blit(halo, halo.get_rect(center=place.center))
-    image.set_alpha(theme.opacity(alpha))
+    image.set_alpha(opacity(alpha))
     surface.blit(image, place)
     return place
 
@@ -74,32 +69,6 @@ def width(string: str, size: float) -> int:
     if string.isascii() and string.isprintable():
         return typefaces.font(typefaces.REGULAR, _pixels(size)).size(string)[0]
     return render(string, _pixels(size), theme.TEXT, False).get_width()
-
-
-@lru_cache(maxsize=1024)
-def fit(string: str, size: float, max_width: float) -> str:
-    """As much of the string as fits, with an ellipsis if that is not all of it."""
-    if width(string, size) <= max_width:
-        return string
-    return _head(string, size, max_width - width(_ELLIPSIS, size)).rstrip() + _ELLIPSIS
-
-
-@lru_cache(maxsize=256)
-def wrap(string: str, size: float, max_width: float) -> tuple[str, ...]:
-    """The string in lines that fit, broken between words where it can be."""
-    lines: list[str] = []
-    for paragraph in string.split("\n"):
-        line = ""
-        for word in paragraph.split():
-            if line and width(f"{line} {word}", size) > max_width:
-                lines.append(line)
-                line = ""
-            line = f"{line} {word}" if line else word
-            while width(line, size) > max_width and len(line) > 1:
-                lines.append(_head(line, size, max_width) or line[0])
-                line = line[len(lines[-1]) :]
-        lines.append(line)
-    return tuple(lines)
 
 
 @lru_cache(maxsize=768)
@@ -122,18 +91,9 @@ def _pixels(size: float) -> int:
     return round(size) if size > 4 else 4
 
 
-def _head(string: str, size: float, max_width: float) -> str:
-    head = ""
-    for cluster in typefaces.clusters(string):
-        if width(head + cluster, size) > max_width:
-            break
-        head += cluster
-    return head
-
-
 def _runs(string: str) -> list[tuple[str | None, str]]:
     """The string in stretches of one font. Spaces inside a stretch stay in it, to keep right-to-left words in order."""
-    clusters = list(typefaces.clusters(string))
+    clusters = list(lines.clusters(string))
     paths = [typefaces.fallback(cluster) for cluster in clusters]
     for index in range(1, len(clusters) - 1):
         if clusters[index] == " " and paths[index - 1] == paths[index + 1] and _right_to_left(clusters[index + 1]):

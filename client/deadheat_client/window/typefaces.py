@@ -1,14 +1,13 @@
 """Which font file draws which character: our own where it can, and otherwise one of the system's."""
 
 import unicodedata
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 
 import pygame
 import pygame.freetype
 
-_FOLDER = Path(__file__).with_name("fonts")
+_FOLDER = Path(__file__).parents[1] / "presentation" / "fonts"
 REGULAR = str(_FOLDER / "JetBrainsMono-Regular.ttf")
 BOLD = str(_FOLDER / "JetBrainsMono-Bold.ttf")
 
@@ -26,18 +25,6 @@ _JOINER = "\u200d"
 def font(path: str, size_px: int) -> pygame.Font:
     pygame.font.init()
     return pygame.Font(path, size_px)
-
-
-def clusters(string: str) -> Iterator[str]:
-    """The string in pieces that must stay whole: a letter with its marks, or a joined emoji."""
-    cluster = ""
-    for character in string:
-        if cluster and not _continues(cluster, character):
-            yield cluster
-            cluster = ""
-        cluster += character
-    if cluster:
-        yield cluster
 
 
 @lru_cache(maxsize=4096)
@@ -61,14 +48,6 @@ def is_emoji(cluster: str) -> bool:
 def script_name(character: str) -> str:
     """The first word of a character's Unicode name, which for letters is the script: ARABIC, THAI."""
     return unicodedata.name(character, "UNKNOWN").split()[0]
-
-
-def _continues(cluster: str, character: str) -> bool:
-    if unicodedata.category(character) in {"Mn", "Mc", "Me", "Cf"} or cluster.endswith(_JOINER):
-        return True
-    skin_tone = "\U0001f3fb" <= character <= "\U0001f3ff"
-    flag = len(cluster) == 1 and all("\U0001f1e6" <= half <= "\U0001f1ff" for half in (cluster, character))
-    return skin_tone or flag
 
 
 @cache

@@ -15,11 +15,11 @@ import pygame
 import pytest
 
 from deadheat_client import clock
+from deadheat_client.presentation.match.frame import frame_at
+from deadheat_client.presentation.sound.soundtrack import rhythm_of
 from deadheat_client.profile import Profile
 from deadheat_client.window.audio import Sound, synth
-from deadheat_client.window.audio.beats import RATE_HZ
-from deadheat_client.window.match.frame import frame_at
-from deadheat_client.window.match.soundtrack import rhythm_of
+from deadheat_client.window.audio.format import RATE_HZ
 from deadheat_client.window.match.sources import SoloSource
 from deadheat_protocol import CATALOG, Setup
 from deadheat_protocol.results import Player

@@ -3,12 +3,12 @@ from typing import get_args
 import numpy as np
 import pytest
 
+from deadheat_client.presentation.sound.rhythm import strokes_of
+from deadheat_client.presentation.views.view import Beat, Cue
 from deadheat_client.profile import Profile
 from deadheat_client.window.audio import synth
-from deadheat_client.window.audio.beats import strokes_of
 from deadheat_client.window.audio.calibration import BAR_MS, TAPS, CalibrationScreen, Tapping
 from deadheat_client.window.match.solo import SoloScreen
-from deadheat_client.window.views.view import Beat, Cue
 from tests.rigs.desk import desk_with
 
 WOBBLES_MS = (12, -25, 3, -3, 30, -9, 18, -14)

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from deadheat_client.address import parse_address
 from deadheat_client.clock import local_ms
 from deadheat_client.net.thread import NetworkThread
+from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.profile import Profile
 from deadheat_client.window.match.photo_finish import PhotoFinishScreen
-from deadheat_client.window.match.recording import Recording
 from deadheat_client.window.match.screen import MatchScreen
 from deadheat_client.window.match.sources import Source
 from deadheat_client.window.match.versus import VersusScreen

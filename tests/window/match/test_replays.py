@@ -4,13 +4,13 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
+from deadheat_client.presentation.match.chart import round_above
+from deadheat_client.presentation.match.contest import Contest
+from deadheat_client.presentation.match.recording import Recording
+from deadheat_client.presentation.views.view import EFFECT_MS
 from deadheat_client.profile import KEPT_REPLAYS
-from deadheat_client.window.match.chart import round_above
-from deadheat_client.window.match.contest import Contest
 from deadheat_client.window.match.photo_finish import PhotoFinishScreen
-from deadheat_client.window.match.recording import Recording
 from deadheat_client.window.match.viewer import ViewerScreen
-from deadheat_client.window.views.view import EFFECT_MS
 from deadheat_client.window.watching.replays import OpenReplayScreen, ReplaysScreen, outcome_of
 from deadheat_protocol import CATALOG
 from deadheat_protocol.replay import write_replay

@@ -3,9 +3,10 @@
 import pygame
 import pytest
 
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.match import hud
 from deadheat_client.profile import Profile
 from deadheat_client.window.dialogs import Confirm
-from deadheat_client.window.match import hud
 from deadheat_client.window.match.solo import RESUME_MS, SoloScreen
 from deadheat_protocol.games.breakpoint import FINE, HEIGHT, WIDTH, dot_at
 
@@ -33,7 +34,7 @@ def click_dot(desk, screen):
     size = desk.app.display.surface.get_size()
     scale = min(size[0] / 1280, size[1] / 720)
     body = pygame.Rect(0, BODY.y * scale, size[0], size[1] - (720 - BODY.height) * scale)
-    area = screen.frame.view.play_area(body, 1)
+    area = screen.frame.view.pointing_area(Rect(*body), 1)
     x, y = dot_at(screen.frame.step.state.path, screen.frame.now_ms)
     desk.click_at((area.x + area.width * x / FINE / WIDTH, area.y + area.height * y / FINE / HEIGHT))
     desk.run(100)
@@ -68,7 +69,7 @@ def test_a_press_is_stamped_when_it_is_polled_and_carries_the_age_of_the_frame_o
 
 def test_a_press_made_while_a_frame_is_drawn_keeps_its_time_and_belongs_to_the_frame_before(desk, monkeypatch):
     screen = started(desk, "breakpoint")
-    seen_ms, draw = screen.frame.now_ms, type(screen.frame.view).draw
+    seen_ms, draw = screen.frame.now_ms, type(screen.frame.view).paint
 
     def slow_draw(*arguments):
         desk.now_ms += 1
@@ -79,7 +80,7 @@ def test_a_press_made_while_a_frame_is_drawn_keeps_its_time_and_belongs_to_the_f
         desk.now_ms += 5
 
     with monkeypatch.context() as patch:
-        patch.setattr(type(screen.frame.view), "draw", slow_draw)
+        patch.setattr(type(screen.frame.view), "paint", slow_draw)
         patch.setattr(desk.app.display, "flip", slow_flip)
         desk.run(10)
     desk.app.step()

@@ -3,16 +3,15 @@
 from statistics import median
 
 import pygame
-from pygame import FRect
 
 from deadheat_client.clock import local_ms
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.sound.rhythm import MAX_OFFSET_MS, Rhythm, Stroke
 from deadheat_client.window.app import App
-from deadheat_client.window.audio.beats import MAX_OFFSET_MS, Rhythm, Stroke
-from deadheat_client.window.controls import Control
 from deadheat_client.window.screen import Screen
-from deadheat_client.window.stage import columns
-from deadheat_client.window.ui import BODY, Ui
+from deadheat_client.window.toolkit.controls import Control
+from deadheat_client.window.toolkit.ui import BODY, Ui
 
 BEAT_MS = 400
 BAR_MS = 4 * BEAT_MS
@@ -21,7 +20,7 @@ TAPS = 8
 
 _FIRST_KICK_MS = 3 * BEAT_MS + 2 * MAX_OFFSET_MS
 _LIT_MS = 220
-_PAD = FRect(BODY.x, BODY.y + 84, BODY.width, 320)
+_PAD = Rect(BODY.x, BODY.y + 84, BODY.width, 320)
 _TAP_KEYS = (pygame.K_SPACE, pygame.K_z, pygame.K_x)
 
 
@@ -63,7 +62,7 @@ class CalibrationScreen(Screen):
         super().__init__(app)
         self.tapping: Tapping | None = None
         self.measuring = False
-        self._pad = pygame.Rect(0, 0, 0, 0)
+        self._pad = Rect(0, 0, 0, 0)
         self._measured = False
 
     def measure(self) -> None:
@@ -77,7 +76,7 @@ class CalibrationScreen(Screen):
     def handle(self, event: pygame.Event, now_ms: float) -> bool:
         key = event.type == pygame.KEYDOWN and event.key in _TAP_KEYS
         button = event.type == pygame.MOUSEBUTTONDOWN and event.button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
-        if not self.measuring or self.tapping is None or not (key or (button and self._pad.collidepoint(event.pos))):
+        if not self.measuring or self.tapping is None or not (key or (button and self._pad.contains(event.pos))):
             return False
         self.tapping.tap(now_ms)
         if len(self.tapping) == TAPS:
@@ -99,7 +98,7 @@ class CalibrationScreen(Screen):
         else:
             self._draw_lamps(ui, now_ms)
         offset_ms = self.app.profile.preferences.audio_offset_ms
-        row = FRect(BODY.x, _PAD.bottom + 20, BODY.width, theme.CONTROL_HEIGHT)
+        row = Rect(BODY.x, _PAD.bottom + 20, BODY.width, theme.CONTROL_HEIGHT)
         if not self.measuring:
             ui.slider(row, "Offset", offset_ms, range(-MAX_OFFSET_MS, MAX_OFFSET_MS + 1, 5), self._set_offset, " ms")
         first, second, third = columns(row.move(0, 72), 3)

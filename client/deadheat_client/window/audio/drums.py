@@ -10,8 +10,9 @@ from collections.abc import Callable
 import numpy as np
 import pygame
 
+from deadheat_client.presentation.sound.rhythm import Rhythm
 from deadheat_client.window.audio import synth
-from deadheat_client.window.audio.beats import BUFFER_SAMPLES, RATE_HZ, Rhythm
+from deadheat_client.window.audio.format import BUFFER_SAMPLES, RATE_HZ
 
 PIECE_SAMPLES = 8 * BUFFER_SAMPLES
 SAMPLE_MS = 1000 / RATE_HZ

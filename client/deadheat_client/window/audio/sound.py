@@ -10,8 +10,9 @@ from contextlib import contextmanager
 import pygame
 
 from deadheat_client.clock import local_ms
+from deadheat_client.presentation.sound.rhythm import Rhythm
 from deadheat_client.profile import Profile
-from deadheat_client.window.audio.beats import BUFFER_SAMPLES, RATE_HZ, Rhythm
+from deadheat_client.window.audio.format import BUFFER_SAMPLES, RATE_HZ
 
 _CHANNELS = 16
 _FEED_SECONDS = 0.002

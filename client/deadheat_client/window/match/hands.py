@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import pygame
 
-from deadheat_client.window.views.view import Press, Share, share_of
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.views.view import Press, Share, share_of
 
 _PLAY_BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
 
@@ -14,7 +15,7 @@ class Hands:
 
     def __init__(self) -> None:
         self.scancodes: Mapping[str, int] = {}
-        self.window = self.view = self.play_area = pygame.Rect(0, 0, 1, 1)
+        self.window = self.view = self.play_area = Rect(0, 0, 1, 1)
         self._position: tuple[float, float] | None = pygame.mouse.get_pos() if pygame.mouse.get_focused() else None
         self._touch_screen = False
         self._finger_counted = False
@@ -22,7 +23,7 @@ class Hands:
     @property
     def hover(self) -> Share | None:
         """The pointer, while it is in the play area."""
-        inside = self._position and self.play_area.collidepoint(self._position)
+        inside = self._position and self.play_area.contains(self._position)
         return self._share(self._position) if inside else None
 
     def press(self, event: pygame.Event, frame_age_ms: int) -> Press | None:
@@ -34,7 +35,7 @@ class Hands:
             key = next((name for name, scancode in self.scancodes.items() if scancode == event.scancode), None)
             return None if key is None else Press(key, self._share(self._position), frame_age_ms)
         at = self._clicked_at(event)
-        return Press(None, self._share(at), frame_age_ms) if at and self.view.collidepoint(at) else None
+        return Press(None, self._share(at), frame_age_ms) if at and self.view.contains(at) else None
 
     def _clicked_at(self, event: pygame.Event) -> tuple[float, float] | None:
         # On a touch screen the first finger arrives as a click and then as a finger, and the others only as

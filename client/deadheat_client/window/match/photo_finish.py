@@ -4,29 +4,27 @@ from functools import partial
 
 import pygame
 from msgspec.structs import replace
-from pygame import FRect
 
 from deadheat_client.clock import local_ms
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme, wording
+from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.match.chart import draw_chart
+from deadheat_client.presentation.match.contest import Contest, draw_lanes
+from deadheat_client.presentation.match.frame import Frame
+from deadheat_client.presentation.match.recording import Recording
+from deadheat_client.presentation.match.stills import draw_film
+from deadheat_client.presentation.sound.soundtrack import Soundtrack
 from deadheat_client.window.app import App
-from deadheat_client.window.match import wording
-from deadheat_client.window.match.chart import draw_chart
-from deadheat_client.window.match.contest import Contest, draw_lanes
-from deadheat_client.window.match.film import draw_film
-from deadheat_client.window.match.frame import Frame
-from deadheat_client.window.match.recording import Recording
-from deadheat_client.window.match.soundtrack import Soundtrack
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
-from deadheat_client.window.stage import columns
-from deadheat_client.window.ui import BODY, Ui
+from deadheat_client.window.toolkit.ui import BODY, Ui
 from deadheat_protocol.story import CLOSEST_CALLS
 
 SLOW_MOTION = 0.1
 
-_STILL = FRect(BODY.x, 104, 720, 420)
-_CHART = FRect(BODY.x, 538, 720, 162)
-_SIDE = FRect(BODY.x + 740, 104, BODY.width - 740, 596)
+_STILL = Rect(BODY.x, 104, 720, 420)
+_CHART = Rect(BODY.x, 538, 720, 162)
+_SIDE = Rect(BODY.x + 740, 104, BODY.width - 740, 596)
 _SLOW_MOTION_KEY = "slow motion"
 
 
@@ -109,12 +107,12 @@ class PhotoFinishScreen(Screen):
         margin_ms, at = contest.call.margin_ms, (_SIDE.centerx, _SIDE.y + 96)
         headline, size = (f"{margin_ms} ms", 76) if margin_ms else ("DEAD HEAT", 64)
         ui.text(headline, at, size, theme.GOLD, "center", bold=True, glow=True, max_width=_SIDE.width)
-        ui.paragraph(contest.sentence, FRect(_SIDE.x, _SIDE.y + 140, _SIDE.width, 58), 19, theme.TEXT, centred=True)
-        draw_lanes(ui, FRect(_SIDE.x, _SIDE.y + 206, _SIDE.width, 290), contest, self.playhead_ms)
+        ui.paragraph(contest.sentence, Rect(_SIDE.x, _SIDE.y + 140, _SIDE.width, 58), 19, theme.TEXT, centred=True)
+        draw_lanes(ui, Rect(_SIDE.x, _SIDE.y + 206, _SIDE.width, 290), contest, self.playhead_ms)
         legend = "Shape: the click. Ring: the server hears of it."
         ui.text(legend, (_SIDE.centerx, _SIDE.y + 518), 14, theme.MUTED, "center")
         label, icon = ("Slow motion (Enter)", icons.PLAY) if self.playhead_ms is None else ("Stop", icons.PAUSE)
-        box = FRect(_SIDE.x, _SIDE.bottom - 56, _SIDE.width, 56)
+        box = Rect(_SIDE.x, _SIDE.bottom - 56, _SIDE.width, 56)
         ui.button(box, label, self.toggle_slow_motion, colour=theme.GOLD, icon=icon, primary=True, key=_SLOW_MOTION_KEY)
 
 

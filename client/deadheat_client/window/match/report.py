@@ -2,31 +2,31 @@
 
 from collections.abc import Callable, Sequence
 
-from pygame import FRect
-
 from deadheat_client.address import Address
 from deadheat_client.net.api import Api
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme, wording
+from deadheat_client.presentation.geometry import Rect, columns, rows
+from deadheat_client.presentation.match.chart import draw_chart
+from deadheat_client.presentation.match.recording import Recording
+from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.theme import Colour
+from deadheat_client.presentation.wording import shares_name
 from deadheat_client.window.feed import Feed
-from deadheat_client.window.match import wording
-from deadheat_client.window.match.chart import draw_chart
+from deadheat_client.window.match.finding import find_recording
 from deadheat_client.window.match.photo_finish import PhotoFinishScreen
-from deadheat_client.window.match.recording import Recording, find_recording
 from deadheat_client.window.match.viewer import ViewerScreen
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
-from deadheat_client.window.screens.people import draw_name, shares_name
-from deadheat_client.window.stage import Stage, columns, rows
-from deadheat_client.window.theme import Colour
-from deadheat_client.window.ui import BODY, OnPress, Ui
+from deadheat_client.window.screens.people import draw_name
+from deadheat_client.window.toolkit.ui import BODY, OnPress, Ui
 from deadheat_protocol.messages import Ended
 from deadheat_protocol.results import Placing, Result
 from deadheat_protocol.story import Form
 
 _STORE_POLL_MS = 3000
 
-_TABLE = FRect(BODY.x, 166, BODY.width, 410)
-_BUTTONS = FRect(BODY.x, 636, BODY.width, 56)
+_TABLE = Rect(BODY.x, 166, BODY.width, 410)
+_BUTTONS = Rect(BODY.x, 636, BODY.width, 56)
 _COLUMNS = {"Score": 0.47, "Accuracy": 0.575, "Timing": 0.73, "Ping": 0.825, "Rating": 0.985}
 """Where each column ends, as a share of a row."""
 
@@ -83,14 +83,14 @@ class Report:
         order = sorted(range(count), key=lambda seat: (result.players[seat].place or 0, -result.players[seat].score))
         for seat, row in zip(order, rows(table, count, 6), strict=True):
             self._draw_row(ui, row, seat)
-        rest = FRect(table.x, table.bottom + 12, table.width, _TABLE.bottom - table.bottom - 12)
+        rest = Rect(table.x, table.bottom + 12, table.width, _TABLE.bottom - table.bottom - 12)
         if rest.height > 130 and self.recording:
             draw_chart(ui, rest, self.recording.run.story, 0)
         elif rest.height > 130:
             self._recording.draw_absence(ui, rest, "the replay")
         ui.text(line, (BODY.centerx, 606), anchor="center", max_width=BODY.width)
 
-    def draw_buttons(self, ui: Ui, on_leave: OnPress, first: Callable[[FRect], object] | None = None) -> None:
+    def draw_buttons(self, ui: Ui, on_leave: OnPress, first: Callable[[Rect], object] | None = None) -> None:
         """`first` draws the button that Enter presses, if that is not the photo finish."""
         boxes = columns(_BUTTONS, 4) if first else columns(_BUTTONS.inflate(-280, 0), 3)
         if first:
@@ -111,7 +111,7 @@ class Report:
             parts.append(f"closest call: {calls[0].margin_ms} ms")
         return " · ".join(parts)
 
-    def _draw_row(self, stage: Stage, row: FRect, seat: int) -> None:
+    def _draw_row(self, stage: Stage, row: Rect, seat: int) -> None:
         players, colour = self.result.players, theme.SEAT_COLOURS[seat]
         player, mine = players[seat], seat == self._seat
         stage.panel(row, theme.mix(theme.PANEL, colour, 0.12 * mine), colour if mine else theme.LINE)

@@ -5,20 +5,21 @@ from contextlib import contextmanager
 
 import pygame
 from msgspec.structs import replace
-from pygame import FRect
 
-from deadheat_client.window import icons, keys, paint, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.match import hud
+from deadheat_client.presentation.match.frame import Frame
+from deadheat_client.presentation.painter import Painter
+from deadheat_client.presentation.sound.soundtrack import Soundtrack
+from deadheat_client.window import keys
 from deadheat_client.window.app import App
-from deadheat_client.window.controls import Control
 from deadheat_client.window.dialogs import Notice
-from deadheat_client.window.match import hud
-from deadheat_client.window.match.frame import Frame
 from deadheat_client.window.match.hands import Hands
-from deadheat_client.window.match.kept import Kept
-from deadheat_client.window.match.soundtrack import Soundtrack
 from deadheat_client.window.match.sources import PlayedSource, Source
 from deadheat_client.window.screen import Screen
-from deadheat_client.window.ui import OnPress, Ui
+from deadheat_client.window.toolkit.controls import Control
+from deadheat_client.window.toolkit.ui import OnPress, Ui
 
 _GAME = "game"
 _BUTTON_WIDTH = 132
@@ -36,7 +37,6 @@ class MatchScreen(Screen):
         self.frame: Frame | None = None
         self._hands = Hands()
         self._soundtrack = Soundtrack(app.sound)
-        self._kept = Kept()
         self._shown_ms = 0, 0
         """The match times of the last two frames drawn."""
         self._impossible = False
@@ -104,21 +104,21 @@ class MatchScreen(Screen):
         frame, window = self.frame, ui.window
         if frame is None:
             self.cursor = pygame.SYSTEM_CURSOR_ARROW
-            paint.backdrop(ui.surface)
+            ui.backdrop()
             self.draw_waiting(ui, now_ms)
             return
         header = window.move_to(height=hud.HEADER_HEIGHT)
-        footer = FRect(window.x, window.bottom - self.footer_height, window.width, self.footer_height)
-        body = FRect(window.x, header.bottom, window.width, footer.top - header.bottom)
+        footer = Rect(window.x, window.bottom - self.footer_height, window.width, self.footer_height)
+        body = Rect(window.x, header.bottom, window.width, footer.y - header.bottom)
         if self.in_play or frame.connection:
             # Holds the focus, so that no button is ringed. A spectator can Tab away from it.
-            ui.add(Control(_GAME, pygame.Rect(0, 0, 0, 0)))
+            ui.add(Control(_GAME, Rect(0, 0, 0, 0)))
         if self.in_play:
             self.controls.choose(_GAME)
         for bar in (header, footer):
-            ui.surface.fill(theme.BLACK, ui.rect(bar))
+            ui.fill(bar, theme.BLACK)
         with self._distrusting():
-            self._draw_view(ui.surface, ui.rect(body), frame)
+            self._draw_view(ui.painter, ui.rect(body), frame)
             if self.playing:
                 self.app.poll()
             self.draw_header(ui, header, frame)
@@ -133,34 +133,34 @@ class MatchScreen(Screen):
     def draw_waiting(self, ui: Ui, now_ms: float) -> None:
         """What is shown, over the backdrop, while there is no frame."""
 
-    def draw_header(self, ui: Ui, box: FRect, frame: Frame) -> None:
-        hud.draw_scoreboard(ui, box, frame, self._kept)
+    def draw_header(self, ui: Ui, box: Rect, frame: Frame) -> None:
+        hud.draw_scoreboard(ui, box, frame)
 
-    def draw_controls(self, ui: Ui, footer: FRect, frame: Frame, now_ms: float) -> None:
+    def draw_controls(self, ui: Ui, footer: Rect, frame: Frame, now_ms: float) -> None:
         self.footer_button(ui, footer, 0, "Leave", icons.LEFT, self.back)
         self.mute_button(ui, footer, 1)
 
     def footer_button(
-        self, ui: Ui, footer: FRect, index: int, label: str, icon: icons.Icon, on_press: OnPress | None
+        self, ui: Ui, footer: Rect, index: int, label: str, icon: icons.Icon, on_press: OnPress | None
     ) -> None:
-        box = FRect(footer.x + hud.EDGE + index * (_BUTTON_WIDTH + 8), footer.bottom - 40, _BUTTON_WIDTH, 34)
+        box = Rect(footer.x + hud.EDGE + index * (_BUTTON_WIDTH + 8), footer.bottom - 40, _BUTTON_WIDTH, 34)
         key = f"footer {index}"
         ui.button(box, label, on_press, colour=theme.MUTED, icon=icon, priority=-1, size=theme.SMALL, key=key)
 
-    def mute_button(self, ui: Ui, footer: FRect, index: int) -> None:
+    def mute_button(self, ui: Ui, footer: Rect, index: int) -> None:
         sound = self.app.sound
         label = "No sound" if not sound.available else "Unmute" if sound.muted else "Mute"
         self.footer_button(ui, footer, index, label, icons.SPEAKER, sound.toggle_mute if sound.available else None)
 
-    def _draw_view(self, surface: pygame.Surface, rect: pygame.Rect, frame: Frame) -> None:
+    def _draw_view(self, painter: Painter, rect: Rect, frame: Frame) -> None:
         view, hands, seated = frame.view, self._hands, frame.seat is not None
         hands.scancodes = keys.scancodes(view, self.app.profile) if seated else {}
-        hands.window, hands.view, hands.play_area = surface.get_rect(), rect, view.play_area(rect, len(frame.players))
+        hands.window, hands.view, hands.play_area = painter.area, rect, view.pointing_area(rect, len(frame.players))
         hover = hands.hover if self.in_play else None
         labels = {name: keys.key_label(scancode) for name, scancode in hands.scancodes.items()}
         scene = frame.scene(hover, labels, self.app.profile.preferences.reduced_flashing)
-        view.draw(surface, rect, replace(scene, breathe=self.app.poll) if self.playing else scene)
-        self.cursor = view.cursor if hover else pygame.SYSTEM_CURSOR_ARROW
+        view.paint(painter, rect, replace(scene, breathe=self.app.poll) if self.playing else scene)
+        self.cursor = pygame.SYSTEM_CURSOR_CROSSHAIR if hover and view.aims else pygame.SYSTEM_CURSOR_ARROW
         self._shown_ms = self._shown_ms[1], frame.now_ms
 
     @contextmanager

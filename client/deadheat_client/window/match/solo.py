@@ -2,18 +2,17 @@
 
 import pygame
 from msgspec import Struct
-from pygame import FRect
 
 from deadheat_client.clock import local_ms
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme, wording
+from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.match import hud
+from deadheat_client.presentation.match.frame import Frame
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import foot
-from deadheat_client.window.match import hud, wording
-from deadheat_client.window.match.frame import Frame
 from deadheat_client.window.match.screen import MatchScreen
 from deadheat_client.window.match.sources import SoloSource
-from deadheat_client.window.stage import columns
-from deadheat_client.window.ui import Ui
+from deadheat_client.window.toolkit.ui import Ui
 from deadheat_protocol import CATALOG
 from deadheat_protocol.results import Player
 from deadheat_protocol.story import Form
@@ -101,16 +100,16 @@ class SoloScreen(MatchScreen):
         self._finish(local_ms())
         super().closed()
 
-    def draw_header(self, ui: Ui, box: FRect, frame: Frame) -> None:
+    def draw_header(self, ui: Ui, box: Rect, frame: Frame) -> None:
         at = box.x + 2 * hud.EDGE, box.centery
         ui.text(frame.title.upper(), at, theme.LARGE, frame.view.accent, bold=True, glow=True)
         hud.draw_clock(ui, box, frame)
         if best := self.app.profile.best(self._rules.id):
             at = box.right - 2 * hud.EDGE, box.centery
             drawn = ui.text(f"{best:,}", at, theme.LARGE, theme.GOLD, "midright", bold=True, max_width=240)
-            ui.caption("Personal best", (drawn.left - 14, box.centery + 1), anchor="midright")
+            ui.caption("Personal best", (drawn.x - 14, box.centery + 1), anchor="midright")
 
-    def draw_controls(self, ui: Ui, footer: FRect, frame: Frame, now_ms: float) -> None:
+    def draw_controls(self, ui: Ui, footer: Rect, frame: Frame, now_ms: float) -> None:
         if self.over and not self._fanfare_due:
             self._draw_game_over(ui, self.over)
         elif self.solo.paused:
@@ -145,12 +144,12 @@ class SoloScreen(MatchScreen):
 
     def _draw_start(self, ui: Ui, frame: Frame) -> None:
         guide, accent = frame.view.guide, frame.view.accent
-        card = FRect(0, 0, 820, 264).move_to(center=ui.window.center)
+        card = Rect.at(ui.window.center, 820, 264)
         ui.panel(card, theme.mix(theme.BLACK, theme.PANEL, 0.5))
-        ui.paragraph(guide.tagline, FRect(card.x + 24, card.y + 18, 772, 66), colour=theme.TEXT, centred=True)
-        button = FRect(0, 0, 340, 72).move_to(center=card.center)
+        ui.paragraph(guide.tagline, Rect(card.x + 24, card.y + 18, 772, 66), colour=theme.TEXT, centred=True)
+        button = Rect.at(card.center, 340, 72)
         ui.button(button, "START GAME", self.start, colour=accent, icon=icons.PLAY, primary=True, size=theme.LARGE)
-        ui.paragraph(guide.controls, FRect(card.x + 24, card.bottom - 82, 772, 66), theme.SMALL, centred=True)
+        ui.paragraph(guide.controls, Rect(card.x + 24, card.bottom - 82, 772, 66), theme.SMALL, centred=True)
 
     def _draw_paused(self, ui: Ui) -> None:
         resume, finish, reset, leave = columns(foot(ui.dialog(900, 190, "PAUSED")), 4)
@@ -171,7 +170,7 @@ class SoloScreen(MatchScreen):
             best = f"{'Before this, your' if over.is_best else 'Your'} personal best: {over.best_before:,}"
             ui.text(best, (inside.centerx, inside.y + 104), theme.BODY, theme.MUTED, "center")
         for index, line in enumerate(lines):
-            cells = columns(FRect(inside.x, inside.y + 136 + 76 * index, inside.width, 68), len(line), 8)
+            cells = columns(Rect(inside.x, inside.y + 136 + 76 * index, inside.width, 68), len(line), 8)
             for cell, (label, value) in zip(cells, line, strict=True):
                 ui.panel(cell)
                 ui.caption(label, (cell.centerx, cell.y + 19), anchor="center")

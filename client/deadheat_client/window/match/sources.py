@@ -7,10 +7,10 @@ from itertools import count
 from msgspec.structs import replace
 
 from deadheat_client.net.thread import NetworkThread
+from deadheat_client.presentation.match.frame import Connection, Frame, frame_at
+from deadheat_client.presentation.match.recording import Recording
+from deadheat_client.presentation.views.view import EFFECT_MS, Share
 from deadheat_client.session import MatchSession
-from deadheat_client.window.match.frame import Connection, Frame, frame_at
-from deadheat_client.window.match.recording import Recording
-from deadheat_client.window.views.view import EFFECT_MS, Share
 from deadheat_protocol import SETTLE_MS, Move, Setup
 from deadheat_protocol.results import Player
 from deadheat_protocol.rules import AnyRules

@@ -3,19 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
-from pygame import FRect
-
 from deadheat_client.address import Address
 from deadheat_client.net.api import Api
 from deadheat_client.net.thread import NetworkThread
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Confirm, draw_wait
 from deadheat_client.window.feed import Feed
 from deadheat_client.window.match.live import LiveMatchScreen
 from deadheat_client.window.match.rematch import Prospect, prospect_of
 from deadheat_client.window.match.report import Report
-from deadheat_client.window.ui import Ui
+from deadheat_client.window.toolkit.ui import Ui
 from deadheat_protocol import messages
 from deadheat_protocol.api import PlayerPage
 
@@ -86,7 +85,7 @@ class VersusScreen(LiveMatchScreen):
         else:
             draw_wait(ui, "Waiting for everyone to take their seat", self._leave, now_ms)
 
-    def _draw_rematch(self, ui: Ui, box: FRect) -> None:
+    def _draw_rematch(self, ui: Ui, box: Rect) -> None:
         request = self.prospect.request
         press = None if request is None else partial(self._request, request)
         icon = icons.TICK if self.prospect.asked else icons.RIGHT if press else None

@@ -1,19 +1,19 @@
 """A replay on the match screen, with a playhead."""
 
 import pygame
-from pygame import FRect
 
 from deadheat_client.clock import local_ms
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme, wording
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.match import hud
+from deadheat_client.presentation.match.frame import Frame
+from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.window.app import App
-from deadheat_client.window.controls import Control
-from deadheat_client.window.match import hud, wording
-from deadheat_client.window.match.frame import Frame
 from deadheat_client.window.match.photo_finish import PhotoFinishScreen
-from deadheat_client.window.match.recording import Recording
 from deadheat_client.window.match.screen import MatchScreen
 from deadheat_client.window.match.sources import ReplaySource
-from deadheat_client.window.ui import Ui
+from deadheat_client.window.toolkit.controls import Control
+from deadheat_client.window.toolkit.ui import Ui
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SEEK_MS = 2000
@@ -77,20 +77,20 @@ class ViewerScreen(MatchScreen):
             return super().shortcut(key, now_ms)
         return True
 
-    def draw_controls(self, ui: Ui, footer: FRect, frame: Frame, now_ms: float) -> None:
-        self._draw_seek_bar(ui, FRect(footer.x + hud.EDGE, footer.y + 7, footer.width - 2 * hud.EDGE, 34), frame)
+    def draw_controls(self, ui: Ui, footer: Rect, frame: Frame, now_ms: float) -> None:
+        self._draw_seek_bar(ui, Rect(footer.x + hud.EDGE, footer.y + 7, footer.width - 2 * hud.EDGE, 34), frame)
         self.footer_button(ui, footer, 0, "Back", icons.LEFT, self.back)
         self.mute_button(ui, footer, 1)
         label, icon = ("Pause", icons.PAUSE) if self.replay.playing else ("Play", icons.PLAY)
         self.footer_button(ui, footer, 2, label, icon, self.toggle_play)
-        photo = FRect(footer.right - hud.EDGE - 190, footer.bottom - 40, 190, 34)
-        speeds = FRect(photo.x - 468, photo.y - 3, 460, 40)
+        photo = Rect(footer.right - hud.EDGE - 190, footer.bottom - 40, 190, 34)
+        speeds = Rect(photo.x - 468, photo.y - 3, 460, 40)
         ui.choice(speeds, "speed", {speed: f"{speed:g}×" for speed in SPEEDS}, self.replay.speed, self.set_speed)
         ui.button(photo, "Photo finish", self._open_photo_finish, colour=theme.GOLD, icon=icons.TARGET, size=17)
         elapsed = f"{wording.clock(frame.now_ms)}.{frame.now_ms % 1000:03}"
         ui.text(elapsed, (speeds.x - 24, photo.centery), anchor="midright")
 
-    def _draw_seek_bar(self, ui: Ui, box: FRect, frame: Frame) -> None:
+    def _draw_seek_bar(self, ui: Ui, box: Rect, frame: Frame) -> None:
         track, last_ms = box.inflate(-2 * _TRACK_INSET, 6 - box.height), self.replay.last_ms
 
         def drag(share: float) -> None:
@@ -103,7 +103,7 @@ class ViewerScreen(MatchScreen):
         ui.bar(track, frame.now_ms / last_ms, theme.CYAN)
         for call in self._recording.run.story.calls:
             x = track.x + track.width * call.at_ms / last_ms
-            ui.surface.fill(theme.GOLD, ui.rect((x - 1.5, box.y + 7, 3, box.height - 14)))
+            ui.fill((x - 1.5, box.y + 7, 3, box.height - 14), theme.GOLD)
         ui.disc((track.x + track.width * frame.now_ms / last_ms, track.centery), 9, theme.TEXT)
 
     def _open_photo_finish(self) -> None:

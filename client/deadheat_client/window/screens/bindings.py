@@ -5,17 +5,17 @@ from functools import partial
 
 import pygame
 
-from deadheat_client.window import theme
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import columns, rows
+from deadheat_client.presentation.views import VIEWS
+from deadheat_client.presentation.views.view import Key
 from deadheat_client.window.app import App
-from deadheat_client.window.controls import ENTER_KEYS
 from deadheat_client.window.dialogs import foot
 from deadheat_client.window.keys import key_label, scancodes
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
-from deadheat_client.window.stage import columns, rows
-from deadheat_client.window.ui import BODY, Ui
-from deadheat_client.window.views import VIEWS
-from deadheat_client.window.views.view import Key
+from deadheat_client.window.toolkit.controls import ENTER_KEYS
+from deadheat_client.window.toolkit.ui import BODY, Ui
 
 _ACROSS = 4
 

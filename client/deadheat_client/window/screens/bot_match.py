@@ -2,12 +2,12 @@
 
 from deadheat_client.address import Address
 from deadheat_client.hosting.children import Child, start_bot, start_private_server
-from deadheat_client.window import paint, theme
+from deadheat_client.presentation import theme
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Notice, draw_wait
 from deadheat_client.window.match.versus import VersusScreen
 from deadheat_client.window.screen import Screen
-from deadheat_client.window.ui import Ui
+from deadheat_client.window.toolkit.ui import Ui
 from deadheat_client.window.visit import Visit
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.messages import CreateRoom, Ready
@@ -40,7 +40,7 @@ class BotMatchScreen(Screen):
                 self._fail(str(error))
 
     def draw(self, ui: Ui, now_ms: float) -> None:
-        paint.backdrop(ui.surface)
+        ui.backdrop()
         draw_wait(ui, f"Waiting for the {self._skill} bot" if self._bot else "Starting a server", self.close, now_ms)
 
     def closed(self) -> None:

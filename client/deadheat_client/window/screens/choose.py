@@ -2,19 +2,17 @@
 
 from functools import partial
 
-from pygame import FRect
-
 from deadheat_client.bots import SKILLS
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.views import VIEWS
 from deadheat_client.window.app import App
 from deadheat_client.window.match.solo import SoloScreen
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
 from deadheat_client.window.screens.bot_match import FIRST_SKILL, BotMatchScreen
 from deadheat_client.window.screens.guide import GuideScreen
-from deadheat_client.window.stage import columns
-from deadheat_client.window.ui import BODY, Ui
-from deadheat_client.window.views import VIEWS
+from deadheat_client.window.toolkit.ui import BODY, Ui
 
 
 class ChooseScreen(Screen):
@@ -27,14 +25,14 @@ class ChooseScreen(Screen):
     def start(self, game: str) -> None:
         raise NotImplementedError
 
-    def draw_games(self, ui: Ui, area: FRect) -> None:
+    def draw_games(self, ui: Ui, area: Rect) -> None:
         for game, column in zip(VIEWS, columns(area, len(VIEWS)), strict=True):
             view, box = VIEWS[game], column.move_to(height=column.height - 60)
             ui.card(box, game, partial(self.start, game), view.accent, priority=1)
             games.draw_picture(ui, (box.x + 10, box.y + 10, box.width - 20, 226), game)
             ui.text(games.title(game).upper(), (box.x + 20, box.y + 266), theme.LARGE, view.accent, bold=True)
             ui.icon(icons.PLAY, (box.right - 34, box.y + 266), 13, view.accent)
-            words = FRect(box.x + 20, box.y + 292, box.width - 40, 52)
+            words = Rect(box.x + 20, box.y + 292, box.width - 40, 52)
             below = ui.paragraph(view.guide.tagline, words, theme.SMALL, theme.TEXT) + 6
             words = words.move_to(y=below, height=box.bottom - below - 6)
             ui.paragraph(games.controls(game, self.app.profile), words, theme.SMALL)
@@ -48,7 +46,7 @@ class ChooseScreen(Screen):
 class ChooseSoloScreen(ChooseScreen):
     def draw(self, ui: Ui, now_ms: float) -> None:
         ui.page("Play solo", self.back, self.note, theme.CYAN)
-        self.draw_games(ui, BODY.move_to(height=492, top=BODY.top + 76))
+        self.draw_games(ui, BODY.move_to(height=492, y=BODY.y + 76))
         for game, box in zip(VIEWS, columns(BODY.move_to(height=56), len(VIEWS)), strict=True):
             best = self.app.profile.best(game)
             if best is None:
@@ -66,10 +64,10 @@ class ChooseBotScreen(ChooseScreen):
     def draw(self, ui: Ui, now_ms: float) -> None:
         ui.page("Play a bot", self.back, self.note)
         skills = {skill: skill.title() for skill in SKILLS}
-        box = BODY.move_to(size=(560, 56), midtop=BODY.midtop)
-        ui.caption("Bot's skill", (box.left - 20, box.centery), anchor="midright")
+        box = Rect(BODY.centerx - 280, BODY.y, 560, 56)
+        ui.caption("Bot's skill", (box.x - 20, box.centery), anchor="midright")
         ui.choice(box, "skill", skills, self._skill, partial(setattr, self, "_skill"), theme.GREEN)
-        self.draw_games(ui, BODY.move_to(height=492, top=BODY.top + 76))
+        self.draw_games(ui, BODY.move_to(height=492, y=BODY.y + 76))
 
     def start(self, game: str) -> None:
         self.app.push(BotMatchScreen(self.app, game, self._skill))

@@ -1,19 +1,17 @@
 """How the menus name and picture a game."""
 
 from collections.abc import Callable
-from functools import lru_cache
-
-import pygame
-from pygame.typing import RectLike
 
 from deadheat_client.bots import make_bot
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Box
+from deadheat_client.presentation.painter import Painter
+from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.views import VIEWS
+from deadheat_client.presentation.views.view import Scene
 from deadheat_client.profile import Profile
-from deadheat_client.window import theme
 from deadheat_client.window.keys import key_label, scancodes
-from deadheat_client.window.stage import Stage
-from deadheat_client.window.ui import BODY, Ui
-from deadheat_client.window.views import VIEWS
-from deadheat_client.window.views.view import Scene
+from deadheat_client.window.toolkit.ui import BODY, Ui
 from deadheat_protocol import CATALOG, Move, Setup, Verdict
 
 _MOST_KEYS_LISTED = 4
@@ -42,13 +40,11 @@ def controls(game: str, profile: Profile) -> str:
     return f"{view.guide.controls} {'Key' if len(labels) == 1 else 'Keys'}: {', '.join(labels)}."
 
 
-def draw_picture(stage: Stage, box: RectLike, game: str) -> None:
-    rect = stage.rect(box)
-    stage.surface.blit(_picture(game, rect.size), rect)
+def draw_picture(stage: Stage, box: Box, game: str) -> None:
+    stage.painter.layer(stage.rect(box), picture, game)
 
 
-@lru_cache(maxsize=12)
-def _picture(game: str, size: tuple[int, int]) -> pygame.Surface:
+def picture(painter: Painter, game: str) -> None:
     """The game's own view of a bot that has just scored."""
     rules, bot = CATALOG[game], make_bot(game, "hard", seed=1)
     state, at_ms = rules.start(Setup(rules.version, seed=1, seats=1)), 1
@@ -64,6 +60,6 @@ def _picture(game: str, size: tuple[int, int]) -> pygame.Surface:
     now_ms = played_ms + _PICTURE_DELAY_MS
     scene = Scene(rules.advance(state, now_ms).state, verdicts[-1:], now_ms, seat=0, reduced_flashing=True)
     # Drawn large and shrunk, since a view is not laid out for a thumbnail.
-    large = pygame.Surface(size if size[0] >= 800 else (800, 800 * size[1] // size[0]))
-    VIEWS[game].draw(large, large.get_rect(), scene)
-    return pygame.transform.smoothscale(large, size)
+    width = max(painter.area.width, 800)
+    height = width * painter.area.height // painter.area.width
+    painter.scaled(painter.area, width, height, lambda large: VIEWS[game].paint(large, large.area, scene))

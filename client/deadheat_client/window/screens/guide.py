@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
-from deadheat_client.window import icons, text, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import columns
+from deadheat_client.presentation.lines import LINE_HEIGHT
+from deadheat_client.presentation.views import VIEWS
 from deadheat_client.window.app import App
 from deadheat_client.window.match.solo import SoloScreen
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
 from deadheat_client.window.screens.bot_match import FIRST_SKILL, BotMatchScreen
-from deadheat_client.window.stage import columns
-from deadheat_client.window.ui import BODY, Ui
-from deadheat_client.window.views import VIEWS
+from deadheat_client.window.toolkit.ui import BODY, Ui
 
 _SIZES = (20, 19, 18, 17, 16, 15, 14)
 _INDENT = 20
@@ -54,4 +55,4 @@ class GuideScreen(Screen):
 
 
 def _height(ui: Ui, points: Sequence[str], width: float, size: float) -> float:
-    return sum(len(ui.lines(point, width - _INDENT, size)) * size * text.LINE_HEIGHT + _POINT_GAP for point in points)
+    return sum(len(ui.lines(point, width - _INDENT, size)) * size * LINE_HEIGHT + _POINT_GAP for point in points)

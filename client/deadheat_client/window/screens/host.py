@@ -2,23 +2,22 @@
 
 from functools import partial
 
-from pygame import FRect
-
 from deadheat_client.address import Address, parse_address
 from deadheat_client.hosting.children import ServerChild, start_lan_server
 from deadheat_client.net.api import Api
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.views import VIEWS
+from deadheat_client.presentation.wording import counted
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Confirm, Notice, Wait, foot
 from deadheat_client.window.feed import Feed
-from deadheat_client.window.pager import Pager
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens.lobby import LobbyScreen
-from deadheat_client.window.screens.people import counted, draw_people
+from deadheat_client.window.screens.people import draw_people
 from deadheat_client.window.screens.player import PlayerScreen
-from deadheat_client.window.stage import columns
-from deadheat_client.window.ui import BODY, Ui
-from deadheat_client.window.views import VIEWS
+from deadheat_client.window.toolkit.pager import Pager
+from deadheat_client.window.toolkit.ui import BODY, Ui
 from deadheat_client.window.visit import Visit
 from deadheat_client.window.watching.spectate import SpectateScreen
 from deadheat_protocol.api import ServerInfo
@@ -84,7 +83,7 @@ class HostScreen(Screen):
             self._info.draw_absence(ui, area, "the address")
         else:
             _draw_address(ui, area.move_to(width=780), info)
-            people = FRect(area.right - 364, area.y + 32, 364, area.height - 32)
+            people = Rect(area.right - 364, area.y + 32, 364, area.height - 32)
             ui.caption(f"{counted(len(info.players), 'player')} here", (people.x, area.y + 10))
             draw_people(ui, people, self._pages, info.players, "Nobody yet. Read out the address.", self._open_player)
         play, tv, stop = columns(foot(BODY), 3)
@@ -96,7 +95,7 @@ class HostScreen(Screen):
         self.app.push(PlayerScreen(self.app, self._address, player, next(iter(VIEWS)), self.app.profile.identity().id))
 
 
-def _draw_address(ui: Ui, box: FRect, info: ServerInfo) -> None:
+def _draw_address(ui: Ui, box: Rect, info: ServerInfo) -> None:
     ui.panel(box)
     words = box.inflate(-80, 0)
     if not info.addresses:

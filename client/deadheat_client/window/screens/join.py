@@ -2,21 +2,20 @@
 
 from functools import partial
 
-from pygame import FRect
-
 from deadheat_client.address import Address, readings
 from deadheat_client.net.api import reach
 from deadheat_client.net.discovery import NOTHING_FOUND, Browser, Found
 from deadheat_client.net.link import Link
-from deadheat_client.window import theme
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.wording import counted
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Wait, sentence
-from deadheat_client.window.field import TextField
-from deadheat_client.window.pager import Pager
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens.lobby import LobbyScreen
-from deadheat_client.window.screens.people import counted
-from deadheat_client.window.ui import BODY, Ui
+from deadheat_client.window.toolkit.field import TextField
+from deadheat_client.window.toolkit.pager import Pager
+from deadheat_client.window.toolkit.ui import BODY, Ui
 from deadheat_client.window.visit import Visit
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.messages import FromClient
@@ -60,16 +59,16 @@ class JoinScreen(Screen):
 
     def draw(self, ui: Ui, now_ms: float) -> None:
         ui.page("Join a server", self.back, f"Playing as {self.app.name}", theme.MAGENTA)
-        self._draw_lan(ui, FRect(BODY.x, BODY.y + 32, 740, 364))
-        self._draw_recent(ui, FRect(BODY.right - 404, BODY.y + 32, 404, 364))
-        row = FRect(BODY.x, BODY.y + 448, BODY.width, 58)
+        self._draw_lan(ui, Rect(BODY.x, BODY.y + 32, 740, 364))
+        self._draw_recent(ui, Rect(BODY.right - 404, BODY.y + 32, 404, 364))
+        row = Rect(BODY.x, BODY.y + 448, BODY.width, 58)
         ui.caption("Address", (row.x, row.y - 22))
         self._field.draw(ui, row.move_to(width=row.width - 352), self._join_typed, priority=1)
         ui.button(row.move_to(width=140, right=row.right - 196), "Paste", partial(self._field.paste, replace=True))
         ui.button(row.move_to(width=180, right=row.right), "Join", self._join_typed, colour=theme.GREEN, primary=True)
         ui.paragraph(self._problem, (row.x, row.bottom + 12, row.width, 84), 19, theme.RED)
 
-    def _draw_lan(self, ui: Ui, area: FRect) -> None:
+    def _draw_lan(self, ui: Ui, area: Rect) -> None:
         ui.caption("On this network", (area.x, area.y - 22))
         empty = (self._browser and self._browser.problem) or "Looking for servers. None has answered yet."
         for found, row in self._lan_pages.show(ui, area, self._found, f"{empty}\n\n{NOTHING_FOUND}"):
@@ -79,7 +78,7 @@ class JoinScreen(Screen):
             ui.text(counted(found.players, "player"), (row.right - 130, row.centery), anchor="midright")
             ui.text(f"{found.ping_ms} ms", (row.right - 18, row.centery), colour=theme.GREEN, anchor="midright")
 
-    def _draw_recent(self, ui: Ui, area: FRect) -> None:
+    def _draw_recent(self, ui: Ui, area: Rect) -> None:
         ui.caption("Recent", (area.x, area.y - 22))
         empty = "Servers that you join are kept here. Type an address below to start."
         for address, row in self._recent_pages.show(ui, area, self.app.profile.recent_servers, empty):

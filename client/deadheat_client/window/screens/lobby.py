@@ -2,23 +2,22 @@
 
 from functools import partial
 
-from pygame import FRect
-
 from deadheat_client.net.api import Api
-from deadheat_client.window import icons, paint, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.wording import counted
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import draw_wait, foot
 from deadheat_client.window.feed import Feed
-from deadheat_client.window.field import TextField
-from deadheat_client.window.pager import Pager
 from deadheat_client.window.screens import games
-from deadheat_client.window.screens.people import counted, draw_people
+from deadheat_client.window.screens.people import draw_people
 from deadheat_client.window.screens.player import PlayerScreen
 from deadheat_client.window.screens.queue import QueuePanel
 from deadheat_client.window.screens.rankings import RankingsScreen
 from deadheat_client.window.screens.visiting import VisitingScreen
-from deadheat_client.window.stage import columns
-from deadheat_client.window.ui import BODY, Ui
+from deadheat_client.window.toolkit.field import TextField
+from deadheat_client.window.toolkit.pager import Pager
+from deadheat_client.window.toolkit.ui import BODY, Ui
 from deadheat_client.window.visit import Visit
 from deadheat_client.window.watching.live import LiveScreen
 from deadheat_protocol.messages import Cancel, CreateRoom, JoinRoom
@@ -55,11 +54,11 @@ class LobbyScreen(VisitingScreen):
     def draw(self, ui: Ui, now_ms: float) -> None:
         now = self.visit.now
         if now.phase != "online" or now.you is None:
-            paint.backdrop(ui.surface)
+            ui.backdrop()
             draw_wait(ui, f"{'Reconnecting' if now.you else 'Logging in'} to {self.visit.address}", self.close, now_ms)
             return
         ui.page(now.server_name, self.back, f"Playing as {now.you.name}", theme.MAGENTA)
-        top = FRect(BODY.x, BODY.y, BODY.width, 436)
+        top = Rect(BODY.x, BODY.y, BODY.width, 436)
         self._queue.draw(ui, top.move_to(width=500), now_ms)
         self._draw_rooms(ui, top.move_to(x=top.x + 524, width=340))
         self._draw_people(ui, top.move_to(width=280, right=top.right))
@@ -81,14 +80,14 @@ class LobbyScreen(VisitingScreen):
         else:
             ui.text(f"Connected to {self.visit.address}", at, colour=theme.MUTED, max_width=BODY.width)
 
-    def _draw_rooms(self, ui: Ui, box: FRect) -> None:
+    def _draw_rooms(self, ui: Ui, box: Rect) -> None:
         ui.caption("Play with friends", (box.x, box.y + 10))
         create = partial(self.visit.request, CreateRoom(self._queue.first_game))
         ui.button((box.x, box.y + 32, box.width, 56), "Create a room", create, colour=theme.MAGENTA)
         self._code.draw(ui, (box.x, box.y + 98, box.width - 110, 56), self._join_typed)
         ui.button((box.right - 100, box.y + 98, 100, 56), "Join", self._join_typed)
         ui.caption("Open rooms", (box.x, box.y + 186))
-        area = FRect(box.x, box.y + 208, box.width, box.height - 208)
+        area = Rect(box.x, box.y + 208, box.width, box.height - 208)
         if self._rooms.value is None:
             self._rooms.draw_absence(ui, area, "the rooms")
             return
@@ -100,9 +99,9 @@ class LobbyScreen(VisitingScreen):
             ui.text(str(len(room.members)), (row.right - 38, row.centery), anchor="midright")
             ui.icon(icons.PERSON, (row.right - 22, row.centery), 9, theme.MUTED)
 
-    def _draw_people(self, ui: Ui, box: FRect) -> None:
+    def _draw_people(self, ui: Ui, box: Rect) -> None:
         online = max(self.visit.now.crowd.online, 1)
-        info, area = self._info.value, FRect(box.x, box.y + 32, box.width, box.height - 32)
+        info, area = self._info.value, Rect(box.x, box.y + 32, box.width, box.height - 32)
         ui.caption(
             f"{counted(len(info.players) if info and info.players else online, 'player')} here", (box.x, box.y + 10)
         )

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from deadheat_client.window import theme
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import columns, rows
+from deadheat_client.presentation.wording import shares_name
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import foot
 from deadheat_client.window.screen import Screen
-from deadheat_client.window.screens.people import draw_name, shares_name
-from deadheat_client.window.stage import columns, rows
-from deadheat_client.window.ui import Ui
+from deadheat_client.window.screens.people import draw_name
+from deadheat_client.window.toolkit.ui import Ui
 from deadheat_client.window.visit import Visit
 from deadheat_protocol.api import Member, RoomView
 from deadheat_protocol.messages import FromClient, Remove, Swap

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from pygame import FRect
-
-from deadheat_client.window import icons, paint, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.views import VIEWS
 from deadheat_client.window.dialogs import Confirm
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
@@ -15,9 +15,7 @@ from deadheat_client.window.screens.host import host
 from deadheat_client.window.screens.join import JoinScreen
 from deadheat_client.window.screens.rename import RenameDialog
 from deadheat_client.window.screens.settings import SettingsScreen
-from deadheat_client.window.stage import columns
-from deadheat_client.window.ui import BODY, OnPress, Ui
-from deadheat_client.window.views import VIEWS
+from deadheat_client.window.toolkit.ui import BODY, OnPress, Ui
 from deadheat_client.window.watching.replays import ReplaysScreen
 
 _TITLE_Y = 96
@@ -25,7 +23,7 @@ _TITLE_Y = 96
 
 class MenuScreen(Screen):
     def draw(self, ui: Ui, now_ms: float) -> None:
-        paint.backdrop(ui.surface)
+        ui.backdrop()
         _draw_title(ui)
         for game, box in zip(VIEWS, columns((BODY.x, 222, BODY.width, 256), len(VIEWS)), strict=True):
             self._draw_game(ui, box, game)
@@ -37,7 +35,7 @@ class MenuScreen(Screen):
         large(lan, "Host on LAN", partial(host, self.app), colour=theme.GOLD, icon=icons.SIGNAL)
         small = columns((BODY.x, 618, BODY.width, theme.CONTROL_HEIGHT), 8)
         plain = partial(ui.button, colour=theme.MUTED, size=19)
-        plain(small[0].union(small[3]), f"Playing as {self.app.name}", self._opens(RenameDialog), key="name")
+        plain(small[0].through(small[3]), f"Playing as {self.app.name}", self._opens(RenameDialog), key="name")
         plain(small[4], "Rules", self._opens(GuideScreen))
         plain(small[5], "Replays", self._opens(ReplaysScreen))
         plain(small[6], "Settings", self._opens(SettingsScreen))
@@ -49,13 +47,13 @@ class MenuScreen(Screen):
     def _opens(self, screen: Callable[..., Screen], *arguments: str) -> OnPress:
         return lambda: self.app.push(screen(self.app, *arguments))
 
-    def _draw_game(self, ui: Ui, box: FRect, game: str) -> None:
+    def _draw_game(self, ui: Ui, box: Rect, game: str) -> None:
         accent, best = VIEWS[game].accent, self.app.profile.best(game)
         ui.card(box, game, self._opens(GuideScreen, game), accent)
         games.draw_picture(ui, (box.x + 10, box.y + 10, box.width - 20, box.height - 66), game)
         note = "How to play" if best is None else f"Best {best:,}"
         noted = ui.text(note, (box.right - 18, box.bottom - 28), theme.SMALL, theme.MUTED, "midright")
-        room = noted.left - box.x - 24
+        room = noted.x - box.x - 24
         ui.text(games.title(game).upper(), (box.x + 18, box.bottom - 29), 24, accent, bold=True, max_width=room)
 
 
@@ -72,5 +70,5 @@ def _draw_title(ui: Ui) -> None:
         ui.seat(side > 0, (middle + side * 356, _TITLE_Y), 17)
     for square in range(0, 3 * 13, 2):
         cell = middle - 12 + 8 * (square % 3), _TITLE_Y - 52 + 8 * (square // 3), 8, 8
-        ui.surface.fill(theme.TEXT, ui.rect(cell))
+        ui.fill(cell, theme.TEXT)
     ui.text("The same clicks. The same result. On any connection.", (middle, 184), colour=theme.MUTED, anchor="center")

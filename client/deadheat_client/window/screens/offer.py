@@ -5,13 +5,13 @@ from math import ceil
 import pygame
 
 from deadheat_client.clock import local_ms
-from deadheat_client.window import theme
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import columns
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import foot, sentence
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
-from deadheat_client.window.stage import columns
-from deadheat_client.window.ui import Ui
+from deadheat_client.window.toolkit.ui import Ui
 from deadheat_client.window.visit import Visit
 from deadheat_protocol.messages import Accept, Cancel, Offer
 from deadheat_protocol.timing import ACCEPT_MS

@@ -1,32 +1,16 @@
 """How the menus name a player."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Protocol
 
-from pygame.typing import Point, RectLike
-
-from deadheat_client.window import icons, theme
-from deadheat_client.window.pager import Pager
-from deadheat_client.window.stage import Stage
-from deadheat_client.window.theme import Colour
-from deadheat_client.window.ui import Ui
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Box, Point
+from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.theme import Colour
+from deadheat_client.presentation.wording import Person, shares_name
+from deadheat_client.window.toolkit.pager import Pager
+from deadheat_client.window.toolkit.ui import Ui
 from deadheat_protocol.names import tag
-
-
-class Person(Protocol):
-    @property
-    def id(self) -> str: ...
-
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def bot(self) -> bool: ...
-
-
-def shares_name(person: Person, others: Iterable[Person]) -> bool:
-    return any(other.id != person.id and other.name.casefold() == person.name.casefold() for other in others)
 
 
 def draw_name(
@@ -42,12 +26,8 @@ def draw_name(
         stage.icon(icons.BOT, (right + 18, at[1]), 9, theme.MUTED)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def draw_people(
-    ui: Ui, box: RectLike, pager: Pager, people: Sequence[Person], empty: str, on_pick: Callable[[str], object]
+    ui: Ui, box: Box, pager: Pager, people: Sequence[Person], empty: str, on_pick: Callable[[str], object]
 ) -> None:
     """A list of players, any of whom can be picked by id."""
     for person, row in pager.show(ui, box, people, empty):

@@ -5,20 +5,20 @@ from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
-from pygame import FRect
-
 from deadheat_client.address import Address
 from deadheat_client.net.api import Api
-from deadheat_client.window import theme
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.theme import Colour
+from deadheat_client.presentation.views import VIEWS
+from deadheat_client.presentation.wording import counted
 from deadheat_client.window.app import App
 from deadheat_client.window.feed import Feed
-from deadheat_client.window.pager import Pager
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
-from deadheat_client.window.screens.people import counted, draw_name
-from deadheat_client.window.theme import Colour
-from deadheat_client.window.ui import BODY, Ui
-from deadheat_client.window.views import VIEWS
+from deadheat_client.window.screens.people import draw_name
+from deadheat_client.window.toolkit.pager import Pager
+from deadheat_client.window.toolkit.ui import BODY, Ui
 from deadheat_client.window.watching.replays import OpenReplayScreen
 from deadheat_protocol.api import PlayerPage, Ranked
 from deadheat_protocol.results import Placing, Result
@@ -49,9 +49,9 @@ class PlayerScreen(Screen):
             self._draw_standing(ui, card, self._page.value)
         else:
             self._page.draw_absence(ui, card, "the profile")
-        self._draw_history(ui, FRect(card.right + 24, BODY.y + 32, BODY.right - card.right - 24, BODY.height - 32))
+        self._draw_history(ui, Rect(card.right + 24, BODY.y + 32, BODY.right - card.right - 24, BODY.height - 32))
 
-    def _draw_standing(self, ui: Ui, box: FRect, page: PlayerPage) -> None:
+    def _draw_standing(self, ui: Ui, box: Rect, page: PlayerPage) -> None:
         ui.panel(box)
         left, width, standing = box.x + 24, box.width - 48, page.standing
         draw_name(ui, page, (left, box.y + 36), width, tagged=True)
@@ -65,14 +65,14 @@ class PlayerScreen(Screen):
             ui.text(doubt, (box.right - 24, box.y + 126), theme.SMALL, theme.MUTED, "midright")
             ui.text(_record(standing.won, standing.drawn, standing.lost), (left, box.y + 172), max_width=width)
             ratings = [min(max(point.rating, -_FARTHEST_RATING), _FARTHEST_RATING) for point in page.history]
-            _draw_chart(ui, FRect(left, box.y + 206, width, 256), ratings, VIEWS[self._game].accent)
+            _draw_chart(ui, Rect(left, box.y + 206, width, 256), ratings, VIEWS[self._game].accent)
         if record := page.against:
             ui.caption("Your record against them", (left, box.bottom - 72))
             played = record.won + record.drawn + record.lost
             line = _record(record.lost, record.drawn, record.won) if played else "You have not met yet"
             ui.text(line, (left, box.bottom - 40), colour=theme.GREEN, max_width=width)
 
-    def _draw_history(self, ui: Ui, box: FRect) -> None:
+    def _draw_history(self, ui: Ui, box: Rect) -> None:
         ui.caption("Matches: pick one for its replay", (box.x, BODY.y + 10))
         history = self._history.value
         if history:
@@ -102,16 +102,16 @@ def _record(won: int, drawn: int, lost: int) -> str:
     return f"{won} won · {drawn} drawn · {lost} lost"
 
 
-def _draw_chart(ui: Ui, box: FRect, ratings: Sequence[float], colour: Colour) -> None:
+def _draw_chart(ui: Ui, box: Rect, ratings: Sequence[float], colour: Colour) -> None:
     ui.panel(box, theme.BLACK)
     if len(ratings) < 2:
         ui.paragraph("The chart starts with the second rated match.", box.inflate(-40, 0), theme.SMALL, centred=True)
         return
-    plot = FRect(box.x + 68, box.y + 24, box.width - 90, box.height - 48)
+    plot = Rect(box.x + 68, box.y + 24, box.width - 90, box.height - 48)
     low, high = min(ratings), max(*ratings, min(ratings) + 1)
-    for level, y in ((high, plot.top), (low, plot.bottom)):
-        ui.stroke([(plot.left, y), (plot.right, y)], theme.LINE, 1)
-        ui.text(f"{level:.0f}", (plot.left - 10, y), theme.SMALL, theme.MUTED, "midright")
+    for level, y in ((high, plot.y), (low, plot.bottom)):
+        ui.stroke([(plot.x, y), (plot.right, y)], theme.LINE, 1)
+        ui.text(f"{level:.0f}", (plot.x - 10, y), theme.SMALL, theme.MUTED, "midright")
     points = [
         (plot.x + plot.width * index / (len(ratings) - 1), plot.bottom - plot.height * (rating - low) / (high - low))
         for index, rating in enumerate(ratings)
@@ -121,13 +121,13 @@ def _draw_chart(ui: Ui, box: FRect, ratings: Sequence[float], colour: Colour) ->
     ui.disc(points[-1], 5, theme.WHITE)
 
 
-def _draw_result(ui: Ui, row: FRect, result: Result, own: Placing) -> None:
+def _draw_result(ui: Ui, row: Rect, result: Result, own: Placing) -> None:
     others = [placing for placing in result.players if placing is not own]
     word, colour = _outcome(own, others)
     upper, lower, left = row.centery - 12, row.centery + 14, row.x + 104
     ui.text(word, (row.x + 16, row.centery), colour=colour, bold=True)
     scores = f"{own.score:,} : {others[0].score:,}" if len(others) == 1 else f"{own.score:,}"
-    room = ui.text(scores, (row.right - 16, upper), anchor="midright").left - left - 16
+    room = ui.text(scores, (row.right - 16, upper), anchor="midright").x - left - 16
     if len(others) == 1:
         draw_name(ui, others[0], (left, upper), room, tagged=True)
     else:

@@ -2,15 +2,13 @@
 
 from functools import partial
 
-from pygame import FRect
-
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect, columns, rows
+from deadheat_client.presentation.views import VIEWS
 from deadheat_client.window.app import App
 from deadheat_client.window.screens import games
 from deadheat_client.window.screens.choose import ChooseBotScreen, ChooseSoloScreen
-from deadheat_client.window.stage import columns, rows
-from deadheat_client.window.ui import Ui
-from deadheat_client.window.views import VIEWS
+from deadheat_client.window.toolkit.ui import Ui
 from deadheat_client.window.visit import Visit
 from deadheat_protocol.messages import Cancel, Queue
 
@@ -34,7 +32,7 @@ class QueuePanel:
             self._since_ms = self._since_ms if self._queued else now_ms
         self._queued = queued
 
-    def draw(self, ui: Ui, box: FRect, now_ms: float) -> None:
+    def draw(self, ui: Ui, box: Rect, now_ms: float) -> None:
         now = self._visit.now
         ui.caption("Rated duel: any of", (box.x, box.y + 10))
         offered = [game for game in VIEWS if game in now.games]
@@ -43,7 +41,7 @@ class QueuePanel:
             ui.toggle(row, games.title(game), game in self._wanted, partial(self._want, game), VIEWS[game].accent)
             ink = theme.GOLD if waiting else theme.MUTED
             ui.text(f"{waiting:,} waiting", (row.right - 88, row.centery), theme.SMALL, ink, "midright")
-        button = FRect(box.x, box.y + 236, box.width, 68)
+        button = Rect(box.x, box.y + 236, box.width, 68)
         if not self._queued:
             find = self._find if self._ticket else None
             ui.button(button, "Find a match", find, colour=theme.GREEN, primary=True, size=26, key="queue")

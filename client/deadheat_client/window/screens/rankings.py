@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 from functools import partial
 
-from pygame import FRect
-
 from deadheat_client.address import Address
 from deadheat_client.net.api import Api
-from deadheat_client.window import theme
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.views import VIEWS
 from deadheat_client.window.app import App
 from deadheat_client.window.feed import Feed
-from deadheat_client.window.pager import Pager
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
 from deadheat_client.window.screens.people import draw_name
 from deadheat_client.window.screens.player import PlayerScreen, rating_text
-from deadheat_client.window.stage import Stage
-from deadheat_client.window.ui import BODY, Ui
-from deadheat_client.window.views import VIEWS
+from deadheat_client.window.toolkit.pager import Pager
+from deadheat_client.window.toolkit.ui import BODY, Ui
 from deadheat_protocol.api import Ranked
 
 _MEDALS = {1: theme.GOLD, 2: theme.TEXT, 3: theme.ORANGE}
@@ -46,7 +45,7 @@ class RankingsScreen(Screen):
     def draw(self, ui: Ui, now_ms: float) -> None:
         ui.page("Rankings", self.back, colour=theme.GOLD)
         games.draw_tabs(ui, self._game, self._set_game)
-        table, page = FRect(BODY.x, BODY.y + 24, BODY.width, 480), self._page.value
+        table, page = Rect(BODY.x, BODY.y + 24, BODY.width, 480), self._page.value
         if page:
             self._total = page.total
         empty = f"Nobody has played a rated match of {games.title(self._game)} here yet.\nFind a match to be the first."
@@ -61,9 +60,9 @@ class RankingsScreen(Screen):
             draw_table(ui, boxes, page.players, self._you)
             if any(player.provisional for player in page.players):
                 ui.text("? provisional: few recent matches", (table.x, table.bottom - 20), theme.SMALL, theme.MUTED)
-        self._draw_yours(ui, FRect(BODY.x, table.bottom + 12, BODY.width, theme.CONTROL_HEIGHT))
+        self._draw_yours(ui, Rect(BODY.x, table.bottom + 12, BODY.width, theme.CONTROL_HEIGHT))
 
-    def _draw_yours(self, ui: Ui, box: FRect) -> None:
+    def _draw_yours(self, ui: Ui, box: Rect) -> None:
         yours = self._yours.value
         if yours and yours.standing:
             ui.card(box, "your rank", partial(self._turn_to, yours.standing.rank), theme.GREEN)
@@ -84,7 +83,7 @@ class RankingsScreen(Screen):
         self.app.push(PlayerScreen(self.app, self._address, player, self._game, self._you))
 
 
-def draw_table(stage: Stage, boxes: Sequence[FRect], players: Sequence[Ranked], you: str | None = None) -> None:
+def draw_table(stage: Stage, boxes: Sequence[Rect], players: Sequence[Ranked], you: str | None = None) -> None:
     """One line of the rankings in each box."""
     for player, box in zip(players, boxes, strict=False):
         ink = theme.GREEN if player.id == you else theme.TEXT

@@ -1,13 +1,13 @@
 """Changing the player's name."""
 
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import columns
 from deadheat_client.profile import suggest_name
-from deadheat_client.window import theme
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import foot, sentence
-from deadheat_client.window.field import TextField
 from deadheat_client.window.screen import Screen
-from deadheat_client.window.stage import columns
-from deadheat_client.window.ui import Ui
+from deadheat_client.window.toolkit.field import TextField
+from deadheat_client.window.toolkit.ui import Ui
 from deadheat_protocol.names import MAX_NAME, TextError
 
 

@@ -4,23 +4,22 @@ from functools import partial
 from itertools import count
 from math import ceil
 
-from pygame import FRect
-
 from deadheat_client.bots import SKILLS
 from deadheat_client.hosting.children import Child, start_bot
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect, columns, rows
+from deadheat_client.presentation.views import VIEWS
+from deadheat_client.presentation.wording import counted, shares_name
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Confirm
-from deadheat_client.window.pager import Pager
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
 from deadheat_client.window.screens.bot_match import bot_name
 from deadheat_client.window.screens.guide import GuideScreen
 from deadheat_client.window.screens.member import MemberDialog
-from deadheat_client.window.screens.people import counted, draw_name, shares_name
-from deadheat_client.window.stage import columns, rows
-from deadheat_client.window.ui import BODY, Ui
-from deadheat_client.window.views import VIEWS
+from deadheat_client.window.screens.people import draw_name
+from deadheat_client.window.toolkit.pager import Pager
+from deadheat_client.window.toolkit.ui import BODY, Ui
 from deadheat_client.window.visit import Visit
 from deadheat_protocol.api import Member, RoomView
 from deadheat_protocol.messages import LeaveRoom, Ready, SetRoom
@@ -64,10 +63,10 @@ class RoomScreen(Screen):
         room = self._room
         ui.page("Room", self.back, colour=theme.MAGENTA)
         code = ui.text(" ".join(room.code), (BODY.right, 58), 60, theme.GOLD, "midright", bold=True, glow=True)
-        ui.text("Friends join with the code", (code.left - 24, 60), theme.SMALL, theme.MUTED, "midright")
-        self._draw_seats(ui, FRect(BODY.x, BODY.y, 680, 396))
-        self._draw_watchers(ui, FRect(BODY.x, BODY.y + 412, 680, 176))
-        side = FRect(BODY.right - 464, BODY.y, 464, BODY.height)
+        ui.text("Friends join with the code", (code.x - 24, 60), theme.SMALL, theme.MUTED, "midright")
+        self._draw_seats(ui, Rect(BODY.x, BODY.y, 680, 396))
+        self._draw_watchers(ui, Rect(BODY.x, BODY.y + 412, 680, 176))
+        side = Rect(BODY.right - 464, BODY.y, 464, BODY.height)
         self._draw_game(ui, side)
         self._draw_ready(ui, side.move_to(height=150, bottom=side.bottom), now_ms)
 
@@ -75,7 +74,7 @@ class RoomScreen(Screen):
     def _owned(self) -> bool:
         return self._room.owner == self._visit.your_id
 
-    def _draw_seats(self, ui: Ui, area: FRect) -> None:
+    def _draw_seats(self, ui: Ui, area: Rect) -> None:
         seated = [member for member in self._room.members if member.seated]
         boxes = [box for row in rows(area, MAX_SEATS // 2, 12) for box in columns(row, 2, 12)]
         for seat, (member, box) in enumerate(zip(seated, boxes, strict=False)):
@@ -94,20 +93,20 @@ class RoomScreen(Screen):
             label, ink = (f"Starting {name}…", theme.TEXT) if name else ("open seat", theme.dim(theme.MUTED, 0.6))
             ui.text(label, box.center, theme.SMALL, ink, "center")
 
-    def _draw_watchers(self, ui: Ui, area: FRect) -> None:
+    def _draw_watchers(self, ui: Ui, area: Rect) -> None:
         watchers = [member for member in self._room.members if not member.seated]
         ui.caption(f"Watching ({len(watchers)})", (area.x, area.y + 8))
         lines = [watchers[start : start + 2] for start in range(0, len(watchers), 2)]
         advice = "Pick a player to swap or remove them." if self._owned else "The owner swaps them in."
         empty = f"Anyone past {MAX_SEATS} watches from here.\n{advice}"
-        area = FRect(area.x, area.y + 28, area.width, area.height - (28 if lines else 48))
+        area = Rect(area.x, area.y + 28, area.width, area.height - (28 if lines else 48))
         for line, row in self._watchers.show(ui, area, lines, empty):
             for member, box in zip(line, columns(row, 2, 12), strict=False):
                 self._draw_plate(ui, box, member)
                 ui.icon(icons.EYE, (box.x + 30, box.centery), 14, theme.MUTED)
                 self._draw_name(ui, member, (box.x + 60, box.centery), box.width - 72)
 
-    def _draw_plate(self, ui: Ui, box: FRect, member: Member) -> None:
+    def _draw_plate(self, ui: Ui, box: Rect, member: Member) -> None:
         if self._owned:
             ui.card(box, member.id, lambda: self.app.push(MemberDialog(self.app, self._visit, self._room, member)))
         else:
@@ -122,7 +121,7 @@ class RoomScreen(Screen):
             ui, member, (at[0] + crown, at[1]), width - crown, ink, tagged=shares_name(member, self._room.members)
         )
 
-    def _draw_game(self, ui: Ui, side: FRect) -> None:
+    def _draw_game(self, ui: Ui, side: Rect) -> None:
         room, request = self._room, self._visit.request
         picks = side.move_to(height=188)
         if self._owned:
@@ -131,7 +130,7 @@ class RoomScreen(Screen):
                 chosen, pick = game == room.game, partial(request, SetRoom(game, room.locked))
                 mark, accent = icons.TICK if chosen else None, VIEWS[game].accent
                 ui.button(row, games.title(game), pick, colour=accent, icon=mark, primary=chosen, priority=-1)
-            lock = FRect(side.x, picks.bottom + 16, side.width, theme.CONTROL_HEIGHT)
+            lock = Rect(side.x, picks.bottom + 16, side.width, theme.CONTROL_HEIGHT)
             ui.toggle(lock, "Locked: by code only", room.locked, lambda locked: request(SetRoom(room.game, locked)))
             ui.caption("Add a bot", (side.x, lock.bottom + 22))
             full = sum(member.seated for member in room.members) + len(self._arriving) >= MAX_SEATS
@@ -146,7 +145,7 @@ class RoomScreen(Screen):
         if room.game in VIEWS:
             ui.button((side.x, side.y + 356, side.width, 40), "How to play", self._open_guide, size=19)
 
-    def _draw_ready(self, ui: Ui, box: FRect, now_ms: float) -> None:
+    def _draw_ready(self, ui: Ui, box: Rect, now_ms: float) -> None:
         you = next((member for member in self._room.members if member.id == self._visit.your_id), None)
         ui.paragraph(self._state(you, now_ms), box.move_to(height=66), 19, theme.TEXT, centred=True)
         place = box.move_to(height=76, bottom=box.bottom)

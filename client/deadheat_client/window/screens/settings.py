@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import columns, rows
 from deadheat_client.window.audio.calibration import CalibrationScreen
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens.bindings import BindingsScreen
 from deadheat_client.window.screens.rename import RenameDialog
-from deadheat_client.window.stage import columns, rows
-from deadheat_client.window.ui import BODY, Ui
+from deadheat_client.window.toolkit.ui import BODY, Ui
 
 _FRAME_CAPS = (30, 60, 120, 144, 165, 240)
 
@@ -28,7 +28,9 @@ class SettingsScreen(Screen):
         ui.slider(left[5], "Audio offset", chosen.audio_offset_ms, offsets, self._sets("audio_offset_ms"), " ms")
         ui.button(left[6], "Calibrate by tapping", lambda: app.push(CalibrationScreen(app)), icon=icons.SPEAKER)
         note = "The offset moves the drums against the picture, for headphones that lag. It never changes the judging."
-        ui.paragraph(note if app.sound.available else "No sound device was found.", left[7].union(left[8]), theme.SMALL)
+        ui.paragraph(
+            note if app.sound.available else "No sound device was found.", left[7].through(left[8]), theme.SMALL
+        )
 
         ui.caption("Controls", right[0].move(0, 12).midleft)
         ui.button(right[1], "Key bindings", lambda: app.push(BindingsScreen(app)))
@@ -38,7 +40,9 @@ class SettingsScreen(Screen):
         ui.caption("Most frames a second", right[5].move(0, 12).midleft)
         caps = {cap: str(cap) for cap in sorted({*_FRAME_CAPS, chosen.frame_cap})}
         ui.choice(right[6], "frame cap", caps, chosen.frame_cap, self._sets("frame_cap"))
-        ui.paragraph(f"Your key, bests and replays are in {app.profile.folder}", right[7].union(right[8]), theme.SMALL)
+        ui.paragraph(
+            f"Your key, bests and replays are in {app.profile.folder}", right[7].through(right[8]), theme.SMALL
+        )
 
     def _sets(self, preference: str) -> Callable[[object], None]:
         return lambda value: self.app.profile.update(**{preference: value})

@@ -2,18 +2,17 @@
 
 from functools import partial
 
-from pygame import FRect
-
 from deadheat_client.address import Address
 from deadheat_client.hosting.demo import LAG_MS, Demo
 from deadheat_client.net.api import Api
-from deadheat_client.window import icons, paint, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Notice, draw_wait
 from deadheat_client.window.feed import Feed
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens.rankings import RankingsScreen
-from deadheat_client.window.ui import Ui
+from deadheat_client.window.toolkit.ui import Ui
 from deadheat_client.window.watching.spectate import SpectateScreen
 from deadheat_protocol.api import Live
 from deadheat_protocol.errors import DeadHeatError
@@ -55,7 +54,7 @@ class DemoScreen(Screen):
         self._demo.stop(wait=False)
 
     def draw(self, ui: Ui, now_ms: float) -> None:
-        paint.backdrop(ui.surface)
+        ui.backdrop()
         what = "Waiting for the two bots to meet" if self._live else "Starting a server on this computer"
         draw_wait(ui, what, self.back, now_ms)
 
@@ -75,7 +74,7 @@ class DemoMatchScreen(SpectateScreen):
         self.report.draw(ui, f"Far played over a {LAG_MS} ms link, and was judged as if it sat on the server.")
         self.report.draw_buttons(ui, self.back, partial(self._draw_rankings_button, ui, self.report.result.game))
 
-    def _draw_rankings_button(self, ui: Ui, game: str, box: FRect) -> None:
+    def _draw_rankings_button(self, ui: Ui, game: str, box: Rect) -> None:
         def show() -> None:
             self.app.push(RankingsScreen(self.app, self.address, game))
 

@@ -1,26 +1,25 @@
 """Between matches: how to join, and the room's tally or the rankings."""
 
-from pygame import FRect
-
 from deadheat_client.address import Address
 from deadheat_client.net.api import Api
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect, rows
+from deadheat_client.presentation.views import VIEWS
+from deadheat_client.presentation.wording import counted, shares_name
 from deadheat_client.window.feed import Feed
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
-from deadheat_client.window.screens.people import counted, draw_name, shares_name
+from deadheat_client.window.screens.people import draw_name
 from deadheat_client.window.screens.player import rating_text
-from deadheat_client.window.stage import rows
-from deadheat_client.window.ui import BODY, Ui
-from deadheat_client.window.views import VIEWS
+from deadheat_client.window.toolkit.ui import BODY, Ui
 from deadheat_protocol.api import Rankings, RoomView
 
 _POLL_MS = 4000
 _TURN_MS = 8000
 _ROWS = 8
 
-_JOIN = FRect(BODY.x, 150, 520, 470)
-_BOARD = FRect(_JOIN.right + 32, _JOIN.y, BODY.right - _JOIN.right - 32, _JOIN.height)
+_JOIN = Rect(BODY.x, 150, 520, 470)
+_BOARD = Rect(_JOIN.right + 32, _JOIN.y, BODY.right - _JOIN.right - 32, _JOIN.height)
 
 
 class Intermission:
@@ -66,7 +65,7 @@ class Intermission:
             self._draw_rankings(ui, now_ms)
         waiting = "Waiting for the next match" if info else f"Waiting for the server at {self._address}"
         drawn = ui.text(waiting, (BODY.centerx + 40, 662), colour=theme.MUTED, anchor="center", max_width=760)
-        ui.spinner((drawn.left - 48, 662), now_ms)
+        ui.spinner((drawn.x - 48, 662), now_ms)
 
     def _draw_invitation(self, ui: Ui) -> None:
         ui.panel(_JOIN, theme.mix(theme.BLACK, theme.PANEL, 0.6))
@@ -79,7 +78,7 @@ class Intermission:
             ui.caption("Room code", (x, y + 140), anchor="center")
             ui.text(self._code, (x, y + 214), 104, theme.GOLD, "center", bold=True, glow=True)
         command = f"deadheat join {self.join_address}" + (f" --room {self._code}" if self._code else "")
-        ui.paragraph(command, FRect(_JOIN.x + 20, _JOIN.bottom - 104, width, 84), theme.SMALL, centred=True)
+        ui.paragraph(command, Rect(_JOIN.x + 20, _JOIN.bottom - 104, width, 84), theme.SMALL, centred=True)
 
     def _draw_tally(self, ui: Ui, feed: Feed[RoomView]) -> None:
         room = feed.value

@@ -2,28 +2,26 @@
 
 from functools import partial
 
-from pygame import FRect
-
 from deadheat_client.address import Address
 from deadheat_client.net.api import Api
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.views import VIEWS
+from deadheat_client.presentation.wording import counted
 from deadheat_client.window.app import App
 from deadheat_client.window.feed import Feed
-from deadheat_client.window.field import TextField
-from deadheat_client.window.pager import Pager
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
-from deadheat_client.window.screens.people import counted
-from deadheat_client.window.stage import columns
-from deadheat_client.window.ui import BODY, Ui
-from deadheat_client.window.views import VIEWS
+from deadheat_client.window.toolkit.field import TextField
+from deadheat_client.window.toolkit.pager import Pager
+from deadheat_client.window.toolkit.ui import BODY, Ui
 from deadheat_client.window.watching.spectate import SpectateScreen
 from deadheat_protocol.api import LiveMatch, RoomView
 from deadheat_protocol.names import clean_code
 
 _POLL_MS = 1500
-_MATCHES = FRect(BODY.x, BODY.y + 24, 800, BODY.height - 24)
-_SIDE = FRect(_MATCHES.right + 24, _MATCHES.y, BODY.right - _MATCHES.right - 24, _MATCHES.height)
+_MATCHES = Rect(BODY.x, BODY.y + 24, 800, BODY.height - 24)
+_SIDE = Rect(_MATCHES.right + 24, _MATCHES.y, BODY.right - _MATCHES.right - 24, _MATCHES.height)
 _NO_MATCHES = "Nobody is playing just now.\nMatches appear here as they start, or go back and start one."
 _NO_ROOMS = "No open rooms. A locked room is watched by its code."
 
@@ -51,7 +49,7 @@ class LiveScreen(Screen):
         for match, row in self._match_pages.show(ui, _MATCHES, self._live.value.matches, _NO_MATCHES):
             self._draw_match(ui, row, match)
 
-    def _draw_match(self, ui: Ui, row: FRect, match: LiveMatch) -> None:
+    def _draw_match(self, ui: Ui, row: Rect, match: LiveMatch) -> None:
         accent = VIEWS[match.game].accent if match.game in VIEWS else theme.MUTED
         ui.card(row, match.match, partial(self._watch, match=match.match), accent, priority=1)
         more = f" · {len(match.players)} players" * (len(match.players) > 2)
@@ -59,28 +57,28 @@ class LiveScreen(Screen):
         if match.spectators:
             at = row.right - 18, row.y + 18
             drawn = ui.text(f"{match.spectators} watching", at, 15, theme.MUTED, "midright", max_width=200)
-            ui.icon(icons.EYE, (drawn.left - 16, drawn.centery), 10, theme.MUTED)
+            ui.icon(icons.EYE, (drawn.x - 16, drawn.centery), 10, theme.MUTED)
         leaders = sorted(enumerate(match.players), key=lambda entry: -entry[1].score)[:2]
-        cells = columns(FRect(row.x + 18, row.y + 30, row.width - 36, row.height - 34), 2, 40)
+        cells = columns(Rect(row.x + 18, row.y + 30, row.width - 36, row.height - 34), 2, 40)
         for (seat, player), cell in zip(sorted(leaders, key=lambda entry: entry[0]), cells, strict=False):
             ui.seat(seat, (cell.x + 9, cell.centery), 9)
             colour = theme.SEAT_COLOURS[seat]
             drawn = ui.text(f"{player.score:,}", cell.midright, colour=colour, anchor="midright", max_width=110)
-            ui.text(player.name, (cell.x + 28, cell.centery), max_width=drawn.left - cell.x - 40)
+            ui.text(player.name, (cell.x + 28, cell.centery), max_width=drawn.x - cell.x - 40)
 
     def _draw_rooms(self, ui: Ui) -> None:
         ui.caption("Follow a room", (_SIDE.x, BODY.y + 4))
-        field = FRect(_SIDE.x, _SIDE.y, _SIDE.width - 136, theme.CONTROL_HEIGHT)
+        field = Rect(_SIDE.x, _SIDE.y, _SIDE.width - 136, theme.CONTROL_HEIGHT)
         self._code.draw(ui, field, self._watch_by_code)
         ui.button((field.right + 8, field.y, 128, field.height), "Watch", self._watch_by_code)
-        listing = FRect(_SIDE.x, field.bottom + 16, _SIDE.width, _SIDE.height - 2 * (field.height + 16))
+        listing = Rect(_SIDE.x, field.bottom + 16, _SIDE.width, _SIDE.height - 2 * (field.height + 16))
         rooms = self._rooms.value.rooms if self._rooms.value else ()
         for room, row in self._room_pages.show(ui, listing, rooms, _NO_ROOMS):
             self._draw_room(ui, row, room)
         box = field.move_to(width=_SIDE.width, bottom=_SIDE.bottom)
         ui.button(box, "TV mode", self._start_tv, colour=theme.MAGENTA, icon=icons.EYE)
 
-    def _draw_room(self, ui: Ui, row: FRect, room: RoomView) -> None:
+    def _draw_room(self, ui: Ui, row: Rect, room: RoomView) -> None:
         ui.card(row, f"room {room.code}", partial(self._watch, room=room.code))
         ui.text(room.code, (row.x + 18, row.centery), theme.LARGE, theme.GOLD, bold=True)
         ui.text(games.title(room.game), (row.x + 110, row.centery - 12), 19, max_width=row.width - 124)

@@ -3,23 +3,22 @@
 from functools import partial
 from pathlib import Path
 
-from pygame import FRect
-
 from deadheat_client.address import Address
+from deadheat_client.presentation import icons, theme, wording
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.match.recording import Recording
+from deadheat_client.presentation.views import VIEWS
 from deadheat_client.profile import KEPT_REPLAYS, read_replay_file
-from deadheat_client.window import icons, paint, theme
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Notice, Wait
 from deadheat_client.window.feed import Feed
-from deadheat_client.window.match import wording
+from deadheat_client.window.match.finding import find_recording
 from deadheat_client.window.match.photo_finish import PhotoFinishScreen
-from deadheat_client.window.match.recording import Recording, find_recording
 from deadheat_client.window.match.viewer import ViewerScreen
-from deadheat_client.window.pager import Pager
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
-from deadheat_client.window.ui import BODY, Ui
-from deadheat_client.window.views import VIEWS
+from deadheat_client.window.toolkit.pager import Pager
+from deadheat_client.window.toolkit.ui import BODY, Ui
 from deadheat_protocol.replay import ReplayError
 from deadheat_protocol.results import Result
 
@@ -51,7 +50,7 @@ class OpenReplayScreen(Wait):
 
     def draw(self, ui: Ui, now_ms: float) -> None:
         if self.app.screens[0] is self:
-            paint.backdrop(ui.surface)
+            ui.backdrop()
         super().draw(ui, now_ms)
 
 
@@ -78,8 +77,8 @@ class ReplaysScreen(Screen):
     def _read_page(self) -> dict[Path, Result | None]:
         return {path: _result_in(path) for path in self.paths[self._pager.offset :][: self._pager.per_page]}
 
-    def _draw_row(self, ui: Ui, row: FRect, path: Path, result: Result | None) -> None:
-        card, photo = row.move_to(width=row.width - 206), FRect(row.right - 200, row.y, 200, row.height)
+    def _draw_row(self, ui: Ui, row: Rect, path: Path, result: Result | None) -> None:
+        card, photo = row.move_to(width=row.width - 206), Rect(row.right - 200, row.y, 200, row.height)
         ui.card(card, path.name, partial(self._open, path, False))
         if result is None:
             label = path.name if self._results.value is None else f"{path.name} cannot be read"
@@ -91,7 +90,7 @@ class ReplaysScreen(Screen):
         ranked = sorted(result.players, key=lambda player: player.place or 0)
         scores = " – ".join(f"{player.score:,}" for player in ranked[:2])
         drawn = ui.text(scores, (card.right - 18, card.centery), colour=theme.GOLD, anchor="midright", max_width=260)
-        ui.text(outcome_of(result), (card.x + 224, card.centery), max_width=drawn.left - card.x - 244)
+        ui.text(outcome_of(result), (card.x + 224, card.centery), max_width=drawn.x - card.x - 244)
         press = partial(self._open, path, True)
         ui.button(photo, "Photo finish", press, colour=theme.GOLD, icon=icons.TARGET, size=17, key=f"photo {path.name}")
 

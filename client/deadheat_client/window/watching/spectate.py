@@ -3,21 +3,21 @@
 from collections import deque
 
 import pygame
-from pygame import FRect
 
 from deadheat_client.address import Address
 from deadheat_client.clock import local_ms
 from deadheat_client.net.api import Api
 from deadheat_client.net.thread import NetworkThread
-from deadheat_client.window import icons, theme
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.match.frame import Frame
 from deadheat_client.window.app import App
 from deadheat_client.window.dialogs import Confirm, draw_wait, sentence
 from deadheat_client.window.feed import Feed
-from deadheat_client.window.match.frame import Frame
 from deadheat_client.window.match.live import LiveMatchScreen
 from deadheat_client.window.match.rematch import tally
 from deadheat_client.window.match.report import Report
-from deadheat_client.window.ui import Ui
+from deadheat_client.window.toolkit.ui import Ui
 from deadheat_client.window.watching.intermission import Intermission
 from deadheat_client.window.watching.replays import OpenReplayScreen
 from deadheat_protocol.names import clean_code
@@ -115,7 +115,7 @@ class SpectateScreen(LiveMatchScreen):
             if not self._unattended(now_ms):
                 self.footer_button(ui, ui.window, 0, "Leave", icons.LEFT, self.back)
 
-    def draw_controls(self, ui: Ui, footer: FRect, frame: Frame, now_ms: float) -> None:
+    def draw_controls(self, ui: Ui, footer: Rect, frame: Frame, now_ms: float) -> None:
         if self._unattended(now_ms):
             at = footer.x + 16, footer.centery
             ui.text(self._intermission.invitation, at, theme.SMALL, theme.GREEN, max_width=footer.width / 2 - 170)

@@ -1,30 +1,28 @@
 """The score over time."""
 
-from functools import lru_cache
+from itertools import pairwise
 
-import pygame
-from pygame import FRect
-
-from deadheat_client.window import paint, theme
-from deadheat_client.window.match import wording
-from deadheat_client.window.stage import Stage
+from deadheat_client.presentation import theme, wording
+from deadheat_client.presentation.geometry import Point, Rect
+from deadheat_client.presentation.painter import Painter
+from deadheat_client.presentation.stage import Stage
 from deadheat_protocol.story import Story
 
 _LINES = 4
-_FILL_ALPHA = 26
+_FILL_ALPHA = 0.2
 
 Series = tuple[tuple[int, int], ...]
 
 
-def draw_chart(stage: Stage, box: FRect, story: Story, chosen: int | None = None) -> None:
+def draw_chart(stage: Stage, box: Rect, story: Story, chosen: int | None = None) -> None:
     """A stepped line for each seat, under a numbered flag for each close call."""
     stage.panel(box, theme.mix(theme.BLACK, theme.PANEL, 0.6))
-    plot = FRect(box.x + 76, box.y + 36, box.width - 108, box.height - 66)
+    plot = Rect(box.x + 76, box.y + 36, box.width - 108, box.height - 66)
     top = round_above(max((score for series in story.series for _, score in series), default=0))
     length_ms = max(story.length_ms, 1)
     for line in range(0, _LINES + 1, 1 if plot.height > 110 else 2):
         y = plot.bottom - plot.height * line / _LINES
-        stage.surface.fill(theme.mix(theme.PANEL, theme.LINE, 0.6), stage.rect((plot.x, y, plot.width, 1.4)))
+        stage.fill((plot.x, y, plot.width, 1.4), theme.mix(theme.PANEL, theme.LINE, 0.6))
         stage.text(f"{top * line // _LINES:,}", (plot.x - 10, y), 14, theme.MUTED, "midright", max_width=64)
     for line in range(_LINES + 1):
         at = plot.x + plot.width * line / _LINES, box.bottom - 15
@@ -38,8 +36,7 @@ def draw_chart(stage: Stage, box: FRect, story: Story, chosen: int | None = None
         stage.text(
             str(index + 1), (x, box.y + 18), 15, theme.BLACK if index == chosen else theme.TEXT, "center", bold=True
         )
-    area = stage.rect(plot)
-    stage.surface.blit(_curves(story.series, length_ms, top, area.size, round(2.4 * stage.scale)), area)
+    stage.painter.layer(stage.rect(plot), _curves, story.series, length_ms, top, round(2.4 * stage.scale), blend="over")
     for seat, series in enumerate(story.series):
         stage.seat(seat, (plot.right + 12, plot.bottom - plot.height * (series[-1][1] if series else 0) / top), 8)
 
@@ -54,24 +51,22 @@ def round_above(score: int) -> int:
     )
 
 
-@lru_cache(maxsize=2)
-def _curves(lines: tuple[Series, ...], length_ms: int, top: int, size: tuple[int, int], width: int) -> pygame.Surface:
-    """Drawn at twice the size and shrunk, which smooths them."""
-    large = pygame.Surface((2 * size[0], 2 * size[1]), pygame.SRCALPHA)
-    right, floor = large.get_width() - 1, large.get_height() - width
+def _curves(painter: Painter, lines: tuple[Series, ...], length_ms: int, top: int, width: int) -> None:
+    right, floor = painter.area.width - 1, painter.area.height - 1 - width // 2
     paths = []
     for series in lines:
         # One step a column at most, however long the match.
-        steps = {round(right * at_ms / length_ms): floor - (floor - width) * score / top for at_ms, score in series}
-        path: list[tuple[float, float]] = [(0, floor)]
+        steps: dict[float, float] = {
+            round(right * at_ms / length_ms): round(floor - (floor - width) * score / top) for at_ms, score in series
+        }
+        path: list[Point] = [(0, floor)]
         for x, y in steps.items():
             path += [(x, path[-1][1]), (x, y)]
         paths.append([*path, (right, path[-1][1])])
     for seat, path in enumerate(paths):
-        sheet = pygame.Surface(large.get_size(), pygame.SRCALPHA)
-        fill = (*theme.SEAT_COLOURS[seat], 2 * _FILL_ALPHA // len(paths))
-        pygame.draw.polygon(sheet, fill, [*path, (right, floor)])
-        large.blit(sheet, (0, 0))
+        painter.polygon((*path, (right, floor)), painter.seat_colour(seat), _FILL_ALPHA / len(paths))
     for seat, path in enumerate(paths):
-        paint.stroke(large, path, theme.SEAT_COLOURS[seat], 2 * width)
-    return pygame.transform.smoothscale(large, size)
+        # Every piece is level or upright, so it is a thin box.
+        for (x, y), (to_x, to_y) in pairwise(path):
+            box = x - width // 2, min(y, to_y) - width // 2, to_x - x + width, abs(to_y - y) + width
+            painter.fill(box, painter.seat_colour(seat))

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import cos, sin, tau
 
-import pygame
-
-from deadheat_client.window import icons, paint, text, theme
-from deadheat_client.window.theme import Colour
-from deadheat_client.window.views.sketch import Box, Sketch, ease_out, fade
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Box, Point, Rect
+from deadheat_client.presentation.painter import Painter
+from deadheat_client.presentation.theme import Colour
+from deadheat_client.presentation.views.sketch import Sketch, ease_out, fade
 from deadheat_protocol.games.groove import CELLS, LIVES, SIDE, State, Tile
 from deadheat_protocol.rules import Verdict
 
@@ -42,12 +42,12 @@ class BoardPicture:
     def draw(self, verdicts: Sequence[Verdict], hints: tuple[str, ...] = ()) -> None:
         sketch = self._sketch
         area = sketch.box(self._box)
-        sketch.surface.blit(_idle_board(area.width, hints), area)
+        sketch.painter.layer(area, _idle_board, hints, blend="cutout")
         for tile in self._lit.values():
             self._draw_tile(tile, area)
             if hints:
-                face = _face(area.width, tile.cell).move(area.topleft)
-                _draw_hint(sketch.surface, face, hints[tile.cell], theme.BLACK)
+                face = _face(area.width, tile.cell).move(area.x, area.y)
+                _draw_hint(sketch.painter, face, hints[tile.cell], theme.BLACK)
         seat, oldest_ms = self._seat, self._now_ms - SCORE_MS
         for verdict in verdicts:
             if verdict.seat == seat and verdict.at_ms > oldest_ms and verdict.hit is not None:
@@ -59,15 +59,16 @@ class BoardPicture:
         row, column = divmod(cell, SIDE)
         return self._box[0] + (column + 0.5) * self._step, self._box[1] + (row + 0.5) * self._step
 
-    def _draw_tile(self, tile: Tile, area: pygame.Rect) -> None:
-        surface, face = self._sketch.surface, _face(area.width, tile.cell).move(area.topleft)
-        sprite = _lit_tile(face.width, NEONS[tile.colour])
-        surface.blit(sprite, sprite.get_rect(center=face.center), special_flags=pygame.BLEND_RGB_ADD)
-        bar = pygame.Rect(0, 0, face.width * 0.8, max(2, face.width * 0.08))
-        bar.midbottom = face.centerx, face.bottom - face.width // 10
-        surface.fill(theme.dim(NEONS[tile.colour], 0.3), bar)
-        bar.width = round(bar.width * fade(self._now_ms - tile.lit_ms, tile.until_ms - tile.lit_ms))
-        surface.fill(theme.WHITE, bar)
+    def _draw_tile(self, tile: Tile, area: Rect) -> None:
+        painter, colour = self._sketch.painter, NEONS[tile.colour]
+        x, y, side, _ = _face(area.width, tile.cell)
+        x, y, reach = x + area.x, y + area.y, max(1, round(side * _HALO))
+        painter.layer((x - reach, y - reach, side + 2 * reach, side + 2 * reach), _lit_tile, reach, colour, blend="add")
+        width, height = int(side * 0.8), int(max(2, side * 0.08))
+        left, top = x + side // 2 - width // 2, y + side - side // 10 - height
+        painter.fill((left, top, width, height), theme.dim(colour, 0.3))
+        left_share = fade(self._now_ms - tile.lit_ms, tile.until_ms - tile.lit_ms)
+        painter.fill((left, top, round(width * left_share), height), theme.WHITE)
 
     def _draw_effect(self, verdict: Verdict) -> None:
         sketch, age_ms, step = self._sketch, self._now_ms - verdict.at_ms, self._step
@@ -80,9 +81,7 @@ class BoardPicture:
             sketch.panel((x - side / 2, y - side / 2, side, side), None, theme.mix(_IDLE, colour, round(strength, 1)))
             sketch.glow((x, y), step * 0.7, colour, 0.7 * strength)
             if verdict.kind == "expired":
-                paint.shape(
-                    sketch.surface, icons.CROSS, sketch.point((x, y)), side * sketch.scale / 4, colour, strength
-                )
+                sketch.painter.shape(icons.CROSS, sketch.point((x, y)), side * sketch.scale / 4, colour, strength)
         if verdict.points and step >= _ROOM_FOR_SCORES:
             at, alpha = (x, y - step * (0.05 + 0.33 * ease_out(age_ms / SCORE_MS))), fade(age_ms, SCORE_MS, 350)
             sketch.text(f"{verdict.points:+}", at, step * 0.25, theme.mix(colour, theme.WHITE, 0.45), alpha=alpha)
@@ -100,58 +99,48 @@ class BoardPicture:
         for index in range(6 + int(self._step) // 10):
             # Scattered by the stamp, so that a replay shows the same sparks.
             angle, far = tau * (index + verdict.at_ms) * _GOLDEN_TURN, reach * (0.45 + (index * 7 % 10) / 13)
-            pygame.draw.rect(sketch.surface, spark, (x + far * cos(angle), y + far * sin(angle), size, size))
+            sketch.painter.fill((x + far * cos(angle), y + far * sin(angle), size, size), spark)
 
-    def _draw_sitting_out(self, area: pygame.Rect) -> None:
+    def _draw_sitting_out(self, area: Rect) -> None:
         left, top, side, _ = self._box
         seconds = max(1, -((self._now_ms - self._board.back_ms) // 1000))
-        paint.wash(self._sketch.surface, area, theme.CANVAS, 0.7)
+        self._sketch.painter.wash(area, theme.CANVAS, 0.7)
         self._sketch.text("OUT", (left + side / 2, top + side * 0.42), side * 0.2, theme.RED, glow=True)
         self._sketch.text(f"back in {seconds}", (left + side / 2, top + side * 0.62), max(14, side * 0.06))
 
 
-@lru_cache(maxsize=32)
-def hearts(lives: int, radius_px: float) -> pygame.Surface:
-    image = pygame.Surface((round(radius_px * (2.4 * LIVES - 0.4)) + 1, 2 * round(radius_px) + 1), pygame.SRCALPHA)
+def draw_hearts(painter: Painter, midright: Point, lives: int, radius_px: float) -> None:
+    left = int(midright[0]) - round(radius_px * (2.4 * LIVES - 0.4)) - 1
     for life in range(LIVES):
-        centre = radius_px * (1 + 2.4 * life), round(radius_px)
-        paint.shape(image, icons.HEART, centre, radius_px, theme.RED if life < lives else _IDLE_EDGE)
-    return image
+        centre = left + radius_px * (1 + 2.4 * life), int(midright[1])
+        painter.shape(icons.HEART, centre, radius_px, theme.RED if life < lives else _IDLE_EDGE)
 
 
-def _draw_hint(surface: pygame.Surface, face: pygame.Rect, hint: str, colour: Colour) -> None:
-    size = face.width * (0.27 if len(hint) < 3 else 0.15)
-    text.draw(surface, hint, face.center, size, colour, "center", bold=True, max_width=face.width)
+def _draw_hint(painter: Painter, face: Rect, hint: str, colour: Colour) -> None:
+    size, centre = face.width * (0.27 if len(hint) < 3 else 0.15), (int(face.centerx), int(face.centery))
+    painter.text(hint, centre, size, colour, "center", bold=True, max_width=face.width)
 
 
 @lru_cache(maxsize=4 * CELLS)
-def _face(board_px: int, cell: int) -> pygame.Rect:
+def _face(board_px: float, cell: int) -> Rect:
     row, column = divmod(cell, SIDE)
     step = board_px / SIDE
     side = max(2, round(step * (1 - _GAP)))
-    return pygame.Rect(round((column + _GAP / 2) * step), round((row + _GAP / 2) * step), side, side)
+    return Rect(round((column + _GAP / 2) * step), round((row + _GAP / 2) * step), side, side)
 
 
-@lru_cache(maxsize=8)
-def _idle_board(board_px: int, hints: tuple[str, ...]) -> pygame.Surface:
-    image = pygame.Surface((board_px, board_px))
-    image.fill(theme.CANVAS)
+def _idle_board(painter: Painter, hints: tuple[str, ...]) -> None:
     for cell in range(CELLS):
-        face = _face(board_px, cell)
-        paint.panel(image, face, _IDLE, _IDLE_EDGE, face.width * 0.12, face.width / 80)
+        face = _face(painter.area.width, cell)
+        painter.panel(face, _IDLE, _IDLE_EDGE, face.width * 0.12, face.width / 80)
         if hints:
-            _draw_hint(image, face, hints[cell], theme.dim(theme.MUTED, 0.75))
-    image.set_colorkey(theme.CANVAS, pygame.RLEACCEL)
-    return image
+            _draw_hint(painter, face, hints[cell], theme.dim(theme.MUTED, 0.75))
 
 
-@lru_cache(maxsize=40)
-def _lit_tile(side_px: int, colour: Colour) -> pygame.Surface:
-    """A tile and its halo as one sprite of light, to be added."""
-    reach, corner = max(1, round(side_px * _HALO)), side_px * 0.12
-    image = pygame.Surface((side_px + 2 * reach, side_px + 2 * reach))
-    face = pygame.Rect(reach, reach, side_px, side_px)
-    paint.panel(image, face, theme.dim(colour, 0.72), theme.mix(colour, theme.WHITE, 0.4), corner, side_px / 40)
-    paint.halo(image, face, colour, reach, corner)
-    paint.glow(image, face.center, side_px * 0.6, theme.WHITE, 0.25)
-    return image
+def _lit_tile(painter: Painter, reach: int, colour: Colour) -> None:
+    """A tile and its halo, as light."""
+    face = painter.area.inflate(-2 * reach, -2 * reach)
+    side, corner = face.width, face.width * 0.12
+    painter.panel(face, theme.dim(colour, 0.72), theme.mix(colour, theme.WHITE, 0.4), corner, side / 40)
+    painter.halo(face, colour, reach, corner)
+    painter.glow(face.center, side * 0.6, theme.WHITE, 0.25)

@@ -4,12 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from pygame import FRect
-from pygame.typing import RectLike
-
-from deadheat_client.window import icons, theme
-from deadheat_client.window.stage import rows
-from deadheat_client.window.ui import Ui
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Box, Rect, rows
+from deadheat_client.window.toolkit.ui import Ui
 
 Item = TypeVar("Item")
 
@@ -29,7 +26,7 @@ class Pager:
     def offset(self) -> int:
         return self.page * self.per_page
 
-    def show(self, ui: Ui, box: RectLike, items: Sequence[Item], empty: str) -> list[tuple[Item, FRect]]:
+    def show(self, ui: Ui, box: Box, items: Sequence[Item], empty: str) -> list[tuple[Item, Rect]]:
         """This page's items, each with the box to draw it in. With none, `empty` says what to do next."""
         boxes = self.rows(ui, box, len(items), empty)
         page = items[self.offset : self.offset + self.per_page]
@@ -37,9 +34,9 @@ class Pager:
             ui.panel(unused, None, theme.mix(theme.NAVY, theme.LINE, 0.35))
         return list(zip(page, boxes, strict=False))
 
-    def rows(self, ui: Ui, box: RectLike, total: int, empty: str) -> list[FRect]:
+    def rows(self, ui: Ui, box: Box, total: int, empty: str) -> list[Rect]:
         """The boxes of one page, for a list that is fetched a page at a time."""
-        area = FRect(box)
+        area = Rect(*box)
         pages = max(-(-total // self.per_page), 1)
         self.page = min(self.page, pages - 1)
         if not total:
@@ -51,7 +48,7 @@ class Pager:
                 f"{self.page + 1} / {pages}", (area.centerx, area.bottom - 20), theme.SMALL, anchor="center"
             )
             for by, icon, name in ((-1, icons.LEFT, "previous"), (1, icons.RIGHT, "next")):
-                place = FRect(0, 0, 64, 40).move_to(center=(area.centerx + by * (label.width / 2 + 52), label.centery))
+                place = Rect.at((area.centerx + by * (label.width / 2 + 52), label.centery), 64, 40)
                 ui.button(place, "", partial(self._turn, pages, by), icon=icon, priority=-1, key=f"{name} {self._key}")
         return rows(area.move_to(height=area.height - _FOOTER), self.per_page, 6)
 

@@ -1,12 +1,11 @@
 """A close call, laid out as a race: a lane for each player, from the click to its arrival at the server."""
 
 from msgspec import Struct
-from pygame import FRect
 
-from deadheat_client.window import icons, theme
-from deadheat_client.window.match import wording
-from deadheat_client.window.match.recording import Recording
-from deadheat_client.window.stage import Stage, rows
+from deadheat_client.presentation import icons, theme, wording
+from deadheat_client.presentation.geometry import Rect, rows
+from deadheat_client.presentation.match.recording import Recording
+from deadheat_client.presentation.stage import Stage
 from deadheat_protocol.story import Call, Input
 
 _LEAD_IN_MS = 300
@@ -68,7 +67,7 @@ class Contest(Struct, frozen=True):
         ]
 
 
-def draw_lanes(stage: Stage, box: FRect, contest: Contest, playhead_ms: int | None) -> None:
+def draw_lanes(stage: Stage, box: Rect, contest: Contest, playhead_ms: int | None) -> None:
     """With a playhead, only what has happened by then."""
     marks = [mark for lane in contest.lanes for mark in (lane.timing_ms, lane.timing_ms + lane.late_ms)]
     line_ms = contest.lanes[0].timing_ms if contest.call.is_race else 0
@@ -80,11 +79,11 @@ def draw_lanes(stage: Stage, box: FRect, contest: Contest, playhead_ms: int | No
         return left + width * (ms - first_ms) / span_ms
 
     for place, (lane, row) in enumerate(zip(contest.lanes, rows(box, len(contest.lanes), 8), strict=True)):
-        click, colour = lane.input, theme.SEAT_COLOURS[lane.input.seat]
+        click, colour = lane.input, stage.painter.seat_colour(lane.input.seat)
         stage.panel(row, theme.mix(theme.BLACK, colour, 0.07), theme.mix(theme.LINE, colour, 0.35))
         timing = f"{lane.timing_ms} ms" if contest.call.is_race else f"{lane.timing_ms:+} ms"
         drawn = stage.text(timing, (row.right - 16, row.y + 23), colour=colour, anchor="midright", bold=True)
-        named = stage.text(lane.name, (row.x + 16, row.y + 23), bold=True, max_width=drawn.left - row.x - 60)
+        named = stage.text(lane.name, (row.x + 16, row.y + 23), bold=True, max_width=drawn.x - row.x - 60)
         if not place or not contest.call.margin_ms:
             stage.icon(icons.CROWN, (named.right + 18, row.y + 22), 10, theme.GOLD)
         y = row.y + 64
@@ -108,7 +107,7 @@ def draw_lanes(stage: Stage, box: FRect, contest: Contest, playhead_ms: int | No
 
 
 def _draw_journey(stage: Stage, seat: int, journey: tuple[float, float], y: float, *, arrived: bool) -> None:
-    (start, end), colour = journey, theme.SEAT_COLOURS[seat]
+    (start, end), colour = journey, stage.painter.seat_colour(seat)
     for x in range(round(start), round(end) - _DASH, _DASH + 5):
         stage.stroke([(x, y), (x + _DASH, y)], theme.dim(colour, 0.75), 3)
     if arrived:

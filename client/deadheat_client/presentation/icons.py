@@ -1,8 +1,8 @@
-"""Icons as polygons for `paint.shape`, because no font can be counted on to have them."""
+"""Icons as polygons for `Painter.shape`, because no font can be counted on to have them."""
 
 from math import cos, sin, tau
 
-from deadheat_client.window.paint import Polygon
+from deadheat_client.presentation.geometry import Polygon
 
 Icon = tuple[Polygon, ...]
 

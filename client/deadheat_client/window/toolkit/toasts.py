@@ -3,11 +3,11 @@
 from collections import deque
 from dataclasses import dataclass
 
-from pygame import FRect
-
-from deadheat_client.window import text, theme
-from deadheat_client.window.stage import Stage
-from deadheat_client.window.theme import Colour
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.lines import LINE_HEIGHT
+from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.theme import Colour
 
 _WIDTH = 1040
 _SIZE = 19
@@ -36,12 +36,11 @@ class Toasts:
         return len(self.shown) != before
 
     def draw(self, stage: Stage) -> None:
-        top = stage.window.top + 14
+        top = stage.window.y + 14
         for toast in self.shown:
             lines = stage.lines(toast.message, _WIDTH, _SIZE)[:4]
             width = max(stage.width(line, _SIZE) for line in lines)
-            box = FRect(0, 0, width + 48, len(lines) * _SIZE * text.LINE_HEIGHT + 24)
-            box.midtop = theme.STAGE[0] / 2, top
+            box = Rect.at((stage.window.centerx, top), width + 48, len(lines) * _SIZE * LINE_HEIGHT + 24, "midtop")
             stage.panel(box, theme.mix(theme.BLACK, toast.colour, 0.14), toast.colour)
             stage.paragraph(toast.message, box.inflate(-24, -16), _SIZE, theme.TEXT, centred=True)
             top = box.bottom + 8

@@ -5,12 +5,13 @@ from functools import lru_cache
 from itertools import pairwise
 from math import cos, radians, sin
 
-import pygame
-
-from deadheat_client.window import paint, theme
-from deadheat_client.window.theme import Colour
-from deadheat_client.window.views.sketch import MIDDLE, WIDTH, Sketch, ease_out, fade, name_of, watching_several
-from deadheat_client.window.views.view import EFFECT_MS, Cue, Guide, Key, Press, Scene, View
+from deadheat_client.presentation import keys as keyboard
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Point, Rect
+from deadheat_client.presentation.painter import Painter
+from deadheat_client.presentation.theme import Colour
+from deadheat_client.presentation.views.sketch import Sketch, ease_out, fade, name_of, watching_several
+from deadheat_client.presentation.views.view import EFFECT_MS, Cue, Guide, Key, Press, Scene, View
 from deadheat_protocol.games.pendulum import AMPLITUDE, DEGREE, PASSES, STAGES, Mark, State, Tap
 from deadheat_protocol.rules import Verdict
 from deadheat_protocol.timeline import NEVER
@@ -20,18 +21,16 @@ PERFECT_MS = 15
 FLASH_MS = 600
 TRAIL_MS = 180
 
-_PIVOT = (MIDDLE, 84)
-_LENGTH = 440
+_UPRIGHT = 520, 980
 _BOB = 21
 _ZONE_DEPTH = 30
 _NIGHT = theme.mix(theme.BLACK, theme.NAVY, 0.75)
 _TRAIL_STEP_MS = 30
-_SUPERSAMPLE = 2
 
 
 class PendulumView(View[State, Tap]):
     accent = theme.GOLD
-    keys = (Key("pendulum.tap", "Tap", pygame.KSCAN_SPACE),)
+    keys = (Key("pendulum.tap", "Tap", keyboard.SPACE),)
     guide = Guide(
         tagline="Watch. Wait. One tap.",
         controls="Click, touch or press the tap key.",
@@ -52,11 +51,11 @@ class PendulumView(View[State, Tap]):
         ),
     )
 
-    def draw(self, surface: pygame.Surface, rect: pygame.Rect, scene: Scene[State]) -> None:
-        sketch, state = Sketch(surface, rect), scene.state
+    def paint(self, painter: Painter, rect: Rect, scene: Scene[State]) -> None:
+        sketch, state = _Swing(painter, rect), scene.state
         own = () if watching_several(scene, len(state.seats)) else state.seats[scene.seat or 0].marks
-        with sketch.clipped(rect):
-            surface.blit(_backdrop(rect.size), rect)
+        with painter.clipped(rect):
+            painter.layer(rect, _backdrop)
             scene.breathe()
             _draw_progress(sketch, scene)
             _draw_zone(sketch, scene)
@@ -70,7 +69,7 @@ class PendulumView(View[State, Tap]):
             if watching_several(scene, len(state.seats)):
                 _draw_open_taps(sketch, state)
 
-    def play_area(self, rect: pygame.Rect, seats: int) -> pygame.Rect:
+    def pointing_area(self, rect: Rect, seats: int) -> Rect:
         return rect
 
     def action(self, press: Press) -> Tap:
@@ -95,85 +94,90 @@ def _signed(error_ms: int) -> str:
     return f"{abs(error_ms)} ms {'early' if error_ms < 0 else 'late'}" if error_ms else "dead on"
 
 
-def _polar(angle: float, radius: float) -> tuple[float, float]:
+class _Swing(Sketch):
+    """Upright, the rod is longer and its angles are drawn smaller, so that the swing fills a phone."""
+
+    def __init__(self, painter: Painter, rect: Rect) -> None:
+        super().__init__(painter, rect, _UPRIGHT)
+        self.pivot = self.middle, 140 if self.upright else 84
+        self.length = 720 if self.upright else 440
+        self.words_y = 420 if self.upright else 240
+        self._narrowing = 0.3 if self.upright else 1
+
+    def polar(self, angle: float, radius: float) -> Point:
+        return _polar(self.pivot, angle * self._narrowing, radius)
+
+    def band(self, angles: tuple[int, int], radii: tuple[int, int], colour: Colour, alpha: float = 1) -> None:
+        """A piece of a ring round the pivot."""
+        drawn = angles[0] * self._narrowing, angles[1] * self._narrowing
+        outline = _outline(self.point(self.pivot), drawn, radii[0] * self.scale, radii[1] * self.scale)
+        self.painter.polygon(outline, colour, alpha)
+
+
+def _polar(pivot: Point, angle: float, radius: float) -> Point:
     turned = radians(angle / DEGREE)
-    return _PIVOT[0] + radius * sin(turned), _PIVOT[1] + radius * cos(turned)
+    return pivot[0] + radius * sin(turned), pivot[1] + radius * cos(turned)
 
 
-def _arc(start: int, end: int, radius: float) -> list[tuple[float, float]]:
-    pieces = abs(end - start) // DEGREE + 1
-    return [_polar(start + (end - start) * piece / pieces, radius) for piece in range(pieces + 1)]
-
-
-@lru_cache(maxsize=4)
-def _backdrop(size: tuple[int, int]) -> pygame.Surface:
-    image = pygame.Surface(size)
-    sketch = Sketch(image, image.get_rect())
-    paint.gradient(image, sketch.rect, theme.BLACK, theme.NAVY)
-    track = [sketch.point(at) for at in _arc(-AMPLITUDE, AMPLITUDE, _LENGTH)]
-    paint.stroke(image, track, theme.LINE, 2 * sketch.scale)
-    for angle in range(-AMPLITUDE, AMPLITUDE + 1, 5 * DEGREE // 2):
-        long = angle % (15 * DEGREE) == 0
-        colour = theme.mix(theme.LINE, theme.MUTED, 0.4 * long)
-        sketch.line(_polar(angle, _LENGTH + 62), _polar(angle, _LENGTH + (76 if long else 68)), colour, 1 + long)
-    sketch.glow(_PIVOT, 70, theme.GOLD, 0.35)
-    return image
+def _steps(start: float, end: float) -> list[float]:
+    """Angles about a degree apart."""
+    pieces = int(abs(end - start)) // DEGREE + 1
+    return [start + (end - start) * piece / pieces for piece in range(pieces + 1)]
 
 
 @lru_cache(maxsize=16)
-def _band_sprite(
-    angles: tuple[int, int], radii: tuple[int, int], scale: float, colour: Colour
-) -> tuple[pygame.Surface, tuple[float, float]]:
-    """A smooth piece of a ring round the pivot, and its top left corner in the sketch's units."""
-    outline = _arc(*angles, radii[0]) + _arc(*angles, radii[1])[::-1]
-    left, top = min(x for x, _ in outline) - 2, min(y for _, y in outline) - 2
-    fine = [((x - left) * scale * _SUPERSAMPLE, (y - top) * scale * _SUPERSAMPLE) for x, y in outline]
-    size = [int(max(axis)) // _SUPERSAMPLE + 2 for axis in zip(*fine, strict=True)]
-    large = pygame.Surface([side * _SUPERSAMPLE for side in size], pygame.SRCALPHA)
-    large.fill((*colour, 0))
-    pygame.draw.polygon(large, colour, fine)
-    return pygame.transform.smoothscale(large, size), (left, top)
+def _outline(pivot: Point, angles: tuple[float, float], inner: float, outer: float) -> tuple[Point, ...]:
+    steps = _steps(*angles)
+    return *(_polar(pivot, step, inner) for step in steps), *(_polar(pivot, step, outer) for step in reversed(steps))
 
 
-def _band(sketch: Sketch, angles: tuple[int, int], radii: tuple[int, int], colour: Colour, alpha: float = 1) -> None:
-    sprite, corner = _band_sprite(angles, radii, sketch.scale, colour)
-    sprite.set_alpha(round(255 * alpha))
-    sketch.surface.blit(sprite, [round(side) for side in sketch.point(corner)])
+def _backdrop(painter: Painter) -> None:
+    sketch = _Swing(painter, painter.area)
+    painter.gradient(sketch.rect, theme.BLACK, theme.NAVY)
+    track = [sketch.point(sketch.polar(angle, sketch.length)) for angle in _steps(-AMPLITUDE, AMPLITUDE)]
+    painter.stroke(track, theme.LINE, 2 * sketch.scale)
+    for angle in range(-AMPLITUDE, AMPLITUDE + 1, 5 * DEGREE // 2):
+        long = angle % (15 * DEGREE) == 0
+        ends = sketch.polar(angle, sketch.length + 62), sketch.polar(angle, sketch.length + (76 if long else 68))
+        sketch.line(*ends, theme.mix(theme.LINE, theme.MUTED, 0.4 * long), 1 + long)
+    sketch.glow(sketch.pivot, 70, theme.GOLD, 0.35)
 
 
-def _draw_progress(sketch: Sketch, scene: Scene[State]) -> None:
+def _draw_progress(sketch: _Swing, scene: Scene[State]) -> None:
     state, stage = scene.state, scene.state.stage
     sketch.text("STAGE", (24, 24), 14, theme.MUTED, "midleft")
     sketch.text(f"{stage.number}/{len(STAGES)}", (24, 54), 34, theme.GOLD, "midleft", glow=True)
     for index in range(len(STAGES)):
         done = index < max(stage.number - 1, len(state.errors_ms))
         colour = theme.GREEN if done else theme.GOLD if index == stage.number - 1 else theme.LINE
-        sketch.bar((MIDDLE - 177 + 36 * index, 22, 30, 6), colour)
+        sketch.bar((sketch.middle - 177 + 36 * index, 96 if sketch.upright else 22, 30, 6), colour)
     if len(state.seats) == 1:
         label, value = "TAPS", str(state.seats[0].taps)
     else:
         label, value = "PASSES LEFT", str(max(0, PASSES - stage.pass_at(max(0, scene.now_ms))))
-    sketch.text(label, (WIDTH - 24, 24), 14, theme.MUTED, "midright")
-    sketch.text(value, (WIDTH - 24, 54), 34, theme.CYAN, "midright", glow=True)
+    sketch.text(label, (sketch.width - 24, 24), 14, theme.MUTED, "midright")
+    sketch.text(value, (sketch.width - 24, 54), 34, theme.CYAN, "midright", glow=True)
 
 
-def _draw_zone(sketch: Sketch, scene: Scene[State]) -> None:
+def _draw_zone(sketch: _Swing, scene: Scene[State]) -> None:
     stage = scene.state.stage
     centre, half = stage.zone_side * stage.swing.centre, stage.swing.half_width
-    angles, inner, outer = (centre - half, centre + half), _LENGTH - _ZONE_DEPTH, _LENGTH + _ZONE_DEPTH
+    angles, inner, outer = (centre - half, centre + half), sketch.length - _ZONE_DEPTH, sketch.length + _ZONE_DEPTH
     colour = theme.GREEN if scene.now_ms < stage.closes_ms else theme.dim(theme.MUTED, 0.6)
     glows = 1 + half // (3 * DEGREE)
     for index in range(glows + 1):
-        sketch.glow(_polar(centre + 0.85 * half * (2 * index / glows - 1), _LENGTH), 90, colour, 0.2)
-    _band(sketch, angles, (inner, outer), colour, 0.16)
+        sketch.glow(sketch.polar(centre + 0.85 * half * (2 * index / glows - 1), sketch.length), 90, colour, 0.2)
+    sketch.band(angles, (inner, outer), colour, 0.16)
     for radius in (inner, outer):
-        _band(sketch, angles, (radius - 1, radius + 1), colour)
+        sketch.band(angles, (radius - 1, radius + 1), colour)
     for angle in angles:
-        sketch.line(_polar(angle, inner), _polar(angle, outer), colour, 2)
-    sketch.line(_polar(centre, inner - 8), _polar(centre, outer + 8), theme.mix(colour, theme.WHITE, 0.7), 2)
+        sketch.line(sketch.polar(angle, inner), sketch.polar(angle, outer), colour, 2)
+    sketch.line(
+        sketch.polar(centre, inner - 8), sketch.polar(centre, outer + 8), theme.mix(colour, theme.WHITE, 0.7), 2
+    )
 
 
-def _draw_bob(sketch: Sketch, scene: Scene[State], own: Sequence[Mark]) -> None:
+def _draw_bob(sketch: _Swing, scene: Scene[State], own: Sequence[Mark]) -> None:
     stage, now_ms = scene.state.stage, max(0, min(scene.now_ms, scene.state.ends_ms))
     colour = theme.CYAN
     for mark in own:
@@ -181,12 +185,16 @@ def _draw_bob(sketch: Sketch, scene: Scene[State], own: Sequence[Mark]) -> None:
         flash = round(4 * fade(scene.now_ms - mark.stamp, FLASH_MS, FLASH_MS / 3)) / 4
         colour = theme.mix(colour, theme.GREEN if mark.hit else theme.RED, flash)
     angles = [stage.angle(max(0, now_ms - age_ms)) for age_ms in range(0, TRAIL_MS + 1, _TRAIL_STEP_MS)]
-    trail = [_polar(new + (old - new) * third / 3, _LENGTH) for new, old in pairwise(angles) for third in range(3)]
+    trail = [
+        sketch.polar(new + (old - new) * third / 3, sketch.length)
+        for new, old in pairwise(angles)
+        for third in range(3)
+    ]
     for piece, at in enumerate(trail):
         sketch.glow(at, _BOB * 1.4, colour, 0.45 * fade(piece, len(trail)))
-    sketch.line(_PIVOT, trail[0], theme.mix(theme.MUTED, colour, 0.3), 3)
-    sketch.disc(_PIVOT, 11, theme.GOLD)
-    sketch.disc(_PIVOT, 6, theme.BLACK)
+    sketch.line(sketch.pivot, trail[0], theme.mix(theme.MUTED, colour, 0.3), 3)
+    sketch.disc(sketch.pivot, 11, theme.GOLD)
+    sketch.disc(sketch.pivot, 6, theme.BLACK)
     sketch.orb(trail[0], _BOB, colour)
 
 
@@ -196,24 +204,24 @@ def _shown(scene: Scene[State], mark: Mark) -> float:
     return 1.0 if ready_ms == NEVER else fade(scene.now_ms - mark.stamp, ready_ms - mark.stamp, 150)
 
 
-def _draw_landing(sketch: Sketch, scene: Scene[State], mark: Mark) -> None:
+def _draw_landing(sketch: _Swing, scene: Scene[State], mark: Mark) -> None:
     """The ghost of the bob at the tap and, for a miss, the arc by which it fell short of the zone."""
     if not (alpha := _shown(scene, mark)):
         return
-    stage, at, age_ms = scene.state.stage, _polar(mark.angle, _LENGTH), scene.now_ms - mark.stamp
+    stage, at, age_ms = scene.state.stage, sketch.polar(mark.angle, sketch.length), scene.now_ms - mark.stamp
     colour = theme.GREEN if mark.hit else theme.RED
     faded = theme.mix(_NIGHT, colour, alpha)
     sketch.disc(at, _BOB, faded, 2)
-    sketch.line(at, _polar(mark.angle, _LENGTH + 52), faded, 2)
+    sketch.line(at, sketch.polar(mark.angle, sketch.length + 52), faded, 2)
     if not mark.hit:
         centre, half = stage.zone_side * stage.swing.centre, stage.swing.half_width
         edge = max(centre - half, min(centre + half, mark.angle))
-        _band(sketch, (edge, mark.angle), (_LENGTH + 40, _LENGTH + 48), colour, alpha)
+        sketch.band((edge, mark.angle), (sketch.length + 40, sketch.length + 48), colour, alpha)
     elif strength := fade(age_ms, FLASH_MS):
         sketch.disc(at, _BOB + 90 * ease_out(age_ms / FLASH_MS), theme.mix(_NIGHT, colour, strength), 3)
 
 
-def _draw_call(sketch: Sketch, scene: Scene[State], mark: Mark) -> None:
+def _draw_call(sketch: _Swing, scene: Scene[State], mark: Mark) -> None:
     alpha = _shown(scene, mark)
     if not mark.hit:
         call, detail, colour = "EARLY" if mark.error_ms < 0 else "LATE", f"by {abs(mark.error_ms)} ms", theme.RED
@@ -221,16 +229,16 @@ def _draw_call(sketch: Sketch, scene: Scene[State], mark: Mark) -> None:
         call, detail, colour = "PERFECT", _signed(mark.error_ms), theme.GOLD
     else:
         call, detail, colour = "HIT", _signed(mark.error_ms), theme.GREEN
-    sketch.text(call, (MIDDLE, 290), 56, colour, glow=True, alpha=alpha)
-    sketch.text(detail, (MIDDLE, 340), 24, colour, alpha=alpha)
+    sketch.text(call, (sketch.middle, sketch.words_y + 50), 56, colour, glow=True, alpha=alpha)
+    sketch.text(detail, (sketch.middle, sketch.words_y + 100), 24, colour, alpha=alpha)
     for verdict in scene.verdicts:
         if verdict.at_ms == mark.stamp and verdict.kind == "hit" and verdict.points:
             age_ms = scene.now_ms - verdict.at_ms
-            y = 236 - 40 * ease_out(min(1.0, age_ms / 1000))
-            sketch.text(f"+{verdict.points:,}", (MIDDLE, y), 24, theme.TEXT, alpha=fade(age_ms, 1000, 400))
+            y = sketch.words_y - 4 - 40 * ease_out(min(1.0, age_ms / 1000))
+            sketch.text(f"+{verdict.points:,}", (sketch.middle, y), 24, theme.TEXT, alpha=fade(age_ms, 1000, 400))
 
 
-def _draw_placings(sketch: Sketch, scene: Scene[State]) -> None:
+def _draw_placings(sketch: _Swing, scene: Scene[State]) -> None:
     """Everyone's tap in the stage that has just ended, against its zone. They give way to the player's next tap."""
     placings = [verdict for verdict in scene.verdicts if verdict.kind == "placed"]
     if not placings or (scene.seat is not None and scene.state.seats[scene.seat].marks):
@@ -239,21 +247,21 @@ def _draw_placings(sketch: Sketch, scene: Scene[State]) -> None:
     placings.sort(key=lambda verdict: (-verdict.points, abs(verdict.detail[1])))
     alpha = fade(scene.now_ms - placings[0].at_ms, EFFECT_MS, 300)
     centre, half = placings[0].detail[3:]
-    rim = _LENGTH - _ZONE_DEPTH - 14
-    _band(sketch, (centre - half, centre + half), (rim - 76, rim), theme.GOLD, 0.12 * alpha)
-    _band(sketch, (centre - half, centre + half), (rim - 2, rim + 1), theme.GOLD, alpha)
-    sketch.line(_polar(centre, rim - 76), _polar(centre, rim), theme.mix(_NIGHT, theme.GOLD, alpha))
-    stage, top = scene.state.stage, 240 - 12 * len(placings)
+    rim = sketch.length - _ZONE_DEPTH - 14
+    sketch.band((centre - half, centre + half), (rim - 76, rim), theme.GOLD, 0.12 * alpha)
+    sketch.band((centre - half, centre + half), (rim - 2, rim + 1), theme.GOLD, alpha)
+    sketch.line(sketch.polar(centre, rim - 76), sketch.polar(centre, rim), theme.mix(_NIGHT, theme.GOLD, alpha))
+    stage, top = scene.state.stage, sketch.words_y - 12 * len(placings)
     ended = stage.number - (stage.start_ms == placings[0].at_ms)
     # The rod swings behind the table.
-    table = sketch.box((MIDDLE - 212, top - 40, 424, 24 * len(placings) + 34))
-    paint.wash(sketch.surface, table, theme.PANEL, 0.88 * alpha)
-    sketch.text(f"STAGE {ended}", (MIDDLE - 198, top - 24), 14, theme.GOLD, "midleft", alpha=alpha)
+    table = sketch.box((sketch.middle - 212, top - 40, 424, 24 * len(placings) + 34))
+    sketch.painter.wash(table, theme.PANEL, 0.88 * alpha)
+    sketch.text(f"STAGE {ended}", (sketch.middle - 198, top - 24), 14, theme.GOLD, "midleft", alpha=alpha)
     for place, verdict in reversed([*enumerate(placings)]):
-        x, y = MIDDLE - 190, top + 24 * place
+        x, y = sketch.middle - 190, top + 24 * place
         angle, error_ms, hit = verdict.detail[:3]
-        colour, pin = theme.SEAT_COLOURS[verdict.seat], _polar(angle, rim - 16 - 16 * (place % 4))
-        sketch.line(pin, _polar(angle, rim + 6), theme.mix(_NIGHT, colour, alpha), 2)
+        colour, pin = sketch.painter.seat_colour(verdict.seat), sketch.polar(angle, rim - 16 - 16 * (place % 4))
+        sketch.line(pin, sketch.polar(angle, rim + 6), theme.mix(_NIGHT, colour, alpha), 2)
         sketch.seat(verdict.seat, pin, 8, alpha)
         sketch.seat(verdict.seat, (x, y), 8, alpha)
         sketch.text(name_of(scene, verdict.seat), (x + 18, y), 17, colour, "midleft", alpha=alpha, width=150)
@@ -262,12 +270,15 @@ def _draw_placings(sketch: Sketch, scene: Scene[State]) -> None:
         sketch.text(points, (x + 386, y), 17, theme.GOLD if hit else theme.RED, "midright", alpha=alpha)
 
 
-def _draw_open_taps(sketch: Sketch, state: State) -> None:
+def _draw_open_taps(sketch: _Swing, state: State) -> None:
     """A spectator sees each tap as it is made."""
     for index, seat in enumerate(state.seats):
         for mark in seat.marks:
-            pin, y = _polar(mark.angle, _LENGTH + 46 + 16 * (index % 4)), 614 - 24 * (len(state.seats) - 1 - index)
-            sketch.line(_polar(mark.angle, _LENGTH), pin, theme.SEAT_COLOURS[index], 2)
+            pin, y = (
+                sketch.polar(mark.angle, sketch.length + 46 + 16 * (index % 4)),
+                sketch.height - 26 - 24 * (len(state.seats) - 1 - index),
+            )
+            sketch.line(sketch.polar(mark.angle, sketch.length), pin, sketch.painter.seat_colour(index), 2)
             sketch.seat(index, pin, 8)
             sketch.seat(index, (32, y), 7)
             sketch.text(_signed(mark.error_ms), (48, y), 16, theme.GREEN if mark.hit else theme.RED, "midleft")

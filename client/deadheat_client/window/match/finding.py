@@ -1,26 +1,10 @@
-"""A replay made ready to look at. Loading one blocks, so screens do it in the background."""
-
-from msgspec import Struct
+"""Finding a replay."""
 
 from deadheat_client.address import Address
 from deadheat_client.net.api import Api
+from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.profile import Profile
-from deadheat_client.window.match.frame import Frame, frame_at
-from deadheat_protocol import CATALOG
-from deadheat_protocol.replay import Replay, ReplayError, Rerun, read_replay, rerun
-
-
-class Recording(Struct, frozen=True):
-    replay: Replay
-    run: Rerun
-
-    @classmethod
-    def of(cls, replay: Replay) -> "Recording":
-        return cls(replay, rerun(replay, CATALOG))
-
-    def frame(self, at_ms: int, *, running: bool = False) -> Frame:
-        replay = self.replay
-        return frame_at(self.run.timeline, at_ms, replay.result.players, tracks=replay.pointers, running=running)
+from deadheat_protocol.replay import ReplayError, read_replay
 
 
 def find_recording(match_id: str, profile: Profile, address: Address | None, in_hand: bytes = b"") -> Recording:

@@ -1,16 +1,13 @@
 """What is drawn around and over a game's view: scoreboard, clock, countdown and the state of the connection."""
 
-from functools import partial
 from typing import NamedTuple
 
-from pygame import FRect
-
-from deadheat_client.window import icons, paint, theme
-from deadheat_client.window.match import wording
-from deadheat_client.window.match.frame import Connection, Frame
-from deadheat_client.window.match.kept import Kept
-from deadheat_client.window.stage import Stage, columns
-from deadheat_client.window.theme import Colour
+from deadheat_client.presentation import icons, theme, wording
+from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.match.frame import Connection, Frame
+from deadheat_client.presentation.painter import Painter
+from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.theme import Colour
 
 HEADER_HEIGHT = 68
 FOOTER_HEIGHT = 46
@@ -40,7 +37,7 @@ class _Entry(NamedTuple):
     note_colour: Colour
 
 
-def draw_clock(stage: Stage, box: FRect, frame: Frame) -> None:
+def draw_clock(stage: Stage, box: Rect, frame: Frame) -> None:
     """The time left or, in a game with no fixed end, the time played."""
     if frame.ends_ms is None:
         shown, hurry = wording.clock(frame.now_ms), False
@@ -50,42 +47,42 @@ def draw_clock(stage: Stage, box: FRect, frame: Frame) -> None:
     stage.text(shown, box.center, 36, theme.GOLD if hurry else theme.TEXT, "center", bold=True, glow=hurry)
 
 
-def draw_scoreboard(stage: Stage, box: FRect, frame: Frame, kept: Kept) -> None:
+def draw_scoreboard(stage: Stage, box: Rect, frame: Frame) -> None:
     """Seats keep their places, half on either side of the clock."""
     draw_clock(stage, box, frame)
     a_side = (len(frame.players) + 1) // 2
     width = min((box.width - _CLOCK_WIDTH) / 2 - EDGE, _WIDEST_SEAT * a_side)
-    side = FRect(0, box.y + 7, width, box.height - 14)
+    side = Rect(0, box.y + 7, width, box.height - 14)
     left = side.move_to(right=box.centerx - _CLOCK_WIDTH / 2)
-    right = side.move_to(left=box.centerx + _CLOCK_WIDTH / 2)
+    right = side.move_to(x=box.centerx + _CLOCK_WIDTH / 2)
     cells = columns(left, a_side, 6) + columns(right, a_side, 6)
     best = max(1, *frame.scores)
     for seat, name in enumerate(wording.names(frame.players)):
         score, cell = frame.scores[seat], cells[seat]
         entry = _Entry(seat, name, score, score == best, seat == frame.seat, *_seat_note(frame, seat))
-        kept.show(stage.surface, seat, stage.rect(cell), entry, partial(_draw_seat, stage, cell, entry))
+        stage.painter.layer(stage.rect(cell), _draw_seat, stage.scale, entry)
 
 
-def draw_countdown(stage: Stage, box: FRect, frame: Frame) -> None:
-    card = FRect(0, 0, 860, 300).move_to(center=box.center)
+def draw_countdown(stage: Stage, box: Rect, frame: Frame) -> None:
+    card = Rect.at(box.center, 860, 300)
     if frame.now_ms < 0:
         stage.panel(card, theme.mix(theme.BLACK, theme.PANEL, 0.5), frame.view.accent)
         stage.text(frame.title.upper(), (card.centerx, card.y + 40), theme.LARGE, theme.TEXT, "center", bold=True)
         line = " vs ".join(wording.names(frame.players)) if frame.seat is None else frame.view.guide.controls
-        stage.paragraph(line, FRect(card.x + 24, card.bottom - 76, card.width - 48, 64), centred=True)
+        stage.paragraph(line, Rect(card.x + 24, card.bottom - 76, card.width - 48, 64), centred=True)
     fade = 0.35 + 0.65 * ((frame.wait_ms - 1) % 1000) / 1000
     number = str(frame.count), (card.centerx, card.centery - 4)
     stage.text(*number, 140, frame.view.accent, "center", bold=True, glow=True, alpha=fade)
 
 
-def draw_banner(stage: Stage, box: FRect, message: str, colour: Colour) -> None:
+def draw_banner(stage: Stage, box: Rect, message: str, colour: Colour) -> None:
     """One line across the top of the view."""
-    banner = FRect(0, 0, min(stage.width(message) + 48, 1100), 44).move_to(midtop=(box.centerx, box.y + 10))
+    banner = Rect.at((box.centerx, box.y + 10), min(stage.width(message) + 48, box.width - 16, 1100), 44, "midtop")
     stage.panel(banner, theme.mix(theme.BLACK, colour, 0.18), colour)
     stage.text(message, banner.center, theme.BODY, theme.TEXT, "center", max_width=banner.width - 24)
 
 
-def draw_connection(stage: Stage, box: FRect, frame: Frame, connection: Connection) -> None:
+def draw_connection(stage: Stage, box: Rect, frame: Frame, connection: Connection) -> None:
     """From the right of the footer: the meter, who watches, and in the middle what most needs saying."""
     right, middle = box.right - EDGE, box.centery
     if frame.seat is not None:
@@ -93,15 +90,15 @@ def draw_connection(stage: Stage, box: FRect, frame: Frame, connection: Connecti
         bars = 0 if rtt_ms is None else sum(rtt_ms <= good_ms for good_ms in _GOOD_TRIPS_MS)
         colour = theme.RED if connection.void or not bars else theme.GOLD if bars < 3 else theme.GREEN
         for bar in range(len(_GOOD_TRIPS_MS)):
-            pip = FRect(right - 28 + 7 * bar, middle + 4 - 5 * bar, 5, 6 + 5 * bar)
-            stage.surface.fill(colour if bar < bars else theme.LINE, stage.rect(pip))
+            pip = Rect(right - 28 + 7 * bar, middle + 4 - 5 * bar, 5, 6 + 5 * bar)
+            stage.fill(pip, colour if bar < bars else theme.LINE)
         label = f"{wording.NOTHING if rtt_ms is None else rtt_ms} ms"
         stage.text(label, (right - 38, middle), theme.SMALL, colour, "midright", max_width=84)
         right -= 130
     if connection.spectators:
         label = f"{connection.spectators} watching"
         drawn = stage.text(label, (right, middle), theme.SMALL, theme.MUTED, "midright", max_width=150)
-        stage.icon(icons.EYE, (drawn.left - 16, middle), 11, theme.MUTED)
+        stage.icon(icons.EYE, (drawn.x - 16, middle), 11, theme.MUTED)
     message, colour = _news(frame, connection)
     stage.text(message, box.center, theme.SMALL, colour, "center", bold=colour != theme.MUTED, max_width=640)
 
@@ -116,24 +113,27 @@ def _news(frame: Frame, connection: Connection) -> tuple[str, Colour]:
     return f"{frame.title} · {'rated' if connection.rated else 'unrated'}", theme.MUTED
 
 
-def _draw_seat(stage: Stage, cell: FRect, entry: _Entry) -> None:
+def _draw_seat(painter: Painter, scale: float, entry: _Entry) -> None:
+    stage = Stage(painter, scale)
+    cell = stage.window
+    painter.fill(painter.area, theme.BLACK)
     seat, name, score, leads, mine, note, note_colour = entry
-    colour = theme.MUTED if note == _FORFEITED else theme.SEAT_COLOURS[seat]
+    colour = theme.MUTED if note == _FORFEITED else painter.seat_colour(seat)
     stage.panel(
         cell, theme.mix(theme.PANEL, colour, 0.16 * mine), colour if mine else theme.mix(theme.LINE, colour, 0.2)
     )
     upper, lower = cell.y + 15, cell.bottom - 17
     if cell.width > 250:
-        paint.seat_shape(stage.surface, seat, stage.point((cell.x + 26, cell.centery)), 13 * stage.scale, colour)
+        stage.seat(seat, (cell.x + 26, cell.centery), 13, colour)
         at = cell.right - 14, cell.centery
         drawn = stage.text(f"{score:,}", at, 32, colour, "midright", bold=True, max_width=150)
-        room = drawn.left - cell.x - 84
+        room = drawn.x - cell.x - 84
         stage.text(name, (cell.x + 50, upper + 3 if note else cell.centery), theme.BODY, max_width=room)
         stage.text(note, (cell.x + 50, lower + 5), 15, note_colour, max_width=room)
         if leads:
-            stage.icon(icons.CROWN, (drawn.left - 18, cell.centery), 10, theme.GOLD)
+            stage.icon(icons.CROWN, (drawn.x - 18, cell.centery), 10, theme.GOLD)
     else:
-        paint.seat_shape(stage.surface, seat, stage.point((cell.x + 17, lower)), 9 * stage.scale, colour)
+        stage.seat(seat, (cell.x + 17, lower), 9, colour)
         urgent = note_colour != theme.MUTED
         label = (note, note_colour) if urgent else ("You" if mine else name, theme.TEXT)
         stage.text(label[0], (cell.x + 9, upper), 15, label[1], bold=mine, max_width=cell.width - 16 - 18 * leads)

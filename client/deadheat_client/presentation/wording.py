@@ -1,15 +1,34 @@
-"""Figures of a match, as they are written on screen."""
+"""Names and figures, as they are written on screen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
+from typing import Protocol
 
-from deadheat_client.window.screens.people import shares_name
 from deadheat_protocol.names import tag
 from deadheat_protocol.results import Player
 from deadheat_protocol.story import Form
 
 NOTHING = "–"
+
+
+class Person(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def bot(self) -> bool: ...
+
+
+def shares_name(person: Person, others: Iterable[Person]) -> bool:
+    return any(other.id != person.id and other.name.casefold() == person.name.casefold() for other in others)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def clock(ms: int) -> str:

@@ -1,19 +1,18 @@
 """Groove Grid's picture: neon boards on a dark canvas that rings with the beat."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 
-import pygame
-
-from deadheat_client.window import paint, text, theme
-from deadheat_client.window.views.groove_board import NEONS, BoardPicture, hearts
-from deadheat_client.window.views.sketch import (
+from deadheat_client.presentation import keys as keyboard
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Box, Rect
+from deadheat_client.presentation.painter import Painter
+from deadheat_client.presentation.views.groove_board import NEONS, BoardPicture, draw_hearts
+from deadheat_client.presentation.views.sketch import (
     HEIGHT,
     MIDDLE,
     SMALLEST_TEXT_PX,
     WIDTH,
-    Box,
     Layout,
     Sketch,
     ease_out,
@@ -21,17 +20,20 @@ from deadheat_client.window.views.sketch import (
     name_of,
     watching_several,
 )
-from deadheat_client.window.views.view import Beat, Cue, Guide, Key, Press, Scene, View
+from deadheat_client.presentation.views.view import Beat, Cue, Guide, Key, Press, Scene, View
 from deadheat_protocol.games.groove import BEATS_A_BAR, MOST_COMBO, SIDE, State, Strike, Tempo
 from deadheat_protocol.rules import Step, Verdict
 from deadheat_protocol.timing import SETTLE_MS
 
 RING_MS = 900
 
-_OWN: Box = (MIDDLE - 256, 58, 512, 512)
+_UPRIGHT = 540, 900
+_OWN = Rect(MIDDLE - 256, 58, 512, 512)
+_OWN_UPRIGHT = Rect(14, 320, 512, 512)
+"""Low, where the thumbs are."""
 _KEY_CAPS = "1234QWERASDFZXCV"
 _KEYS = tuple(
-    Key(f"groove.{cell}", f"Row {cell // SIDE + 1}, tile {cell % SIDE + 1}", getattr(pygame, f"KSCAN_{cap}"))
+    Key(f"groove.{cell}", f"Row {cell // SIDE + 1}, tile {cell % SIDE + 1}", keyboard.at(cap))
     for cell, cap in enumerate(_KEY_CAPS)
 )
 _CELL_OF_KEY = {key.name: cell for cell, key in enumerate(_KEYS)}
@@ -62,24 +64,25 @@ class GrooveView(View[State, Strike]):
         ),
     )
 
-    def draw(self, surface: pygame.Surface, rect: pygame.Rect, scene: Scene[State]) -> None:
-        sketch, state = Sketch(surface, rect), scene.state
-        with sketch.clipped(rect):
-            surface.blit(_backdrop(rect.size), rect)
+    def paint(self, painter: Painter, rect: Rect, scene: Scene[State]) -> None:
+        sketch, state = Sketch(painter, rect, _UPRIGHT), scene.state
+        with painter.clipped(rect):
+            painter.layer(rect, _backdrop)
             scene.breathe()
             if scene.now_ms >= 0 and not scene.reduced_flashing:
                 _draw_rings(sketch, self.beats(state, scene.now_ms - RING_MS + 1, scene.now_ms + 1), scene)
             if watching_several(scene, len(state.boards)):
-                _draw_tempo(sketch, scene, MIDDLE - 140)
-                for seat, box in enumerate(_gallery(len(state.boards))):
+                _draw_tempo(sketch, scene, sketch.middle - 140, 30)
+                for seat, box in enumerate(_gallery(sketch, len(state.boards))):
                     _draw_other(sketch, scene, box, seat, Step(state, tuple(scene.verdicts)), scene.now_ms)
             else:
-                _draw_tempo(sketch, scene, _OWN[0] + 6)
+                _draw_tempo(sketch, scene, _own(sketch).x + 6, _own(sketch).y - 28)
                 _draw_opponents(sketch, scene)
                 _draw_own(sketch, scene)
 
-    def play_area(self, rect: pygame.Rect, seats: int) -> pygame.Rect:
-        return Layout(rect).box(_OWN)
+    def pointing_area(self, rect: Rect, seats: int) -> Rect:
+        layout = Layout(rect, _UPRIGHT)
+        return layout.box(_own(layout))
 
     def action(self, press: Press) -> Strike | None:
         if press.key is not None:
@@ -113,16 +116,17 @@ class GrooveView(View[State, Strike]):
         return beats
 
 
-@lru_cache(maxsize=4)
-def _backdrop(size: tuple[int, int]) -> pygame.Surface:
-    image = pygame.Surface(size)
-    image.fill(theme.CANVAS)
-    scale = Layout(image.get_rect()).scale
+def _backdrop(painter: Painter) -> None:
+    width, height, scale = int(painter.area.width), int(painter.area.height), Layout(painter.area, _UPRIGHT).scale
+    painter.fill(painter.area, theme.CANVAS)
     step, side = max(6, round(32 * scale)), max(1, round(2 * scale))
-    for y in range(size[1] // 2 % step, size[1], step):
-        for x in range(size[0] // 2 % step, size[0], step):
-            image.fill((32, 32, 50), (x, y, side, side))
-    return image
+    for y in range(height // 2 % step, height, step):
+        for x in range(width // 2 % step, width, step):
+            painter.fill((x, y, side, side), (32, 32, 50))
+
+
+def _own(layout: Layout) -> Rect:
+    return _OWN_UPRIGHT if layout.upright else _OWN
 
 
 def _draw_rings(sketch: Sketch, beats: Sequence[Beat], scene: Scene[State]) -> None:
@@ -132,62 +136,75 @@ def _draw_rings(sketch: Sketch, beats: Sequence[Beat], scene: Scene[State]) -> N
         colour = theme.mix(theme.CANVAS, NEONS[(scene.state.level - 1) % len(NEONS)], strength)
         radius, width = (120 + 520 * ease_out(age_ms / RING_MS)) * sketch.scale, (2 + strong) * sketch.scale
         # Not smoothed: at this size that would cost more than the rest of the picture.
-        pygame.draw.circle(sketch.surface, colour, sketch.rect.center, radius, max(1, round(width)))
+        sketch.painter.disc(sketch.rect.center, radius, colour, width, smooth=False)
 
 
-def _draw_tempo(sketch: Sketch, scene: Scene[State], left: float) -> None:
+def _draw_tempo(sketch: Sketch, scene: Scene[State], left: float, y: float) -> None:
     tempo = scene.state.tempo
     colour = NEONS[(tempo.level - 1) % len(NEONS)]
     risen = [fade(scene.now_ms - verdict.at_ms, SETTLE_MS) for verdict in scene.verdicts if verdict.kind == "level"]
     for strength in risen:
-        sketch.glow((left + 50, 30), 150, colour, strength)
-    sketch.text(f"LEVEL {tempo.level}", (left, 30), 24, colour, "midleft", glow=True)
-    sketch.text(f"{tempo.bpm} BPM", (left + 120, 31), 16, theme.MUTED, "midleft")
+        sketch.glow((left + 50, y), 150, colour, strength)
+    sketch.text(f"LEVEL {tempo.level}", (left, y), 24, colour, "midleft", glow=True)
+    sketch.text(f"{tempo.bpm} BPM", (left + 120, y + 1), 16, theme.MUTED, "midleft")
     playing = (tempo.next_beat(scene.now_ms + 1) - 1) % BEATS_A_BAR if scene.now_ms >= 0 else None
     for in_bar in range(BEATS_A_BAR):
-        sketch.disc((left + 216 + 20 * in_bar, 31), 5, colour if in_bar == playing else theme.LINE)
+        sketch.disc((left + 216 + 20 * in_bar, y + 1), 5, colour if in_bar == playing else theme.LINE)
 
 
 def _draw_own(sketch: Sketch, scene: Scene[State]) -> None:
     scene.breathe()
-    seat = scene.seat or 0
+    seat, own = scene.seat or 0, _own(sketch)
     combo, lives = scene.state.boards[seat].combo, scene.state.boards[seat].lives
-    image = hearts(lives, 14 * sketch.scale)
     for life in range(lives):
-        sketch.glow((_OWN[0] + _OWN[2] - 87 + 33.6 * life, 31), 36, theme.RED, 0.5)
-    sketch.surface.blit(image, image.get_rect(midright=sketch.point((_OWN[0] + _OWN[2] - 6, 31))))
+        sketch.glow((own.right - 87 + 33.6 * life, own.y - 27), 36, theme.RED, 0.5)
+    draw_hearts(sketch.painter, sketch.point((own.right - 6, own.y - 27)), lives, 14 * sketch.scale)
     colour = theme.GOLD if combo == MOST_COMBO else theme.CYAN if combo else theme.MUTED
-    sketch.text(f"COMBO ×{combo}", (_OWN[0] + 6, 602), 28, colour, "midleft", glow=combo > 0)
+    sketch.text(f"COMBO ×{combo}", (own.x + 6, own.bottom + 32), 28, colour, "midleft", glow=combo > 0)
     for pip in range(MOST_COMBO):
-        sketch.bar((_OWN[0] + 192 + 40 * pip, 597, 34, 10), colour if pip < combo else theme.PANEL)
+        sketch.bar((own.x + 192 + 40 * pip, own.bottom + 27, 34, 10), colour if pip < combo else theme.PANEL)
     hints = tuple(map(scene.key_labels.get, _CELL_OF_KEY, _KEY_CAPS))
-    BoardPicture(sketch, _OWN, scene.state, seat, scene.now_ms).draw(scene.verdicts, hints)
+    BoardPicture(sketch, own, scene.state, seat, scene.now_ms).draw(scene.verdicts, hints)
 
 
 def _draw_opponents(sketch: Sketch, scene: Scene[State]) -> None:
-    """Small boards down both sides, a second behind, so that they never show a correction."""
+    """Small boards, a second behind, so that they never show a correction."""
     if scene.settled is None:
         return
     others = [seat for seat in range(len(scene.state.boards)) if seat != scene.seat]
-    rows = (len(others) + 1) // 2
+    boxes = _above(sketch, len(others)) if sketch.upright else _down_both_sides(len(others))
+    for seat, box in zip(others, boxes, strict=True):
+        _draw_other(sketch, scene, box, seat, scene.settled, scene.now_ms - SETTLE_MS)
+
+
+def _down_both_sides(count: int) -> list[Box]:
+    rows = (count + 1) // 2
     side = min(200, (HEIGHT - 16) / max(rows, 1) - 34)
-    for index, seat in enumerate(others):
-        middle = WIDTH - 132 if index % 2 == 0 else 132
-        top = (HEIGHT - rows * (side + 34)) / 2 + index // 2 * (side + 34) + 28
-        _draw_other(sketch, scene, (middle - side / 2, top, side, side), seat, scene.settled, scene.now_ms - SETTLE_MS)
+    top = (HEIGHT - rows * (side + 34)) / 2 + 28
+    return [
+        ((132 if index % 2 else WIDTH - 132) - side / 2, top + index // 2 * (side + 34), side, side)
+        for index in range(count)
+    ]
 
 
-def _gallery(seats: int) -> list[Box]:
-    """Boards of one size, in one row or two."""
-    rows = 1 if seats <= 3 else 2
-    columns = -(-seats // rows)
-    side = min(WIDTH / columns - 32, (HEIGHT - 60) / rows - 44)
+def _above(layout: Layout, count: int) -> list[Box]:
+    return _grid(Rect(0, 0, layout.width, _OWN_UPRIGHT.y - 48), count, 1 if count <= 3 else 2)
+
+
+def _gallery(layout: Layout, seats: int) -> list[Box]:
+    across, down = (1 if seats <= 3 else 2), (seats if seats <= 2 else (seats + 1) // 2)
+    return _grid(Rect(0, 56, layout.width, layout.height - 60), seats, down if layout.upright else across)
+
+
+def _grid(area: Rect, count: int, rows: int) -> list[Box]:
+    """Boards of one size, with room for a heading over each."""
+    columns = max(1, -(-count // rows))
+    side = min(area.width / columns - 32, area.height / rows - 44)
     boxes = []
-    for seat in range(seats):
-        row, column = divmod(seat, columns)
-        left = MIDDLE + (column - min(columns, seats - row * columns) / 2) * (side + 32) + 16
-        top = 56 + (HEIGHT - 60 - rows * (side + 44)) / 2 + row * (side + 44) + 34
-        boxes.append((left, top, side, side))
+    for index in range(count):
+        row, column = divmod(index, columns)
+        left = area.centerx + (column - min(columns, count - row * columns) / 2) * (side + 32) + 16
+        boxes.append((left, area.centery + (row - rows / 2) * (side + 44) + 34, side, side))
     return boxes
 
 
@@ -198,20 +215,19 @@ def _draw_other(sketch: Sketch, scene: Scene[State], box: Box, seat: int, step: 
     BoardPicture(sketch, box, step.state, seat, now_ms).draw(step.verdicts)
     board, size = step.state.boards[seat], min(22, max(13, side / 14))
     # A small board's heading is wider than the board, to leave room for a name.
-    width_px, size_px = round((max(200, side) - 8) * sketch.scale), size * sketch.scale
+    width_px, size_px = round((max(side + 32 if sketch.upright else 200, side) - 8) * sketch.scale), size * sketch.scale
     if size_px >= SMALLEST_TEXT_PX:
-        heading = _heading(seat, name_of(scene, seat), board.combo, board.lives, width_px, size_px)
-        sketch.surface.blit(heading, heading.get_rect(center=sketch.point((left + side / 2, top - size * 0.8))))
+        (x, y), height_px = sketch.point((left + side / 2, top - size * 0.8)), round(1.6 * size_px)
+        place = int(x) - width_px // 2, int(y) - height_px // 2, width_px, height_px
+        facts = seat, name_of(scene, seat), board.combo, board.lives, size_px
+        sketch.painter.layer(place, _heading, *facts, blend="over")
     if scene.seat is None and seat < len(scene.pointers) and (share := scene.pointers[seat]):
         sketch.pointer(seat, box, share)
 
 
-@lru_cache(maxsize=128)
-def _heading(seat: int, name: str, combo: int, lives: int, width: int, size: float) -> pygame.Surface:
-    image = pygame.Surface((width, round(1.6 * size)), pygame.SRCALPHA)
-    y, row = image.get_height() // 2, hearts(lives, size * 0.44)
-    paint.seat_shape(image, seat, (size / 2, y), size / 2)
-    text.draw(image, name, (size * 1.4, y), size, theme.SEAT_COLOURS[seat], "midleft", max_width=width - size * 6.4)
-    text.draw(image, f"×{combo}", (width - size * 3.4, y), size, theme.MUTED, "midright")
-    image.blit(row, row.get_rect(midright=(width, y)))
-    return image
+def _heading(painter: Painter, seat: int, name: str, combo: int, lives: int, size: float) -> None:
+    width, y = painter.area.width, painter.area.height // 2
+    painter.seat(seat, (size / 2, y), size / 2)
+    painter.text(name, (size * 1.4, y), size, painter.seat_colour(seat), "midleft", max_width=width - size * 6.4)
+    painter.text(f"×{combo}", (width - size * 3.4, y), size, theme.MUTED, "midright")
+    draw_hearts(painter, (width, y), lives, size * 0.44)

@@ -1,8 +1,8 @@
 """What is heard of a match."""
 
-from deadheat_client.window.audio import Sound
-from deadheat_client.window.audio.beats import MAX_OFFSET_MS, Rhythm, strokes_of
-from deadheat_client.window.match.frame import Frame
+from deadheat_client.presentation.match.frame import Frame
+from deadheat_client.presentation.sound.rhythm import MAX_OFFSET_MS, Rhythm, strokes_of
+from deadheat_client.presentation.sound.speaker import Speaker
 from deadheat_protocol import SETTLE_MS
 
 # Older news, met on joining or seeking, is passed over.
@@ -10,7 +10,7 @@ _FRESH_MS = 400
 
 
 class Soundtrack:
-    def __init__(self, sound: Sound) -> None:
+    def __init__(self, sound: Speaker) -> None:
         self._sound = sound
         self._heard: set[str] = set()
         self._count = 0

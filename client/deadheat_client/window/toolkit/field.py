@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 import pygame
-from pygame import FRect
-from pygame.typing import RectLike
 
-from deadheat_client.window import theme, typefaces
-from deadheat_client.window.controls import Control
-from deadheat_client.window.ui import Ui
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Box, Rect
+from deadheat_client.presentation.lines import clusters
+from deadheat_client.window.toolkit.controls import Control
+from deadheat_client.window.toolkit.ui import Ui
 
 _PADDING = 18
 
@@ -30,8 +30,8 @@ class TextField:
         self._selected |= replace
         self._insert(" ".join(pygame.scrap.get_text().split()))
 
-    def draw(self, ui: Ui, box: RectLike, on_enter: Callable[[], object], *, priority: int = 0) -> None:
-        area = FRect(box)
+    def draw(self, ui: Ui, box: Box, on_enter: Callable[[], object], *, priority: int = 0) -> None:
+        area = Rect(*box)
         room = area.width - 2 * _PADDING
         before = self._before + self._composing
         while ui.width(before) > room:
@@ -41,7 +41,7 @@ class TextField:
         def place_caret(share: float) -> None:
             value, reach = self.value, share * area.width - _PADDING
             self._before, self._selected = hidden, False
-            for cluster in typefaces.clusters(value[len(hidden) :]):
+            for cluster in clusters(value[len(hidden) :]):
                 if ui.width(self._before[len(hidden) :] + cluster) > reach + 6:
                     break
                 self._before += cluster
@@ -59,7 +59,7 @@ class TextField:
         else:
             ui.text(self._hint, (left + 4, area.centery), colour=theme.dim(theme.MUTED, 0.8), max_width=room)
         if focused:
-            ui.surface.fill(theme.CYAN, ui.rect((caret, area.centery - 14, 2.5, 28)))
+            ui.fill((caret, area.centery - 14, 2.5, 28), theme.CYAN)
 
     def edit(self, event: pygame.Event) -> bool:
         if event.type == pygame.TEXTINPUT:
@@ -93,7 +93,7 @@ class TextField:
         return True
 
     def _move(self, key: int) -> bool:
-        before, after = list(typefaces.clusters(self._before)), list(typefaces.clusters(self._after))
+        before, after = list(clusters(self._before)), list(clusters(self._after))
         match key:
             case pygame.K_BACKSPACE | pygame.K_DELETE if self._selected:
                 before, after = [], []

@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from deadheat_client.window.match import wording
-from deadheat_client.window.views import VIEWS
-from deadheat_client.window.views.view import EFFECT_MS, AnyView, Scene, Share
+from deadheat_client.presentation import wording
+from deadheat_client.presentation.views import VIEWS
+from deadheat_client.presentation.views.view import EFFECT_MS, AnyView, Scene, Share
 from deadheat_protocol import SETTLE_MS, Step, Verdict
 from deadheat_protocol.pointers import position_at
 from deadheat_protocol.results import Player

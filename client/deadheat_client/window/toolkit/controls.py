@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import pygame
 
+from deadheat_client.presentation.geometry import Rect
+
 ENTER_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER)
 _DIRECTIONS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 _PAGE_KEYS = {pygame.K_PAGEUP: -1, pygame.K_PAGEDOWN: 1}
@@ -15,7 +17,7 @@ class Control:
     """A widget as it was last drawn. The key names it from one frame to the next."""
 
     key: str
-    rect: pygame.Rect
+    rect: Rect
     press: Callable[[], object] | None = None
     """Enter, or a click unless it is dragged."""
     step: Callable[[int], bool] | None = None
@@ -76,7 +78,7 @@ class Controls:
             self._drag(event.pos)
         elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
             held, self._held = self.drawn.get(self._held or ""), None
-            if held and held.press and not held.drag and held.rect.collidepoint(event.pos):
+            if held and held.press and not held.drag and held.rect.contains(event.pos):
                 self._on_press()
                 held.press()
 
@@ -100,9 +102,9 @@ class Controls:
     def _neighbour(self, start: Control, across: int, down: int) -> Control:
         """The nearest control in a direction, much preferring those in line with the start."""
 
-        def gaps(control: Control) -> tuple[int, int]:
+        def gaps(control: Control) -> tuple[float, float]:
             a, b = start.rect, control.rect
-            right, left, below, above = b.left - a.right, a.left - b.right, b.top - a.bottom, a.top - b.bottom
+            right, left, below, above = b.x - a.right, a.x - b.right, b.y - a.bottom, a.y - b.bottom
             if across:
                 return right if across > 0 else left, max(below, above, 0)
             return below if down > 0 else above, max(right, left, 0)
@@ -111,7 +113,7 @@ class Controls:
         return min(ahead, key=lambda control: gaps(control)[0] + 4 * gaps(control)[1], default=start)
 
     def _under(self, position: tuple[int, int]) -> str | None:
-        return next((key for key, control in reversed(self.drawn.items()) if control.rect.collidepoint(position)), None)
+        return next((key for key, control in reversed(self.drawn.items()) if control.rect.contains(position)), None)
 
     def _drag(self, position: tuple[int, int]) -> None:
         held = self.drawn.get(self._held or "")

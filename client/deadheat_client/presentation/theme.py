@@ -1,4 +1,4 @@
-"""The look of the window: the shared palette, and the sizes that every screen uses."""
+"""The look of the game: the shared palette, and the sizes that every screen uses."""
 
 from functools import lru_cache
 
@@ -73,11 +73,6 @@ def mix(start: Colour, end: Colour, share: float) -> Colour:
         round(green + (to_green - green) * share),
         round(blue + (to_blue - blue) * share),
     )
-
-
-def opacity(alpha: float) -> int:
-    """An alpha from 0 to 1 as pygame takes it."""
-    return 255 if alpha >= 1 else round(255 * alpha) if alpha > 0 else 0
 
 
 def dim(colour: Colour, strength: float) -> Colour:

@@ -1,17 +1,14 @@
-"""What the drum machine is to play. Nothing here needs numpy, which is slow to import."""
+"""What the drum machine is to play."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from msgspec import Struct
 
-from deadheat_client.window.views.view import Beat
+from deadheat_client.presentation.sound.recipes import Drum
+from deadheat_client.presentation.views.view import Beat
 
-RATE_HZ = 48_000
-BUFFER_SAMPLES = 512
 MAX_OFFSET_MS = 500
 
-Drum = Literal["kick", "snare", "closed hat", "open hat"]
 Stroke = tuple[float, Drum]
 
 

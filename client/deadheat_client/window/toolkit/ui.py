@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 import pygame
-from pygame import FRect
-from pygame.typing import RectLike
 
-from deadheat_client.window import icons, paint, theme
-from deadheat_client.window.controls import Control, Controls
-from deadheat_client.window.stage import Stage, columns
-from deadheat_client.window.theme import Colour
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.geometry import Box, Rect, columns
+from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.theme import Colour
+from deadheat_client.window.painter import SurfacePainter
+from deadheat_client.window.toolkit.controls import Control, Controls
 
 Value = TypeVar("Value")
 OnPress = Callable[[], object]
 
-BODY = FRect(theme.MARGIN, 112, theme.STAGE[0] - 2 * theme.MARGIN, theme.STAGE[1] - 152)
+BODY = Rect(theme.MARGIN, 112, theme.STAGE[0] - 2 * theme.MARGIN, theme.STAGE[1] - 152)
 """What is left of the stage under `Ui.page`'s heading."""
 
 
@@ -23,7 +23,7 @@ class Ui(Stage):
     """A stage with widgets. Each is known by its label, so give a `key` where labels repeat or change."""
 
     def __init__(self, surface: pygame.Surface, controls: Controls, *, covered: bool = False) -> None:
-        super().__init__(surface)
+        super().__init__(SurfacePainter(surface))
         self.controls = controls
         self._covered = covered
         controls.clear()
@@ -35,21 +35,21 @@ class Ui(Stage):
 
     def page(self, title: str, on_back: OnPress, note: str = "", colour: Colour = theme.GREEN) -> None:
         """The background, a way back and a heading, with a note on the right."""
-        paint.backdrop(self.surface)
+        self.backdrop()
         self.button((theme.MARGIN, 34, 132, 48), "Back", on_back, icon=icons.LEFT, colour=theme.MUTED, priority=-1)
         noted = self.text(note, (BODY.right, 58), theme.SMALL, theme.MUTED, "midright", max_width=480)
-        self.text(title, (216, 58), theme.TITLE, colour, bold=True, glow=True, max_width=noted.left - 240)
+        self.text(title, (216, 58), theme.TITLE, colour, bold=True, glow=True, max_width=noted.x - 240)
 
-    def dialog(self, width: float, height: float, title: str, colour: Colour = theme.CYAN) -> FRect:
+    def dialog(self, width: float, height: float, title: str, colour: Colour = theme.CYAN) -> Rect:
         """Shade what has been drawn and put a titled box over it. Returns the room inside."""
-        box = FRect(0, 0, width, height).move_to(center=(theme.STAGE[0] / 2, theme.STAGE[1] / 2))
-        paint.wash(self.surface, self.surface.get_rect(), theme.BLACK, 0.78)
+        box = Rect.at((theme.STAGE[0] / 2, theme.STAGE[1] / 2), width, height)
+        self.painter.wash(self.painter.area, theme.BLACK, 0.78)
         self.panel(box, theme.mix(theme.BLACK, theme.PANEL, 0.6))
         self.frame(box, colour, 0.7)
         self.text(title, (box.centerx, box.y + 52), theme.LARGE, colour, "center", bold=True, max_width=width - 64)
-        return FRect(box.x + 32, box.y + 88, width - 64, height - 120)
+        return Rect(box.x + 32, box.y + 88, width - 64, height - 120)
 
-    def plate(self, box: RectLike, control: Control, colour: Colour, tint: float = 0.0) -> bool:
+    def plate(self, box: Box, control: Control, colour: Colour, tint: float = 0.0) -> bool:
         """The face of a control: lit under the pointer, and ringed in neon when it has the focus."""
         focused = self.add(control)
         tint += 0.08 * (focused or (self.controls.hover == control.key and not self._covered))
@@ -58,15 +58,13 @@ class Ui(Stage):
             self.frame(box, theme.TEXT if colour == theme.MUTED else colour)
         return focused
 
-    def card(
-        self, box: RectLike, key: str, on_press: OnPress, colour: Colour = theme.CYAN, *, priority: int = 0
-    ) -> bool:
+    def card(self, box: Box, key: str, on_press: OnPress, colour: Colour = theme.CYAN, *, priority: int = 0) -> bool:
         """A blank button to draw on, such as a row of a list. True if it has the focus."""
         return self.plate(box, Control(key, self.rect(box), on_press, priority=priority), colour)
 
     def button(
         self,
-        box: RectLike,
+        box: Box,
         label: str,
         on_press: OnPress | None,
         *,
@@ -78,7 +76,7 @@ class Ui(Stage):
         key: str | None = None,
     ) -> None:
         """With nothing to do it is greyed out. The primary one stands out, and starts with the focus."""
-        area = FRect(box)
+        area = Rect(*box)
         if on_press is None:
             self.panel(area, None, theme.LINE)
             ink = accent = theme.mix(theme.LINE, theme.MUTED, 0.4)
@@ -90,11 +88,11 @@ class Ui(Stage):
         centre, room = (area.centerx + indent / 2, area.centery), area.width - indent - 12
         drawn = self.text(label, centre, size, ink, "center", bold=primary, max_width=room)
         if icon:
-            self.icon(icon, (drawn.left - indent * 0.65, area.centery), size * 0.45, accent)
+            self.icon(icon, (drawn.x - indent * 0.65, area.centery), size * 0.45, accent)
 
     def choice(
         self,
-        box: RectLike,
+        box: Box,
         key: str,
         options: Mapping[Value, str],
         value: Value,
@@ -119,7 +117,7 @@ class Ui(Stage):
             drag=lambda share: pick(min(int(share * len(values)), len(values) - 1)),
         )
         self.plate(box, control, colour)
-        for option, cell in zip(values, columns(FRect(box).inflate(-12, -12), len(values), 0), strict=True):
+        for option, cell in zip(values, columns(Rect(*box).inflate(-12, -12), len(values), 0), strict=True):
             chosen = option == value
             if chosen:
                 self.panel(cell, colour, None)
@@ -127,18 +125,18 @@ class Ui(Stage):
             self.text(options[option], cell.center, theme.BODY, ink, "center", bold=chosen, max_width=cell.width - 4)
 
     def toggle(
-        self, box: RectLike, label: str, on: bool, on_change: Callable[[bool], object], colour: Colour = theme.GREEN
+        self, box: Box, label: str, on: bool, on_change: Callable[[bool], object], colour: Colour = theme.GREEN
     ) -> None:
-        area = FRect(box)
+        area = Rect(*box)
         self.card(area, label, lambda: on_change(not on), colour)
         self.text(label, (area.x + 18, area.centery), max_width=area.width - 100)
-        track = FRect(area.right - 70, area.centery - 13, 52, 26)
-        paint.panel(self.surface, self.rect(track), colour if on else theme.LINE, None, track.height * self.scale)
+        track = Rect(area.right - 70, area.centery - 13, 52, 26)
+        self.painter.panel(self.rect(track), colour if on else theme.LINE, None, track.height * self.scale, 1)
         self.disc((track.centerx + (13 if on else -13), track.centery), 9, theme.BLACK if on else theme.MUTED)
 
     def slider(
         self,
-        box: RectLike,
+        box: Box,
         label: str,
         value: int,
         span: range,
@@ -147,8 +145,8 @@ class Ui(Stage):
         colour: Colour = theme.CYAN,
     ) -> None:
         """A number from `span`, with its label on the left and its value on the right."""
-        area = FRect(box)
-        track = FRect(area.x + area.width * 0.38, area.centery - 3, area.width * 0.62 - 128, 6)
+        area = Rect(*box)
+        track = Rect(area.x + area.width * 0.38, area.centery - 3, area.width * 0.62 - 128, 6)
 
         def move(wanted: float) -> bool:
             nearest = min(span, key=lambda candidate: abs(candidate - wanted))

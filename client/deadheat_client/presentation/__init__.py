@@ -1,0 +1,1 @@
+"""All that a player sees and hears, for the window and the browser alike. It has no pygame, numpy, threads or I/O."""

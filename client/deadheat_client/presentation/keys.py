@@ -1,0 +1,17 @@
+"""Keys by where they lie, whatever is printed on them: USB HID usages, which are also SDL's scancodes."""
+
+from collections.abc import Mapping
+
+from deadheat_client.presentation.views.view import AnyView
+
+SPACE = 44
+
+
+def at(cap: str) -> int:
+    """The key that has this letter or digit on a US keyboard."""
+    return 4 + "ABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890".index(cap)
+
+
+def bound(view: AnyView, bindings: Mapping[str, int]) -> dict[str, int]:
+    """The key for each of a game's actions, by the action's name."""
+    return {key.name: bindings.get(key.name, key.scancode) for key in view.keys}

@@ -1,0 +1,67 @@
+"""Fitting text into lines, by whatever measures it."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+LINE_HEIGHT = 1.4
+ELLIPSIS = "…"
+_JOINER = "\u200d"
+
+Measure = Callable[[str, float], float]
+"""The width of a string at a size, such as `Painter.text_width`."""
+
+
+@lru_cache(maxsize=1024)
+def fit(width: Measure, string: str, size: float, max_width: float) -> str:
+    """As much of the string as fits, with an ellipsis if that is not all of it."""
+    if width(string, size) <= max_width:
+        return string
+    return _head(width, string, size, max_width - width(ELLIPSIS, size)).rstrip() + ELLIPSIS
+
+
+@lru_cache(maxsize=256)
+def wrap(width: Measure, string: str, size: float, max_width: float) -> tuple[str, ...]:
+    """The string in lines that fit, broken between words where it can be."""
+    lines: list[str] = []
+    for paragraph in string.split("\n"):
+        line = ""
+        for word in paragraph.split():
+            if line and width(f"{line} {word}", size) > max_width:
+                lines.append(line)
+                line = ""
+            line = f"{line} {word}" if line else word
+            while width(line, size) > max_width and len(line) > 1:
+                lines.append(_head(width, line, size, max_width) or line[0])
+                line = line[len(lines[-1]) :]
+        lines.append(line)
+    return tuple(lines)
+
+
+def clusters(string: str) -> Iterator[str]:
+    """The string in pieces that must stay whole: a letter with its marks, or a joined emoji."""
+    cluster = ""
+    for character in string:
+        if cluster and not _continues(cluster, character):
+            yield cluster
+            cluster = ""
+        cluster += character
+    if cluster:
+        yield cluster
+
+
+def _continues(cluster: str, character: str) -> bool:
+    if unicodedata.category(character) in {"Mn", "Mc", "Me", "Cf"} or cluster.endswith(_JOINER):
+        return True
+    skin_tone = "\U0001f3fb" <= character <= "\U0001f3ff"
+    flag = len(cluster) == 1 and all("\U0001f1e6" <= half <= "\U0001f1ff" for half in (cluster, character))
+    return skin_tone or flag
+
+
+def _head(width: Measure, string: str, size: float, max_width: float) -> str:
+    head = ""
+    for cluster in clusters(string):
+        if width(head + cluster, size) > max_width:
+            break
+        head += cluster
+    return head

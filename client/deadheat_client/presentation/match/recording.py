@@ -1,0 +1,20 @@
+"""A replay made ready to look at. Loading one blocks, so screens do it in the background."""
+
+from msgspec import Struct
+
+from deadheat_client.presentation.match.frame import Frame, frame_at
+from deadheat_protocol import CATALOG
+from deadheat_protocol.replay import Replay, Rerun, rerun
+
+
+class Recording(Struct, frozen=True):
+    replay: Replay
+    run: Rerun
+
+    @classmethod
+    def of(cls, replay: Replay) -> "Recording":
+        return cls(replay, rerun(replay, CATALOG))
+
+    def frame(self, at_ms: int, *, running: bool = False) -> Frame:
+        replay = self.replay
+        return frame_at(self.run.timeline, at_ms, replay.result.players, tracks=replay.pointers, running=running)

@@ -1,0 +1,84 @@
+"""The pictures of a photo finish, on a strip of film."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import dist
+
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Point, Rect, columns
+from deadheat_client.presentation.match.frame import Frame
+from deadheat_client.presentation.painter import Painter
+from deadheat_client.presentation.stage import Stage
+
+_EDGE = 22
+_HOLE_PITCH = 30
+_MS_A_HOLE = 40
+
+_LOUPE_RADIUS = 112
+_LOUPE_ZOOM = 4
+_WIDEST_ZOOM_PX = 3200
+
+
+def draw_film(stage: Stage, box: Rect, frames: Sequence[Frame], seats: Sequence[int], prefix: str = "") -> None:
+    """One frame that shows all of `seats`, or one for each. The perforations move with match time."""
+    stage.panel(box, theme.BLACK, None)
+    whole = box.inflate(-8, -2 * _EDGE)
+    panes = columns(whole, len(frames), 8)
+    for frame, pane in zip(frames, panes, strict=True):
+        # A narrow pane crops the picture, which keeps it large.
+        with stage.painter.clipped(stage.rect(pane)):
+            _draw_view(stage.painter, stage.rect(whole.move(pane.centerx - whole.centerx, 0)), frame)
+    for hole in range(int(box.width / _HOLE_PITCH) - 1):
+        x = box.x + 8 + _HOLE_PITCH * (hole + -frames[0].now_ms / _MS_A_HOLE % 1)
+        for y in (box.y + 7, box.bottom - 16):
+            stage.fill((x, y, 14, 9), theme.LINE)
+    for pane in panes[1:]:
+        stage.fill((pane.x - 5, pane.y, 2, pane.height), theme.LINE)
+    stage.frame(box, theme.GOLD, 0.6)
+    if len(frames) == 1 and frames[0].view.aims:
+        _draw_loupe(stage, whole, frames[0])
+    for index, (frame, pane) in enumerate(zip(frames, panes, strict=True)):
+        seat = seats[index] if len(frames) > 1 else None
+        _draw_plate(stage, (pane.centerx, box.bottom - 8), f"{prefix}{frame.now_ms / 1000:.3f} s", seat)
+
+
+def _draw_view(painter: Painter, rect: Rect, frame: Frame) -> None:
+    frame.view.paint(painter, rect, frame.scene(None, {}, reduced_flashing=True))
+
+
+def _draw_plate(stage: Stage, centre: tuple[float, float], label: str, seat: int | None) -> None:
+    indent = 0 if seat is None else 24
+    plate = Rect.at(centre, stage.width(label, theme.SMALL) + 28 + indent, 28)
+    colour = theme.GOLD if seat is None else stage.painter.seat_colour(seat)
+    stage.panel(plate, theme.BLACK, colour)
+    stage.text(label, (plate.centerx + indent / 2, plate.centery), theme.SMALL, colour, "center", bold=True)
+    if seat is not None:
+        stage.seat(seat, (plate.x + 20, plate.centery), 8)
+
+
+def _draw_loupe(stage: Stage, picture: Rect, frame: Frame) -> None:
+    """Where aim decides, the pointers are a few pixels apart: show them magnified, away from the action."""
+    aims = [aim for aim in frame.pointers if aim]
+    if not aims:
+        return
+    across, down = (sum(shares) / len(aims) for shares in zip(*aims, strict=True))
+    zoom = min(_LOUPE_ZOOM * stage.scale, _WIDEST_ZOOM_PX / picture.width)
+    large = Rect(0, 0, int(picture.width * zoom), int(picture.height * zoom))
+    area = frame.view.pointing_area(large, len(frame.players))
+    x, y = area.x + across * area.width, area.y + down * area.height
+    side = round(2 * _LOUPE_RADIUS * zoom / _LOUPE_ZOOM)
+    spot = picture.x + x / zoom, picture.y + y / zoom
+    centre = picture.centerx + (165 if across < 0.5 else -165), picture.centery + 44
+    gap, spot_radius = max(dist(spot, centre), 1), _LOUPE_RADIUS / _LOUPE_ZOOM
+    ends = [_between(spot, centre, share) for share in (spot_radius / gap, 1 - _LOUPE_RADIUS / gap)]
+    stage.stroke(ends, theme.dim(theme.GOLD, 0.6), 1.4)
+    stage.disc(spot, spot_radius, theme.GOLD, 1.4)
+    stage.glow(centre, 1.5 * _LOUPE_RADIUS, theme.GOLD, 0.9)
+    place = stage.rect(Rect.at(centre, 2 * _LOUPE_RADIUS, 2 * _LOUPE_RADIUS))
+    magnified = partial(_draw_view, rect=large.move(int(side / 2 - x), int(side / 2 - y)), frame=frame)
+    stage.painter.scaled(place, side, side, magnified, circle=True)
+    stage.disc(centre, _LOUPE_RADIUS + 1, theme.GOLD, 3)
+
+
+def _between(start: Point, end: Point, share: float) -> Point:
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

@@ -1,0 +1,1 @@
+"""What is heard, as data that each front end renders."""

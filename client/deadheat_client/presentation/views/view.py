@@ -1,0 +1,138 @@
+"""The interface of a game's view: all that a front end knows about one game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, Literal
+
+from msgspec import Struct
+
+from deadheat_client.presentation.geometry import Point, Rect
+from deadheat_client.presentation.painter import Painter
+from deadheat_protocol.palette import Colour
+from deadheat_protocol.rules import Action, State, Step, Verdict
+
+EFFECT_MS = 2000
+"""No effect outlasts this, so a scene needs no older verdicts."""
+
+Share = tuple[float, float]
+"""A position in the play area, from (0, 0) at its top left to (1, 1) at its bottom right."""
+
+Cue = Literal["perfect", "hit", "miss", "life", "level"]
+"""The sounds that a verdict can make. `life` is a lost life, and `level` a new level or stage."""
+
+
+class Key(Struct, frozen=True):
+    """Something that a key does. The name is unique among all games, and a player's bindings refer to it."""
+
+    name: str
+    label: str
+    scancode: int
+    """Where the key lies: its USB HID usage, as in `presentation.keys`."""
+
+
+class Press(Struct, frozen=True):
+    """A click or a touch or, if it names one, a key."""
+
+    key: str | None
+    pointer: Share | None
+    """Where the pointer was, inside the play area or not."""
+    frame_age_ms: int
+    """The press's stamp less the match time of the frame that was on screen."""
+
+
+class Beat(Struct, frozen=True):
+    """One beat of a 4/4 bar. `in_bar` runs from 0 to 3."""
+
+    at_ms: int
+    length_ms: int
+    in_bar: int
+
+
+class Guide(Struct, frozen=True):
+    """How to play, in sentences."""
+
+    tagline: str
+    controls: str
+    solo: tuple[str, ...]
+    versus: tuple[str, ...]
+    tips: tuple[str, ...]
+
+
+class Scene(Struct, Generic[State], frozen=True):
+    """Everything that one picture depends on."""
+
+    state: State
+    verdicts: Sequence[Verdict]
+    """Those of the last `EFFECT_MS`, in order of time."""
+    now_ms: int
+    """Negative before play, in a countdown or while solo waits to be started."""
+    seat: int | None
+    """Whose eyes. None is a spectator, who sees everyone."""
+    names: Sequence[str] = ()
+    """The players by seat."""
+    settled: Step[State] | None = None
+    """The match `SETTLE_MS` earlier, from which opponents are drawn. Wanted if the view `shows_settled`."""
+    pointers: Sequence[Share | None] = ()
+    """The pointers to draw, by seat."""
+    hover: Share | None = None
+    """The player's own pointer."""
+    key_labels: Mapping[str, str] = {}
+    """By `Key.name`: what is printed on the key that the player has bound to it."""
+    reduced_flashing: bool = False
+    breathe: Callable[[], None] = lambda: None
+    """Call it between the larger steps of a drawing. It stamps the input that has come meanwhile."""
+
+
+class View(ABC, Generic[State, Action]):
+    """Draws a game and its own statistics, and turns presses into actions.
+
+    A view judges nothing and keeps nothing between frames: every effect is a function of a verdict's age.
+    Names, scores, the clock, the countdown and buttons belong to the screen around it.
+    """
+
+    accent: Colour
+    guide: Guide
+    keys: tuple[Key, ...]
+    aims: bool = False
+    """Whether aim decides. The cursor is then a crosshair, and the photo finish magnifies it."""
+    shows_settled: bool = False
+
+    @abstractmethod
+    def paint(self, painter: Painter, rect: Rect, scene: Scene[State]) -> None:
+        """Paint every pixel of `rect`, and none outside it. On a phone it may be upright."""
+
+    @abstractmethod
+    def pointing_area(self, rect: Rect, seats: int) -> Rect:
+        """The part of `rect` in which a seated player points."""
+
+    @abstractmethod
+    def action(self, press: Press) -> Action | None:
+        """What a press does, if anything."""
+
+    @abstractmethod
+    def cue(self, verdict: Verdict, seat: int | None) -> Cue | None:
+        """What `seat`, or a spectator, hears of a verdict. Play it once for each verdict id."""
+
+    @abstractmethod
+    def ends_ms(self, state: State) -> int | None:
+        """When the match will end, if that is fixed."""
+
+    @abstractmethod
+    def summary(self, state: State) -> Sequence[tuple[str, str]]:
+        """Labels and values to show under a solo game's score, which is also its measure for a personal best."""
+
+    def share_at(self, rect: Rect, seats: int, position: Point) -> Share:
+        """A position in pixels as the game sees it. A view that turns its picture turns this back."""
+        return share_of(self.pointing_area(rect, seats), position)
+
+    def beats(self, state: State, from_ms: int, to_ms: int) -> Sequence[Beat]:
+        """The drum beats from `from_ms` up to but not including `to_ms`. Final for `SETTLE_MS` ahead of the state."""
+        return ()
+
+
+AnyView = View[Any, Any]
+
+
+def share_of(area: Rect, position: tuple[float, float]) -> Share:
+    """A position in pixels as a share of a play area."""
+    return (position[0] - area.x) / area.width, (position[1] - area.y) / area.height

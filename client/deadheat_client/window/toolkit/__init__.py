@@ -1,0 +1,1 @@
+"""The widgets with which the window lays a screen out."""
