@@ -105,10 +105,14 @@ def printable(text: str) -> str:
     return "".join("\ufffd" if _is_control(character) else character for character in text)
 
 
+def code_letters(typed: str) -> str:
+    """The letters meant, whatever their case or spacing, and although some were misheard."""
+    return "".join(c for c in unicodedata.normalize("NFKC", typed).upper() if c.isalnum()).translate(_MISHEARD)
+
+
 def clean_code(typed: str) -> str:
     """The room code meant, whatever its case, spacing or misheard letters."""
-    letters = "".join(c for c in unicodedata.normalize("NFKC", typed).upper() if c.isalnum())
-    code = letters.translate(_MISHEARD)
+    code = code_letters(typed)
     if len(code) != CODE_LENGTH or not (code.isascii() and code.isalpha()):
         raise TextError(f"a room code is {CODE_LENGTH} letters, such as KRMX")
     return code
