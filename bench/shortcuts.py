@@ -2,9 +2,9 @@
 
 from collections import deque
 
-from deadheat_client.bots.bot import Person
-from deadheat_client.bots.breakpoint import BreakpointBot
-from deadheat_client.bots.pendulum import PendulumBot
+from deadheat_protocol.bots.bot import Person
+from deadheat_protocol.bots.breakpoint import BreakpointBot
+from deadheat_protocol.bots.pendulum import PendulumBot
 from deadheat_protocol.games.breakpoint import DIM_MS
 from deadheat_protocol.games.groove import CELLS, Strike
 from deadheat_protocol.games.pendulum import Tap

@@ -1,26 +1,5 @@
-"""Players that model a person, at three levels, for every game."""
+"""Bots as clients. The bots themselves are in the protocol package, since a server plays them too."""
 
-from collections.abc import Callable, Mapping
-
-from deadheat_client.bots.bot import SKILLS, Bot, Person
-from deadheat_client.bots.breakpoint import BreakpointBot
-from deadheat_client.bots.groove import GrooveBot
-from deadheat_client.bots.pendulum import PendulumBot
-from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.bots import BOTS, SKILLS, Bot, make_bot
 
 __all__ = ["BOTS", "SKILLS", "Bot", "make_bot"]
-
-BOTS: Mapping[str, Callable[[Person], Bot]] = {
-    "breakpoint": BreakpointBot,
-    "pendulum": PendulumBot,
-    "groove": GrooveBot,
-}
-
-
-def make_bot(game: str, skill: str, seed: int) -> Bot:
-    """A bot for one match. The same seed in the same world makes the same moves."""
-    if game not in BOTS:
-        raise DeadHeatError(f"there is no bot for the game {game!r}; choose from {', '.join(BOTS)}")
-    if skill not in SKILLS:
-        raise DeadHeatError(f"there is no skill {skill!r}; choose from {', '.join(SKILLS)}")
-    return BOTS[game](Person(skill, seed))

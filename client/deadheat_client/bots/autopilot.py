@@ -5,10 +5,10 @@ from collections.abc import Callable
 from deadheat_client.bots import Bot
 from deadheat_client.session import MatchSession, Session
 from deadheat_protocol import messages
+from deadheat_protocol.bots.schedule import BotSchedule
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import printable
 from deadheat_protocol.results import Result
-from deadheat_protocol.timing import REWIND_MS
 
 NEW_ROOM = "new"
 IDLE_MS = 100.0
@@ -26,8 +26,7 @@ class Autopilot:
         self._game, self._bot_for, self._room = game, bot_for, room
         self._left = matches or -1
         self._match: MatchSession | None = None
-        self._bot: Bot | None = None
-        self._think_ms = 1
+        self._schedule: BotSchedule | None = None
         self._answered: messages.Status | None = None
         self._sought = False
 
@@ -84,19 +83,10 @@ class Autopilot:
         timeline = match.timeline
         if timeline is None or match.begin is None:
             return IDLE_MS
-        if match is not self._match or self._bot is None:
-            self._match, self._bot, self._think_ms = match, self._bot_for(match.begin.game), 1
-        rules, bot, ms = timeline.rules, self._bot, match.time(now_ms)
-        # After a restart or a sleep, the times that it asked for are past playing.
-        if self._think_ms < ms - 2 * REWIND_MS:
-            self._think_ms = ms
-        while self._think_ms <= ms:
-            state = timeline.at(self._think_ms).state
-            if rules.standings(state).ended_ms is not None:
-                return IDLE_MS
-            action, next_ms = bot.think(rules.world(state), self._think_ms)
-            if action is not None:
-                match.play(action, self._think_ms)
-            self._think_ms = next_ms
-        match.point(bot.pointer(max(0, ms)), now_ms)
-        return min(IDLE_MS, self._think_ms - ms)
+        if match is not self._match or self._schedule is None:
+            self._match, self._schedule = match, BotSchedule(self._bot_for(match.begin.game))
+        schedule, ms = self._schedule, match.time(now_ms)
+        for action, stamp in schedule.due_moves(timeline, ms):
+            match.play(action, stamp)
+        match.point(schedule.bot.pointer(max(0, ms)), now_ms)
+        return min(IDLE_MS, schedule.next_ms - ms)

@@ -1,6 +1,6 @@
 """A Pendulum Hit player: picks a pass, and taps near its crossing, now and then far from it."""
 
-from deadheat_client.bots.bot import Person
+from deadheat_protocol.bots.bot import Person
 from deadheat_protocol.games.pendulum import PASSES, Stage, Tap
 
 TIMING_ERROR_MS = 36

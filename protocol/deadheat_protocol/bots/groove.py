@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from deadheat_client.bots.bot import Person
+from deadheat_protocol.bots.bot import Person
 from deadheat_protocol.games.groove import CELLS, SIDE, Strike, Tile, World
 
 REACTION_MS = (180, 400)

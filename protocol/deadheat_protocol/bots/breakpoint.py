@@ -1,6 +1,6 @@
 """A Breakpoint player: follows the dot, reacts to the light, and aims worse at speed or just after a bounce."""
 
-from deadheat_client.bots.bot import Person
+from deadheat_protocol.bots.bot import Person
 from deadheat_protocol.games.breakpoint import BASE_SPEED, FINE, HEIGHT, WIDTH, Click, Leg, World
 
 REACTION_MS = (120, 290)
