@@ -97,7 +97,7 @@ def test_a_visitor_goes_from_the_rankings_to_a_player_and_on_to_a_match(tab):
     page = tab.page
     response = page.goto(tab.origin)
     assert "default-src 'none'" in response.headers["content-security-policy"]
-    assert "unsafe" not in response.headers["content-security-policy"]
+    assert "'unsafe" not in response.headers["content-security-policy"]
     expect(page).to_have_title("Friday <b>night</b>")
     page.get_by_role("link", name="Breakpoint", exact=True).click()
     rankings = page.get_by_role("table")

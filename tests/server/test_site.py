@@ -34,6 +34,9 @@ class Present:
     def live(self):
         return api.Live((LIVE,))
 
+    def live_match(self, match_id):
+        return LIVE if match_id == LIVE.match else None
+
     def rooms(self):
         return api.Rooms(())
 

@@ -6,14 +6,16 @@ from deadheat_protocol.errors import DeadHeatError
 
 Headers = tuple[tuple[str, str], ...]
 
+# Python runs as WebAssembly, and a match may be on any node, including one that starts after the page has loaded.
 _POLICY = (
-    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "default-src 'none'; style-src 'self'; script-src 'self' 'wasm-unsafe-eval'; font-src 'self'; "
+    "img-src 'self' data: blob:; connect-src 'self' ws: wss:; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 _GUARDS: Headers = (
     ("Content-Security-Policy", _POLICY),
     ("X-Content-Type-Options", "nosniff"),
-    ("Referrer-Policy", "no-referrer"),
+    ("Referrer-Policy", "same-origin"),
 )
 
 
@@ -23,13 +25,16 @@ class Page(Struct, frozen=True):
     body: bytes
     headers: Headers = ()
 
+    def with_headers(self, *headers: tuple[str, str]) -> "Page":
+        return Page(self.status, self.content_type, self.body, (*self.headers, *headers))
+
 
 class RouteError(DeadHeatError):
     """A request that cannot be met: an HTTP status, a stable code, and a sentence for people."""
 
-    def __init__(self, status: int, code: str, text: str) -> None:
+    def __init__(self, status: int, code: str, text: str, headers: Headers = ()) -> None:
         super().__init__(text)
-        self.status, self.code = status, code
+        self.status, self.code, self.headers = status, code, headers
 
 
 def not_found(text: str) -> RouteError:
@@ -40,9 +45,9 @@ def bad_parameter(text: str) -> RouteError:
     return RouteError(400, "bad_parameter", text)
 
 
-def answer(content_type: str, body: bytes, status: int = 200, *, cache: str = "no-store", more: Headers = ()) -> Page:
+def answer(content_type: str, body: bytes, status: int = 200, *, cache: str = "no-store") -> Page:
     retry: Headers = (("Retry-After", "5"),) if status == 503 else ()
-    return Page(status, content_type, body, (*_GUARDS, ("Cache-Control", cache), *retry, *more))
+    return Page(status, content_type, body, (*_GUARDS, ("Cache-Control", cache), *retry))
 
 
 def json_answer(value: object, status: int = 200) -> Page:
@@ -51,3 +56,8 @@ def json_answer(value: object, status: int = 200) -> Page:
 
 def problem(status: int, code: str, text: str) -> Page:
     return json_answer({"code": code, "error": text}, status)
+
+
+def redirect(link: str) -> Page:
+    """Send the browser on to a page, as after a form."""
+    return answer("text/plain", b"", 303).with_headers(("Location", link))

@@ -2,11 +2,14 @@
 
 from typing import Protocol
 
-from deadheat_protocol.api import Live, Rooms, RoomView, ServerInfo
+from deadheat_protocol.api import Live, LiveMatch, Rooms, RoomView, ServerInfo
 
 
 class Directory(Protocol):
     def live(self) -> Live: ...
+
+    def live_match(self, match_id: str) -> LiveMatch | None:
+        """The match, while it is being played. Knowing its id is enough, even if it is not listed."""
 
     def rooms(self) -> Rooms: ...
 

@@ -1,6 +1,6 @@
 """What the web routes may ask of the lobby."""
 
-from deadheat_protocol.api import Live, Rooms, RoomView, ServerInfo
+from deadheat_protocol.api import Live, LiveMatch, Rooms, RoomView, ServerInfo
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.login import PROTOCOL_VERSION
 from deadheat_server.config.settings import Settings
@@ -18,6 +18,9 @@ class LobbyDirectory:
 
     def live(self) -> Live:
         return self._lobby.placements.live()
+
+    def live_match(self, match_id: str) -> LiveMatch | None:
+        return next((match for match in self.live().matches if match.match == match_id), None)
 
     def rooms(self) -> Rooms:
         rooms = [room for room in self._lobby.rooms.by_code.values() if not room.locked]

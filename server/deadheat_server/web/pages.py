@@ -1,20 +1,17 @@
 """The pages for people: what each one needs, gathered for its template."""
 
-import asyncio
 import re
-from importlib import import_module
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable
 
 from deadheat_protocol.catalog import Catalog
 from deadheat_server.config.settings import Settings
 from deadheat_server.store import StoreError
-from deadheat_server.web.answers import Page, RouteError, answer, not_found
+from deadheat_server.web.answers import Page
+from deadheat_server.web.api_routes import find_room
 from deadheat_server.web.archive import Archive
 from deadheat_server.web.directory import Directory
 from deadheat_server.web.request import Request
-
-if TYPE_CHECKING:
-    from deadheat_server.web.rendering import Renderer
+from deadheat_server.web.routing import Routes
 
 RANKS_A_PAGE = 20
 RESULTS_A_PAGE = 20
@@ -25,12 +22,22 @@ _LOOPBACK = re.compile(r"localhost|127\.[0-9.]+|\[::1\]|0\.0\.0\.0")
 
 
 class Pages:
-    def __init__(self, archive: Archive, directory: Directory, catalog: Catalog, settings: Settings) -> None:
-        self._archive, self._directory, self._catalog, self._settings = archive, directory, catalog, settings
-        self._renderer: asyncio.Task[Renderer] | None = None
-        self._rendering = asyncio.Lock()
+    def __init__(
+        self, archive: Archive, directory: Directory, catalog: Catalog, render: Callable[..., Awaitable[Page]]
+    ) -> None:
+        self._archive, self._directory, self._catalog, self._render = archive, directory, catalog, render
 
-    async def home(self, request: Request) -> Page:
+    def add_to(self, routes: Routes) -> None:
+        routes.get("/")(self._home)
+        routes.get("/live")(self._live)
+        routes.get("/play")(self._play)
+        routes.get("/tv")(self._tv)
+        routes.get("/rooms/{code}")(self._room)
+        routes.get("/matches")(self._matches)
+        routes.get("/matches/{id}")(self._match)
+        routes.get("/players/{id}")(self._player)
+
+    async def _home(self, request: Request) -> Page:
         try:
             newest = await self._archive.matches(0, RECENT_RESULTS)
             played = (result.game for result in newest.matches if result.rated and result.game in self._catalog)
@@ -42,47 +49,33 @@ class Pages:
         shown = {"rankings": rankings, "newest": newest, "offset": request.offset, "step": RANKS_A_PAGE}
         return await self._render("home", request, live=self._directory.live(), **shown)
 
-    async def live(self, request: Request) -> Page:
+    async def _live(self, request: Request) -> Page:
         """The part of the home page that it asks for again every second."""
         return await self._render("live", request, live=self._directory.live())
 
-    async def matches(self, request: Request) -> Page:
+    async def _play(self, request: Request) -> Page:
+        return await self._render("play", request, game=request.game(self._catalog))
+
+    async def _tv(self, request: Request) -> Page:
+        return await self._render("tv", request, live=self._directory.live())
+
+    async def _room(self, request: Request, code: str) -> Page:
+        return await self._render("room", request, room=find_room(self._directory, code, request.address))
+
+    async def _matches(self, request: Request) -> Page:
         results = await self._archive.matches(request.offset, RESULTS_A_PAGE)
         return await self._render("matches", request, results=results, offset=request.offset, step=RESULTS_A_PAGE)
 
-    async def match(self, request: Request, match_id: str) -> Page:
+    async def _match(self, request: Request, match_id: str) -> Page:
+        if running := self._directory.live_match(match_id):
+            return await self._render("running", request, match=running)
         return await self._render("match", request, report=await self._archive.stored_match(match_id))
 
-    async def player(self, request: Request, player_id: str) -> Page:
+    async def _player(self, request: Request, player_id: str) -> Page:
         player = await self._archive.player(player_id, request.game(self._catalog))
         results = await self._archive.matches(request.offset, RESULTS_A_PAGE, player_id)
         paging = {"offset": request.offset, "step": RESULTS_A_PAGE}
         return await self._render("player", request, player=player, results=results, **paging)
-
-    async def refusal(self, request: Request, error: RouteError) -> Page:
-        return await self._render("refusal", request, error.status, error=error)
-
-    async def asset(self, name: str) -> Page:
-        if asset := (await self._loaded_renderer()).assets.get(name):
-            # Links to it carry a digest of its content.
-            return answer(*asset, cache="max-age=31536000, immutable")
-        raise not_found("there is no such file; reload the page")
-
-    async def _render(self, template: str, request: Request, status: int = 200, /, **values: object) -> Page:
-        renderer, server = await self._loaded_renderer(), self._directory.info()
-        address = join_address(self._settings, server.addresses, request.host)
-        # One page a turn of the loop, so that many at once cannot hold up the tick.
-        async with self._rendering:
-            await asyncio.sleep(0)
-            html = renderer.render(template, server=server, address=address, **values)
-        return answer("text/html; charset=utf-8", html.encode(), status)
-
-    async def _loaded_renderer(self) -> "Renderer":
-        # Importing jinja2 and compiling the templates would delay the server's start, or many ticks.
-        if self._renderer is None:
-            load = asyncio.to_thread(lambda: import_module("deadheat_server.web.rendering").Renderer(self._catalog))
-            self._renderer = asyncio.create_task(load)
-        return await asyncio.shield(self._renderer)
 
 
 def join_address(settings: Settings, lan_addresses: tuple[str, ...], host_header: str) -> str:

@@ -1,6 +1,7 @@
-"""A request's path and parameters, checked."""
+"""An HTTP request, with its parameters checked."""
 
 import re
+from collections.abc import Mapping
 from urllib.parse import parse_qsl, unquote
 
 from deadheat_protocol.catalog import Catalog
@@ -17,11 +18,44 @@ ID = re.compile(r"[a-z0-9]{1,32}")
 class Request:
     """A parameter that is empty counts as not given, and one that is unknown is ignored."""
 
-    def __init__(self, target: str, host: str, address: str) -> None:
-        path, _, query = target.partition("?")
-        self.segments = [unquote(segment).strip().lower() for segment in path.split("/") if segment]
-        self.host, self.address = host, address
-        self._parameters = {name: value.strip().lower() for name, value in parse_qsl(query)}
+    def __init__(
+        self, target: str, headers: Mapping[str, str], address: str, method: str = "GET", body: bytes = b""
+    ) -> None:
+        """`target` is the path and query, the headers' names are in lower case, and `address` is who is asking."""
+        self.target, self.address, self.method = target, address, method
+        self.path, _, self._query = target.partition("?")
+        self.segments = _segments(self.path)
+        self._headers, self._body = headers, body
+        self._parameters = {name: value.strip() for name, value in parse_qsl(self._query)}
+
+    def below(self, root: str) -> "Request":
+        """The same request with this root taken off the start of its path, if it is there."""
+        start = _segments(root)
+        if self.segments[: len(start)] != start:
+            return self
+        rest = [segment for segment in self.path.split("/") if segment][len(start) :]
+        target = f"/{'/'.join(rest)}?{self._query}".removesuffix("?")
+        return Request(target, self._headers, self.address, self.method, self._body)
+
+    @property
+    def for_people(self) -> bool:
+        return self.segments[:1] != ["api"]
+
+    def header(self, name: str) -> str:
+        return self._headers.get(name.lower(), "")
+
+    def cookie(self, name: str) -> str:
+        # `http.cookies` gives up at the first cookie that it dislikes, and other programs on the host set some.
+        pairs = (pair.strip().partition("=") for pair in self.header("cookie").split(";"))
+        return next((value for key, _, value in pairs if key == name), "")
+
+    def form(self) -> dict[str, str]:
+        """The fields of a form that was posted."""
+        return dict(parse_qsl(self._body.decode(errors="replace")))
+
+    def text(self, name: str) -> str:
+        """A parameter as it was typed, trimmed."""
+        return self._parameters.get(name, "")
 
     @property
     def offset(self) -> int:
@@ -32,19 +66,19 @@ class Request:
         return self._number("limit", DEFAULT_LIMIT, 1, MAX_LIMIT)
 
     def game(self, catalog: Catalog) -> str | None:
-        game = self._parameters.get("game")
+        game = self.text("game").lower()
         if game and game not in catalog:
             raise bad_parameter(f"there is no game called '{quoted(game)}'; use one of {', '.join(catalog)}")
         return game or None
 
     def player_id(self, name: str) -> str | None:
-        typed = self._parameters.get(name)
+        typed = self.text(name).lower()
         if typed and not ID.fullmatch(typed):
             raise bad_parameter(f"{name} cannot be '{quoted(typed)}'; use a player's id, as the rankings give it")
         return typed or None
 
     def _number(self, name: str, default: int, least: int, most: int) -> int:
-        typed = self._parameters.get(name) or str(default)
+        typed = self.text(name) or str(default)
         if not re.fullmatch(r"[0-9]{1,12}", typed) or not least <= int(typed) <= most:
             raise bad_parameter(f"{name} cannot be '{quoted(typed)}'; use a whole number from {least} to {most}")
         return int(typed)
@@ -53,3 +87,7 @@ class Request:
 def quoted(typed: str) -> str:
     """As much of what was typed as an error should repeat."""
     return printable(typed[:40])
+
+
+def _segments(path: str) -> list[str]:
+    return [unquote(segment).strip().lower() for segment in path.split("/") if segment]

@@ -1,91 +1,93 @@
-"""Which route answers a request."""
+"""Every route but `/healthz` and `/metrics`, and what their functions share."""
+
+import asyncio
+import re
+from importlib import import_module
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.names import TextError, clean_code
-from deadheat_protocol.replay import SUFFIX
 from deadheat_server.config.settings import Settings
 from deadheat_server.store import Store, StoreError
-from deadheat_server.web.answers import Page, RouteError, answer, bad_parameter, json_answer, not_found, problem
+from deadheat_server.web.answers import Page, RouteError, answer, problem
+from deadheat_server.web.api_routes import add_api_routes
 from deadheat_server.web.archive import Archive
 from deadheat_server.web.directory import Directory
-from deadheat_server.web.pages import Pages
+from deadheat_server.web.pages import Pages, join_address
 from deadheat_server.web.request import Request
+from deadheat_server.web.routing import Routes
+from deadheat_server.web.static_files import StaticFiles
+
+if TYPE_CHECKING:
+    from deadheat_server.web.rendering import Renderer
 
 
 class Site:
-    """Every route but `/healthz` and `/metrics`."""
+    """A feature adds to it from a file of its own: `routes`, a template to `render`, and a link in `menu`."""
 
     def __init__(self, store: Store, directory: Directory, catalog: Catalog, settings: Settings) -> None:
-        self._archive, self._directory, self._catalog = Archive(store, catalog), directory, catalog
-        self._pages = Pages(self._archive, directory, catalog, settings)
+        self.store, self.directory, self.catalog, self.settings = store, directory, catalog, settings
+        self.archive = Archive(store, catalog)
+        self.root = urlsplit(settings.public_url or "").path
+        """Where a proxy has put the site, such as `/heat`. Every link begins with it."""
+        self.menu = {"Rankings": "/#archive", "Results": "/matches", "TV": "/tv"}
+        self.routes = Routes()
+        self._files = StaticFiles(self.routes)
+        self._renderer: asyncio.Task[Renderer] | None = None
+        self._rendering = asyncio.Lock()
+        add_api_routes(self.routes, self.archive, directory, catalog)
+        Pages(self.archive, directory, catalog, self.render).add_to(self.routes)
 
-    async def respond(self, target: str, host: str, address: str) -> Page:
-        """`target` is the path and query, `host` the Host header, and `address` who is asking."""
-        request = Request(target, host, address)
-        for_people = request.segments[:1] != ["api"]
+    async def answer(self, request: Request) -> Page:
+        # Some proxies pass the root on, and some take it off.
+        if self.root and not self.routes.has(request.segments):
+            request = request.below(self.root)
         try:
-            return await (self._page(request) if for_people else self._api(request))
+            return await self.routes.answer(request)
         except RouteError as error:
             refusal = error
         except StoreError:
             # The store's own message names hosts and paths, which are not the public's business.
             refusal = RouteError(503, "store_away", "rankings and results are away for the moment; try again soon")
-        if for_people:
-            return await self._pages.refusal(request, refusal)
-        return problem(refusal.status, refusal.code, str(refusal))
+        if request.for_people:
+            return (await self.render("refusal", request, refusal.status, error=refusal)).with_headers(*refusal.headers)
+        return problem(refusal.status, refusal.code, str(refusal)).with_headers(*refusal.headers)
 
-    async def _page(self, request: Request) -> Page:
-        match request.segments:
-            case []:
-                return await self._pages.home(request)
-            case ["live"]:
-                return await self._pages.live(request)
-            case ["matches"]:
-                return await self._pages.matches(request)
-            case ["matches", match_id]:
-                return await self._pages.match(request, match_id)
-            case ["players", player_id]:
-                return await self._pages.player(request, player_id)
-            case ["static", name]:
-                return await self._pages.asset(name)
-        raise not_found("there is no such page; check the link")
+    async def respond(self, target: str, host: str, address: str) -> Page:
+        """Answer a plain GET."""
+        return await self.answer(Request(target, {"host": host}, address))
 
-    async def _api(self, request: Request) -> Page:
-        match request.segments[1:]:
-            case ["server"]:
-                return json_answer(self._directory.info())
-            case ["live"]:
-                return json_answer(self._directory.live())
-            case ["rooms"]:
-                return json_answer(self._directory.rooms())
-            case ["rooms", code]:
-                return self._room(code, request.address)
-            case ["rankings"]:
-                if not (game := request.game(self._catalog)):
-                    raise bad_parameter(f"say which game, with game= and one of {', '.join(self._catalog)}")
-                return json_answer(await self._archive.rankings(game, request.offset, request.limit))
-            case ["matches"]:
-                player_id = request.player_id("player")
-                return json_answer(await self._archive.matches(request.offset, request.limit, player_id))
-            case ["matches", match_id]:
-                return json_answer((await self._archive.stored_match(match_id)).result)
-            case ["matches", match_id, "replay"]:
-                replay = await self._archive.replay(match_id)
-                saved_as = ("Content-Disposition", f'attachment; filename="{match_id}{SUFFIX}"')
-                return answer("application/octet-stream", replay, more=(saved_as,))
-            case ["players", player_id]:
-                asked = request.game(self._catalog), request.player_id("against")
-                return json_answer(await self._archive.player(player_id, *asked))
-        raise not_found("there is no such route; /api/ has server, live, rooms, rankings, matches and players")
+    async def render(self, template: str, request: Request, status: int = 200, /, **values: object) -> Page:
+        """Fill in `templates/TEMPLATE.html`."""
+        renderer, server = await self._loaded_renderer(), self.directory.info()
+        address = join_address(self.settings, server.addresses, request.header("host"))
+        shared = {
+            "server": server,
+            "address": address,
+            "site_url": _web_url(address),
+            "link": request.target,
+            "menu": self.menu,
+            "files": await self._files.links(),
+        }
+        # One page a turn of the loop, so that many at once cannot hold up the tick.
+        async with self._rendering:
+            await asyncio.sleep(0)
+            html = renderer.render(template, shared | values)
+        return answer("text/html; charset=utf-8", html.encode(), status)
 
-    def _room(self, typed: str, address: str) -> Page:
-        try:
-            room = self._directory.room(clean_code(typed), address)
-        except TextError as error:
-            raise bad_parameter(str(error)) from error
-        except DeadHeatError as error:
-            raise RouteError(429, "too_many_guesses", str(error)) from error
-        if room is None:
-            raise not_found("no room has that code; check it with the room's owner")
-        return json_answer(room)
+    async def _loaded_renderer(self) -> "Renderer":
+        # Importing jinja2 and compiling the templates would delay the server's start, or many ticks.
+        def load() -> "Renderer":
+            renderer: Renderer = import_module("deadheat_server.web.rendering").Renderer(self.catalog, self.root)
+            return renderer
+
+        if self._renderer is None:
+            self._renderer = asyncio.create_task(asyncio.to_thread(load))
+        return await asyncio.shield(self._renderer)
+
+
+def _web_url(join_address: str) -> str:
+    """The root of the site as a browser opens it, without a final slash."""
+    address = join_address.strip('"')
+    url = "http" + address.removeprefix("ws") if "://" in address else f"http://{address}"
+    return re.sub(r"\A(http://[^/]*):80(?=/|\Z)", r"\1", url)

@@ -18,7 +18,7 @@ function patch(shown, fresh) {
 async function keepFresh({ id, dataset: { source, everyMs } }) {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, Number(everyMs)));
-    if (document.hidden) continue;
+    if (document.hidden || document.body.classList.contains("app-open")) continue;
     try {
       const response = await fetch(source || location.href, { signal: AbortSignal.timeout?.(10000) });
       const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById(id);

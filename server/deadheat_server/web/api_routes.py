@@ -1,0 +1,66 @@
+"""The JSON routes of the server itself, its rooms, its matches and its players."""
+
+from deadheat_protocol.api import RoomView
+from deadheat_protocol.catalog import Catalog
+from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.names import TextError, clean_code
+from deadheat_protocol.replay import SUFFIX
+from deadheat_server.web.answers import Page, RouteError, answer, bad_parameter, json_answer, not_found
+from deadheat_server.web.archive import Archive
+from deadheat_server.web.directory import Directory
+from deadheat_server.web.request import Request
+from deadheat_server.web.routing import Routes
+
+
+def add_api_routes(routes: Routes, archive: Archive, directory: Directory, catalog: Catalog) -> None:
+    @routes.get("/api/server")
+    async def server(_: Request) -> Page:
+        return json_answer(directory.info())
+
+    @routes.get("/api/live")
+    async def live(_: Request) -> Page:
+        return json_answer(directory.live())
+
+    @routes.get("/api/rooms")
+    async def rooms(_: Request) -> Page:
+        return json_answer(directory.rooms())
+
+    @routes.get("/api/rooms/{code}")
+    async def room(request: Request, code: str) -> Page:
+        return json_answer(find_room(directory, code, request.address))
+
+    @routes.get("/api/rankings")
+    async def rankings(request: Request) -> Page:
+        if not (game := request.game(catalog)):
+            raise bad_parameter(f"say which game, with game= and one of {', '.join(catalog)}")
+        return json_answer(await archive.rankings(game, request.offset, request.limit))
+
+    @routes.get("/api/matches")
+    async def matches(request: Request) -> Page:
+        return json_answer(await archive.matches(request.offset, request.limit, request.player_id("player")))
+
+    @routes.get("/api/matches/{id}")
+    async def match(_: Request, match_id: str) -> Page:
+        return json_answer((await archive.stored_match(match_id)).result)
+
+    @routes.get("/api/matches/{id}/replay")
+    async def replay(_: Request, match_id: str) -> Page:
+        data = await archive.replay(match_id)
+        saved_as = ("Content-Disposition", f'attachment; filename="{match_id}{SUFFIX}"')
+        return answer("application/octet-stream", data).with_headers(saved_as)
+
+    @routes.get("/api/players/{id}")
+    async def player(request: Request, player_id: str) -> Page:
+        return json_answer(await archive.player(player_id, request.game(catalog), request.player_id("against")))
+
+
+def find_room(directory: Directory, typed_code: str, address: str) -> RoomView:
+    try:
+        room = directory.room(clean_code(typed_code), address)
+    except TextError as error:
+        raise bad_parameter(str(error)) from error
+    except DeadHeatError as error:
+        raise RouteError(429, "too_many_guesses", str(error)) from error
+    if room is None:
+        raise not_found("no room has that code; check it with the room's owner")
+    return room
