@@ -17,6 +17,7 @@ from deadheat_server.gateway import http
 from deadheat_server.gateway.framing import FrameReader, frame
 from deadheat_server.runtime.clock import now_ms
 from deadheat_server.web.answers import problem
+from deadheat_server.web.request import Request as WebRequest
 
 if TYPE_CHECKING:
     from deadheat_server.gateway.listener import Gateway
@@ -195,8 +196,9 @@ class Connection(asyncio.Protocol):
         return self.data_received(rest) if rest else None
 
     async def _answer(self, request: Request, address: str) -> None:
+        headers = {name.lower(): value for name, value in request.headers.raw_items()}
         try:
-            page = await self._gateway.respond(request.path, http.header(request, "Host"), address)
+            page = await self._gateway.respond(WebRequest(request.path, headers, address, request.method))
         except Exception:
             logging.getLogger(__name__).exception("a page failed")
             page = problem(500, "fault", "The server failed on that request.")

@@ -7,6 +7,7 @@ import sys
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
+from inspect import signature
 from itertools import count, islice
 
 from deadheat_protocol.errors import DeadHeatError
@@ -41,10 +42,12 @@ class Gateway:
         self,
         settings: Settings,
         router: Router,
-        respond: Callable[[str, str, str], Awaitable[Page]],
+        respond: Callable[..., Awaitable[Page]],
         other_effect: Callable[[SignIn | Keep | Fault], None],
     ) -> None:
         self.router, self.respond = router, respond
+        if len(signature(respond).parameters) > 1:
+            self.respond = lambda request: respond(request.target, request.header("host"), request.address)
         self.public_url = settings.public_url
         self.admission = Admission(settings)
         self.connections: set[Connection] = set()

@@ -5,6 +5,7 @@ from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import TextError, clean_code
 from deadheat_protocol.replay import SUFFIX
+from deadheat_server.core.effects import RefusedError
 from deadheat_server.web.answers import Page, RouteError, answer, bad_parameter, json_answer, not_found
 from deadheat_server.web.archive import Archive
 from deadheat_server.web.directory import Directory
@@ -60,6 +61,8 @@ def find_room(directory: Directory, typed_code: str, address: str) -> RoomView:
     except TextError as error:
         raise bad_parameter(str(error)) from error
     except DeadHeatError as error:
+        if isinstance(error, RefusedError) and error.message.code == "no_such_room":
+            raise not_found(str(error)) from error
         raise RouteError(429, "too_many_guesses", str(error)) from error
     if room is None:
         raise not_found("no room has that code; check it with the room's owner")
