@@ -8,7 +8,9 @@ RUN python -m venv /opt/deadheat \
     && python -m venv /opt/tools \
     && /opt/tools/bin/pip install --no-cache-dir --no-deps -r requirements/build.txt
 COPY . .
-RUN /opt/tools/bin/hatchling build --target wheel \
+# An image without the browser client would be a surprise, so here a failure to build it is fatal.
+RUN /opt/tools/bin/python scripts/bundle \
+    && /opt/tools/bin/hatchling build --target wheel \
     && /opt/deadheat/bin/pip install --no-cache-dir --no-deps dist/*.whl
 
 FROM python:3.13-slim

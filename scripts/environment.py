@@ -46,6 +46,22 @@ def prepare(*groups):
         sys.exit("interrupted; run it again to go on from here")
 
 
+def bundle_browser():
+    """Build the browser client if its sources have changed. The rest works without it, so a failure is tried once."""
+    sys.path.append(str(ROOT))
+    from bundler.bundle import is_fresh, sources_digest  # noqa: PLC0415
+
+    failed_for = VENV / "bundle-failed"
+    if os.environ.get("DEADHEAT_NO_BUNDLE") or is_fresh() or _read(failed_for) == sources_digest():
+        return
+    tell("building the browser client; the first time takes a minute")
+    try:
+        if subprocess.call([PYTHON, ROOT / "scripts" / "bundle"], stdin=subprocess.DEVNULL, stdout=sys.stderr):
+            failed_for.write_text(sources_digest())
+    except KeyboardInterrupt:
+        sys.exit("interrupted; run it again to go on from here")
+
+
 def become(*command):
     """Run a command in place of this script."""
     if os.name != "nt":
@@ -109,7 +125,9 @@ def _install(files):
 
 
 def _step(command, failure):
-    if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+    # pip would hide what the bundler says, so that runs as a step of its own.
+    environment = {**os.environ, "DEADHEAT_NO_BUNDLE": "1"}
+    if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, env=environment):
         sys.exit(failure)
 
 

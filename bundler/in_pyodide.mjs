@@ -1,0 +1,17 @@
+// Runs a step of packing.py in Pyodide, since only its own Python writes bytecode that it can read.
+import { createRequire } from "node:module";
+import { join } from "node:path";
+
+const [tools, output, step, stdLibURL, packages] = process.argv.slice(2);
+const { loadPyodide } = createRequire(join(tools, "package.json"))("pyodide");
+
+const pyodide = await loadPyodide({ stdLibURL, env: { PYTHONHASHSEED: "0", PYTHONPYCACHEPREFIX: "/tmp/bytecode" } });
+for (const [inside, outside] of Object.entries({ source: process.cwd(), packages, output })) {
+  pyodide.mountNodeFS(`/${inside}`, outside);
+}
+try {
+  pyodide.runPython(`import sys; sys.path.append("/source"); from bundler.packing import STEPS; STEPS["${step}"]()`);
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
+}

@@ -1,0 +1,25 @@
+/** Python's bytes, on loan for the length of a call. */
+export interface PythonBytes {
+  toJs(): Uint8Array<ArrayBuffer>;
+}
+
+/** `deadheat_client.browser.app.App`. Times are on the clock of `performance.now()`. */
+export interface App {
+  /** Brings everything up to date, and returns whether a picture is moving and so wants another frame. */
+  update(): boolean;
+  /** The JSON of a picture's operations, or nothing if it is as it was. */
+  paint(picture: number, width: number, height: number, afresh: boolean): string | undefined;
+  layer(id: number): string;
+  handle(handler: number, value: string | Uint8Array, atMs: number): void;
+  point(picture: number, kind: "press" | "tap" | "move" | "drag", x: number, y: number, atMs: number): void;
+  /** Returns whether the key was of use. `focus` is the tag of the control that has the focus, if one has. */
+  key(code: string, printed: string, focus: string, repeat: boolean, atMs: number): boolean;
+  opened(connection: number): void;
+  received(connection: number, data: Uint8Array): void;
+  closed(connection: number): void;
+  fetched(request: number, status: number, body: Uint8Array, contentType: string): void;
+  follow(link: string): void;
+  back(): void;
+  set_hidden(hidden: boolean): void;
+  server_updated(): void;
+}

@@ -1,0 +1,166 @@
+// The page as Python sees it, `browser/host.py`, and the loop that carries events to Python.
+import type { App } from "./app";
+import { device } from "./device";
+import { Network } from "./network";
+import { textWidth } from "./paint";
+import { paintPictures, reportPointer } from "./pictures";
+import { Sound } from "./sound";
+import { forgetSprites } from "./sprites";
+import { opensElsewhere, renderTree } from "./tree";
+
+const IDLE_UPDATE_MS = 100;
+
+export class Host {
+  readonly device = device;
+  readonly sound = new Sound();
+  readonly network = new Network((news) => this.tell(news));
+  readonly textWidth = textWidth;
+  readonly rootUrl: string;
+  readonly link: string;
+  readonly typedName = document.querySelector<HTMLInputElement>("input#name")?.value ?? "";
+  inset: boolean;
+
+  private readonly element = document.createElement("div");
+  private app: App | undefined;
+  private frameRequested = false;
+  private repaint = false;
+
+  constructor(
+    private readonly mount: HTMLElement,
+    private readonly onFailure: (error: unknown) => void,
+  ) {
+    this.rootUrl = location.origin + (mount.dataset.root ?? "");
+    this.link = mount.dataset.link ?? "/play";
+    this.inset = "inset" in mount.dataset;
+    this.place();
+  }
+
+  run(app: App): void {
+    this.app = app;
+    // For tests, and for the console.
+    Object.assign(window, { deadheat: app });
+    this.listen();
+    setInterval(() => this.wake(), IDLE_UPDATE_MS);
+    this.tell((app) => app.set_hidden(document.hidden));
+  }
+
+  now(): number {
+    return performance.now();
+  }
+
+  render(tree: string): void {
+    renderTree(tree, this.element, (...event) => this.act((app) => app.handle(...event)));
+  }
+
+  setTitle(title: string): void {
+    document.title = title;
+  }
+
+  /** Shows a link in the address bar. While there is a screen to go back to, the browser's Back goes there. */
+  setLink(link: string, hasBack: boolean): void {
+    if (hasBack && !history.state?.hasBack) history.pushState({ hasBack }, "", this.rootUrl + link);
+    else history.replaceState(history.state, "", this.rootUrl + link);
+  }
+
+  /** Leaves the client for one of the server's own pages. */
+  leave(link: string): void {
+    location.assign(this.rootUrl + link);
+  }
+
+  reload(): void {
+    location.reload();
+  }
+
+  private place(): void {
+    this.element.className = this.inset ? "app app-inset" : "app app-full";
+    (this.inset ? this.mount : document.body).append(this.element);
+    document.body.classList.toggle("app-open", !this.inset);
+  }
+
+  private listen(): void {
+    const { element } = this;
+    for (const type of ["pointerdown", "pointermove"] as const) {
+      element.addEventListener(type, (event) => this.tell((app) => reportPointer(event, app)));
+    }
+    // Safari zooms, selects and shows a magnifier under fingers whatever the style sheet says.
+    for (const type of ["touchstart", "contextmenu"]) {
+      element.addEventListener(type, (event) => isInPlay(event) && event.preventDefault(), { passive: false });
+    }
+    for (const type of ["pointerup", "touchend", "keydown"]) addEventListener(type, () => this.sound.unlock(), true);
+    if (navigator.userActivation?.hasBeenActive) this.sound.unlock();
+    addEventListener("keydown", (event) => this.onKey(event));
+    addEventListener("popstate", () => !this.inset && this.act((app) => app.back()));
+    addEventListener("resize", () => this.wake());
+    // A page that Back brings out of the browser's cache has lost its connections.
+    addEventListener("pageshow", ({ persisted }) => persisted && !this.inset && location.reload());
+    document.addEventListener("click", (event) => this.onLink(event));
+    document.addEventListener("visibilitychange", () => {
+      // A phone may discard the canvases of a page that is out of sight.
+      forgetSprites();
+      this.repaint = true;
+      this.tell((app) => app.set_hidden(document.hidden));
+    });
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const target = event.target as Element;
+    if (event.ctrlKey || event.metaKey || event.altKey || (this.inset && !this.element.contains(target))) return;
+    const focus = target.closest("input, select, button, a, summary")?.localName ?? "";
+    this.act((app) => app.key(event.code, event.key, focus, event.repeat, event.timeStamp) && event.preventDefault());
+  }
+
+  /** A link from the server's page into the client needs no reload once Python is up. */
+  private onLink(event: MouseEvent): void {
+    const href = (event.target as Element).closest<HTMLAnchorElement>("a[data-app]")?.href;
+    if (!href?.startsWith(this.rootUrl) || opensElsewhere(event) || !this.app) return;
+    event.preventDefault();
+    history.pushState(null, "", href);
+    this.inset = false;
+    this.place();
+    this.act((app) => app.follow(href.slice(this.rootUrl.length)));
+  }
+
+  /** Passes on something that the player did, and shows its effect before the next event can come. */
+  private act(news: (app: App) => void): void {
+    this.tell((app) => {
+      news(app);
+      app.update();
+    });
+  }
+
+  private tell(news: (app: App) => void): void {
+    this.guarded(news);
+    this.wake();
+  }
+
+  private wake(): void {
+    // A hidden page gets no frames, and must still hear that a match has been found.
+    if (document.hidden) this.guarded((app) => app.update());
+    else if (!this.frameRequested) {
+      this.frameRequested = true;
+      requestAnimationFrame(() => this.guarded((app) => this.frame(app)));
+    }
+  }
+
+  private frame(app: App): void {
+    this.frameRequested = false;
+    if (app.update()) this.wake();
+    paintPictures(this.element, app, this.repaint);
+    this.repaint = false;
+  }
+
+  private guarded(call: (app: App) => void): void {
+    try {
+      if (this.app) call(this.app);
+    } catch (error) {
+      this.app = undefined;
+      this.element.remove();
+      document.body.classList.remove("app-open");
+      this.onFailure(error);
+    }
+  }
+}
+
+function isInPlay({ target }: Event): boolean {
+  return target instanceof HTMLElement && "pointed" in target.dataset;
+}

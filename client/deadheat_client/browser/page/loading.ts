@@ -1,0 +1,73 @@
+// What is shown before Python is up, or in its place if it fails.
+import { h, render } from "preact";
+import { bundleState, DownloadError, UnsupportedError } from "./python";
+
+export class Loading {
+  private readonly box = document.createElement("div");
+  /** The words on a button of the server's page that was pressed too early. */
+  private pressed: string | undefined;
+
+  constructor(private readonly mount: HTMLElement) {
+    this.box.className = "app-loading";
+    mount.append(this.box);
+    for (const button of document.querySelectorAll<HTMLElement>("[data-press]")) {
+      button.addEventListener("click", (event) => {
+        event.preventDefault();
+        this.pressed = button.textContent?.trim();
+        button.setAttribute("aria-busy", "true");
+      });
+    }
+    this.show(0);
+  }
+
+  show(share: number): void {
+    if (this.box.role === "alert") return;
+    const words = share < 1 ? `Loading the game… ${Math.floor(100 * share)}%` : "Starting…";
+    render(h("label", null, words, h("progress", { value: share })), this.box);
+  }
+
+  finish(): void {
+    this.box.remove();
+    if (this.pressed) pressWhenOffered(this.pressed);
+  }
+
+  async fail(error: unknown): Promise<void> {
+    console.error(error);
+    this.box.role = "alert";
+    const [cause, remedy] = await explain(error);
+    const again = h("button", { type: "button", onClick: () => location.reload() }, "Try again");
+    render([h("strong", null, cause), h("p", null, remedy), again], this.box);
+    this.mount.append(this.box);
+  }
+}
+
+function pressWhenOffered(words: string, triesLeft = 100): void {
+  const buttons = [...document.querySelectorAll<HTMLButtonElement>(".app button:enabled")];
+  const button = buttons.find((each) => each.textContent?.trim() === words);
+  if (button) button.click();
+  else if (triesLeft) setTimeout(pressWhenOffered, 100, words, triesLeft - 1);
+}
+
+async function explain(error: unknown): Promise<[string, string]> {
+  if (error instanceof UnsupportedError) {
+    return [
+      "This browser cannot run the game: its WebAssembly is missing, switched off or too old.",
+      "Open this link in an up-to-date Chrome, Firefox, Edge or Safari, or use the desktop client.",
+    ];
+  }
+  if (!(error instanceof DownloadError)) {
+    const lastLine = String(error).trim().split("\n").pop();
+    return [
+      `The game stopped on an error (${lastLine}).`,
+      "Try again. A match in progress keeps your seat for a while.",
+    ];
+  }
+  switch (await bundleState()) {
+    case "updated":
+      return ["The server has been updated since this page was opened.", "Try again to load the new version."];
+    case "unreachable":
+      return ["The server is not answering.", "Check your connection, and that the server is still running."];
+    case "current":
+      return ["The game could not be downloaded.", "Check your connection. What has already come is kept."];
+  }
+}

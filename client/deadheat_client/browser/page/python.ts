@@ -1,0 +1,99 @@
+// Downloads Pyodide and our packages, and starts the interpreter.
+import type { loadPyodide, PyodideAPI } from "pyodide";
+
+type Download = keyof typeof DOWNLOADS;
+type PyodideOptions = NonNullable<Parameters<typeof loadPyodide>[0]>;
+
+interface Runtime {
+  loadPyodide: typeof loadPyodide;
+  createPyodideModule: PyodideOptions["createPyodideModule"];
+  version: string;
+}
+
+export class DownloadError extends Error {}
+export class UnsupportedError extends Error {}
+
+const EMPTY_WASM_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
+const SILENCE_MS = 30_000;
+
+export function bundleUrl(name: string): string {
+  return new URL(name, import.meta.url).href;
+}
+
+export async function loadPython(onProgress: (share: number) => void): Promise<PyodideAPI> {
+  try {
+    await WebAssembly.compile(EMPTY_WASM_MODULE);
+  } catch (error) {
+    throw new UnsupportedError(String(error));
+  }
+  const names = ["pyodide.wasm", "stdlib.zip", "packages.zip"] as const;
+  const total = names.reduce((sum, name) => sum + DOWNLOADS[name].bytes, 0);
+  let received = 0;
+  const count = (bytes: number) => {
+    received += bytes;
+    onProgress(received / total);
+  };
+  const [runtime, wasm, stdlib, packages] = await Promise.all([
+    import(bundleUrl(DOWNLOADS["pyodide.js"].name)) as Promise<Runtime>,
+    download("pyodide.wasm", count),
+    download("stdlib.zip", count),
+    download("packages.zip", count).then((response) => response.arrayBuffer()),
+    document.fonts.load('1em "JetBrains Mono"'),
+    document.fonts.load('bold 1em "JetBrains Mono"'),
+  ]).catch((error) => Promise.reject(new DownloadError(String(error))));
+  const pyodide = await boot(runtime, { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib });
+  pyodide.unpackArchive(packages, "zip");
+  return pyodide;
+}
+
+/** Resolves once the whole body has come. It is the browser's own response, so compiled code is cached with it. */
+async function download(file: Download, count: (bytes: number) => void): Promise<Response> {
+  const abort = new AbortController();
+  let watchdog = setTimeout(() => abort.abort(), SILENCE_MS);
+  const response = await fetch(bundleUrl(DOWNLOADS[file].name), { signal: abort.signal });
+  const reader = response.clone().body?.getReader();
+  if (!response.ok || !reader) throw new Error(`${file}: HTTP ${response.status}`);
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    count(chunk.value.length);
+    clearTimeout(watchdog);
+    watchdog = setTimeout(() => abort.abort(), SILENCE_MS);
+  }
+  clearTimeout(watchdog);
+  return response;
+}
+
+/**
+ * Pyodide fetches its files by fixed names, and hangs if its WebAssembly does not compile. So while it starts, the two
+ * functions that it uses are replaced: one hands it our downloads, and the other reports the failure.
+ */
+async function boot(runtime: Runtime, downloaded: Record<string, Response>): Promise<PyodideAPI> {
+  const { fetch } = window;
+  const { instantiateStreaming } = WebAssembly;
+  try {
+    return await new Promise((resolve, reject) => {
+      window.fetch = async (url, options) => downloaded[String(url).split("/").pop() ?? ""] ?? fetch(url, options);
+      WebAssembly.instantiateStreaming = (source, imports) => {
+        const compiling = instantiateStreaming(source, imports);
+        compiling.catch((error) => reject(new UnsupportedError(String(error))));
+        return compiling;
+      };
+      const lockFileContents = JSON.stringify({ info: { version: runtime.version }, packages: {} });
+      const { createPyodideModule } = runtime;
+      runtime.loadPyodide({ indexURL: bundleUrl("."), createPyodideModule, lockFileContents }).then(resolve, reject);
+    });
+  } finally {
+    window.fetch = fetch;
+    WebAssembly.instantiateStreaming = instantiateStreaming;
+  }
+}
+
+/** Whether the server still serves the bundle that this page came from. */
+export async function bundleState(): Promise<"current" | "updated" | "unreachable"> {
+  try {
+    const response = await fetch(bundleUrl("manifest.json"), { cache: "no-store", signal: AbortSignal.timeout(5000) });
+    const { files } = await response.json();
+    return bundleUrl(files["app.js"]) === import.meta.url ? "current" : "updated";
+  } catch {
+    return "unreachable";
+  }
+}

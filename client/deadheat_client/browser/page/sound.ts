@@ -1,0 +1,119 @@
+// Renders the recipes of `presentation/sound/recipes.py`, and plays them at given moments.
+
+interface Envelope {
+  gain: number;
+  seconds: number;
+  decay_s: number;
+  start_s: number;
+}
+interface Tone extends Envelope {
+  type: "tone";
+  hz: number;
+  glide: [fromHz: number, seconds: number] | null;
+  harmonics: number[];
+  drive: number;
+}
+interface Noise extends Envelope {
+  type: "noise";
+  above_hz: number;
+}
+interface Recipe {
+  voices: (Tone | Noise)[];
+  peak: number | null;
+}
+
+const RATE_HZ = 48_000;
+const FILTER_PASSES = 3;
+
+export class Sound {
+  readonly available = "AudioContext" in window;
+  private context: AudioContext | undefined;
+  private recipes: Record<string, Recipe> = {};
+  private readonly buffers = new Map<string, AudioBuffer>();
+  private readonly scheduled = new Set<AudioBufferSourceNode>();
+
+  define(json: string): void {
+    this.recipes = JSON.parse(json);
+  }
+
+  /** A browser stays silent until this is called from a press. */
+  unlock(): void {
+    if (!this.available || this.context?.state === "running") return;
+    if (!this.context) {
+      this.context = new AudioContext({ latencyHint: "interactive" });
+      for (const name of Object.keys(this.recipes)) setTimeout(() => this.buffer(name));
+    }
+    this.context.resume().catch(console.warn);
+  }
+
+  /** At once, or so as to leave the speaker at `atMs` on the clock of `performance.now()`. */
+  play(name: string, gain: number, atMs?: number): void {
+    const { context } = this;
+    if (context?.state !== "running") return;
+    const source = new AudioBufferSourceNode(context, { buffer: this.buffer(name) });
+    source.connect(new GainNode(context, { gain })).connect(context.destination);
+    if (atMs === undefined) {
+      source.start();
+      return;
+    }
+    const { contextTime, performanceTime } = context.getOutputTimestamp();
+    // Just after it starts, a context has not yet put anything out.
+    const zeroS = contextTime && performanceTime ? contextTime - performanceTime / 1000 : undefined;
+    source.start(Math.max((zeroS ?? context.currentTime - performance.now() / 1000) + atMs / 1000, 0));
+    this.scheduled.add(source);
+    source.onended = () => this.scheduled.delete(source);
+  }
+
+  cancel(): void {
+    for (const source of this.scheduled) source.stop();
+  }
+
+  private buffer(name: string): AudioBuffer {
+    const buffer = this.buffers.get(name) ?? renderRecipe(this.recipes[name] as Recipe);
+    this.buffers.set(name, buffer);
+    return buffer;
+  }
+}
+
+function renderRecipe({ voices, peak }: Recipe): AudioBuffer {
+  const length = Math.ceil(RATE_HZ * Math.max(...voices.map((voice) => voice.start_s + voice.seconds))) + 1;
+  const sum = new Float32Array(length);
+  for (const voice of voices) {
+    const [first, count] = [Math.round(voice.start_s * RATE_HZ), Math.round(voice.seconds * RATE_HZ)];
+    (voice.type === "tone" ? tone(voice, count) : noise(voice, count)).forEach((sample, index) => {
+      const envelope = Math.exp(-index / RATE_HZ / voice.decay_s) * Math.min(1, ((count - index) * 1000) / RATE_HZ);
+      sum[first + index] = (sum[first + index] ?? 0) + voice.gain * envelope * sample;
+    });
+  }
+  const buffer = new AudioBuffer({ length, sampleRate: RATE_HZ });
+  buffer.getChannelData(0).set(peak === null ? sum : scaledTo(peak, sum));
+  return buffer;
+}
+
+function tone({ hz, glide, harmonics, drive }: Tone, count: number): Float32Array {
+  const [fromHz, glideS] = glide ?? [hz, 1];
+  return new Float32Array(count).map((_, index) => {
+    const seconds = index / RATE_HZ;
+    const turns = hz * seconds + (fromHz - hz) * glideS * (1 - Math.exp(-seconds / glideS));
+    const wave = harmonics.reduce((sum, strength, at) => sum + strength * Math.sin(2 * Math.PI * (at + 1) * turns), 0);
+    return drive ? Math.tanh(drive * wave) : wave;
+  });
+}
+
+function noise({ above_hz }: Noise, count: number): Float32Array {
+  const following = 1 - Math.exp((-2 * Math.PI * above_hz) / RATE_HZ);
+  let wave = new Float32Array(count).map(() => 2 * Math.random() - 1);
+  for (let pass = 0; pass < FILTER_PASSES; pass++) {
+    let lows = 0;
+    wave = wave.map((sample) => {
+      lows += following * (sample - lows);
+      return sample - lows;
+    });
+  }
+  return scaledTo(1, wave);
+}
+
+function scaledTo(peak: number, wave: Float32Array): Float32Array {
+  const loudest = wave.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
+  return wave.map((sample) => (sample * peak) / loudest);
+}

@@ -1,0 +1,40 @@
+// Patches the DOM to match a tree from Python's `browser/elements.py`.
+import { type ComponentChild, h, render } from "preact";
+
+type Tree = string | [tag: string, attributes: Record<string, unknown>, children: Tree[]];
+type Handle = (handler: number, value: string | Uint8Array, atMs: number) => void;
+
+const LARGEST_FILE_BYTES = 2 ** 16;
+
+export function renderTree(json: string, root: HTMLElement, handle: Handle): void {
+  render(nodeOf(JSON.parse(json), handle), root);
+  for (const dialog of root.querySelectorAll<HTMLDialogElement>("dialog:not([open])")) dialog.showModal();
+  if (!root.contains(document.activeElement) && root.matches(".app-full")) {
+    const first = root.querySelector<HTMLElement>("[autofocus]:enabled") ?? root.querySelector<HTMLElement>("main");
+    first?.focus({ preventScroll: true });
+  }
+}
+
+function nodeOf(tree: Tree, handle: Handle): ComponentChild {
+  if (typeof tree === "string") return tree;
+  const [tag, attributes, children] = tree;
+  for (const [name, handler] of Object.entries(attributes)) {
+    if (name.startsWith("on")) attributes[name] = (event: Event) => report(event, handler as number, handle);
+  }
+  return h(tag, attributes, ...children.map((child) => nodeOf(child, handle)));
+}
+
+async function report(event: Event, handler: number, handle: Handle): Promise<void> {
+  const control = event.currentTarget as HTMLInputElement;
+  if (control instanceof HTMLAnchorElement && opensElsewhere(event as MouseEvent)) return;
+  if (event.type === "submit" || control instanceof HTMLAnchorElement) event.preventDefault();
+  const file = control.files?.[0];
+  if (!file) return handle(handler, String(control.value ?? ""), event.timeStamp);
+  const content = await file.slice(0, LARGEST_FILE_BYTES).arrayBuffer();
+  control.value = "";
+  handle(handler, new Uint8Array(content), event.timeStamp);
+}
+
+export function opensElsewhere(click: MouseEvent): boolean {
+  return click.ctrlKey || click.metaKey || click.shiftKey;
+}
