@@ -1,9 +1,11 @@
 """A store in memory, which can be made to fail."""
 
+from datetime import datetime
+
 from msgspec.structs import replace
 
 from deadheat_protocol.results import Player, Result
-from deadheat_server.core.journal import Append, Load, Read, Replace, Request, Settle, Streams
+from deadheat_server.core.journal import Append, Load, RatedSince, Read, Replace, Request, Settle, Streams
 from deadheat_server.core.records import Account, Record
 
 
@@ -15,7 +17,7 @@ class MemoryStore:
         self.ratings: dict[str, dict[str, float]] = {}
         """By player id: everyone who has logged in, and the ratings that they log in with."""
         self.streams: dict[str, list[bytes]] = {}
-        self.voided: set[str] = set()
+        self.discounted: set[str] = set()
 
     def result(self, match_id: str) -> Result | None:
         return next((record.result for record in self.records if record.result.match == match_id), None)
@@ -27,7 +29,7 @@ class MemoryStore:
     def record(self, record: Record) -> Result:
         if known := self.result(record.result.match):
             return known
-        if record.result.match in self.voided:
+        if record.result.match in self.discounted:
             record = replace(record, result=replace(record.result, rated=False, tournament=None, daily=None))
         self.records.append(record)
         return record.result
@@ -46,8 +48,11 @@ class MemoryStore:
                 return sorted(name for name in self.streams if name.startswith(prefix))
             case Load(prefix):
                 return {name: [*self.streams[name]] for name in sorted(self.streams) if name.startswith(prefix)}
+            case RatedSince(since_s):
+                rated = [record.result for record in self.records if record.result.rated]
+                return [result for result in rated if datetime.fromisoformat(result.ended_at).timestamp() >= since_s]
             case Settle(match_id):
                 if result := self.result(match_id):
                     return result
-                self.voided.add(match_id)
+                self.discounted.add(match_id)
         return None

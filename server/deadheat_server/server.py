@@ -22,6 +22,7 @@ from deadheat_server.telemetry.metrics import Metrics
 from deadheat_server.web import Site
 from deadheat_server.web.answers import Page, problem
 from deadheat_server.web.lobby_directory import LobbyDirectory
+from deadheat_server.web.request import Request
 
 
 class Server:
@@ -89,6 +90,8 @@ class Server:
         self.url = f"ws://[{host}]:{self.port}" if ":" in host else f"ws://{host}:{self.port}"
         if node and settings.role == "match":
             node.address = settings.public_url or self.url
+        if router.lobby:
+            router.lobby.placements.lobby_url = settings.public_url or self.url
         stack.push_async_callback(self._stop)
         self._ticker = Ticker(self._tick)
         self._jobs.start()
@@ -125,8 +128,8 @@ class Server:
         if self._draining and not (self._router.node and self._router.node.matches):
             self._finished.set()
 
-    async def _respond(self, target: str, host: str, address: str) -> Page:
-        path = target.partition("?")[0]
+    async def _respond(self, request: Request) -> Page:
+        path = request.path
         if path == "/metrics":
             return self._metrics.page()
         if path == "/healthz":
@@ -135,7 +138,7 @@ class Server:
             return problem(503, "unavailable", "The server is taking no matches.")
         if self._site is None:
             return problem(404, "not_found", "This is a match node; the pages are at the lobby's address.")
-        return await self._site.respond(target, host, address)
+        return await self._site.answer(request)
 
     def _takes_matches(self) -> bool:
         lobby, node = self._router.lobby, self._router.node

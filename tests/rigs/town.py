@@ -93,6 +93,13 @@ class Town:
         """Run until this match time."""
         self.run(self.host.node.matches[person.match.id].origin_ms + match_ms - self.world.now_ms)
 
+    def played(self, *people):
+        """The result of a match of Breakpoint in which all make the same one move. With none, it would be unrated."""
+        self.at(people[0], 200)
+        for person in people:
+            person.tell(lambda person=person: person.match.play(self.catalog["breakpoint"].action_type(0, 0, 0), 190))
+        return self.ended(*people)
+
     def ended(self, *people):
         self.until(lambda: all(person.match.ended and not person.status.seat for person in people))
         return people[0].match.ended.result

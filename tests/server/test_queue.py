@@ -155,7 +155,7 @@ def test_rematch_needs_both_and_keeps_the_score_of_the_series():
     town.run(2000)
     assert (bob.status.series.they_ask, bob.status.series.you_ask, bob.status.seat) == (True, False, None)
     rematch(town, bob)
-    assert town.ended(ann, bob).rated
+    assert town.played(ann, bob).rated
     series = bob.status.series
     assert (series.opponent.name, series.won, series.drawn, series.lost) == ("ann", 0, 1, 1)
     ann.ask(messages.Cancel())
@@ -167,11 +167,11 @@ def test_after_ten_rated_matches_in_an_hour_a_pair_is_unrated_and_told_first():
     town = Town(match_seconds=1)
     ann, bob = town.duel()
     for _ in range(10):
-        assert town.ended(ann, bob).rated
+        assert town.played(ann, bob).rated
         warning = ann.status.series.unrated
         rematch(town, ann, bob)
     assert "10 rated matches" in warning
-    assert not town.ended(ann, bob).rated
+    assert not town.played(ann, bob).rated
     for game, rated in (("breakpoint", False), ("groove", True)):
         town.offered(ann, bob, game=game)
         assert (ann.status.offer.unrated is None) == rated

@@ -12,8 +12,6 @@ from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.clock import local_ms
 from deadheat_client.net.headless import connected, fly
 from deadheat_client.session import Session
-from deadheat_server.cluster.messages import Ending, NodeReport
-from deadheat_server.cluster.redis import RedisMailboxes
 from tests.rigs.processes import ServerProcess
 from tests.rigs.redis import RedisServer
 from tests.rigs.sockets import eventually, get, new_identity
@@ -51,18 +49,19 @@ async def test_when_the_lobby_restarts_no_match_is_lost_and_seats_are_given_back
         assert (pilots[0].results[0].end, lobby.get("/api/matches")["total"]) == ("finished", 1)
 
 
-async def test_lobby_hears_of_a_match_that_ended_while_redis_was_away(tmp_path, caplog):
-    with RedisServer(tmp_path) as redis:
-        node, lobby = RedisMailboxes(redis.url, "node"), RedisMailboxes(redis.url, None)
+async def test_lobby_hears_of_a_match_that_ended_while_redis_was_away(tmp_path):
+    async with AsyncExitStack() as stack:
+        redis = stack.enter_context(RedisServer(tmp_path))
+        await start(stack, "--role", "match", "--store", redis.url)
+        lobby = await start(stack, "--role", "lobby", "--match-seconds", "1", "--store", redis.url)
+        pilots = await start_duel(stack, lobby)
+        session = pilots[0].session
         redis.kill()
-        async with node.running(), lobby.running():
-            node.publish(NodeReport("node", None, 1, (), (Ending("over", None),)))
-            await eventually(lambda: len(caplog.records) >= 3)
-            node.publish(NodeReport("node", None, 1, (), ()))
-            await asyncio.to_thread(redis.start)
-            reports = []
-            await eventually(lambda: reports.extend(lobby.take_reports() or ()) or reports)
-    assert reports[0].ended == (Ending("over", None),)
+        await eventually(lambda: all(pilot.results for pilot in pilots))
+        assert session.status.seat
+        await asyncio.to_thread(redis.start)
+        await eventually(lambda: session.status.series)
+        assert (session.status.seat, session.status.series.game) == (None, "groove")
 
 
 async def test_when_a_node_dies_its_players_are_told_and_are_back_in_the_lobby(tmp_path):

@@ -1,42 +1,58 @@
-"""How orders and reports travel, and the case in which lobby and node share a process."""
+"""How instructions and reports travel, and the case in which lobby and node share a process."""
 
+from collections import deque
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
-from deadheat_server.cluster.messages import NodeReport, Order
+from deadheat_server.cluster.messages import Instruction, NodeReport
+
+T = TypeVar("T")
+
+MOST_WAITING = 10_000
 
 
 class Mailboxes(Protocol):
-    """Mailboxes between one lobby and its nodes. No call waits."""
+    """Mailboxes between one lobby and its nodes. No call waits, and what cannot be delivered is dropped."""
 
-    def send_order(self, node: str, order: Order) -> None: ...
+    @property
+    def connected(self) -> bool:
+        """False while this process could not hear the others. Their silence then says nothing about them."""
 
-    def take_orders(self) -> Sequence[Order]:
-        """The orders that have come for this process's node."""
+    def send(self, node: str, instruction: Instruction) -> None: ...
+
+    def take_instructions(self) -> Sequence[Instruction]:
+        """Those that have come for this process's node."""
 
     def publish(self, report: NodeReport) -> None: ...
 
-    def take_reports(self) -> Sequence[NodeReport] | None:
-        """The reports of all living nodes, or None if there is no news."""
+    def take_reports(self) -> Sequence[NodeReport]: ...
 
 
 class LocalMailboxes:
-    """The mailboxes of a lobby and a node in one process."""
+    """The mailboxes of a lobby and a node in one process. Other kinds fill the same two queues from elsewhere."""
 
     def __init__(self) -> None:
-        self._orders: list[Order] = []
-        self._reports: list[NodeReport] | None = None
+        self.instructions: deque[Instruction] = deque(maxlen=MOST_WAITING)
+        self.reports: deque[NodeReport] = deque(maxlen=MOST_WAITING)
 
-    def send_order(self, node: str, order: Order) -> None:
-        self._orders.append(order)
+    @property
+    def connected(self) -> bool:
+        return True
 
-    def take_orders(self) -> Sequence[Order]:
-        orders, self._orders = self._orders, []
-        return orders
+    def send(self, node: str, instruction: Instruction) -> None:
+        self.instructions.append(instruction)
+
+    def take_instructions(self) -> Sequence[Instruction]:
+        return take_all(self.instructions)
 
     def publish(self, report: NodeReport) -> None:
-        self._reports = [report]
+        self.reports.append(report)
 
-    def take_reports(self) -> Sequence[NodeReport] | None:
-        reports, self._reports = self._reports, None
-        return reports
+    def take_reports(self) -> Sequence[NodeReport]:
+        return take_all(self.reports)
+
+
+def take_all(waiting: deque[T]) -> list[T]:
+    taken = [*waiting]
+    waiting.clear()
+    return taken

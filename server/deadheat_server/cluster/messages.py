@@ -1,4 +1,9 @@
-"""All that passes between the lobby and its match nodes: orders one way, reports the other."""
+"""All that passes between the lobby and its match nodes: instructions one way, reports the other.
+
+Any message may be lost. Reports are numbered, so the lobby notices a gap, and asks for everything again.
+"""
+
+from typing import Literal
 
 from msgspec import Struct
 
@@ -9,10 +14,14 @@ ORDER_MS = 2000
 """An order that no report shows within this time is cancelled."""
 REPORT_EVERY_MS = 500
 REPORT_LIFE_MS = 2000
-ENDING_REPORTED_MS = 10_000
+"""A node that has not reported for this long is given no orders."""
+SILENCE_MS = 5000
+"""After this long without a report, the lobby asks the store what became of a node's matches."""
+
+Reach = Literal["untried", "reached", "unreached"]
 
 
-class Order(Struct, frozen=True):
+class Order(Struct, frozen=True, tag="order", omit_defaults=True):
     match: str
     game: str
     setup: Setup
@@ -20,12 +29,37 @@ class Order(Struct, frozen=True):
     tokens: tuple[bytes, ...]
     rated: bool
     listed: bool
+    markers: tuple[int, ...] = ()
+    ratings: tuple[int, ...] = ()
+    house: tuple[str | None, ...] = ()
+    """By seat, the skill of a bot that the node plays itself."""
+    tournament: str | None = None
+    daily: str | None = None
+    lobby_url: str | None = None
+    """Pages from there may dial the node."""
+
+
+class Unlist(Struct, frozen=True, tag="unlist"):
+    match: str
+
+
+class Abort(Struct, frozen=True, tag="abort"):
+    match: str
+
+
+class Resend(Struct, frozen=True, tag="resend"):
+    """Asks for a whole report, with the endings of any of these matches that are over."""
+
+    matches: tuple[str, ...]
+
+
+Instruction = Order | Unlist | Abort | Resend
 
 
 class Running(Struct, frozen=True, gc=False):
-    """A match on a node. It carries its order, so that a restarted lobby can give players their seats back."""
+    """How a match stands."""
 
-    order: Order
+    match: str
     started: bool
     scores: tuple[int, ...]
     spectators: int
@@ -34,19 +68,39 @@ class Running(Struct, frozen=True, gc=False):
 
 
 class Ending(Struct, frozen=True):
-    """A match that has just ended. Without a result, it never started or it failed."""
+    """A match that is over. Without a result, it never started or it failed."""
 
     match: str
     result: Result | None
     absent: tuple[int, ...] = ()
-    """The seats that were never claimed."""
+    """The seats that were never claimed, unless the node itself is to blame."""
+    refusal: str | None = None
+    """Why the order was not taken, if it was not."""
+
+
+class NodeState(Struct, frozen=True):
+    address: str | None
+    """Where clients dial the node. None if it is the lobby's own process."""
+    versions: dict[str, int]
+    """By game, the newest rules that it has."""
+    load: int
+    room_for: int
+    """How many more matches it takes: 0 when it is full, overloaded or draining, or could not keep a result."""
+    reach: Reach = "untried"
+    resting: bool = False
+    """Nobody came to a recent match, so any other node is to be preferred."""
+    released: bool = False
+    """It runs Dead Heat 1.0. Its matches are followed, and it is given no more."""
 
 
 class NodeReport(Struct, frozen=True):
+    """What has changed since the report before or, if it is `whole`, every match that the node is running."""
+
     node: str
-    address: str | None
-    """Where clients dial the node. None if it is the lobby's own process."""
-    room_for: int
-    """How many more matches it takes: 0 when it is full, overloaded or draining."""
-    running: tuple[Running, ...]
-    ended: tuple[Ending, ...]
+    number: int
+    state: NodeState
+    whole: bool = False
+    orders: tuple[Order, ...] = ()
+    """Those taken. From them a new lobby gives players their seats back."""
+    running: tuple[Running, ...] = ()
+    ended: tuple[Ending, ...] = ()

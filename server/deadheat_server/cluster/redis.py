@@ -1,140 +1,144 @@
-"""`Mailboxes` across machines: in Redis, each node has a stream of orders and a report that expires."""
+"""`Mailboxes` across machines, through Redis's channels.
+
+A channel stores nothing and has no clock, so it works when Redis is full, flushed or set back in time.
+"""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections import deque
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-from msgspec.structs import replace
+import msgspec
 from redis.exceptions import RedisError
 
-from deadheat_protocol import codec
-from deadheat_protocol.errors import MalformedError
-from deadheat_server.cluster.messages import ENDING_REPORTED_MS, ORDER_MS, REPORT_LIFE_MS, NodeReport, Order
+from deadheat_protocol.names import printable
+from deadheat_server.cluster.mailboxes import MOST_WAITING, LocalMailboxes, take_all
+from deadheat_server.cluster.messages import Instruction, NodeReport
+from deadheat_server.cluster.released import released_reports
 from deadheat_server.runtime.clock import now_ms
-from deadheat_server.store.redis.client import connect
+from deadheat_server.store.redis.client import connect, location_of
 
 log = logging.getLogger(__name__)
 
-POLL_S = 0.1
-RETRY_S = 0.5
-_BLOCK_MS = 500
-_PATIENCE_S = 2
-_STREAM_LENGTH = 2000
+CONTRACT_VERSION = 2
+BEAT_S = 0.5
+PATIENCE_S = 2
 
-# The 1 is the version of the format of orders and reports.
-_NODES = "deadheat:nodes:1"
-_ORDERS = "deadheat:orders:1"
+_ECHO = b""
+_REPORTS = msgspec.msgpack.Decoder(NodeReport)
+_INSTRUCTIONS = msgspec.msgpack.Decoder(Instruction)
 
 
-class RedisMailboxes:
-    """Mailboxes that background tasks fill and empty. What cannot be delivered at once is dropped, and times out."""
-
+class RedisMailboxes(LocalMailboxes):
     def __init__(self, url: str, node: str | None) -> None:
-        """`node` is this process's id if it is a node, and None if it is the lobby."""
-        self._redis: Any = connect(url, _PATIENCE_S)
-        self._node = node
-        self._outgoing: list[tuple[str, Order]] = []
-        self._orders: list[Order] = []
-        self._last_order: bytes = b"0"
-        self._report: NodeReport | None = None
-        self._reports: list[NodeReport] | None = None
-        self._decoded: dict[bytes, NodeReport] = {}
+        """`node` is this process's id if it is a node, and None if it is a lobby."""
+        super().__init__()
+        self.trouble: str | None = None
+        """Why messages cannot pass, while they cannot."""
+        self._url, self._node = url, node
+        # Channels are shared by all the databases of one Redis.
+        self._prefix = f"deadheat:{location_of(url).rpartition('/')[2]}:{CONTRACT_VERSION}"
+        self._own_channel = self._channel(node)
+        self._outgoing: deque[tuple[str, bytes]] = deque(maxlen=MOST_WAITING)
         self._to_send = asyncio.Event()
-        self._failed_ms = now_ms() - ENDING_REPORTED_MS
+        self._heard_ms: int | None = None
 
-    def send_order(self, node: str, order: Order) -> None:
-        self._outgoing.append((node, order))
-        self._to_send.set()
+    @property
+    def connected(self) -> bool:
+        return self._heard_ms is not None and now_ms() - self._heard_ms < PATIENCE_S * 1000
 
-    def take_orders(self) -> Sequence[Order]:
-        orders, self._orders = self._orders, []
-        return orders
+    def send(self, node: str, instruction: Instruction) -> None:
+        self._post(self._channel(node), msgspec.msgpack.encode(instruction))
 
     def publish(self, report: NodeReport) -> None:
-        # Matches go on ending while Redis is away, and the lobby must still hear how.
-        if self._report and now_ms() - self._failed_ms < ENDING_REPORTED_MS:
-            endings = {ending.match: ending for ending in (*self._report.ended, *report.ended)}
-            report = replace(report, ended=tuple(endings.values()))
-        self._report = report
-        self._to_send.set()
-
-    def take_reports(self) -> Sequence[NodeReport] | None:
-        reports, self._reports = self._reports, None
-        return reports
+        self._post(self._channel(None), msgspec.msgpack.encode(report))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        jobs = (self._read_orders, self._write_reports) if self._node else (self._write_orders, self._read_reports)
-        tasks = [asyncio.create_task(_repeat(job)) for job in jobs]
+        task = asyncio.create_task(self._stay_connected())
         try:
             yield
         finally:
-            for task in tasks:
+            # The Redis client can swallow a cancellation.
+            while not task.done():
                 task.cancel()
-            await asyncio.wait(tasks)
+                await asyncio.wait([task], timeout=0.1)
             # The last report holds the ends of the last matches.
             with suppress(RedisError, OSError):
-                await self._write_report()
-            await self._redis.aclose()
+                async with connect(self._url, PATIENCE_S) as redis:
+                    await self._flush(redis)
 
-    async def _write_orders(self) -> None:
-        await self._to_send.wait()
-        self._to_send.clear()
-        orders, self._outgoing = self._outgoing, []
-        pipeline = self._redis.pipeline(transaction=False)
-        for node, order in orders:
-            pipeline.xadd(f"{_ORDERS}:{node}", {"order": codec.pack(order)}, maxlen=_STREAM_LENGTH)
-            pipeline.pexpire(f"{_ORDERS}:{node}", ORDER_MS)
+    def _channel(self, node: str | None) -> str:
+        return f"{self._prefix}:node:{node}" if node else f"{self._prefix}:lobby"
+
+    def _post(self, channel: str, data: bytes) -> None:
+        self._outgoing.append((channel, data))
+        self._to_send.set()
+
+    async def _stay_connected(self) -> None:
+        while True:
+            try:
+                await self._exchange()
+            except (RedisError, OSError) as error:
+                self.trouble = printable(str(error).rstrip(".")[:200]) or "it does not answer"
+            self._heard_ms = None
+            await asyncio.sleep(BEAT_S)
+            self._outgoing.clear()
+
+    async def _exchange(self) -> None:
+        """Until anything fails. Then all connections are made afresh, which after a failover reach the new primary."""
+        redis: Any = connect(self._url, PATIENCE_S)
+        async with redis, redis.pubsub(ignore_subscribe_messages=True) as subscription:
+            await subscription.subscribe(self._own_channel)
+            tasks = [
+                asyncio.create_task(job) for job in (self._read(subscription), self._write(redis), self._beat(redis))
+            ]
+            try:
+                done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+                done.pop().result()
+            finally:
+                while running := [task for task in tasks if task.cancel()]:
+                    await asyncio.wait(running, timeout=0.1)
+                await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _read(self, subscription: Any) -> None:
+        silent_beats = 0
+        while silent_beats * BEAT_S <= PATIENCE_S:
+            message = await subscription.get_message(timeout=BEAT_S)
+            silent_beats = 0 if message else silent_beats + 1
+            if message:
+                self._heard_ms, self.trouble = now_ms(), None
+                self._take(message["data"])
+        raise TimeoutError
+
+    def _take(self, data: bytes) -> None:
+        try:
+            if data != _ECHO and self._node:
+                self.instructions.append(_INSTRUCTIONS.decode(data))
+            elif data != _ECHO:
+                self.reports.append(_REPORTS.decode(data))
+        except msgspec.DecodeError as error:
+            log.warning("a message on %s cannot be read (%s); run one version of Dead Heat", self._own_channel, error)
+
+    async def _write(self, redis: Any) -> None:
+        while True:
+            await self._to_send.wait()
+            self._to_send.clear()
+            await self._flush(redis)
+
+    async def _flush(self, redis: Any) -> None:
+        pipeline = redis.pipeline(transaction=False)
+        for channel, data in take_all(self._outgoing):
+            pipeline.publish(channel, data)
         await pipeline.execute()
 
-    async def _read_orders(self) -> None:
-        streams = await self._redis.xread({f"{_ORDERS}:{self._node}": self._last_order}, block=_BLOCK_MS)
-        for _, entries in streams:
-            for entry_id, fields in entries:
-                self._last_order = entry_id
-                self._orders.append(codec.convert(codec.unpack(fields[b"order"]), Order))
-
-    async def _write_reports(self) -> None:
-        await self._to_send.wait()
-        self._to_send.clear()
-        try:
-            await self._write_report()
-        except (RedisError, OSError):
-            self._failed_ms = now_ms()
-            raise
-        await asyncio.sleep(POLL_S)
-
-    async def _write_report(self) -> None:
-        if self._report:
-            pipeline = self._redis.pipeline(transaction=False)
-            pipeline.set(f"{_NODES}:{self._node}", codec.pack(self._report), px=REPORT_LIFE_MS)
-            pipeline.sadd(_NODES, self._node)
-            await pipeline.execute()
-
-    async def _read_reports(self) -> None:
-        nodes = [node.decode() for node in await self._redis.smembers(_NODES)]
-        packed = await self._redis.mget([f"{_NODES}:{node}" for node in nodes]) if nodes else []
-        self._decoded = {
-            data: self._decoded.get(data) or codec.convert(codec.unpack(data), NodeReport) for data in packed if data
-        }
-        self._reports = [*self._decoded.values()]
-        if dead := [node for node, data in zip(nodes, packed, strict=True) if not data]:
-            await self._redis.srem(_NODES, *dead)
-        await asyncio.sleep(POLL_S)
-
-
-async def _repeat(job: Callable[[], Awaitable[None]]) -> None:
-    failing = False
-    task = asyncio.current_task()
-    # The Redis client can swallow a cancellation, so the task is asked as well.
-    while task and not task.cancelling():
-        try:
-            await job()
-            failing = False
-        except (RedisError, OSError, MalformedError) as error:
-            if not failing:
-                log.warning("orders and reports cannot pass through Redis, so no match can start: %s", error)
-            failing = True
-            await asyncio.sleep(RETRY_S)
+    async def _beat(self, redis: Any) -> None:
+        while True:
+            # A write that changes nothing: a full Redis allows it, and a primary that has become a replica does not.
+            await redis.delete(self._own_channel)
+            self._post(self._own_channel, _ECHO)
+            if self._node is None:
+                self.reports += await released_reports(redis, now_ms())
+            await asyncio.sleep(BEAT_S)

@@ -40,11 +40,16 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     max_new_identities: Annotated[
         int, Meta(ge=1, description="new players an hour from one address, with a public URL")
     ] = 60
+    max_new_tournaments: Annotated[
+        int, Meta(ge=1, description="new tournaments an hour from one address, with a public URL")
+    ] = 10
     max_pair_matches: Annotated[
         int, Meta(ge=1, description="rated matches of a game an hour between the same two players")
     ] = 10
     rate_same_address: Annotated[
         bool, Meta(description="with a public URL, rate matches between two seats at one address")
     ] = False
-    keep_replays: Annotated[int, Meta(ge=1, description="how many of the newest replays the store keeps")] = 20_000
+    keep_replays: Annotated[int, Meta(ge=1, le=10**9, description="how many of the newest replays the store keeps")] = (
+        20_000
+    )
     log_format: Annotated[Literal["text", "json"], Meta(description="how logs are written")] = "text"

@@ -20,8 +20,16 @@ class Histogram:
 class Counters:
     def __init__(self) -> None:
         self.moves = 0
-        self.voids: Counter[str] = Counter()
-        self.endings: Counter[str] = Counter()
+        self.voids = _zeroes("late", "early", "rate")
+        self.endings = _zeroes("finished", "forfeit", "aborted", "called_off")
+        self.failed_orders = _zeroes("refused", "unanswered")
+        self.lost_matches = 0
+        self.faults = 0
         self.round_trips = Histogram(5, 10, 25, 50, 100, 150, 200, 300, 500, 1000)
         self.queue_waits = Histogram(250, 500, 1000, 2500, 5000, 10_000, 15_000, 30_000, 60_000, 300_000)
         self.tick_lateness = Histogram(1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128, 500, 5000)
+
+
+def _zeroes(*labels: str) -> Counter[str]:
+    """An alert on a count's increase would miss the first, if the count appeared only then."""
+    return Counter(dict.fromkeys(labels, 0))

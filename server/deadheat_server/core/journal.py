@@ -37,7 +37,11 @@ class Settle(Struct, frozen=True):
     match: str
 
 
-Request = Append | Replace | Read | Streams | Load | Settle
+class RatedSince(Struct, frozen=True):
+    since_s: int
+
+
+Request = Append | Replace | Read | Streams | Load | Settle | RatedSince
 Stored = Callable[[int], object]
 
 
@@ -88,6 +92,10 @@ class Journal:
     def settle(self, match_id: str, then: Callable[[Result | None, int], object]) -> None:
         """A match's stored result. If there is none, the store will never let that match count."""
         self._waiting.append((Settle(match_id), then))
+
+    def rated_since(self, since_s: int, then: Callable[[list[Result], int], object]) -> None:
+        """The rated results from this Unix time on, oldest first."""
+        self._waiting.append((RatedSince(since_s), then))
 
     # For whoever carries the requests out.
 

@@ -37,4 +37,4 @@ def build_core(
 
 def build_lobby(services: Services, mailboxes: Mailboxes) -> Lobby:
     """A lobby with its features."""
-    return Lobby(services, Placements(services.settings, mailboxes, services.random_bytes))
+    return Lobby(services, Placements(services, mailboxes))

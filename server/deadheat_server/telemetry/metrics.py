@@ -35,11 +35,10 @@ class Metrics(Collector):
             yield _histogram("deadheat_queue_wait_seconds", "Time from queueing to an offer", counters.queue_waits)
         if node:
             spectators = sum(len(match.spectators) for match in node.matches.values())
-            voids = dict.fromkeys(("late", "early", "rate"), 0) | counters.voids
             yield GaugeMetricFamily("deadheat_matches", "Matches running", len(node.matches))
             yield GaugeMetricFamily("deadheat_spectators", "Spectators connected", spectators)
             yield CounterMetricFamily("deadheat_moves", "Moves accepted", counters.moves)
-            yield _counters("deadheat_void_moves", "Moves voided", "reason", voids)
+            yield _counters("deadheat_void_moves", "Moves voided", "reason", counters.voids)
             yield _counters("deadheat_ended_matches", "Matches ended", "end", counters.endings)
             yield _histogram("deadheat_round_trip_seconds", "Round trips to players", counters.round_trips)
 

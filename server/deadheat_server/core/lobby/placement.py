@@ -1,9 +1,12 @@
-"""The lobby's side of `Mailboxes`: it orders matches, and follows them through the nodes' reports."""
+"""The lobby's side of `Mailboxes`: it orders matches, and follows each until it knows what came of it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deadheat_protocol.api import Live, LiveMatch, LivePlayer
 from deadheat_protocol.messages import Seat
@@ -11,35 +14,55 @@ from deadheat_protocol.randomness import draw
 from deadheat_protocol.results import Result
 from deadheat_protocol.rules import Setup
 from deadheat_server.cluster.mailboxes import Mailboxes
-from deadheat_server.cluster.messages import ORDER_MS, REPORT_LIFE_MS, Ending, NodeReport, Order, Running
-from deadheat_server.config.settings import Settings
-from deadheat_server.core.lobby.guest import Guest, shared_version
+from deadheat_server.cluster.messages import (
+    ORDER_MS,
+    REPORT_EVERY_MS,
+    Abort,
+    Ending,
+    NodeReport,
+    Order,
+    Resend,
+    Running,
+    Unlist,
+)
+from deadheat_server.cluster.roster import KnownNode, Roster
+from deadheat_server.core.lobby.guest import Guest
+from deadheat_server.core.services import Services
 
-MISSING_MS = 3000
-"""A node is dead once it has been missing from the reports for this long, not merely after Redis restarts."""
-CANCELLED_KEPT_MS = 30_000
+SETTLING_MS = 2000
+"""Players wait this long for the store to say what came of their match. Then they are free to play another."""
+GIVEN_UP_KEPT = 10_000
 _ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
 
 
 class Requester(Protocol):
-    """Whatever asked for a match, and wants to know what came of it."""
+    """Whatever asked for a match. It gets exactly one of these calls."""
 
     def finished(self, result: Result, now_ms: int) -> None: ...
 
     def called_off(self, absent: set[str], now_ms: int) -> None:
-        """There was no match. `absent` are the players who are to blame."""
+        """There was no match. `absent` are the players who are to blame, if any are."""
+
+    def lost(self, now_ms: int) -> None:
+        """The match went with its node, and will never count."""
 
 
 class Placement(Struct, eq=False):
     order: Order
-    node: str
+    node: KnownNode
     ordered_ms: int
     requester: Requester | None
-    """None for a match from before the lobby started."""
+    """None for a match from before the lobby started, until someone resumes it."""
     merit: float = 0.0
-    address: str | None = None
     running: Running | None = None
-    missing_ms: int | None = None
+
+    @property
+    def address(self) -> str | None:
+        return self.node.state.address
+
+    @property
+    def players(self) -> list[str]:
+        return [player.id for player in self.order.players]
 
 
 class Change(Struct):
@@ -51,143 +74,273 @@ class Change(Struct):
 
 
 class Placements:
-    def __init__(self, settings: Settings, mailboxes: Mailboxes, random_bytes: Callable[[int], bytes]) -> None:
+    def __init__(self, services: Services, mailboxes: Mailboxes) -> None:
         self.by_match: dict[str, Placement] = {}
         self.by_player: dict[str, Placement] = {}
-        self._settings, self._mailboxes, self._random_bytes = settings, mailboxes, random_bytes
-        self._reports: Sequence[NodeReport] = ()
-        self._reports_ms = 0
+        self.lobby_url: str | None = None
+        self.roster = Roster(services.settings.public_url)
+        self._services, self._mailboxes = services, mailboxes
+        self._changes: deque[Change] = deque()
         self._pending: dict[str, Placement] = {}
-        self._cancelled: dict[str, int] = {}
+        self._resumed: dict[str, tuple[Requester, int]] = {}
+        """Matches from before the lobby started that no node has shown yet, and since when."""
+        self._settling: dict[str, int] = {}
+        self._given_up: dict[str, None] = {}
+        self._repeated: dict[str, Unlist | Abort] = {}
+        """Sent until the match is over, because any one message may be lost."""
+        self._swept_ms = 0
         self._seeds = 0
 
     def open_node(self, now_ms: int) -> str | None:
-        """The least loaded node that has room."""
-        if now_ms - self._reports_ms > REPORT_LIFE_MS:
-            return None
-        loads = []
-        for report in self._reports:
-            pending = sum(placement.node == report.node for placement in self._pending.values())
-            if report.room_for > pending:
-                loads.append((len(report.running) + pending, report.node))
-        return min(loads)[1] if loads else None
+        """The node that would have the next match."""
+        node = self.roster.choose(now_ms)
+        return node.id if node else None
+
+    def capacity(self, now_ms: int, game: str | None = None) -> int:
+        """How many more matches could start now."""
+        return sum(node.room_for for node in self.roster.open_nodes(now_ms, game))
 
     def place(
-        self, guests: Sequence[Guest], game: str, requester: Requester, now_ms: int, *, rated: bool, listed: bool
+        self,
+        guests: Sequence[Guest],
+        game: str,
+        requester: Requester,
+        now_ms: int,
+        *,
+        rated: bool,
+        listed: bool,
+        markers: tuple[int, ...] = (),
+        house: tuple[str | None, ...] = (),
+        tournament: str | None = None,
+        daily: str | None = None,
+        seed: int | None = None,
+        limit_ms: int | None = None,
     ) -> Placement | None:
-        """Order a match, if a node has room for it."""
-        node, version = self.open_node(now_ms), shared_version(guests, game)
-        if node is None or version is None:
+        """Order a match, if a node has room for it. One guest plays by the solo rules, unlisted and unrated."""
+        shared = frozenset.intersection(*(guest.versions.get(game, frozenset()) for guest in guests))
+        for version in sorted(shared, reverse=True):
+            if node := self.roster.choose(now_ms, game, version):
+                break
+        else:
             return None
+        random_bytes, versus = self._services.random_bytes, len(guests) > 1
+        limit_ms = min(filter(None, (limit_ms, self._services.settings.match_seconds * 1000)), default=0)
         order = Order(
-            match="".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in self._random_bytes(10)),
+            match="".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in random_bytes(10)),
             game=game,
-            setup=Setup(version, self._next_seed(), len(guests), self._settings.match_seconds * 1000),
+            setup=Setup(version, self._next_seed() if seed is None else seed, len(guests), limit_ms),
             players=tuple(guest.player for guest in guests),
-            tokens=tuple(self._random_bytes(16) for _ in guests),
-            rated=rated,
-            listed=listed,
+            tokens=tuple(random_bytes(16) for _ in guests),
+            rated=rated and versus,
+            listed=listed and versus,
+            markers=markers,
+            ratings=tuple(round(guest.rating(game)) for guest in guests) if rated and versus else (),
+            house=house,
+            tournament=tournament,
+            daily=daily,
+            lobby_url=self.lobby_url,
         )
         merit = sum(guest.rating(game) for guest in guests) / len(guests)
-        placement = self._pending[order.match] = self._add(Placement(order, node, now_ms, requester, merit))
-        self._mailboxes.send_order(node, order)
+        placement = self._add(Placement(order, node, now_ms, requester, merit))
+        self._send_order(placement)
         return placement
+
+    def resume(self, match_id: str, requester: Requester, now_ms: int) -> None:
+        """Take back a match that an earlier lobby ordered, whether it is running, over or gone."""
+        if placement := self.by_match.get(match_id):
+            placement.requester = requester
+        else:
+            self._resumed[match_id] = requester, now_ms
+
+    def unlist(self, match_id: str) -> None:
+        if (placement := self.by_match.get(match_id)) and placement.order.listed:
+            placement.order = replace(placement.order, listed=False)
+            self._mailboxes.send(placement.node.id, self._repeated.setdefault(match_id, Unlist(match_id)))
+
+    def abort(self, match_id: str) -> None:
+        if placement := self.by_match.get(match_id):
+            self._repeated[match_id] = Abort(match_id)
+            self._mailboxes.send(placement.node.id, Abort(match_id))
 
     def seat(self, player_id: str) -> Seat | None:
         placement = self.by_player.get(player_id)
         if placement is None or placement.running is None:
             return None
         order = placement.order
-        index = next(index for index, player in enumerate(order.players) if player.id == player_id)
-        return Seat(order.match, order.tokens[index], placement.address)
-
-    def follow(self, now_ms: int) -> Iterator[Change]:
-        """Read the latest reports, and cancel the orders that none has shown in time."""
-        reports = self._mailboxes.take_reports()
-        if reports is not None:
-            self._reports, self._reports_ms = reports, now_ms
-            yield from self._read(reports, now_ms)
-        while self._pending and now_ms - (oldest := next(iter(self._pending.values()))).ordered_ms > ORDER_MS:
-            self._cancelled = {key: ms for key, ms in self._cancelled.items() if now_ms - ms < CANCELLED_KEPT_MS}
-            self._cancelled[oldest.order.match] = now_ms
-            yield self._end(oldest, Ending(oldest.order.match, None), now_ms)
+        return Seat(order.match, order.tokens[placement.players.index(player_id)], placement.address)
 
     def live(self) -> Live:
         """Listed matches, best first: people before bots, then the most watched, then the highest rated."""
-        shown = [(b, b.running) for b in self.by_match.values() if b.running and b.running.started and b.order.listed]
+        shown = [(p, p.running) for p in self.by_match.values() if p.running and p.running.started and p.order.listed]
         shown.sort(key=lambda pair: (all(p.bot for p in pair[0].order.players), -pair[1].spectators, -pair[0].merit))
-        return Live(tuple(_live_match(running) for _, running in shown))
+        return Live(tuple(_live_match(placement.order, running) for placement, running in shown))
 
-    def _read(self, reports: Sequence[NodeReport], now_ms: int) -> Iterator[Change]:
-        for report in reports:
-            for ending in report.ended:
-                if placement := self.by_match.get(ending.match):
-                    yield self._end(placement, ending, now_ms)
-        shown = set()
-        for report in reports:
-            for running in report.running:
-                match_id = running.order.match
-                shown.add(match_id)
-                placement = self.by_match.get(match_id)
-                if placement is None:
-                    if match_id in self._cancelled:
-                        continue
-                    placement = self._add(Placement(running.order, report.node, now_ms, None))
-                before, placement.running, placement.missing_ms = placement.running, running, None
-                if before is None or before.left != running.left:
-                    yield self._seat_players(placement, running, report)
-        for placement in [self.by_match[match_id] for match_id in self.by_match.keys() - shown - self._pending.keys()]:
-            if placement.missing_ms is None:
-                placement.missing_ms = now_ms
-            elif now_ms - placement.missing_ms >= MISSING_MS:
-                players = self._remove(placement)
-                if placement.requester:
-                    placement.requester.called_off(set(players), now_ms)
-                yield Change(players, lost=True)
+    def live_match(self, match_id: str) -> LiveMatch | None:
+        """Any match that can be watched, whether or not it is listed or has started."""
+        placement = self.by_match.get(match_id)
+        if placement and placement.running and placement.order.setup.seats > 1:
+            return _live_match(placement.order, placement.running)
+        return None
 
-    def _seat_players(self, placement: Placement, running: Running, report: NodeReport) -> Change:
-        self._pending.pop(placement.order.match, None)
-        placement.address = report.address
-        players = placement.order.players
+    def follow(self, now_ms: int) -> Iterator[Change]:
+        """Read the reports, and give up on whatever has been waited for too long. Call it every tick."""
+        self.roster.listen(now_ms, connected=self._mailboxes.connected)
+        for report in self._mailboxes.take_reports():
+            if node := self.roster.hear(report, now_ms):
+                # If reading it fails, the node stays out of step, and is asked for everything again.
+                in_step, node.in_step = node.in_step, False
+                self._read(report, node, now_ms)
+                node.in_step = in_step
+        while self._pending and now_ms - (oldest := next(iter(self._pending.values()))).ordered_ms > ORDER_MS:
+            self._services.counters.failed_orders["unanswered"] += 1
+            self._give_up(oldest.order.match)
+            self._end(oldest, Ending(oldest.order.match, None), now_ms)
+        if now_ms - self._swept_ms >= REPORT_EVERY_MS // 2:
+            self._sweep(now_ms)
+        while self._changes:
+            yield self._changes.popleft()
+
+    def _read(self, report: NodeReport, node: KnownNode, now_ms: int) -> None:
+        for order in report.orders:
+            if order.match not in self.by_match and order.match not in self._given_up:
+                requester, _ = self._resumed.pop(order.match, (None, 0))
+                self._add(Placement(order, node, now_ms, requester))
+        for running in report.running:
+            if running.match in self._given_up:
+                self._mailboxes.send(node.id, Abort(running.match))
+            elif placement := self.by_match.get(running.match):
+                self._update(placement, running)
+        for ending in report.ended:
+            placement = self.by_match.get(ending.match)
+            if placement and placement.node is node and ending.match not in self._settling:
+                self._end(placement, ending, now_ms)
+        if report.whole:
+            shown = {running.match for running in report.running}
+            for placement in self._placed_on(node):
+                if placement.running and placement.order.match not in shown:
+                    self._lose_sight(placement, now_ms)
+
+    def _update(self, placement: Placement, running: Running) -> None:
+        before, placement.running = placement.running, running
+        if before and (before.started, before.left) == (running.started, running.left):
+            return
+        self._answered(placement)
+        players = placement.players
         # Someone who has left a match that goes on without them is free to start another.
         if len(players) - len(running.left) >= 2:
-            self._release(placement, [players[seat].id for seat in running.left])
-        return Change([player.id for player in players])
+            self._release(placement, [players[seat] for seat in running.left])
+        self._changes.append(Change(players))
+
+    def _sweep(self, now_ms: int) -> None:
+        self._swept_ms = now_ms
+        for node in self.roster.remove_silent(now_ms):
+            for placement in self._placed_on(node):
+                if placement.running:
+                    self._lose_sight(placement, now_ms)
+        for node in self.roster.nodes.values():
+            if node.may_ask(now_ms):
+                self._mailboxes.send(node.id, Resend(tuple(each.order.match for each in self._placed_on(node))))
+        for match_id, (_, since_ms) in self._resumed.items():
+            if self.roster.is_silence(since_ms, now_ms):
+                self._settle(match_id, now_ms)
+        for match_id, since_ms in self._settling.items():
+            if now_ms - since_ms >= SETTLING_MS and (waiting := self.by_match.get(match_id)):
+                self._changes.append(Change(self._release(waiting, waiting.players)))
+        for match_id, instruction in self._repeated.items():
+            self._mailboxes.send(self.by_match[match_id].node.id, instruction)
+
+    def _lose_sight(self, placement: Placement, now_ms: int) -> None:
+        if placement.node.state.released:
+            # Such a node would record the match whatever the store was told, so nothing can be said of it.
+            self._remove(placement)
+            self._changes.append(Change(placement.players))
+        else:
+            self._settle(placement.order.match, now_ms)
+
+    def _settle(self, match_id: str, now_ms: int) -> None:
+        """Silence says nothing about a match. The store does: it has the result, or will now never let it count."""
+        if match_id not in self._settling:
+            self._settling[match_id] = now_ms
+            self._services.journal.settle(match_id, partial(self._settled, match_id))
+
+    def _settled(self, match_id: str, result: Result | None, now_ms: int) -> None:
+        del self._settling[match_id]
+        self._give_up(match_id)
+        if placement := self.by_match.get(match_id):
+            self._remove(placement)
+            requester, players = placement.requester, placement.players
+        else:
+            requester, players = self._resumed.pop(match_id)[0], []
+        self._changes.append(Change(players, result, lost=result is None))
+        self._services.counters.lost_matches += result is None
+        if requester and result:
+            requester.finished(result, now_ms)
+        elif requester:
+            requester.lost(now_ms)
+
+    def _end(self, placement: Placement, ending: Ending, now_ms: int) -> None:
+        if ending.refusal and self._place_elsewhere(placement, now_ms):
+            return
+        self._remove(placement)
+        players, requester = placement.players, placement.requester
+        self._changes.append(Change(players, ending.result))
+        if requester and ending.result:
+            requester.finished(ending.result, now_ms)
+        elif requester:
+            requester.called_off({players[seat] for seat in ending.absent}, now_ms)
+
+    def _place_elsewhere(self, placement: Placement, now_ms: int) -> bool:
+        self._services.counters.failed_orders["refused"] += 1
+        self._answered(placement)
+        node = self.roster.choose(now_ms, placement.order.game, placement.order.setup.version)
+        if node is None or node is placement.node:
+            return False
+        placement.node, placement.ordered_ms = node, now_ms
+        self._send_order(placement)
+        return True
+
+    def _send_order(self, placement: Placement) -> None:
+        self._pending[placement.order.match] = placement
+        placement.node.pending += 1
+        self._mailboxes.send(placement.node.id, placement.order)
+
+    def _answered(self, placement: Placement) -> None:
+        if self._pending.pop(placement.order.match, None):
+            placement.node.pending -= 1
+
+    def _give_up(self, match_id: str) -> None:
+        self._given_up[match_id] = None
+        if len(self._given_up) > GIVEN_UP_KEPT:
+            del self._given_up[next(iter(self._given_up))]
+
+    def _placed_on(self, node: KnownNode) -> list[Placement]:
+        return [placement for placement in self.by_match.values() if placement.node is node]
 
     def _add(self, placement: Placement) -> Placement:
         self.by_match[placement.order.match] = placement
-        for player in placement.order.players:
-            self.by_player.setdefault(player.id, placement)
+        for player_id in placement.players:
+            self.by_player.setdefault(player_id, placement)
         return placement
 
-    def _end(self, placement: Placement, ending: Ending, now_ms: int) -> Change:
-        players = self._remove(placement)
-        if placement.requester and not ending.result:
-            placement.requester.called_off({players[seat] for seat in ending.absent}, now_ms)
-        elif placement.requester and ending.result:
-            placement.requester.finished(ending.result, now_ms)
-        return Change(players, ending.result)
-
-    def _remove(self, placement: Placement) -> list[str]:
+    def _remove(self, placement: Placement) -> None:
         del self.by_match[placement.order.match]
-        self._pending.pop(placement.order.match, None)
-        players = [player.id for player in placement.order.players]
-        self._release(placement, players)
-        return players
+        self._repeated.pop(placement.order.match, None)
+        self._answered(placement)
+        self._release(placement, placement.players)
 
-    def _release(self, placement: Placement, players: list[str]) -> None:
-        for player_id in players:
-            if self.by_player.get(player_id) is placement:
-                del self.by_player[player_id]
+    def _release(self, placement: Placement, players: list[str]) -> list[str]:
+        released = [player_id for player_id in players if self.by_player.get(player_id) is placement]
+        for player_id in released:
+            del self.by_player[player_id]
+        return released
 
     def _next_seed(self) -> int:
         self._seeds += 1
-        if self._settings.seed is None:
-            return int.from_bytes(self._random_bytes(4), "big") >> 1
-        return draw(self._settings.seed, 0, self._seeds) >> 33
+        if self._services.settings.seed is None:
+            return int.from_bytes(self._services.random_bytes(4), "big") >> 1
+        return draw(self._services.settings.seed, 0, self._seeds) >> 33
 
 
-def _live_match(running: Running) -> LiveMatch:
-    order = running.order
+def _live_match(order: Order, running: Running) -> LiveMatch:
     players = tuple(LivePlayer(p.id, p.name, score) for p, score in zip(order.players, running.scores, strict=True))
     return LiveMatch(order.match, order.game, players, running.spectators)

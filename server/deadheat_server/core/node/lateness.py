@@ -13,10 +13,21 @@ LARGEST_REFUND_MS = 50
 class Lateness:
     """An allowance, from round trips that the server measured, and a budget for spikes beyond it."""
 
-    __slots__ = ("_charged_ms", "_charged_stamp", "_refunded_ms", "_trips", "allowance_ms", "budget_ms", "rtt_ms")
+    __slots__ = (
+        "_charged_ms",
+        "_charged_stamp",
+        "_refunded_ms",
+        "_trips",
+        "allowance_ms",
+        "allowed_ms",
+        "budget_ms",
+        "rtt_ms",
+    )
 
     def __init__(self) -> None:
         self.allowance_ms = SLACK_MS
+        self.allowed_ms = 0
+        """The largest allowance by which a move was judged."""
         self.budget_ms = BUDGET_MS
         self.rtt_ms = 0
         """The median of the recent round trips."""
@@ -39,6 +50,8 @@ class Lateness:
         late_ms = arrival_ms - stamp - stall_ms
         if late_ms > REWIND_MS:
             return "late"
+        if self.allowance_ms > self.allowed_ms:
+            self.allowed_ms = min(REWIND_MS, self.allowance_ms)
         if late_ms <= self.allowance_ms:
             refund_ms = min(LARGEST_REFUND_MS, (arrival_ms - self._refunded_ms) // REFUND_SHARE)
             if refund_ms > 0:

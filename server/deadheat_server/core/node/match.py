@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from deadheat_protocol import codec
 from deadheat_protocol.messages import Begin, Moved, Play, Pointer, Pong, Presence, Stopped, Void, VoidReason
@@ -14,6 +14,7 @@ from deadheat_protocol.timing import COUNTDOWN_MS, REWIND_MS, SETTLE_MS
 from deadheat_server.cluster.messages import Order, Running
 from deadheat_server.core.counters import Counters
 from deadheat_server.core.effects import ConnectionId, Effect, Send
+from deadheat_server.core.node.house_bots import HouseBots
 from deadheat_server.core.node.recorder import Recorder
 from deadheat_server.core.node.seat import MatchSeat
 from deadheat_server.core.node.snapshots import Snapshots
@@ -32,6 +33,7 @@ class Match:
         self.timeline: Timeline[Any, Any] = Timeline(rules, order.setup, keep_ms=SETTLE_MS - REWIND_MS)
         self.recorder = Recorder(order)
         self.seats = [MatchSeat(index, self.ordered_ms) for index in range(order.setup.seats)]
+        self._house = HouseBots(order.house, self.seats, self.timeline, self.recorder) if any(order.house) else None
         self.snapshots = Snapshots()
         self.spectators: set[ConnectionId] = set()
         self.audience: list[ConnectionId] = []
@@ -57,7 +59,11 @@ class Match:
         ]
         for seat in self.seats:
             seat.heard_ms = awake_ms
+        self.running = self._summary()
         return [*effects, Send(tuple(self.spectators), self._begin(None, now_ms))]
+
+    def unlist(self) -> None:
+        self.order = replace(self.order, listed=False)
 
     def join(self, connection: ConnectionId, seat: MatchSeat | None, now_ms: int) -> list[Effect]:
         """Connect a player, in place of any earlier connection to the seat, or a spectator."""
@@ -115,7 +121,7 @@ class Match:
             return []
         seat.heard_ms = self._stalls.awake_ms(now_ms)
         ms = now_ms - self.origin_ms
-        if seat.last_ping < pong.ping <= self.snapshots.last_ping and pong.ping >= -COUNTDOWN_MS:
+        if pong.ping > seat.last_ping and pong.ping in self.snapshots.recent_pings:
             seat.last_ping = pong.ping
             seat.trip = pong.ping, ms - pong.ping
             seat.lateness.measure(ms - pong.ping)
@@ -154,6 +160,9 @@ class Match:
         ms = now_ms - self.origin_ms
         ping = self.snapshots.ping_is_due(ms)
         effects = self._check_presence(now_ms, ms) if ping or self._someone_away else []
+        if self._house and not self.outcome:
+            effects += [Send(self.audience, moved) for moved in self._house.play(ms)]
+            effects += [Send(tuple(self.spectators), pointer) for pointer in self._house.point(ms)]
         timeline = self.timeline
         # Sealing waits for moves that may still be on their way. If the match is cut off in the very next
         # millisecond, as by an abort, none of those could count, so there is nothing to wait for.
@@ -170,7 +179,7 @@ class Match:
     def _summary(self) -> Running:
         timeline = self.timeline
         scores = timeline.rules.standings(timeline.sealed.state).scores
-        return Running(self.order, self.origin_ms is not None, scores, len(self.spectators), self._left)
+        return Running(self.order.match, self.origin_ms is not None, scores, len(self.spectators), self._left)
 
     def _check_presence(self, now_ms: int, ms: int) -> list[Effect]:
         effects: list[Effect] = []
@@ -180,8 +189,11 @@ class Match:
         self._someone_away = bool(away)
         if away and away[0][0] <= 0:
             (first_ms, first), (last_ms, _) = away[0], away[-1]
-            all_gone = len(away) == sum(not seat.left for seat in self.seats)
-            dropped_together = all_gone and last_ms - first_ms <= COMMON_DROP_MS
+            all_gone = len(away) == sum(not (seat.left or seat.house) for seat in self.seats)
+            # One person alone is no sign of a fault, or pulling the cable would undo a bad match.
+            dropped_together = (
+                all_gone and sum(not seat.house for seat in self.seats) > 1 and last_ms - first_ms <= COMMON_DROP_MS
+            )
             effects += self.stop(None if dropped_together else self.seats[first], now_ms)
         forfeit_ms = tuple([None if wait_ms is None else ms + wait_ms for wait_ms in waits])
         presence = Presence(forfeit_ms, len(self.spectators), self.recorder.rated)
@@ -209,4 +221,6 @@ class Match:
             state=[*astuple(sealed.state)],
             moves=tuple(Moved(m.stamp, m.seat, m.number, m.action) for m in timeline.moves_after(sealed.at_ms)),
             stops=timeline.stops,
+            markers=order.markers,
+            ratings=order.ratings,
         )

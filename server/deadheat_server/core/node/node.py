@@ -12,18 +12,19 @@ from deadheat_protocol.messages import MAX_SERVER_BYTES, Claim, Ended, FromClien
 from deadheat_protocol.results import Result
 from deadheat_protocol.timing import GREETING_MS
 from deadheat_server.cluster.mailboxes import Mailboxes
-from deadheat_server.cluster.messages import ENDING_REPORTED_MS, REPORT_EVERY_MS, Ending, NodeReport, Order
+from deadheat_server.cluster.messages import Abort, Ending, Instruction, NodeState, Order, Resend, Unlist
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.counters import Counters
 from deadheat_server.core.effects import Close, ConnectionId, Effect, Fault, Keep, RefusedError, Send, dismiss
 from deadheat_server.core.node.match import Match
+from deadheat_server.core.node.reachability import Reachability
+from deadheat_server.core.node.reporter import Reporter
 from deadheat_server.core.node.seat import MatchSeat
 from deadheat_server.core.records import Record
 from deadheat_server.core.stalls import Stalls
 
 ENDING_KEPT_MS = 30_000
 """How long a player whose link dropped at the end can still come back for the result."""
-REPORT_GAP_MS = 50
 GRID_MS = 50
 """Matches fall due together, at multiples of this, because a batch is cheaper than the same work spread out."""
 MOVES_CLOSED_A_TICK = 5000
@@ -31,13 +32,16 @@ MOVES_CLOSED_A_TICK = 5000
 LARGEST_SENT_REPLAY = MAX_SERVER_BYTES // 2
 
 _REPLACED = "replaced", "You are now playing in another window."
+_NO_SUCH_MATCH = "no_such_match", "That match is over, or the server has restarted."
+_CALLED_OFF = "The server called the match off. It does not count."
+_NOT_KEPT = "The server could not save the result of the match. Its operator has been told why."
 
 
 class _Past(Struct):
     at_ms: int
     tokens: tuple[bytes, ...]
-    ending: Ending
-    message: Ended | None
+    farewell: Ended | str
+    """The result, or why there is none."""
 
 
 class Node:
@@ -53,7 +57,10 @@ class Node:
     ) -> None:
         self.id = node_id
         self.address: str | None = None
+        self.lobby_url: str | None = None
         self.draining = False
+        self.can_keep_results = True
+        self.reachability = Reachability()
         self.matches: dict[str, Match] = {}
         self._settings, self._catalog, self._mailboxes = settings, catalog, mailboxes
         self._stalls, self._counters, self._wall_ms = stalls, counters, wall_ms
@@ -63,12 +70,26 @@ class Node:
         self._keeping: dict[str, Record] = {}
         self._past: dict[str, _Past] = {}
         self._moves_closed = 0
-        self._reported_ms = self._report_due_ms = stalls.tick_ms
+        self._versions = {game: rules.version for game, rules in catalog.items()}
+        self._reporter = Reporter(node_id, mailboxes, settings.max_matches, stalls.tick_ms)
 
     @property
     def room_for(self) -> int:
         """How many more matches it takes now."""
-        return 0 if self.draining or self._stalls.overloaded else self._settings.max_matches - len(self.matches)
+        return 0 if self.why_closed else self._settings.max_matches - len(self.matches)
+
+    @property
+    def why_closed(self) -> str | None:
+        """Why it takes no match now, if it does not."""
+        if self.draining:
+            return "it is stopping"
+        if not self.can_keep_results:
+            return "it could not save their results"
+        if self._stalls.overloaded:
+            return "it is overloaded; give it more CPU, add a node, or lower --max-matches"
+        if len(self.matches) >= self._settings.max_matches:
+            return "it is full; add a node, or raise --max-matches"
+        return None
 
     def knows(self, match_id: str) -> bool:
         return match_id in self.matches or match_id in self._past
@@ -76,7 +97,7 @@ class Node:
     def claim(self, connection: ConnectionId, claim: Claim, now_ms: int) -> list[Effect]:
         if past := self._past.get(claim.match):
             _seat_of(claim.token, past.tokens)
-            return _farewell([connection], past.message)
+            return _farewell([connection], past.farewell)
         match = self._find(claim.match)
         seat = match.seats[_seat_of(claim.token, match.order.tokens)]
         effects: list[Effect] = []
@@ -87,15 +108,21 @@ class Node:
             del self._joined[seat.connection]
             effects += dismiss([seat.connection], *_REPLACED)
         self._joined[connection] = match, seat
+        self.reachability.arrived(self._stalls.awake_ms(now_ms))
         effects += match.join(connection, seat, now_ms)
-        if match.origin_ms is None and all(seat.connection is not None for seat in match.seats):
-            effects += match.start(now_ms)
+        if match.origin_ms is None and all(seat.claimed for seat in match.seats):
+            effects += self._start(match, now_ms)
         return effects
 
     def watch(self, connection: ConnectionId, match_id: str, now_ms: int) -> list[Effect]:
-        if past := self._past.get(match_id):
-            return _farewell([connection], past.message and replace(past.message, replay=b""))
-        match = self._find(match_id)
+        past = self._past.get(match_id)
+        # Watching someone's try at a daily challenge would be practice for it.
+        if len(past.tokens if past else self._find(match_id).seats) == 1:
+            raise RefusedError(*_NO_SUCH_MATCH, closing=True)
+        if past:
+            farewell = past.farewell
+            return _farewell([connection], replace(farewell, replay=b"") if isinstance(farewell, Ended) else farewell)
+        match = self.matches[match_id]
         self._joined[connection] = match, None
         return match.join(connection, None, now_ms)
 
@@ -116,22 +143,13 @@ class Node:
             joined[0].part(connection, joined[1], now_ms)
 
     def tick(self, now_ms: int) -> list[Effect]:
+        """A fault in one step loses nothing that the others have done, such as a result on its way to be kept."""
         effects: list[Effect] = []
-        if self._stalls.unrates_matches:
-            for spoiled in self.matches.values():
-                effects += spoiled.suffer_stall(now_ms)
-        for order in self._mailboxes.take_orders():
-            effects += self._take(order, now_ms)
-        due, self._moves_closed = self._due, 0
-        while due and due[0][0] <= now_ms:
-            due_ms, match_id = heappop(due)
-            if match := self.matches.get(match_id):
-                try:
-                    effects += self._attend(match, due_ms, now_ms)
-                except Exception as error:
-                    effects += [Fault(f"match {match_id}", error), *self._call_off(match, now_ms)]
-        if now_ms >= self._report_due_ms:
-            self.publish(now_ms)
+        for step in (self._note_stall, self._take_instructions, self._attend_due, self._report):
+            try:
+                step(effects, now_ms)
+            except Exception as error:
+                effects.append(Fault("the node's tick", error))
         return effects
 
     def kept(self, match_id: str, result: Result | None, now_ms: int) -> list[Effect]:
@@ -140,7 +158,7 @@ class Node:
         if (match := self.matches.get(match_id)) is None:
             return []
         if result is None:
-            return self._call_off(match, now_ms)
+            return self._call_off(match, now_ms, _NOT_KEPT)
         ended = Ended(result, record.story.forms, record.replay if len(record.replay) <= LARGEST_SENT_REPLAY else b"")
         self._retire(match, Ending(match_id, result), ended, now_ms)
         players = [seat.connection for seat in match.seats if seat.connection is not None]
@@ -148,38 +166,77 @@ class Node:
 
     def drain(self) -> None:
         self.draining = True
-        self._report_soon()
+        self._reporter.hurry()
 
     def abort_all(self, now_ms: int) -> list[Effect]:
-        return [
-            effect
-            for match in [*self.matches.values()]
-            for effect in (self._call_off(match, now_ms) if match.origin_ms is None else match.stop(None, now_ms))
-        ]
+        return [effect for match in [*self.matches.values()] for effect in self._abort(match, now_ms)]
 
     def publish(self, now_ms: int) -> None:
-        self._reported_ms, self._report_due_ms = now_ms, now_ms + REPORT_EVERY_MS
-        self._past = {key: past for key, past in self._past.items() if now_ms - past.at_ms < ENDING_KEPT_MS}
-        ended = tuple(past.ending for past in self._past.values() if now_ms - past.at_ms < ENDING_REPORTED_MS)
-        running = tuple([match.running for match in self.matches.values()])
-        self._mailboxes.publish(NodeReport(self.id, self.address, self.room_for, running, ended))
+        reachability = self.reachability
+        resting = reachability.resting(self._stalls.awake_ms(now_ms))
+        state = NodeState(self.address, self._versions, len(self.matches), self.room_for, reachability.state, resting)
+        self._reporter.publish(state, self.matches, now_ms)
 
     def _find(self, match_id: str) -> Match:
         if match_id not in self.matches:
-            raise RefusedError("no_such_match", "That match is over, or the server has restarted.", closing=True)
+            raise RefusedError(*_NO_SUCH_MATCH, closing=True)
         return self.matches[match_id]
 
+    def _note_stall(self, effects: list[Effect], now_ms: int) -> None:
+        if self._stalls.unrates_matches:
+            for match in self.matches.values():
+                effects += match.suffer_stall(now_ms)
+
+    def _take_instructions(self, effects: list[Effect], now_ms: int) -> None:
+        for instruction in self._mailboxes.take_instructions():
+            effects += self._obey(instruction, now_ms)
+
+    def _attend_due(self, effects: list[Effect], now_ms: int) -> None:
+        due, self._moves_closed = self._due, 0
+        while due and due[0][0] <= now_ms:
+            due_ms, match_id = heappop(due)
+            if match := self.matches.get(match_id):
+                try:
+                    effects += self._attend(match, due_ms, now_ms)
+                except Exception as error:
+                    effects.append(Fault(f"match {match_id}", error))
+                    # A result that is on its way to the store will count, so nobody may be told otherwise.
+                    if match_id not in self._keeping:
+                        effects += self._call_off(match, now_ms)
+
+    def _report(self, effects: list[Effect], now_ms: int) -> None:
+        if now_ms >= self._reporter.due_ms:
+            while self._past and now_ms - self._past[oldest := next(iter(self._past))].at_ms >= ENDING_KEPT_MS:
+                del self._past[oldest]
+            self.publish(now_ms)
+
+    def _obey(self, instruction: Instruction, now_ms: int) -> list[Effect]:
+        match instruction:
+            case Order() if not self.knows(instruction.match):
+                return self._take(instruction, now_ms)
+            case Resend():
+                self._reporter.resend(instruction)
+            case Unlist(match_id) if match_id in self.matches:
+                self.matches[match_id].unlist()
+            case Abort(match_id) if match_id in self.matches:
+                return self._abort(self.matches[match_id], now_ms)
+        return []
+
     def _take(self, order: Order, now_ms: int) -> list[Effect]:
-        """An order that is not taken is cancelled by the lobby."""
-        rules = self._catalog.get(order.game)
-        if rules is None or order.setup.version > rules.version or self.room_for <= 0 or self.knows(order.match):
+        self.lobby_url = order.lobby_url
+        refusal = self.why_closed
+        if order.setup.version > self._versions.get(order.game, 0):
+            refusal = f"it lacks version {order.setup.version} of the rules of {order.game}"
+        if refusal:
+            self._reporter.ended(Ending(order.match, None, refusal=refusal))
             return []
         try:
-            self.matches[order.match] = Match(order, rules, self._stalls, self._counters, now_ms)
+            self.matches[order.match] = Match(order, self._catalog[order.game], self._stalls, self._counters, now_ms)
         except Exception as error:
+            self._reporter.ended(Ending(order.match, None))
             return [Fault(f"match {order.match}", error)]
         heappush(self._due, (_on_grid(now_ms + 1), order.match))
-        self._report_soon()
+        self._reporter.hurry()
         return []
 
     def _attend(self, match: Match, due_ms: int, now_ms: int) -> list[Effect]:
@@ -187,36 +244,47 @@ class Node:
         due_ms += match.snapshots.pause_ms(self._snapshot_ms)
         heappush(self._due, (due_ms if due_ms > now_ms else _on_grid(now_ms + 1), match_id))
         if match.origin_ms is None:
-            if self._stalls.awake_ms(now_ms) - match.ordered_ms < GREETING_MS:
-                return [Send(match.audience, Ping(_NOT_A_TIME))]
-            claimed = sum(seat.connection is not None for seat in match.seats)
-            return match.start(now_ms) if claimed >= 2 else self._call_off(match, now_ms)
+            return self._wait_for_players(match, now_ms)
         effects = match.tick(now_ms)
         if match.outcome and match_id not in self._keeping and self._moves_closed < MOVES_CLOSED_A_TICK:
             self._moves_closed += match.recorder.size
-            record = match.recorder.close(match.timeline, match.outcome, match.seats, self._wall_ms())
+            record = match.recorder.close(match.order, match.timeline, match.outcome, match.seats, self._wall_ms())
             self._keeping[match_id] = record
             effects.append(Keep(record))
         return effects
 
-    def _call_off(self, match: Match, now_ms: int) -> list[Effect]:
-        """End a match without a result."""
-        absent = tuple(seat.index for seat in match.seats if seat.connection is None and match.origin_ms is None)
-        self._retire(match, Ending(match.order.match, None, absent), None, now_ms)
-        if absent:
-            return dismiss(match.audience, "called_off", "The match was called off, because a player did not arrive.")
-        return _farewell(match.audience, None)
+    def _wait_for_players(self, match: Match, now_ms: int) -> list[Effect]:
+        absent = tuple(seat.index for seat in match.seats if not seat.claimed)
+        awake_ms = self._stalls.awake_ms(now_ms)
+        if absent and awake_ms - match.ordered_ms < GREETING_MS:
+            return [Send(match.audience, Ping(_NOT_A_TIME))]
+        if absent and self.address and self.reachability.takes_blame(match.order, match.ordered_ms, awake_ms):
+            return self._call_off(match, now_ms)
+        if not absent or len(match.seats) - len(absent) >= 2:
+            return self._start(match, now_ms)
+        return self._call_off(match, now_ms, "The match was called off, because a player did not arrive.", absent)
 
-    def _retire(self, match: Match, ending: Ending, message: Ended | None, now_ms: int) -> None:
+    def _start(self, match: Match, now_ms: int) -> list[Effect]:
+        self._reporter.hurry()
+        return match.start(now_ms)
+
+    def _abort(self, match: Match, now_ms: int) -> list[Effect]:
+        return self._call_off(match, now_ms) if match.origin_ms is None else match.stop(None, now_ms)
+
+    def _call_off(
+        self, match: Match, now_ms: int, why: str = _CALLED_OFF, absent: tuple[int, ...] = ()
+    ) -> list[Effect]:
+        """End a match without a result."""
+        self._retire(match, Ending(match.order.match, None, absent), why, now_ms)
+        return _farewell(match.audience, why)
+
+    def _retire(self, match: Match, ending: Ending, farewell: Ended | str, now_ms: int) -> None:
         del self.matches[ending.match]
         for connection in match.audience:
             del self._joined[connection]
-        self._past[ending.match] = _Past(now_ms, match.order.tokens, ending, message)
+        self._past[ending.match] = _Past(now_ms, match.order.tokens, farewell)
         self._counters.endings[ending.result.end if ending.result else "called_off"] += 1
-        self._report_soon()
-
-    def _report_soon(self) -> None:
-        self._report_due_ms = min(self._report_due_ms, self._reported_ms + REPORT_GAP_MS)
+        self._reporter.ended(ending)
 
 
 _NOT_A_TIME = -(2**31)
@@ -234,7 +302,7 @@ def _seat_of(token: bytes, tokens: tuple[bytes, ...]) -> int:
     raise RefusedError("bad_token", "That is not a seat of this match.", closing=True)
 
 
-def _farewell(connections: list[ConnectionId], ended: Ended | None) -> list[Effect]:
-    if ended is None:
-        return dismiss(connections, "called_off", "The server called the match off. It does not count.")
-    return [Send(connections, ended), *map(Close, connections)]
+def _farewell(connections: list[ConnectionId], farewell: Ended | str) -> list[Effect]:
+    if isinstance(farewell, str):
+        return dismiss(connections, "called_off", farewell)
+    return [Send(connections, farewell), *map(Close, connections)]

@@ -36,12 +36,11 @@ class _Log:
 
 
 class Recorder:
-    __slots__ = ("_moves", "_order", "_void_counts", "_voids", "chronicle", "rated")
+    __slots__ = ("_moves", "_void_counts", "_voids", "chronicle", "rated")
 
     def __init__(self, order: Order) -> None:
         self.rated = order.rated
         self.chronicle = Chronicle(order.setup.seats)
-        self._order = order
         self._moves, self._voids = _Log(), _Log()
         self._void_counts = [0] * order.setup.seats
 
@@ -56,24 +55,49 @@ class Recorder:
         self._void_counts[move.seat] += 1
         return self._voids.add(move) if self._void_counts[move.seat] <= VOIDS_KEPT else None
 
-    def close(self, timeline: Timeline[Any, Any], outcome: Outcome, seats: Sequence[MatchSeat], wall_ms: int) -> Record:
+    def close(
+        self, order: Order, timeline: Timeline[Any, Any], outcome: Outcome, seats: Sequence[MatchSeat], wall_ms: int
+    ) -> Record:
         """The record of the match. Moves from after a seat's end are dropped uncounted."""
-        order = self._order
         ends = [min(outcome.end_ms, timeline.out_ms(seat.index)) for seat in seats]
         moves = tuple(m for m in self._moves.read() if m.stamp < ends[m.seat])
         voids = tuple(m for m in self._voids.read() if m.stamp + min(0, m.late_ms) < ends[m.seat])
         made, voided = Counter(m.seat for m in moves), Counter(m.seat for m in voids)
         voided.update({seat: max(0, count - VOIDS_KEPT) for seat, count in enumerate(self._void_counts)})
+        last_ms = outcome.end_ms - 1 if outcome.end == "finished" else outcome.end_ms
+        left = {stop.seat for stop in timeline.stops if stop.at_ms <= last_ms}
         placings = tuple(
             Placing(
-                p.id, p.name, p.bot, outcome.places[i], outcome.scores[i], made[i], voided[i], seats[i].lateness.rtt_ms
+                player.id,
+                player.name,
+                player.bot,
+                outcome.places[index],
+                outcome.scores[index],
+                made[index],
+                voided[index],
+                seats[index].lateness.rtt_ms,
+                left=index in left,
+                allowed_late_ms=seats[index].lateness.allowed_ms,
             )
-            for i, p in enumerate(order.players)
+            for index, player in enumerate(order.players)
         )
-        rated = self.rated and outcome.end != "aborted"
+        # A forfeit is rated even before the first move, or leaving would be a free way to dodge an opponent.
+        rated = self.rated and (outcome.end == "forfeit" or (outcome.end == "finished" and bool(moves)))
         setup = order.setup
         ended_at = datetime.fromtimestamp(wall_ms / 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        result = Result(order.match, order.game, setup.version, setup.seed, rated, outcome.end, ended_at, placings)
+        result = Result(
+            order.match,
+            order.game,
+            setup.version,
+            setup.seed,
+            rated,
+            outcome.end,
+            ended_at,
+            placings,
+            order.markers,
+            order.tournament,
+            order.daily,
+        )
         replay = Replay(setup, result, moves, voids, timeline.stops, tuple(bytes(seat.track) for seat in seats))
         story = self.chronicle.story(outcome.end_ms, moves)
         return Record(result, story, write_replay(replay), order.listed)

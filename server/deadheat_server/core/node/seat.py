@@ -8,13 +8,26 @@ from deadheat_server.core.node.lateness import Lateness
 class MatchSeat:
     """Outlives its connections, so that dialling again neither refills the budget nor repeats a move."""
 
-    __slots__ = ("connection", "heard_ms", "index", "last_number", "last_ping", "lateness", "left", "track", "trip")
+    __slots__ = (
+        "connection",
+        "heard_ms",
+        "house",
+        "index",
+        "last_number",
+        "last_ping",
+        "lateness",
+        "left",
+        "track",
+        "trip",
+    )
 
     def __init__(self, index: int, awake_ms: int) -> None:
         self.index = index
         self.connection: ConnectionId | None = None
         self.heard_ms = awake_ms
         """In `Stalls.awake_ms`."""
+        self.house = False
+        """The node plays it itself."""
         self.left = False
         self.lateness = Lateness()
         self.last_number = 0
@@ -23,8 +36,12 @@ class MatchSeat:
         """The ping last answered and its round trip, until a snapshot has told the client."""
         self.track = bytearray()
 
+    @property
+    def claimed(self) -> bool:
+        return self.house or self.connection is not None
+
     def forfeits_in_ms(self, awake_ms: int) -> int | None:
         """How long until this seat forfeits, if it is away."""
-        if self.left or (self.connection is not None and awake_ms - self.heard_ms <= SILENCE_MS):
+        if self.left or self.house or (self.connection is not None and awake_ms - self.heard_ms <= SILENCE_MS):
             return None
         return self.heard_ms + AWAY_MS - awake_ms

@@ -1,5 +1,6 @@
 """A match's snapshots, and the pings that ride on them."""
 
+from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,10 +19,12 @@ QUICK_PING_MS = 100
 class Snapshots:
     """Times are match times."""
 
-    __slots__ = ("_pings", "_sent_state", "last_ping")
+    __slots__ = ("_pings", "_sent_state", "last_ping", "recent_pings")
 
     def __init__(self) -> None:
         self.last_ping = -NEVER
+        self.recent_pings: deque[int] = deque(maxlen=2 * TRIPS_KEPT)
+        """Only these can be answered. A made-up time would buy a round trip of any length."""
         self._pings = 0
         self._sent_state: Any = None
 
@@ -50,6 +53,7 @@ class Snapshots:
         if ping:
             self._pings += 1
             self.last_ping = ms
+            self.recent_pings.append(ms)
         trips = []
         for seat in seats:
             trips.append(seat.trip)

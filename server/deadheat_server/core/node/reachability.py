@@ -1,0 +1,44 @@
+"""Whether players can reach a node at the address that it gives out. Only their arriving shows it."""
+
+from deadheat_server.cluster.messages import Order, Reach
+
+FIRST_REST_MS = 30_000
+LONGEST_REST_MS = 600_000
+
+
+class Reachability:
+    def __init__(self) -> None:
+        self._arrived_ms: int | None = None
+        self._empty_matches = 0
+        self._excused: set[str] = set()
+        self._rest_ms = FIRST_REST_MS
+        self._rested_ms: int | None = None
+
+    @property
+    def state(self) -> Reach:
+        # Where players have come before, one empty match is more likely their own doing.
+        if self._arrived_ms is None:
+            return "unreached" if self._empty_matches else "untried"
+        return "unreached" if self._empty_matches >= 2 else "reached"
+
+    def resting(self, now_ms: int) -> bool:
+        return self._rested_ms is not None and now_ms < self._rested_ms
+
+    def arrived(self, now_ms: int) -> None:
+        """A player has claimed a seat."""
+        self._arrived_ms, self._empty_matches = now_ms, 0
+        self._rest_ms, self._rested_ms = FIRST_REST_MS, None
+        self._excused.clear()
+
+    def takes_blame(self, order: Order, ordered_ms: int, now_ms: int) -> bool:
+        """Seats of this match stayed empty. It is the node's fault if nobody has come to any match since the order."""
+        if self._arrived_ms is not None:
+            players = {player.id for player in order.players}
+            if self._arrived_ms >= ordered_ms or players & self._excused:
+                return False
+            self._excused |= players
+        self._empty_matches += 1
+        if not self.resting(now_ms):
+            self._rested_ms = now_ms + self._rest_ms
+            self._rest_ms = min(LONGEST_REST_MS, 2 * self._rest_ms)
+        return True
