@@ -1,4 +1,4 @@
-"""What follows from a tournament's plan and its number of entrants: its rounds, their names, and its length."""
+"""What follows from a tournament's plan and its number of entrants: its rounds, their games, and its length."""
 
 from collections.abc import Sequence
 from math import comb
@@ -7,12 +7,11 @@ from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.replay import LONGEST_MATCH_MS
 from deadheat_protocol.rules import MAX_SEATS, AnyRules, Setup
 from deadheat_protocol.timing import COUNTDOWN_MS, SETTLE_MS
-from deadheat_protocol.tournaments import DEFAULT_PAUSE_S, Fixture, Plan, Tournament
+from deadheat_protocol.tournaments import DEFAULT_PAUSE_S, Plan
 
 SHORT_PAUSE_MS = 8000
 """Before the first round, and between the matches of a tie. It is never longer than the pause between rounds."""
 
-_KNOCKOUT_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 _LENGTHS_MS: dict[tuple[str, int], int] = {}
 
 
@@ -36,20 +35,6 @@ def pause_ms(plan: Plan) -> int:
 
 def short_pause_ms(plan: Plan) -> int:
     return min(SHORT_PAUSE_MS, pause_ms(plan))
-
-
-def round_name(tournament: Tournament, number: int) -> str:
-    later = tournament.rounds - number
-    if tournament.format == "heats":
-        return f"Round {number} of {tournament.rounds - 1}" if later else "Final"
-    return _KNOCKOUT_ROUNDS[later] if 0 <= later < len(_KNOCKOUT_ROUNDS) else f"Round of {2 ** (later + 1)}"
-
-
-def fixture_name(tournament: Tournament, fixture: Fixture) -> str:
-    if fixture.kind == "heat":
-        heats = [heat for heat in tournament.fixtures if heat.round == fixture.round]
-        return f"Round {fixture.round}" + (f", heat {heats.index(fixture) + 1}" if len(heats) > 1 else "")
-    return "Third place" if fixture.kind == "third" else round_name(tournament, fixture.round).removesuffix("s")
 
 
 def estimate_ms(plan: Plan, entrants: int, catalog: Catalog, *, limit_ms: int = 0, rounds_done: int = 0) -> int:
