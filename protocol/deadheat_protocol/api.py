@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from deadheat_protocol.results import GameId, Label, MatchId, Player, PlayerId, Result
-from deadheat_protocol.rules import MAX_SEATS
+from deadheat_protocol.rules import MAX_SEATS, SeatIndex
 
 
 class Ranked(Struct, frozen=True):
@@ -65,6 +65,7 @@ class PlayerPage(Struct, frozen=True):
     standing: Ranked | None
     history: tuple[RatingPoint, ...]
     against: HeadToHead | None
+    held: bool = False
 
 
 class LivePlayer(Struct, frozen=True):
@@ -93,6 +94,10 @@ class Member(Player, frozen=True):
     ready: bool
     away: bool
     wins: int
+    points: int = 0
+    """By place: none for last, and one more for each place above it."""
+    marker: SeatIndex | None = None
+    """The colour and shape of a seated member, in the room and in its matches."""
 
 
 class RoomView(Struct, frozen=True):
@@ -100,13 +105,33 @@ class RoomView(Struct, frozen=True):
 
     code: Annotated[str, Meta(pattern=r"\A[A-Z]{4}\Z")]
     game: GameId
+    """Of the next match."""
     locked: bool
+    """Not listed, and nor are its matches."""
     owner: PlayerId
     members: tuple[Member, ...]
     match: MatchId | None
     """The match being played now."""
     starts_in_ms: int | None
     """Set while the ready players wait for the rest, who will sit the match out."""
+    playlist: tuple[GameId, ...] = ()
+    """The games that it plays in turn."""
+    first_to: int = 0
+    """The wins, or points, that make a winner. At 0 the tally just goes on."""
+    by_place: bool = False
+    """Whether points count, and not wins."""
+    turns: bool = False
+    """Whether watchers take the seats in turn."""
+    held: bool = False
+    """No match starts until the owner lifts the hold."""
+    closed: bool = False
+    """Nobody new may enter."""
+    removed: int = 0
+    """How many players the owner has removed, and keeps out."""
+    played: int = 0
+    """Matches in the tally."""
+    winner: Player | None = None
+    """Set from when someone reaches `first_to` until the next match, which begins a new tally."""
 
 
 class Rooms(Struct, frozen=True):

@@ -15,6 +15,7 @@ from deadheat_protocol.timeline import Stop
 
 MAX_CLIENT_BYTES = 4096
 MAX_SERVER_BYTES = 256 * 1024
+MOST_FIRST_TO = 999
 
 Number = Annotated[int, Meta(ge=0, lt=2**31)]
 MatchTime = Annotated[int, Meta(ge=-LONGEST_MATCH_MS, le=LONGEST_MATCH_MS)]
@@ -105,6 +106,30 @@ class Ready(FromClient, tag="ready", frozen=True):
 class SetRoom(FromClient, tag="set_room", frozen=True):
     game: GameId
     locked: bool
+
+
+class RoomOptions(FromClient, tag="room_options", frozen=True):
+    """Each field is as in `RoomView`. One that is None stays as it is."""
+
+    playlist: Annotated[tuple[GameId, ...], Meta(min_length=1, max_length=64)] | None = None
+    first_to: Annotated[int, Meta(ge=0, le=MOST_FIRST_TO)] | None = None
+    by_place: bool | None = None
+    turns: bool | None = None
+    held: bool | None = None
+    closed: bool | None = None
+    locked: bool | None = None
+
+
+class NewCode(FromClient, tag="new_code", frozen=True):
+    pass
+
+
+class ResetTally(FromClient, tag="reset_tally", frozen=True):
+    pass
+
+
+class Readmit(FromClient, tag="readmit", frozen=True):
+    """Let everyone who was removed from the room come back."""
 
 
 class Remove(FromClient, tag="remove", frozen=True):
@@ -200,6 +225,18 @@ class Series(Struct, frozen=True):
     unrated: Label | None
 
 
+class DuelChallenge(Struct, frozen=True):
+    """A challenge that waits for its answer."""
+
+    opponent: Player
+    rating: int
+    game: GameId
+    unrated: Label | None
+    left_ms: int
+    yours: bool
+    """True for the one who sent it."""
+
+
 class Status(FromServer, tag="status", frozen=True):
     """A player's whole situation in the lobby, sent whenever any of it changes."""
 
@@ -208,6 +245,9 @@ class Status(FromServer, tag="status", frozen=True):
     seat: Seat | None = None
     room: RoomView | None = None
     series: Series | None = None
+    challenges: tuple[DuelChallenge, ...] = ()
+    queue_wait_ms: int = 0
+    """How long until the ticket of a player who has spoiled matches can be paired."""
 
 
 class Crowd(FromServer, tag="crowd", frozen=True):

@@ -13,6 +13,7 @@ AHEAD_MS = 50
 
 COUNTDOWN_MS = 3000
 ACCEPT_MS = 10_000
+CHALLENGE_MS = 30_000
 
 AWAY_MS = 15_000
 """A seat that has been disconnected for this long forfeits."""

@@ -216,10 +216,11 @@ def test_match_goes_on_without_one_of_three_who_is_placed_last_and_may_queue_aga
     assert places(town, *people) == ("finished", 3, 1, 1)
 
 
-def test_server_restart_returns_players_to_the_lobby_with_nothing_left_behind():
+def test_restart_with_an_empty_store_returns_players_to_the_lobby_with_nothing_left_behind():
     town = Town()
     ann, bob = town.duel()
     owner, _ = town.room(2)
+    town.host.store.streams.clear()
     town.host.restart()
     town.run(3000)
     assert [person.match.phase for person in (ann, bob)] == ["lost", "lost"]

@@ -1,143 +1,105 @@
-"""Two-seat matches between strangers: from a ticket, through the offer, to a series of rematches."""
+"""Two-seat matches, from the queue or a challenge, and the series of rematches that follows."""
 
 from collections import Counter
-from collections.abc import Callable
 
-from deadheat_protocol.messages import Offer, Series
+from msgspec import Struct, field
+
+from deadheat_protocol.messages import Series
 from deadheat_protocol.results import Result
-from deadheat_protocol.timing import ACCEPT_MS
-from deadheat_server.config.settings import Settings
-from deadheat_server.core.counters import Counters
+from deadheat_protocol.timing import GREETING_MS
 from deadheat_server.core.lobby.guest import Guest
+from deadheat_server.core.lobby.offers import Offers, Pairing
 from deadheat_server.core.lobby.placement import Placements
-from deadheat_server.core.lobby.queue import Pairing, Queue, Ticket
+from deadheat_server.core.lobby.queue import Ticket
 from deadheat_server.core.lobby.rated_policy import RatedPolicy
+from deadheat_server.core.lobby.spoilers import Stage
 from deadheat_server.core.lobby.updates import Updates
+from deadheat_server.core.services import Services
+
+NO_CAPACITY = "The server cannot start a match just now."
+STARTING_MS = GREETING_MS + 1000
+"""A match may be called off for this long after it was ordered, and its players come back to the queue."""
 
 
-class Rivalry:
+class Rivalry(Struct, eq=False):
     """Two players and the score of their series. It requests each of their matches."""
 
-    def __init__(self, pairing: Pairing, updates: Updates, requeue: Callable[[Ticket], None]) -> None:
-        self.guests = pairing.guests
-        self.game = pairing.game
-        self.asking: set[Guest] = set()
-        self.wins: Counter[str | None] = Counter()
-        """By player id. Draws are under None."""
-        self.played = False
-        self.tickets = {ticket.guest: ticket for ticket in pairing.tickets}
-        """Given back if the first match is called off."""
-        self._updates, self._requeue = updates, requeue
+    duels: "Duels"
+    guests: tuple[Guest, Guest]
+    game: str
+    tickets: dict[Guest, Ticket] = {}
+    """Until the first match has been played, of those who came from the queue and would go back to it."""
+    asking: set[Guest] = set()
+    wins: Counter[str | None] = field(default_factory=Counter)
+    """By player id. Draws are under None."""
+    played: bool = False
 
     def opponent(self, guest: Guest) -> Guest:
         one, other = self.guests
         return other if guest is one else one
 
     def finished(self, result: Result, now_ms: int) -> None:
-        self.played = True
-        winners = [player.id for player in result.players if player.place == 1]
-        if winners:
-            self.wins[winners[0] if len(winners) == 1 else None] += 1
+        self.duels.finished(self, result, now_ms)
 
     def called_off(self, absent: set[str], now_ms: int) -> None:
-        if not self.played:
-            for ticket in self.tickets.values():
-                if ticket.guest.player.id not in absent:
-                    self._requeue(ticket)
-        elif not absent:
-            self._updates.tell(self.guests, "called_off", "The rematch could not be started; ask again.")
+        self.duels.called_off(self, absent, now_ms)
 
     def lost(self, now_ms: int) -> None:
-        self.called_off(set(), now_ms)
+        self.duels.offer_again(self, now_ms)
 
 
 class Duels:
-    def __init__(
-        self,
-        settings: Settings,
-        placements: Placements,
-        rated_policy: RatedPolicy,
-        updates: Updates,
-        counters: Counters,
-    ) -> None:
-        self.queue = Queue(bots_apart=settings.public_url is not None)
+    def __init__(self, services: Services, placements: Placements, rated_policy: RatedPolicy, updates: Updates) -> None:
+        self.offers = Offers(services, rated_policy, updates, self._start_offered)
+        self.queue = self.offers.queue
         self.rated_policy = rated_policy
-        self._placements, self._updates, self._counters = placements, updates, counters
-        self._offers: dict[Guest, Pairing] = {}
+        self._placements, self._updates = placements, updates
         self._rivalries: dict[Guest, Rivalry] = {}
+        self._last_placed_ms: int | None = None
 
-    def enqueue(self, guest: Guest, games: tuple[str, ...], now_ms: int) -> None:
-        if guest not in self._offers:
-            self._requeue(Ticket(guest, games, now_ms))
+    def spare_capacity(self, now_ms: int) -> int:
+        """How many matches could start, besides those that have been offered."""
+        return self._placements.capacity(now_ms) - self.offers.promised
 
-    def accept(self, guest: Guest, now_ms: int) -> None:
-        if (pairing := self._offers.get(guest)) is None:
-            return
-        pairing.accepted.add(guest)
-        if len(pairing.accepted) < 2:
-            return
-        self._withdraw(pairing)
-        rivalry = Rivalry(pairing, self._updates, self._requeue)
-        for each in pairing.guests:
-            self._rivalries[each] = rivalry
-        self._place(
-            rivalry,
-            now_ms,
-            rated=not (pairing.unrated or self.rated_policy.why_unrated(*pairing.guests, pairing.game, now_ms)),
-        )
+    def start(self, one: Guest, other: Guest, game: str, now_ms: int) -> None:
+        """Begin a series between two who have agreed to one."""
+        for guest in (one, other):
+            self.cancel(guest, now_ms)
+        self._place(self._open_series(one, other, game), now_ms)
 
     def ask_rematch(self, guest: Guest, now_ms: int) -> None:
         rivalry = self._rivalries.get(guest)
         if rivalry is None or not rivalry.played:
             self._updates.tell([guest], "no_rematch", "Your opponent has left.")
-            return
-        rivalry.asking.add(guest)
-        self._updates.touch(rivalry.guests)
-        if len(rivalry.asking) == 2:
-            rivalry.asking.clear()
-            for each in rivalry.guests:
-                self.queue.tickets.pop(each, None)
-            self._place(rivalry, now_ms, rated=not self.rated_policy.why_unrated(*rivalry.guests, rivalry.game, now_ms))
+        elif guest in self.offers.by_guest:
+            self.offers.accept(guest, now_ms)
+        else:
+            rivalry.asking.add(guest)
+            self._updates.touch(rivalry.guests)
+            if len(rivalry.asking) == 2:
+                rivalry.asking.clear()
+                for each in rivalry.guests:
+                    self.queue.remove(each)
+                self._place(rivalry, now_ms)
 
-    def stand_down(self, guest: Guest) -> None:
-        """Take back a ticket and a wish for a rematch. The other side of an offer keeps their place."""
-        self.queue.tickets.pop(guest, None)
-        if pairing := self._offers.get(guest):
-            self._dissolve(pairing, keep={*pairing.guests} - {guest})
+    def stand_down(self, guest: Guest, now_ms: int) -> None:
+        """Take back a ticket, an acceptance and a wish for a rematch."""
+        self.offers.withdraw(guest, now_ms)
         if rivalry := self._rivalries.get(guest):
             rivalry.asking.discard(guest)
             self._updates.touch(rivalry.guests)
 
-    def end_series(self, guest: Guest) -> None:
-        if rivalry := self._rivalries.get(guest):
-            rivalry.tickets.pop(guest, None)
-            for each in rivalry.guests:
-                del self._rivalries[each]
-            self._updates.touch(rivalry.guests)
+    def cancel(self, guest: Guest, now_ms: int) -> None:
+        self.stand_down(guest, now_ms)
+        self._end_series(guest)
 
     def tick(self, now_ms: int) -> None:
-        for pairing in dict.fromkeys(p for p in self._offers.values() if now_ms - p.made_ms >= ACCEPT_MS):
-            late = [guest for guest in pairing.guests if guest not in pairing.accepted]
-            self._updates.tell(late, "not_accepted", "You did not accept in time, and have left the queue.")
-            self._dissolve(pairing, keep=pairing.accepted)
-        if len(self.queue.tickets) < 2 or self._placements.open_node(now_ms) is None:
-            return
-        for pairing in self.queue.pair(now_ms):
-            pairing.unrated = self.rated_policy.why_unrated(*pairing.guests, pairing.game, now_ms)
-            for ticket in pairing.tickets:
-                self.end_series(ticket.guest)
-                self._offers[ticket.guest] = pairing
-                self._counters.queue_waits.add(now_ms - ticket.since_ms)
-            self._updates.touch(pairing.guests)
-
-    def queued(self, guest: Guest) -> tuple[str, ...]:
-        ticket = self.queue.tickets.get(guest)
-        return ticket.games if ticket else ()
-
-    def offer(self, guest: Guest, now_ms: int) -> Offer | None:
-        if (pairing := self._offers.get(guest)) is None:
-            return None
-        return Offer(pairing.game, pairing.unrated, pairing.made_ms + ACCEPT_MS - now_ms, guest in pairing.accepted)
+        self.offers.expire(now_ms)
+        if (self.queue.tickets or self.offers.promised) and (most := self.spare_capacity(now_ms)) > 0:
+            starting = self._last_placed_ms is not None and now_ms - self._last_placed_ms < STARTING_MS
+            for guest in self.offers.pair(now_ms, most, matches_starting=starting):
+                if guest in self.offers.by_guest:
+                    self._end_series(guest)
 
     def series(self, guest: Guest, now_ms: int) -> Series | None:
         rivalry = self._rivalries.get(guest)
@@ -155,26 +117,85 @@ class Duels:
             unrated=self.rated_policy.why_unrated(guest, other, rivalry.game, now_ms),
         )
 
-    def _place(self, rivalry: Rivalry, now_ms: int, *, rated: bool) -> None:
+    # What came of a rivalry's match.
+
+    def finished(self, rivalry: Rivalry, result: Result, now_ms: int) -> None:
+        if rivalry.tickets and result.end != "aborted":
+            self._judge_conduct(result, now_ms)
+        rivalry.played, rivalry.tickets = True, {}
+        if winners := [player.id for player in result.players if player.place == 1]:
+            rivalry.wins[winners[0] if len(winners) == 1 else None] += 1
+
+    def called_off(self, rivalry: Rivalry, absent: set[str], now_ms: int) -> None:
+        if not rivalry.tickets and not absent:
+            self._updates.tell(rivalry.guests, "called_off", "The match could not be started; ask again.")
+        for guest in rivalry.guests:
+            if guest.player.id in absent and not rivalry.played:
+                self.offers.spoilers.spoiled(guest.player.id, now_ms)
+            elif ticket := rivalry.tickets.get(guest):
+                self.offers.give_back(ticket, Stage.SEATED if absent else None, now_ms)
+
+    def offer_again(self, rivalry: Rivalry, now_ms: int) -> None:
+        """Their match was lost with its node. Each may have walked away from it by now, so both are asked."""
+        idle = [
+            guest
+            for guest in rivalry.guests
+            if self._rivalries.get(guest) is rivalry
+            and guest.connection is not None
+            and guest.player.id not in self._placements.by_player
+        ]
+        if len(idle) == 2:
+            for guest in idle:
+                self.stand_down(guest, now_ms)
+            self.offers.make(*rivalry.guests, rivalry.game, rivalry.tickets, now_ms)
+        elif idle and (ticket := rivalry.tickets.get(idle[0])):
+            self.offers.give_back(ticket, None, now_ms)
+
+    def _judge_conduct(self, result: Result, now_ms: int) -> None:
+        """To take a seat from the queue and never play spoils the match as surely as declining it."""
+        one, other = result.players
+        idle = [
+            player
+            for player, opponent in ((one, other), (other, one))
+            if not player.moves + player.voided and (opponent.moves or (result.end == "forfeit" and player.place != 1))
+        ]
+        spoilers = self.offers.spoilers
+        for player in result.players:
+            if player in idle:
+                spoilers.spoiled(player.id, now_ms)
+            elif idle:
+                spoilers.let_down(player.id, Stage.PLAYED, now_ms)
+            else:
+                spoilers.played(player.id)
+
+    def _start_offered(self, pairing: Pairing, now_ms: int) -> None:
+        one, other = pairing.guests
+        rivalry = self._rivalries.get(one)
+        if rivalry is None or rivalry.opponent(one) is not other or pairing.tickets:
+            rivalry = self._open_series(one, other, pairing.game)
+        rivalry.tickets = pairing.tickets
+        self._last_placed_ms = now_ms
+        self._place(rivalry, now_ms, said_unrated=pairing.unrated is not None)
+
+    def _open_series(self, one: Guest, other: Guest, game: str) -> Rivalry:
+        rivalry = Rivalry(self, (one, other), game)
+        for guest in rivalry.guests:
+            self._end_series(guest)
+            self._rivalries[guest] = rivalry
+        return rivalry
+
+    def _end_series(self, guest: Guest) -> None:
+        if rivalry := self._rivalries.get(guest):
+            rivalry.tickets.pop(guest, None)
+            for each in rivalry.guests:
+                del self._rivalries[each]
+            self._updates.touch(rivalry.guests)
+
+    def _place(self, rivalry: Rivalry, now_ms: int, *, said_unrated: bool = False) -> None:
+        rated = not said_unrated and not self.rated_policy.why_unrated(*rivalry.guests, rivalry.game, now_ms)
         if self._placements.place(rivalry.guests, rivalry.game, rivalry, now_ms, rated=rated, listed=True):
             # They are told with their seats, so that no status shows them with nothing to wait for.
             self._updates.hold(rivalry.guests)
         else:
-            rivalry.called_off(set(), now_ms)
-
-    def _requeue(self, ticket: Ticket) -> None:
-        if ticket.guest.connection is not None:
-            self.queue.add(ticket)
-        self._updates.touch([ticket.guest])
-
-    def _withdraw(self, pairing: Pairing) -> None:
-        for guest in pairing.guests:
-            del self._offers[guest]
-        self._updates.touch(pairing.guests)
-
-    def _dissolve(self, pairing: Pairing, keep: set[Guest]) -> None:
-        self._withdraw(pairing)
-        for ticket in pairing.tickets:
-            if ticket.guest in keep:
-                self._requeue(ticket)
-                self._updates.tell([ticket.guest], "declined", "The other player did not accept. You keep your place.")
+            self._updates.tell(rivalry.tickets, "full", f"{NO_CAPACITY} You keep your place.")
+            self.called_off(rivalry, set(), now_ms)

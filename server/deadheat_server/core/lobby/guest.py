@@ -22,6 +22,12 @@ class Guest:
         self.connection: ConnectionId | None = None
         self.gone_ms = 0
 
+    def log_in_again(self, newcomer: "Guest") -> None:
+        """Take on what a later log-in with the same key says."""
+        self.player, self.address = newcomer.player, newcomer.address
+        self.versions, self.revision = newcomer.versions, newcomer.revision
+        self.ratings |= newcomer.ratings
+
     def rating(self, game: str) -> float:
         return self.ratings.get(game, START_RATING)
 

@@ -1,46 +1,76 @@
-"""One room: its members, their seats, ready-up and the tally."""
+"""One room: its owner and options, ready-up, and what its matches add to the tally."""
+
+from collections.abc import Callable
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from deadheat_protocol.api import Member, RoomView
-from deadheat_protocol.results import Result
-from deadheat_protocol.rules import MAX_SEATS
+from deadheat_protocol.messages import RoomOptions
+from deadheat_protocol.results import Player, Result
 from deadheat_server.core.effects import RefusedError
 from deadheat_server.core.lobby.guest import Guest
-from deadheat_server.core.lobby.placement import Placement
+from deadheat_server.core.lobby.placement import Placements
+from deadheat_server.core.lobby.seating import Seating
+from deadheat_server.core.lobby.tally import Tally
 
 MAX_MEMBERS = 32
 PATIENCE_MS = 20_000
 """How long ready players wait for the others before they play without them."""
+MOST_REMOVED = 200
 
 
-class Membership(Struct):
-    seated: bool
-    ready: bool = False
-    wins: int = 0
+class Options(Struct, frozen=True):
+    """What the owner has chosen. `RoomView` says what each means."""
+
+    playlist: tuple[str, ...]
+    locked: bool
+    closed: bool = False
+    held: bool = False
+    turns: bool = False
+    first_to: int = 0
+    by_place: bool = False
 
 
 class Room:
-    def __init__(self, code: str, game: str, owner: Guest, *, locked: bool) -> None:
-        self.code, self.game, self.owner, self.locked = code, game, owner, locked
-        self.members: dict[Guest, Membership] = {}
-        self.placement: Placement | None = None
-        self._deadline_ms: int | None = None
-        self.changed = False
+    def __init__(
+        self, code: str, options: Options, owner: str, placements: Placements, changed: Callable[["Room"], object]
+    ) -> None:
+        self.code, self.options, self.game = code, options, options.playlist[0]
+        self.owner = owner
+        """A player id. While that player is absent, another member acts for them."""
+        self.seating, self.tally = Seating(), Tally()
+        self.members = self.seating.members
+        self.removed: list[str] = []
+        self.match: str | None = None
+        self.deadline_ms: int | None = None
+        self._placements, self._changed = placements, changed
+
+    @property
+    def acting_owner(self) -> Guest:
+        """The owner, or else the person who has been in the room longest. A bot gives way to any person."""
+        return min(self.members, key=lambda guest: (guest.player.bot, guest.player.id != self.owner))
+
+    @property
+    def winner(self) -> Player | None:
+        return self.tally.winner(self.options.first_to, by_place=self.options.by_place)
+
+    @property
+    def locked(self) -> bool:
+        return self.options.locked
+
+    @property
+    def is_closed(self) -> bool:
+        return self.options.closed and self._owner_can_undo()
 
     def touch(self) -> None:
-        self.changed = True
+        self._changed(self)
 
-    def add(self, guest: Guest) -> None:
-        self.members[guest] = Membership(seated=self._seated() < MAX_SEATS)
-        self._choose_owner()
-
-    def remove(self, guest: Guest) -> None:
-        seat_freed = self.members.pop(guest).seated and self._seated() == MAX_SEATS - 1
-        if seat_freed and (waiting := next((m for m in self.members.values() if not m.seated), None)):
-            waiting.seated = True
-        if self.members:
-            self._choose_owner()
+    def settle_owner(self) -> None:
+        """Call it when the members have changed."""
+        if self.members and self.owner not in self.seating.absent:
+            self.owner = self.acting_owner.player.id
+        self.touch()
 
     def find(self, player_id: str) -> Guest:
         for guest in self.members:
@@ -48,47 +78,64 @@ class Room:
                 return guest
         raise RefusedError("no_such_member", "That player is not in the room.")
 
+    def keep_out(self, player_id: str) -> None:
+        self.removed = [*self.removed, player_id][-MOST_REMOVED:]
+        self.tally.scores.pop(player_id, None)
+
     def set_ready(self, guest: Guest, *, ready: bool) -> None:
         self.members[guest].ready = ready and self.members[guest].seated
 
-    def set_game(self, game: str) -> None:
-        if game != self.game:
-            self.game = game
-            for member in self.members.values():
-                member.ready = False
-
-    def swap(self, seat: Guest | None, unseat: Guest | None) -> None:
-        seated = {guest for guest, member in self.members.items() if member.seated and guest is not unseat}
-        if seat and len(seated | {seat}) > MAX_SEATS:
-            raise RefusedError("seats_full", f"All {MAX_SEATS} seats are taken; swap someone out.")
-        if unseat:
-            self.members[unseat].seated = self.members[unseat].ready = False
-        if seat:
-            self.members[seat].seated = True
+    def set_options(self, request: RoomOptions) -> None:
+        changes = {name: value for name, value in asdict(request).items() if value is not None}
+        if request.playlist:
+            changes["playlist"] = tuple(dict.fromkeys(request.playlist))
+        self.options = replace(self.options, **changes)
+        if self.game not in self.options.playlist:
+            self._set_game(self.options.playlist[0])
 
     def starters(self, now_ms: int) -> list[Guest]:
         """Who plays, if a match is due now."""
+        if self.match or self._is_held():
+            self.deadline_ms = None
+            return []
         ready = [guest for guest, member in self.members.items() if member.ready and guest.connection is not None]
-        if len(ready) >= 2 and len(ready) == self._seated():
+        if len(ready) >= 2 and len(ready) == len(self.seating.seated()):
             return ready
         # Bots are always ready, so they alone do not hurry anyone.
-        waiting = len(ready) >= 2 and not all(guest.player.bot for guest in ready)
-        if waiting != (self._deadline_ms is not None):
-            self._deadline_ms = now_ms + PATIENCE_MS if waiting else None
-            self.touch()
-        return ready if self._deadline_ms is not None and now_ms >= self._deadline_ms else []
+        if len(ready) < 2 or all(guest.player.bot for guest in ready):
+            self.deadline_ms = None
+        elif self.deadline_ms is None:
+            self.deadline_ms = now_ms + PATIENCE_MS
+        return ready if self.deadline_ms is not None and now_ms >= self.deadline_ms else []
+
+    def markers(self, guests: list[Guest]) -> tuple[int, ...]:
+        """The colours and shapes that these keep in their match. Empty if they are simply those of the seats."""
+        markers = tuple(self.members[guest].marker or 0 for guest in guests)
+        return () if markers == tuple(range(len(guests))) else markers
+
+    def begin(self, match_id: str) -> None:
+        self.match, self.deadline_ms = match_id, None
+        if self.winner:
+            self.tally = Tally()
 
     def finished(self, result: Result, now_ms: int) -> None:
         places = {player.id: player.place for player in result.players}
-        for guest, member in self.members.items():
-            member.wins += places.get(guest.player.id) == 1
+        if result.end != "aborted":
+            self.tally.add(result)
+            for player_id in places.keys() & self.removed:
+                del self.tally.scores[player_id]
+            if result.game == self.game:
+                playlist = self.options.playlist
+                self._set_game(playlist[(playlist.index(self.game) + 1) % len(playlist)])
+            if self.options.turns:
+                self.seating.take_turns(places)
         self.called_off(set(places), now_ms)
 
     def called_off(self, absent: set[str], now_ms: int) -> None:
         for guest, member in self.members.items():
             if guest.player.id in absent:
                 member.ready = False
-        self.placement = self._deadline_ms = None
+        self.match = None
         self.touch()
 
     def lost(self, now_ms: int) -> None:
@@ -96,20 +143,50 @@ class Room:
         self.called_off(set(), now_ms)
 
     def view(self, now_ms: int) -> RoomView:
-        members = tuple(
-            Member(g.player.id, g.player.name, g.player.bot, m.seated, m.ready, g.connection is None, m.wins)
-            for g, m in self.members.items()
+        options, placement = self.options, self._placements.by_match.get(self.match or "")
+        return RoomView(
+            code=self.code,
+            game=self.game,
+            locked=self.locked,
+            owner=self.acting_owner.player.id,
+            members=tuple(map(self._show, self.members)),
+            match=self.match if placement and placement.running else None,
+            starts_in_ms=None if self.deadline_ms is None else max(0, self.deadline_ms - now_ms),
+            playlist=options.playlist,
+            first_to=options.first_to,
+            by_place=options.by_place,
+            turns=options.turns,
+            held=self._is_held(),
+            closed=self.is_closed,
+            removed=len(self.removed),
+            played=self.tally.played,
+            winner=self.winner,
         )
-        placement = self.placement
-        match = placement.order.match if placement and placement.running else None
-        starts_in_ms = None if placement or self._deadline_ms is None else max(0, self._deadline_ms - now_ms)
-        return RoomView(self.code, self.game, self.locked, self.owner.player.id, members, match, starts_in_ms)
 
-    def _seated(self) -> int:
-        return sum(member.seated for member in self.members.values())
+    def _show(self, guest: Guest) -> Member:
+        player, member, score = guest.player, self.members[guest], self.tally.of(guest.player)
+        away = guest.connection is None
+        return Member(
+            player.id,
+            player.name,
+            player.bot,
+            member.seated,
+            member.ready,
+            away,
+            score.wins,
+            score.points,
+            member.marker,
+        )
 
-    def _choose_owner(self) -> None:
-        """The room stays its owner's, or passes to the person who has been in it longest."""
-        if self.owner not in self.members or self.owner.player.bot:
-            self.owner = min(self.members, key=lambda guest: guest.player.bot)
-        self.touch()
+    def _set_game(self, game: str) -> None:
+        if game != self.game:
+            self.game = game
+            for member in self.members.values():
+                member.ready = False
+
+    def _is_held(self) -> bool:
+        return self.options.held and self._owner_can_undo()
+
+    def _owner_can_undo(self) -> bool:
+        """A room that passes to a client too old to open its door or lift its hold would be stuck for good."""
+        return not self.members or self.acting_owner.revision > 0

@@ -1,22 +1,40 @@
 """All rooms: their codes, who is in which, and what members may ask of theirs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 
-from deadheat_protocol.messages import FromClient, LeaveRoom, Ready, Remove, SetRoom, Swap
+from deadheat_protocol import messages
+from deadheat_protocol.api import RoomView
 from deadheat_protocol.names import CODE_LENGTH, CODE_LETTERS, TextError, clean_code
 from deadheat_server.core.effects import RefusedError
 from deadheat_server.core.lobby.feature import Feature
 from deadheat_server.core.lobby.guesses import WRONG_CODES_MS, Guesses
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.placement import Placements
-from deadheat_server.core.lobby.room import MAX_MEMBERS, Room
+from deadheat_server.core.lobby.room import MAX_MEMBERS, Options, Room
+from deadheat_server.core.lobby.saved_rooms import SavedRooms
+from deadheat_server.core.lobby.tally import Tally
 from deadheat_server.core.lobby.updates import Updates
 from deadheat_server.core.rate_limits import AddressBuckets
 from deadheat_server.core.services import Services
 
 NEW_ROOMS = 120
 """From one address in `WRONG_CODES_MS`. Making rooms without end would show which codes are never given out."""
+RETURN_MS = 600_000
+"""A member who lost their connection, or their server, is put back in their room if they log in within this time."""
 _CODE_TRIES = 100
+
+REQUESTS = (
+    messages.LeaveRoom,
+    messages.Ready,
+    messages.SetRoom,
+    messages.RoomOptions,
+    messages.Remove,
+    messages.Readmit,
+    messages.Swap,
+    messages.NewCode,
+    messages.ResetTally,
+)
 
 
 class Rooms:
@@ -34,97 +52,223 @@ class Rooms:
         self._guesses, self._features = guesses, features
         self._start_locked = not services.settings.lan
         self._creations = AddressBuckets(NEW_ROOMS, WRONG_CODES_MS)
+        self._saved = SavedRooms(services)
+        self._vacant: dict[str, Room] = {}
+        """By code, the rooms whose members are all absent."""
+        self._absent: dict[str, tuple[Room, int]] = {}
+        """By player id: their room, and since when. The longest absent come first."""
+        self._changed: dict[Room, None] = {}
+        self._starting: dict[Room, None] = {}
+        """Those that count down to a match, or wait for one to be possible."""
+
+    def restore(self, guests: Mapping[str, Guest], is_idle: Callable[[Guest], bool]) -> None:
+        """Bring back the rooms of an earlier lobby. Members who logged in before the store answered are put in too."""
+
+        def take(rooms: list[Room], now_ms: int) -> None:
+            for room in rooms:
+                if self.has_code(room.code):
+                    continue
+                self._vacant[room.code] = room
+                if room.match:
+                    self._placements.resume(room.match, room, now_ms)
+                for player_id in [*room.seating.absent]:
+                    self._forget_absence(player_id)
+                    self._absent[player_id] = room, now_ms
+                    if (guest := guests.get(player_id)) and guest not in self.by_guest and is_idle(guest):
+                        self.welcome_back(guest)
+                room.touch()
+
+        self._saved.load(self._make_room, take)
 
     def has_code(self, code: str) -> bool:
-        return code in self.by_code
+        return code in self.by_code or code in self._vacant
 
     def find(self, typed_code: str, address: str, now_ms: int) -> Room | None:
-        try:
-            code = clean_code(typed_code)
-        except TextError:
-            return None
-        other = self._other_use(code)
-        self._guesses.check(code, address, now_ms, found=code in self.by_code or other is not None)
-        if other:
-            advice = f"Enter it as a {other}; if your client has no such thing, update Dead Heat."
-            raise RefusedError("no_such_room", f"{code} is a {other}, not a room. {advice}")
-        return self.by_code.get(code)
+        room = self._look_up(typed_code, address, now_ms)
+        return room if room and room.members else None
+
+    def listed(self, most: int, now_ms: int) -> tuple[RoomView, ...]:
+        """The rooms that anyone may walk into."""
+        rooms = (room for room in self.by_code.values() if not room.locked and not room.is_closed)
+        return tuple(room.view(now_ms) for room in islice(rooms, most))
 
     def create(self, guest: Guest, game: str, now_ms: int) -> None:
-        if not self._creations.take(guest.address, now_ms):
-            raise RefusedError("rate", "Too many new rooms from your address; wait a minute and try again.")
-        for _ in range(_CODE_TRIES):
-            code = "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in self._random_bytes(CODE_LENGTH))
-            if code not in self.by_code and not self._other_use(code):
-                self.by_code[code] = Room(code, game, guest, locked=self._start_locked)
-                return self._enter(guest, self.by_code[code])
-        raise RefusedError("room_full", "This server has no room codes left; try again later.")
+        options = Options((game,), self._start_locked)
+        self._enter(guest, self._make_room(self._new_code(guest, now_ms), options, guest.player.id))
 
     def join(self, guest: Guest, typed_code: str, now_ms: int) -> None:
-        room = self.find(typed_code, guest.address, now_ms)
+        room = self._look_up(typed_code, guest.address, now_ms)
         if room is None:
             raise RefusedError("no_such_room", "There is no room with that code. Check its four letters.")
         if guest in room.members:
             return
+        if guest.player.id in room.removed:
+            raise RefusedError("removed", "The owner removed you from that room, and only they can let you back.")
+        if room.is_closed and guest.player.id not in room.seating.absent:
+            # A bot from before rooms had doors gives up only on a refusal that it knows.
+            code = "room_closed" if guest.revision else "room_full"
+            raise RefusedError(code, "That room's door is closed. Ask its owner to open it.")
         if len(room.members) >= MAX_MEMBERS:
             raise RefusedError("room_full", f"That room is full: it holds {MAX_MEMBERS}.")
-        check_games(guest, (room.game,))
+        check_games(guest, room.options.playlist)
         self._enter(guest, room)
 
-    def leave(self, guest: Guest) -> None:
-        if room := self.by_guest.pop(guest, None):
-            room.remove(guest)
-            self._updates.touch([guest])
-            if not room.members:
-                del self.by_code[room.code]
+    def welcome_back(self, guest: Guest) -> None:
+        """Put someone who has logged in back in the room from which they are absent, if there is one."""
+        if guest.player.id in self._absent:
+            room, _ = self._absent[guest.player.id]
+            if len(room.members) < MAX_MEMBERS and guest.versions.keys() >= {*room.options.playlist}:
+                self._enter(guest, room)
 
-    def ask(self, guest: Guest, request: FromClient) -> None:
-        """Carry out what a member asks of their room."""
+    def leave(self, guest: Guest) -> None:
+        self._forget_absence(guest.player.id)
+        if room := self.by_guest.pop(guest, None):
+            room.seating.remove(guest)
+            self._updates.touch([guest])
+            self._settle(room)
+
+    def mark_absent(self, guest: Guest, now_ms: int) -> None:
+        """Give up the seat of a person who has been away too long, but let them come back."""
         room = self.by_guest.get(guest)
-        if isinstance(request, LeaveRoom):
+        if room is None or guest.player.bot:
+            return self.leave(guest)
+        del self.by_guest[guest]
+        room.seating.absent[guest.player.id] = room.seating.remove(guest)
+        self._absent[guest.player.id] = room, now_ms
+        return self._settle(room)
+
+    def ask(self, guest: Guest, request: messages.FromClient, now_ms: int) -> None:
+        """Carry out one of the `REQUESTS`."""
+        room = self.by_guest.get(guest)
+        if isinstance(request, messages.LeaveRoom):
             return self.leave(guest)
         if room is None:
             raise RefusedError("not_in_room", "You are not in a room.")
-        if isinstance(request, Ready):
+        if isinstance(request, messages.Ready):
             check_games(guest, (room.game,))
             room.set_ready(guest, ready=request.ready)
-        elif guest is not room.owner:
+        elif guest is room.acting_owner:
+            self._obey(guest, room, request, now_ms)
+        else:
             raise RefusedError("not_owner", "Only the room's owner can do that.")
-        elif isinstance(request, SetRoom):
-            check_games(guest, (request.game,))
-            room.set_game(request.game)
-            room.locked = request.locked
-        elif isinstance(request, Remove):
-            removed = room.find(request.player)
-            self.leave(removed)
-            self._updates.tell([removed], "removed", "The owner removed you from the room.")
-        elif isinstance(request, Swap):
-            room.swap(*(room.find(player) if player else None for player in (request.seat, request.unseat)))
         return room.touch()
 
     def touch(self, guest: Guest) -> None:
         if room := self.by_guest.get(guest):
             room.touch()
 
-    def tick(self, now_ms: int) -> None:
+    def tick(self, now_ms: int, spare_capacity: Callable[[int], int]) -> None:
         """Start the matches that are due. Members hear of changes only here, however fast someone makes them."""
-        for room in self.by_code.values():
-            guests = room.starters(now_ms) if room.placement is None else []
-            if guests and not any(guest.player.id in self._placements.by_player for guest in guests):
-                room.placement = self._placements.place(
-                    guests, room.game, room, now_ms, rated=False, listed=not room.locked
-                )
-            if room.changed:
-                room.changed = False
-                self._updates.touch(room.members)
+        while self._absent and now_ms - self._absent[longest := next(iter(self._absent))][1] >= RETURN_MS:
+            self._forget_absence(longest)
+        for room in self._changed | self._starting:
+            guests = room.starters(now_ms)
+            if guests and spare_capacity(now_ms) > 0:
+                self._start(room, guests, now_ms)
+            if not room.match and (guests or room.deadline_ms is not None):
+                self._starting[room] = None
+            else:
+                self._starting.pop(room, None)
+        for room in self._changed:
+            self._updates.touch(room.members)
+            if room.members or room.seating.absent:
+                self._saved.save(room)
+        self._changed.clear()
+
+    def _obey(self, owner: Guest, room: Room, request: messages.FromClient, now_ms: int) -> None:
+        match request:
+            case messages.SetRoom(game, locked):
+                playlist = None if game == room.game else (game,)
+                self._set_options(owner, room, messages.RoomOptions(playlist, locked=locked))
+            case messages.RoomOptions():
+                self._set_options(owner, room, request)
+            case messages.Remove(player_id):
+                removed = room.find(player_id)
+                if removed is not owner:
+                    room.keep_out(player_id)
+                self.leave(removed)
+                self._updates.tell([removed], "removed", "The owner removed you from the room.")
+            case messages.Readmit():
+                room.removed = []
+            case messages.Swap(seat, unseat):
+                room.seating.swap(room.find(seat) if seat else None, room.find(unseat) if unseat else None)
+            case messages.NewCode():
+                code = self._new_code(owner, now_ms)
+                self._saved.drop(room.code)
+                self.by_code[code] = self.by_code.pop(room.code)
+                room.code = code
+            case messages.ResetTally():
+                room.tally = Tally()
+
+    def _set_options(self, owner: Guest, room: Room, request: messages.RoomOptions) -> None:
+        check_games(owner, request.playlist or ())
+        room.set_options(request)
+        if request.locked and room.match:
+            self._placements.unlist(room.match)
+
+    def _start(self, room: Room, guests: list[Guest], now_ms: int) -> None:
+        if any(guest.player.id in self._placements.by_player for guest in guests):
+            return
+        listed, markers = not room.locked, room.markers(guests)
+        placement = self._placements.place(guests, room.game, room, now_ms, rated=False, listed=listed, markers=markers)
+        if placement:
+            room.begin(placement.order.match)
+            room.touch()
+
+    def _look_up(self, typed_code: str, address: str, now_ms: int) -> Room | None:
+        try:
+            code = clean_code(typed_code)
+        except TextError:
+            return None
+        other = self._other_use(code)
+        self._guesses.check(code, address, now_ms, found=self.has_code(code) or other is not None)
+        if other:
+            advice = f"Enter it as a {other}; if your client has no such thing, update Dead Heat."
+            raise RefusedError("no_such_room", f"{code} is a {other}, not a room. {advice}")
+        return self.by_code.get(code) or self._vacant.get(code)
+
+    def _new_code(self, guest: Guest, now_ms: int) -> str:
+        if not self._creations.take(guest.address, now_ms):
+            raise RefusedError("rate", "Too many new rooms from your address; wait a minute and try again.")
+        for _ in range(_CODE_TRIES):
+            code = "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in self._random_bytes(CODE_LENGTH))
+            if not self.has_code(code) and not self._other_use(code):
+                return code
+        raise RefusedError("room_full", "This server has no room codes left; try again later.")
 
     def _other_use(self, code: str) -> str | None:
         return next(filter(None, (feature.code_names(code) for feature in self._features)), None)
 
     def _enter(self, guest: Guest, room: Room) -> None:
+        if guest.player.id in room.seating.absent:
+            del self._absent[guest.player.id]
         self.leave(guest)
         self.by_guest[guest] = room
-        room.add(guest)
+        room.seating.add(guest)
+        self._settle(room)
+
+    def _forget_absence(self, player_id: str) -> None:
+        if absence := self._absent.pop(player_id, None):
+            room = absence[0]
+            del room.seating.absent[player_id]
+            self._settle(room)
+
+    def _settle(self, room: Room) -> None:
+        """File a room whose members have changed as open, vacant or gone."""
+        room.settle_owner()
+        if room.members:
+            self._vacant.pop(room.code, None)
+            self.by_code[room.code] = room
+            return
+        self.by_code.pop(room.code, None)
+        if room.seating.absent:
+            self._vacant[room.code] = room
+        else:
+            self._vacant.pop(room.code, None)
+            self._saved.drop(room.code)
+
+    def _make_room(self, code: str, options: Options, owner: str) -> Room:
+        return Room(code, options, owner, self._placements, self._changed.setdefault)
 
 
 def check_games(guest: Guest, games: tuple[str, ...]) -> None:

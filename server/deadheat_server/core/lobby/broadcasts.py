@@ -1,0 +1,46 @@
+"""What every connection to the lobby is sent, spread out so that a large crowd costs no more a second."""
+
+from collections.abc import Mapping
+
+from deadheat_protocol.messages import Crowd, Ping
+from deadheat_protocol.timing import LOBBY_PING_MS
+from deadheat_server.core.effects import ConnectionId, Effect, Send
+from deadheat_server.core.lobby.guest import Guest
+from deadheat_server.core.lobby.placement import Placements
+from deadheat_server.core.lobby.queue import Queue
+
+ROUND_MS = 100
+CROWD_MS = 1000
+CROWD_STEP = 250
+"""For each so many who are connected, news of the crowd comes `CROWD_MS` less often."""
+
+
+class Broadcasts:
+    def __init__(self, connected: Mapping[ConnectionId, Guest], queue: Queue, placements: Placements) -> None:
+        self.crowd = Crowd(0, {})
+        """As it was last announced."""
+        self._connected, self._queue, self._placements = connected, queue, placements
+        self._ping_groups: list[dict[ConnectionId, None]] = [{} for _ in range(LOBBY_PING_MS // ROUND_MS)]
+        self._round = self._crowd_round = 0
+
+    def add(self, connection: ConnectionId) -> None:
+        self._group(connection)[connection] = None
+
+    def remove(self, connection: ConnectionId) -> None:
+        del self._group(connection)[connection]
+
+    def do_round(self) -> list[Effect]:
+        self._round += 1
+        effects: list[Effect] = [Send([*group], Ping(0))] if (group := self._group(self._round)) else []
+        if (self._round - self._crowd_round) * ROUND_MS >= CROWD_MS * (1 + len(self._connected) // CROWD_STEP):
+            self._crowd_round = self._round
+            crowd = Crowd(len(self._connected), dict(+self._queue.waiting))
+            if crowd != self.crowd:
+                self.crowd, playing = crowd, self._placements.by_player
+                effects.append(
+                    Send([c for c, guest in self._connected.items() if guest.player.id not in playing], crowd)
+                )
+        return effects
+
+    def _group(self, number: int) -> dict[ConnectionId, None]:
+        return self._ping_groups[number % len(self._ping_groups)]
