@@ -8,6 +8,7 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.hosts import ip_of, is_local
 from deadheat_protocol.login import DEFAULT_PORT
 from deadheat_protocol.names import printable
 
@@ -15,7 +16,6 @@ TLS_PORT = 443
 _HTTP_PORT = 80
 _MAX_TYPED = 1000
 _SCHEME_IS_SECURE = {"ws": False, "http": False, "wss": True, "https": True}
-_LOCAL_DOMAINS = frozenset(["localhost", "localdomain", "local", "lan", "home", "internal", "arpa"])
 
 # People copy the whole line that a server, or its web page, shows them.
 _LEAD_IN = re.compile(r"\A.*?(?:listening on|(?:deadheat|scripts/run) (?:join|watch))\s+", re.IGNORECASE)
@@ -59,15 +59,13 @@ class Address(Struct, frozen=True):
 
     @property
     def loopback(self) -> bool:
-        ip = _ip(self.host)
+        ip = ip_of(self.host)
         return ip.is_loopback if ip else self.host == "localhost"
 
     @property
     def local(self) -> bool:
         """On this computer or its LAN, where a proxy could not reach it."""
-        if ip := _ip(self.host):
-            return not ip.is_global
-        return "." not in self.host or self.host.rpartition(".")[2] in _LOCAL_DOMAINS
+        return is_local(self.host)
 
     def __str__(self) -> str:
         """A short spelling that `parse_address` reads back as this address."""
@@ -169,7 +167,7 @@ def _port(text: str | None) -> int | None:
 
 def _ipv6(text: str) -> str:
     digits, _, zone = text.strip().partition("%")
-    ip = _ip(digits)
+    ip = ip_of(digits)
     if not isinstance(ip, ipaddress.IPv6Address) or not re.fullmatch(r"[\w.-]*", zone, re.ASCII):
         raise ValueError("it is not host:port, nor an IPv6 address such as [fd00::1]:7457")
     if ip.is_unspecified:
@@ -198,12 +196,5 @@ def _host(text: str) -> str:
     return host
 
 
-def _ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(host)
-    except ValueError:
-        return None
-
-
 def _is_public_name(address: Address) -> bool:
-    return not address.local and _ip(address.host) is None
+    return not address.local and ip_of(address.host) is None

@@ -70,9 +70,7 @@ class Route(Struct, Generic[T], frozen=True):
 
 def json_route(kind: type[T], *segments: str, **query: str | int | None) -> Route[T]:
     """`/api/SEGMENT/…?QUERY`, whose body is a `kind`. Parameters that are None are left out."""
-    given = urlencode({name: value for name, value in query.items() if value is not None})
-    target = _target(*segments) + (f"?{given}" if given else "")
-    return Route(target, lambda _, body: msgspec.json.decode(body, type=kind))
+    return Route(_target(*segments, **query), lambda _, body: msgspec.json.decode(body, type=kind))
 
 
 def info() -> Route[ServerInfo]:
@@ -112,8 +110,9 @@ def room(typed_code: str) -> Route[RoomView]:
     return json_route(RoomView, "rooms", clean_code(typed_code))
 
 
-def replay(match_id: str) -> Route[bytes]:
-    return Route(_target("matches", match_id, "replay"), lambda _, body: body, MAX_REPLAY_BYTES)
+def replay(match_id: str, key: str | None = None) -> Route[bytes]:
+    """`key` opens the tries at today's challenge to a player who has used their own."""
+    return Route(_target("matches", match_id, "replay", key=key), lambda _, body: body, MAX_REPLAY_BYTES)
 
 
 _INFO = "/api/server"
@@ -133,8 +132,9 @@ class _Refusal(Struct):
     error: str
 
 
-def _target(*segments: str) -> str:
-    return "/api/" + "/".join(quote(segment, safe="") for segment in segments)
+def _target(*segments: str, **query: str | int | None) -> str:
+    given = urlencode({name: value for name, value in query.items() if value is not None})
+    return "/api/" + "/".join(quote(segment, safe="") for segment in segments) + (f"?{given}" if given else "")
 
 
 def _decode_info(address: Address, body: bytes) -> ServerInfo:

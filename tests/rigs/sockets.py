@@ -93,6 +93,7 @@ async def http(server, request):
     try:
         writer.write(request)
         async with asyncio.timeout(PATIENCE_S):
+            writer.write_eof()
             head, _, body = (await reader.read()).partition(b"\r\n\r\n")
     finally:
         writer.close()

@@ -16,6 +16,7 @@ from deadheat_server.config.settings import Settings
 from deadheat_server.core.effects import Send
 from deadheat_server.gateway import inbox, listener
 from deadheat_server.gateway.admission import Admission
+from deadheat_server.gateway.framing import OpenProtocol
 from deadheat_server.runtime.clock import now_ms
 from tests.rigs.sockets import UPGRADE, dial, eventually, get, http, seats, serve
 
@@ -132,16 +133,19 @@ async def test_spectator_who_stops_reading_is_dropped_with_little_held_for_it():
 
 
 @pytest.mark.parametrize("sent", [b"", UPGRADE[:30], UPGRADE, UPGRADE + b"\xff" * 9, b"GET / HTTP/1.1\r\n:\r\n\r\n"])
-async def test_closed_connection_is_freed_without_the_garbage_collector(sent):
+async def test_closed_connection_is_freed_without_the_garbage_collector(sent, monkeypatch):
+    parsers, start = [], OpenProtocol.__init__
+    monkeypatch.setattr(OpenProtocol, "__init__", lambda self: start(self) or parsers.append(weakref.ref(self)))
     async with serve() as server:
         _, writer = await asyncio.open_connection("127.0.0.1", server.port)
         gc.disable()
         try:
             await eventually(lambda: server._gateway.connections)
-            parser = weakref.ref(next(iter(server._gateway.connections))._protocol)
+            first = weakref.ref(next(iter(server._gateway.connections)))
             writer.write(sent)
             writer.close()
-            await eventually(lambda: parser() is None)
+            await eventually(lambda: first() is None and not server._gateway.connections)
+            assert not any(parser() for parser in parsers)
         finally:
             gc.enable()
 
@@ -196,15 +200,14 @@ def test_client_is_the_last_hop_that_is_not_a_trusted_proxy(header, address):
     assert Admission(Settings(trusted_proxy=("10.0.0.0/8",))).forwarded("10.0.0.1", header) == address
 
 
-def test_requests_from_one_address_are_60_a_second_in_bursts_of_120():
+def test_websockets_from_one_address_are_60_a_second_in_bursts_of_120():
     admission = Admission(Settings())
 
     def admitted(now_ms):
         count = 0
         with suppress(DeadHeatError):
             while count < 1000:
-                admission.admit("203.0.113.5", now_ms)
-                admission.release("203.0.113.5")
+                admission.release(admission.admit("203.0.113.5", now_ms))
                 count += 1
         return count
 
@@ -228,9 +231,9 @@ async def test_page_whose_name_was_pointed_at_the_server_cannot_either():
 @pytest.mark.parametrize(
     ("request_bytes", "status"),
     [
-        (b"GET /" + b"a" * 5000 + b" HTTP/1.1\r\n\r\n", 431),
-        (b"POST / HTTP/1.1\r\n\r\n", 405),
-        (b"GET / HTTP/1.1\r\nContent-Length: 5\r\n\r\nhello", 400),
+        (b"GET /" + b"a" * 40_000 + b" HTTP/1.1\r\nHost: a\r\n\r\n", 431),
+        (b"POST / HTTP/1.1\r\nHost: a\r\n\r\n", 405),
+        (b"GET / HTTP/1.1\r\nHost: a\r\nContent-Length: 5\r\n\r\nhello", 400),
         (b"GET /\n\n", 400),
         (b"\x16\x03\x01\x02\x00", 400),
     ],
@@ -243,7 +246,7 @@ async def test_bad_request_is_refused_at_once(request_bytes, status):
 
 async def test_head_has_no_body():
     async with serve() as server:
-        assert await http(server, b"HEAD /healthz HTTP/1.1\r\n\r\n") == (200, b"")
+        assert await http(server, b"HEAD /healthz HTTP/1.1\r\nHost: a\r\n\r\n") == (200, b"")
 
 
 async def test_healthz_is_200_only_while_matches_are_taken():

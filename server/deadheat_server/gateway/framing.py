@@ -1,12 +1,19 @@
-"""WebSocket frames. Nearly all are one short, whole message, and those skip the library's general parser."""
+"""The WebSocket handshake and frames. Nearly all frames are one short, whole message, and skip the general parser."""
 
+import logging
 from typing import cast
 
+from websockets import http11
+from websockets.datastructures import Headers
+from websockets.exceptions import InvalidHandshake
 from websockets.frames import Frame, Opcode
+from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from deadheat_protocol import codec
-from deadheat_protocol.messages import FromServer
+from deadheat_protocol.messages import MAX_CLIENT_BYTES, FromServer
+from deadheat_server.web.answers import RouteError
+from deadheat_server.web.request import Request
 
 try:
     from websockets.speedups import apply_mask
@@ -19,6 +26,44 @@ _LONGEST_SHORT = 125
 _CLIENT_HEADER = 6
 _SHORT_HEADERS = [bytes([_WHOLE_BINARY, size]) for size in range(_LONGEST_SHORT + 1)]
 _DATA = Opcode.BINARY, Opcode.TEXT, Opcode.CONT
+_HANDSHAKE = "Connection", "Upgrade", "Sec-WebSocket-Key", "Sec-WebSocket-Version"
+
+# The library would log every connection.
+_library_log = logging.getLogger("deadheat.websockets")
+_library_log.setLevel(logging.WARNING)
+
+
+class OpenProtocol(ServerProtocol):
+    """The library's protocol after the handshake, with two things that RFC 6455 asks and it leaves to its users."""
+
+    def __init__(self) -> None:
+        super().__init__(state=State.OPEN, max_size=MAX_CLIENT_BYTES, logger=_library_log)
+        self._text: bytes | None = None
+        """The text message so far."""
+
+    def recv_frame(self, frame: Frame) -> None:
+        if frame.opcode is Opcode.CLOSE:
+            # A peer may close between the fragments of a message.
+            self.current_size = None
+        elif frame.opcode is Opcode.TEXT or (frame.opcode is Opcode.CONT and self._text is not None):
+            text = (self._text or b"") + frame.data
+            self._text = None if frame.fin else text
+            if frame.fin:
+                # The parser turns the error into the close code for text that is not UTF-8.
+                text.decode()
+        super().recv_frame(frame)
+
+
+def accept_key(request: Request) -> str:
+    """The `Sec-WebSocket-Accept` that answers this request for a WebSocket."""
+    protocol = OpenProtocol()
+    try:
+        headers = Headers({name: request.header(name) for name in _HANDSHAKE if request.header(name)})
+        return protocol.process_request(http11.Request(request.target, headers, request.method))[0]
+    except InvalidHandshake as error:
+        raise RouteError(400, "bad_request", f"That is not a WebSocket handshake: {error}.") from None
+    finally:
+        protocol.parser.close()
 
 
 def frame(message: FromServer) -> bytes:

@@ -41,12 +41,12 @@ def add_api_routes(routes: Routes, archive: Archive, directory: Directory, catal
         return json_answer(await archive.matches(request.offset, request.limit, request.player_id("player")))
 
     @routes.get("/api/matches/{id}")
-    async def match(_: Request, match_id: str) -> Page:
-        return json_answer((await archive.stored_match(match_id)).result)
+    async def match(request: Request, match_id: str) -> Page:
+        return json_answer((await archive.stored_match(match_id, request.text("key"))).result)
 
     @routes.get("/api/matches/{id}/replay")
-    async def replay(_: Request, match_id: str) -> Page:
-        data = await archive.replay(match_id)
+    async def replay(request: Request, match_id: str) -> Page:
+        data = await archive.replay(match_id, request.text("key"))
         saved_as = ("Content-Disposition", f'attachment; filename="{match_id}{SUFFIX}"')
         return answer("application/octet-stream", data).with_headers(saved_as)
 

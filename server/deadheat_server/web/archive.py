@@ -1,7 +1,7 @@
 """The store as the public sees it: as of now, and with no name that a moderator has taken away."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import time
 
 from msgspec.structs import replace
@@ -21,6 +21,8 @@ class Archive:
 
     def __init__(self, store: Store, catalog: Catalog) -> None:
         self._store, self._catalog = store, catalog
+        self.is_closed: Callable[[Result, str], bool] = lambda result, key: False
+        """Whether a result is kept from whoever shows this key. The daily challenge sets it."""
 
     async def rankings(self, game: str, offset: int, limit: int) -> Rankings:
         rankings = await self._store.rankings(game, offset, limit, int(time()))
@@ -31,15 +33,18 @@ class Archive:
         page = await self._store.matches(offset, limit, player_id)
         return replace(page, matches=await self._shown_results(page.matches))
 
-    async def stored_match(self, match_id: str) -> StoredMatch:
+    async def stored_match(self, match_id: str, key: str = "") -> StoredMatch:
         report = await self._store.stored_match(match_id) if ID.fullmatch(match_id) else None
         if report is None:
             raise not_found(f"there is no result for match '{quoted(match_id)}'; check the id, or wait for it to end")
+        if self.is_closed(report.result, key):
+            text = "that try opens once your own tries at today's challenge are used, or at midnight UTC"
+            raise RouteError(403, "not_open_yet", text)
         (result,) = await self._shown_results([report.result])
         return replace(report, result=result)
 
-    async def replay(self, match_id: str) -> bytes:
-        result = (await self.stored_match(match_id)).result
+    async def replay(self, match_id: str, key: str = "") -> bytes:
+        result = (await self.stored_match(match_id, key)).result
         data = await self._store.replay(match_id)
         if data is None:
             raise RouteError(404, "replay_expired", "this server no longer keeps that replay; its players may have it")

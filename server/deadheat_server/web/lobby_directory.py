@@ -20,7 +20,7 @@ class LobbyDirectory:
         return self._lobby.placements.live()
 
     def live_match(self, match_id: str) -> LiveMatch | None:
-        return next((match for match in self.live().matches if match.match == match_id), None)
+        return self._lobby.placements.live_match(match_id)
 
     def rooms(self) -> Rooms:
         rooms = [room for room in self._lobby.rooms.by_code.values() if not room.locked]

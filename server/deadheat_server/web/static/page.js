@@ -8,7 +8,7 @@ function patch(shown, fresh) {
   } else if (shown.nodeType === Node.ELEMENT_NODE) {
     for (const name of shown.getAttributeNames()) if (!fresh.hasAttribute(name)) shown.removeAttribute(name);
     for (const { name, value } of fresh.attributes) shown.setAttribute(name, value);
-    [...shown.childNodes].forEach((child, index) => patch(child, fresh.childNodes[index]));
+    for (const [index, child] of [...shown.childNodes].entries()) patch(child, fresh.childNodes[index]);
   } else {
     shown.nodeValue = fresh.nodeValue;
   }

@@ -1,0 +1,38 @@
+"""What a connection does whichever protocol it speaks: keeping to a time limit, and ending without a reset."""
+
+import asyncio
+
+from deadheat_protocol.messages import MAX_CLIENT_BYTES
+
+LINGER_S = 2
+
+
+class TcpConnection(asyncio.Protocol):
+    __slots__ = ("_timer", "finished", "transport")
+
+    transport: asyncio.Transport
+
+    def __init__(self) -> None:
+        self.finished = False
+        self._timer: asyncio.TimerHandle | None = None
+
+    def finish(self, last_words: bytes) -> None:
+        """Say no more, but let the peer close first: closing on unread input would reset what it has yet to read."""
+        self.finished = True
+        if not self.transport.is_closing():
+            self.transport.write(last_words)
+            self.limit_time(LINGER_S)
+            try:
+                self.transport.write_eof()
+            except OSError:
+                self.transport.abort()
+
+    def discard(self, data: bytes) -> None:
+        """Input after `finish`. A peer that floods is no longer read at all."""
+        if len(data) > MAX_CLIENT_BYTES:
+            self.transport.pause_reading()
+
+    def limit_time(self, seconds: float | None) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None if seconds is None else asyncio.get_running_loop().call_later(seconds, self.transport.abort)

@@ -1,0 +1,138 @@
+"""A connection once it has become a WebSocket."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Protocol
+
+from websockets.frames import CloseCode
+
+from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.messages import FROM_CLIENT, MAX_CLIENT_BYTES, Error, Watch, decode
+from deadheat_server.core.effects import ConnectionId, Effect, RefusedError
+from deadheat_server.core.router import Router
+from deadheat_server.gateway.admission import Admission, Permit
+from deadheat_server.gateway.framing import FrameReader, OpenProtocol, frame
+from deadheat_server.gateway.inbox import Inbox
+from deadheat_server.gateway.tcp import TcpConnection
+
+SLICE_BYTES = 256
+"""More input than this at once waits its turn, so that a flood cannot hold up the tick."""
+UNSENT_BYTES = 256 * 1024
+
+_TOO_LARGE = Error("too_large", f"A message may be at most {MAX_CLIENT_BYTES} bytes.", closing=True)
+
+
+class WebSocketOwner(Protocol):
+    """What these connections need of the gateway."""
+
+    admission: Admission
+    inbox: Inbox
+    router: Router
+    connections: set[TcpConnection]
+
+    def stage(self, effects: Iterable[Effect]) -> None: ...
+
+    def take_turn(self, connection: "WebSocketConnection") -> None: ...
+
+    def forget(self, connection: "WebSocketConnection") -> None: ...
+
+
+class WebSocketConnection(TcpConnection):
+    __slots__ = ("_frames", "_greeted", "_owner", "_permit", "_protocol", "_unread", "id", "unsent")
+
+    def __init__(self, owner: WebSocketOwner, transport: asyncio.Transport, number: ConnectionId, permit: Permit):
+        super().__init__()
+        self.id: ConnectionId | None = number
+        """None once the router has been told that it is closed."""
+        self.unsent = b""
+        """Frames that go out at the next `flush`."""
+        self.transport, self._owner, self._permit = transport, owner, permit
+        self._protocol = OpenProtocol()
+        self._frames = FrameReader(self._protocol)
+        self._unread = memoryview(b"")
+        self._greeted = False
+        transport.set_write_buffer_limits(high=UNSENT_BYTES)
+        transport.set_protocol(self)
+
+    def data_received(self, data: bytes) -> None:
+        if self.id is None:
+            self.discard(data)
+        elif len(data) <= SLICE_BYTES:
+            self._owner.inbox.put(self._read_frames, data)
+        else:
+            self._unread = memoryview(data)
+            self.transport.pause_reading()
+            self._owner.take_turn(self)
+
+    def pause_writing(self) -> None:
+        if self.id is not None:
+            self.transport.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._owner.connections.discard(self)
+        self._owner.inbox.empty()
+        self._owner.forget(self)
+        self.limit_time(None)
+        self._owner.admission.release(self._permit)
+        # The library's parser and its errors refer back to it. Left to the garbage collector, they cost ticks.
+        self._protocol.parser.close()
+        self._protocol.parser_exc = None
+
+    def flush(self) -> None:
+        data, self.unsent = self.unsent, b""
+        if data and not self.transport.is_closing():
+            self.transport.write(data)
+
+    def read_slice(self) -> bool:
+        """Read some of the input that waits its turn, and say whether more does."""
+        data, self._unread = bytes(self._unread[:SLICE_BYTES]), self._unread[SLICE_BYTES:]
+        self._owner.inbox.put(self._read_frames, data)
+        self._owner.inbox.empty()
+        if self._unread and self.id is not None:
+            return True
+        self._unread = memoryview(b"")
+        if not self.transport.is_closing():
+            self.transport.resume_reading()
+        return False
+
+    def close(self, code: CloseCode = CloseCode.NORMAL_CLOSURE) -> None:
+        """Close the WebSocket in good order."""
+        if self._protocol.close_sent is None:
+            self._protocol.send_close(code)
+        self._owner.forget(self)
+        self.flush()
+        self.finish(b"".join(self._protocol.data_to_send()))
+
+    def _read_frames(self, data: bytes, arrival_ms: int) -> None:
+        if self.id is None:
+            return
+        protocol, owner = self._protocol, self._owner
+        for message in self._frames.read(data):
+            if not self._greeted and message is not None:
+                self._note_greeting(message, arrival_ms)
+            if self.id is not None:
+                owner.stage(owner.router.received(self.id, message, arrival_ms))
+            if self.id is None:
+                return
+        if not protocol.writes:
+            return
+        if protocol.close_sent is None:
+            self.unsent += b"".join(protocol.data_to_send())
+            self.flush()
+            return
+        if protocol.close_sent.code == CloseCode.MESSAGE_TOO_BIG:
+            self.unsent += frame(_TOO_LARGE)
+        self.close()
+
+    def _note_greeting(self, message: bytes, arrival_ms: int) -> None:
+        """Only its first message shows that a connection is a spectator's, which must not take a player's place."""
+        self._greeted = True
+        # A message that cannot be read is the router's to refuse.
+        with suppress(DeadHeatError):
+            if isinstance(decode(message, FROM_CLIENT), Watch):
+                try:
+                    self._permit = self._owner.admission.watch(self._permit, arrival_ms)
+                except RefusedError as error:
+                    self.unsent += frame(error.message)
+                    self.close()
