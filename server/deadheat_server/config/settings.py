@@ -49,6 +49,10 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     rate_same_address: Annotated[
         bool, Meta(description="with a public URL, rate matches between two seats at one address")
     ] = False
+    moderator_secret: Annotated[
+        Annotated[str, Meta(min_length=16, max_length=200)] | None,
+        Meta(description="turn on the moderator's page at /moderate, with this secret"),
+    ] = None
     keep_replays: Annotated[int, Meta(ge=1, le=10**9, description="how many of the newest replays the store keeps")] = (
         20_000
     )

@@ -13,6 +13,7 @@ from deadheat_server.core.node.node import Node
 from deadheat_server.core.router import Router
 from deadheat_server.core.services import Services
 from deadheat_server.core.stalls import Stalls
+from deadheat_server.core.tournaments.feature import TournamentFeature
 
 
 def build_core(
@@ -37,4 +38,6 @@ def build_core(
 
 def build_lobby(services: Services, mailboxes: Mailboxes) -> Lobby:
     """A lobby with its features."""
-    return Lobby(services, Placements(services, mailboxes))
+    lobby = Lobby(services, Placements(services, mailboxes))
+    lobby.add(TournamentFeature(lobby, services))
+    return lobby

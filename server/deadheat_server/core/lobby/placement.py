@@ -222,7 +222,7 @@ class Placements:
 
     def _update(self, placement: Placement, running: Running) -> None:
         before, placement.running = placement.running, running
-        if before and (before.started, before.left) == (running.started, running.left):
+        if before and before.left == running.left:
             return
         self._answered(placement)
         players = placement.players
@@ -252,8 +252,7 @@ class Placements:
     def _lose_sight(self, placement: Placement, now_ms: int) -> None:
         if placement.node.state.released:
             # Such a node would record the match whatever the store was told, so nothing can be said of it.
-            self._remove(placement)
-            self._changes.append(Change(placement.players))
+            self._end(placement, Ending(placement.order.match, None), now_ms)
         else:
             self._settle(placement.order.match, now_ms)
 
