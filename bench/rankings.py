@@ -53,6 +53,7 @@ async def measure(settings, count, rounds):
     random, players = Random(1), [player(f"Player {n}") for n in range(count)]
     async with opened(settings) as store:
         await fill(store, players, random)
+        await store.check()  # The upkeep that a server does every second.
         site, times = Site(store, None, CATALOG, settings), {}
         for _ in range(rounds):
             offsets = {"first page": 0, "any page": random.randrange(count - PAGE), "last page": count - PAGE}

@@ -21,6 +21,7 @@ from deadheat_protocol.timeline import NEVER, Outcome, Stop, Timeline
 
 MAGIC = b"DEADHEAT"
 FORMAT_VERSION = 1
+HEADER_BYTES = len(MAGIC) + 2
 SUFFIX = ".dhr"
 MAX_BYTES = 16 * 2**20
 LONGEST_MATCH_MS = 3_600_000
@@ -61,13 +62,12 @@ def read_replay(data: bytes) -> Replay:
         raise ReplayError("the replay file is empty")
     if not MAGIC.startswith(data[: len(MAGIC)]):
         raise ReplayError("this is not a Dead Heat replay file")
-    header = len(MAGIC) + 2
-    version = int.from_bytes(data[len(MAGIC) : header], "big")
+    version = int.from_bytes(data[len(MAGIC) : HEADER_BYTES], "big")
     if version > FORMAT_VERSION:
         raise ReplayError(f"the replay file has the newer format version {version}; update Dead Heat to open it")
     inflater = zlib.decompressobj()
     try:
-        packed = inflater.decompress(data[header:], MAX_BYTES + 1)
+        packed = inflater.decompress(data[HEADER_BYTES:], MAX_BYTES + 1)
         if max(len(data), len(packed)) > MAX_BYTES:
             raise ReplayError(f"the replay file is too large: the limit is {MAX_BYTES >> 20} MB unpacked")
         if not inflater.eof:
@@ -79,7 +79,7 @@ def read_replay(data: bytes) -> Replay:
 
 def rerun(replay: Replay, catalog: Catalog) -> Rerun:
     """Simulate a replay from its setup, moves and stops alone."""
-    timeline = _timeline_of(replay, catalog)
+    timeline = timeline_of(replay, catalog)
     chronicle = Chronicle(replay.setup.seats)
     for ms in range(_SEAL_EVERY_MS, LONGEST_MATCH_MS, _SEAL_EVERY_MS):
         chronicle.add(timeline.seal(ms))
@@ -113,7 +113,8 @@ def differences(recorded: Result, recomputed: Result) -> list[str]:
     return [f"{what} is recorded as {was} but works out as {now}" for what, was, now in pairs if was != now]
 
 
-def _timeline_of(replay: Replay, catalog: Catalog) -> Timeline[Any, Any]:
+def timeline_of(replay: Replay, catalog: Catalog) -> Timeline[Any, Any]:
+    """The replay's moves and stops on a timeline of which nothing is sealed yet."""
     setup, game = replay.setup, replay.result.game
     rules = catalog.get(game)
     if rules is None or setup.version > rules.version:

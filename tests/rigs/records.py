@@ -3,6 +3,8 @@
 from datetime import UTC, datetime
 from itertools import count
 
+from msgspec.structs import replace
+
 from deadheat_protocol.login import player_id
 from deadheat_protocol.replay import Replay, write_replay
 from deadheat_protocol.results import Placing, Player, Result
@@ -21,15 +23,15 @@ def player(name, key=None, bot=False):
     return Player(player_id((key or name).encode()), name, bot)
 
 
-def record(*players, places=None, game=GAME, at_s=NOON_S, rated=True, listed=True, end="finished", match=None):
-    """A match that the players finished in the order given, unless `places` says otherwise."""
+def record(*players, places=None, game=GAME, at_s=NOON_S, rated=True, listed=True, end="finished", match=None, **more):
+    """A match that the players finished in the order given, unless `places` says otherwise. `more` is the result's."""
     places = [None] * len(players) if end == "aborted" else places or range(1, len(players) + 1)
     placings = tuple(
         Placing(p.id, p.name, p.bot, place, 1000 - 100 * (place or 0), 20, 0, 30)
         for p, place in zip(players, places, strict=True)
     )
     ended_at = datetime.fromtimestamp(at_s, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    result = Result(match or f"m{next(_numbers):07}", game, 1, 7, rated, end, ended_at, placings)
+    result = Result(match or f"m{next(_numbers):07}", game, 1, 7, rated, end, ended_at, placings, **more)
     story = Story(60_000, tuple(((30_000, p.score),) for p in placings), (Form(1, 2, 250, 0),) * len(players), ())
     return Record(result, story, write_replay(Replay(Setup(1, 7, len(players)), result, ())), listed)
 
@@ -38,10 +40,20 @@ async def all_records(store):
     return await store.records(0, await store.record_count() + 1)
 
 
-def ratings_from(results):
-    """Each (game, player id)'s rating after these duels, worked out afresh. Checks the ratings in each on the way."""
+def ratings_from(results, rulings=()):
+    """Each (game, player id)'s rating after these duels, worked out afresh. Checks the ratings in each on the way.
+
+    With `rulings`, the results must be all of the store's.
+    """
     ratings, played_s = {}, {}
-    for result in (result for result in results if result.rated):
+    for number, result in enumerate([*results, None]):
+        for ruling in (ruling for ruling in rulings if ruling.after_matches == number):
+            for refund in ruling.refunds:
+                rating = ratings[refund.game, refund.player]
+                value = rating.value + (refund.points if ruling.held else -refund.points)
+                ratings[refund.game, refund.player] = replace(rating, value=value)
+        if result is None or not result.rated:
+            continue
         at_s = datetime.fromisoformat(result.ended_at).timestamp()
         keys = [(result.game, seat.id) for seat in result.players]
         days_away = [max(0, int(at_s - played_s.get(key, at_s)) // 86_400) for key in keys]

@@ -22,9 +22,9 @@ def store_settings(kind, folder):
 
 
 @asynccontextmanager
-async def opened(settings, patience_s=60):
+async def opened(settings, patience_s=60, access="create"):
     """The open store. It is patient by default, since a busy machine is not a store that is away."""
-    store = await open_store(settings, patience_s=patience_s)
+    store = await open_store(settings, access=access, patience_s=patience_s)
     try:
         yield store
     finally:

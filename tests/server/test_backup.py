@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from deadheat_protocol import CATALOG
 from deadheat_server.cli import main
 from deadheat_server.config.settings import Settings
+from deadheat_server.core.records import JournalEvent
 from deadheat_server.store.backup import BackupError, check_backup, restore_backup, write_backup
 from deadheat_server.store.ratings.standings import DAY_S
 from tests.rigs.processes import SERVER
@@ -34,7 +35,19 @@ def matches():
 async def fill(settings):
     async with opened(replace(settings, keep_replays=70)) as store:
         await store.sign_in(player("Never played"), "203.0.113.7", create=True)
-        await store.record_results([match for match, _ in zip(matches(), range(120), strict=False)])
+        played = [match for match, _ in zip(matches(), range(120), strict=False)]
+        await store.discount(played[1].result.match)
+        await store.discount("stillrunning")
+        played[110] = record(*PLAYERS[:3], rated=False, tournament="CUP")
+        played[111] = record(PLAYERS[0], daily="2026-12-25")
+        # Each ruling changes the ratings of the matches after it.
+        rulings = [(store.hold, PLAYERS[2]), (store.clear, PLAYERS[2]), (store.hold, PLAYERS[3])]
+        for n, (rule, held) in enumerate(rulings):
+            await store.record_results(played[30 * n : 30 * n + 30])
+            assert (await rule(held.id, NOON_S, "a reason")).refunds
+        await store.record_results(played[90:])
+        await store.replace_stream("tournament/CUP", [JournalEvent(str(n), bytes([n % 256])) for n in range(503)])
+        await store.append("daily/2026-12-25", "seed", b"\xff")
         await store.ban_player(PLAYERS[1].id, banned=True)
         await store.ban_network("198.51.100.0/24", banned=True)
         await store.take_name(PLAYERS[4].id, "Eve")
@@ -45,6 +58,9 @@ async def everything(settings):
     async with opened(settings) as store:
         seen = [await store.players("", 99), await store.moderation(), await all_records(store)]
         seen += [await store.matches(0, 200, each) for each in (None, *(p.id for p in PLAYERS))]
+        seen += [await store.rulings(), await store.discounted(), await store.search_players("a", 9)]
+        seen += [await store.tournament_results("CUP"), await store.daily_results("2026-12-25")]
+        seen += [(stream, await store.events(stream)) for stream in await store.streams()]
         for game in CATALOG:
             seen.append(await store.rankings(game, 0, 50, NOON_S + 60 * DAY_S))
             seen += [await store.rating_history(game, p.id) for p in PLAYERS]
@@ -110,7 +126,7 @@ async def test_a_backup_taken_while_matches_are_recorded_is_a_consistent_whole(k
         assert 120 <= len(copied) < len(original)
         assert copied == [entry.result for entry in original[: len(copied)]]
         line = await store.standing("breakpoint", PLAYERS[0].id, NOON_S)
-        assert line.rating == ratings_from(copied)["breakpoint", PLAYERS[0].id]
+        assert line.rating == ratings_from(copied, await store.rulings())["breakpoint", PLAYERS[0].id]
 
 
 async def test_a_damaged_backup_is_refused_with_its_cause_and_no_store_is_made(backup, target, tmp_path, capsys):
@@ -127,7 +143,7 @@ async def test_a_damaged_backup_is_refused_with_its_cause_and_no_store_is_made(b
         (b"".join(lines[:2] + lines[3:]), "does not match its digest"),
         (text.replace(b'"score":900', b'"score":999', 1), "does not match its digest"),
         (text + lines[2], "does not match its digest"),
-        (text.replace(b'"version":1', b'"version":2', 1), "newer format version 2"),
+        (text.replace(b'"version":2', b'"version":99', 1), "newer format version 99"),
         (text.decode().encode("utf-16"), "UTF-16"),
     ]
     for data, cause in causes:

@@ -21,6 +21,7 @@ def quick(monkeypatch):
     monkeypatch.setattr(outbox_module, "RATINGS_WAIT_S", 0.05)
     monkeypatch.setattr(outbox_module, "RETRY_S", 0.02)
     monkeypatch.setattr(outbox_module, "LAST_TRY_S", 60)
+    monkeypatch.setattr(outbox_module, "GIVE_UP_S", 60)
 
 
 @pytest.fixture
@@ -104,14 +105,14 @@ async def test_damaged_files_are_set_aside_and_hold_up_nothing(folder, store, re
     matches = [record(ADA, BO) for _ in range(5)]
     empty, cut, flipped, newer, _ = await leave_behind(folder, store, redis, matches)
     damage = {empty: b"", cut: cut.read_bytes()[:-9], flipped: flipped.read_bytes().replace(b"Ada", b"Eve")}
-    for path, data in {**damage, newer: b"DHOUTBOX\x00\x02 of the future"}.items():
+    for path, data in {**damage, newer: b"DHOUTBOX\x00\x63 of the future"}.items():
         path.write_bytes(data)
     async with Outbox(folder, store):
         pass
     assert await recorded_ids(store) == [matches[-1].result.match]
     assert {path: path.with_suffix(".aside").read_bytes() for path in damage} == damage
     assert newer.exists()
-    assert (caplog.text.count("is damaged"), caplog.text.count("newer format version 2")) == (3, 1)
+    assert (caplog.text.count("is damaged"), caplog.text.count("newer format version 99")) == (3, 1)
 
 
 async def test_a_result_that_the_store_can_never_take_holds_up_nothing(folder, store):
@@ -137,6 +138,7 @@ async def test_only_long_abandoned_unfinished_files_are_removed(folder, store):
 async def test_a_result_that_cannot_be_written_is_held_back_until_it_is_recorded(folder, store, redis):
     async with Outbox(folder, store) as outbox:
         outbox.folder.rmdir()
+        outbox.folder.touch()
         redis.kill()
         keeping = asyncio.create_task(outbox.keep(record(ADA, BO)))
         _, waiting = await asyncio.wait([keeping], timeout=0.3)

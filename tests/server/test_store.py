@@ -4,14 +4,15 @@ import asyncio
 import sqlite3
 from contextlib import closing
 from random import Random
+from time import time
 
 import pytest
 import redis
 from msgspec.structs import replace
 
 from deadheat_protocol.api import HeadToHead
-from deadheat_protocol.names import plain_name
-from deadheat_server.core.records import Account, Moderation
+from deadheat_protocol.names import plain_name, tag
+from deadheat_server.core.records import Account, JournalEvent, Moderation, Refund
 from deadheat_server.store import StoreError, open_store
 from deadheat_server.store.interface import HISTORY_POINTS
 from deadheat_server.store.ratings.standings import DAY_S
@@ -157,6 +158,30 @@ async def test_absence_widens_the_deviation_shown_and_the_order_follows_on_the_d
     )[GAME, ADA.id]
 
 
+async def test_reading_the_rankings_under_a_wrong_clock_changes_nothing(store):
+    await store.record_results([*series(ADA, BO, 21), record(CY, DI)])
+    assert await ranked_names(store, NOON_S + 365 * DAY_S) == ["Cy", "Ada", "Bo", "Di"]
+    assert (await store.standing(GAME, ADA.id, NOON_S + 365 * DAY_S)).rank == 2
+    assert await ranked_names(store) == ["Ada", "Bo", "Cy", "Di"]
+
+
+async def test_the_order_is_the_same_whatever_the_clock_said_at_the_last_upkeep(store):
+    random, crowd, today_s = Random(5), [player(f"p{n}") for n in range(24)], int(time())
+    for days_ago in (150, 100, 60, 20, 0):
+        at_s, active = today_s - days_ago * DAY_S, random.sample(crowd, 8)
+        await store.record_results([record(*random.sample(active, 2), at_s=at_s) for _ in range(90)])
+    moments = [today_s + days * DAY_S for days in (-200, -30, 0, 40, 400)]
+    before = [await store.rankings(GAME, 0, 50, now_s) for now_s in moments]
+    assert len({tuple(line.id for line in whole.players) for whole in before}) > 3
+    await store.check()
+    for now_s, whole in zip(moments, before, strict=True):
+        order = [(line.provisional, -line.rating) for line in whole.players]
+        assert order == sorted(order)
+        for offset, line in enumerate(whole.players):
+            assert (await store.rankings(GAME, offset, 2, now_s)).players == whole.players[offset : offset + 2]
+            assert await store.standing(GAME, line.id, now_s) == line
+
+
 async def test_pages_of_rankings_join_up_and_agree_with_each_players_rank(store):
     await store.record_results([record(player(f"w{n}"), player(f"l{n}")) for n in range(6)])
     pages = [await store.rankings(GAME, offset, 5, NOON_S) for offset in (0, 5, 10, 15)]
@@ -261,9 +286,174 @@ async def test_a_store_of_a_newer_format_is_refused(settings):
         pass
     if settings.store.startswith("redis://"):
         with redis.Redis.from_url(settings.store) as client:
-            client.set("deadheat:format", 2)
+            client.set("deadheat:format", 99)
     else:
         with closing(sqlite3.connect(settings.store)) as db:
-            db.execute("PRAGMA user_version = 2")
-    with pytest.raises(StoreError, match="newer format version 2; update"):
+            db.execute("PRAGMA user_version = 99")
+    with pytest.raises(StoreError, match="newer format version 99; update"):
         await open_store(settings, patience_s=30)
+
+
+async def test_players_are_found_by_any_part_of_a_name_or_by_id_best_first(store):
+    names = ["Ann", "Annika", "Joanna", "Zoë 100%", "ＡＮＮ", "a_b", "Bo"]
+    people = {name: player(name) for name in names}
+    await store.record_results([record(person, BO, rated=False) for person in people.values() if person != BO])
+
+    async def found(text, limit=10):
+        return [each.name for each in await store.search_players(text, limit)]
+
+    assert sorted((await found(" ann"))[:2]) == ["Ann", "ＡＮＮ"]
+    assert (await found("ann"))[2:] == ["Annika", "Joanna"]
+    assert await found("ann", 3) == (await found("ann"))[:3]
+    assert await found("ZOE") == await found("%") == ["Zoë 100%"]
+    assert await found("_") == ["a_b"]
+    assert await found(BO.id) == await found(f"#{tag(BO.id)}") == await found(f"bo #{tag(BO.id)}") == ["Bo"]
+    for nothing in ("", " ", BO.id[3:9], "*", ".*", "\x00", "\udcff", "x" * 5000):
+        assert await found(nothing) == []
+
+
+async def test_a_search_knows_present_names_only_and_no_banned_player(store):
+    await store.record_result(record(ADA, BO, CY, rated=False))
+    await store.sign_in(replace(ADA, name="Grace"), "", create=False)
+    await store.ban_player(BO.id, banned=True)
+    await store.take_name(CY.id, "Cy")
+    await store.sign_in(CY, "", create=False)
+    assert [await store.search_players(text, 5) for text in ("Ada", "Bo", "Cy")] == [[], [], []]
+    assert await store.search_players("race", 5) == [replace(ADA, name="Grace")]
+
+
+async def test_an_exact_name_is_found_among_more_partial_ones_than_are_asked_for(store):
+    await store.record_results([record(player(f"Joanna {n}"), player(f"Anna {n}")) for n in range(30)])
+    await store.sign_in(player("Anna"), "", create=True)
+    assert [each.name.split()[0] for each in await store.search_players("anna", 3)] == ["Anna"] * 3
+    assert (await store.search_players("anna", 1))[0].name == "Anna"
+
+
+async def test_the_journal_keeps_events_in_order_and_the_first_of_each_key(store):
+    assert await store.events("cup/A") == await store.streams() == []
+    assert await store.append("cup/A", "z", b"\x00first") == b"\x00first"
+    assert await store.append("cup/A", "a", b"") == b""
+    assert await store.append("cup/A", "z", b"again") == b"\x00first"
+    assert await store.append("cup/A", "a", b"again") == b""
+    for stream in ("cup/é", "cup/*", "cups", "room/A"):
+        await store.append(stream, "z", b"other")
+    assert await store.events("cup/A") == [JournalEvent("z", b"\x00first"), JournalEvent("a", b"")]
+    assert await store.events("cup/A", 1) == [JournalEvent("a", b"")]
+    assert await store.streams("cup/") == ["cup/*", "cup/A", "cup/é"]
+
+
+async def test_a_stream_is_replaced_whole_or_dropped(store):
+    await store.append("room", "old", b"1")
+    await store.replace_stream("room", [JournalEvent("new", b"2"), JournalEvent("new", b"3")])
+    assert await store.append("room", "old", b"4") == b"4"
+    assert await store.events("room") == [JournalEvent("new", b"2"), JournalEvent("old", b"4")]
+    await store.replace_stream("room", [])
+    assert await store.events("room") == await store.streams() == []
+
+
+async def test_two_processes_that_append_at_once_agree_on_what_stands(settings):
+    async def write(data):
+        async with opened(settings) as store:
+            return [await store.append("tries", str(n), data) for n in range(15)], await store.events("tries")
+
+    (ours, events), (theirs, _) = await asyncio.gather(write(b"ours"), write(b"theirs"))
+    assert ours == theirs == [event.data for event in events]
+
+
+async def test_a_tournaments_results_are_found_together_and_keep_their_replays(settings):
+    first, second = (record(ADA, BO, rated=False, listed=False, tournament="CUP") for _ in range(2))
+    others = [record(ADA, BO, rated=False, tournament="OTHER"), *series(ADA, BO, 3)]
+    async with opened(replace(settings, keep_replays=2)) as store:
+        await store.record_results([first, second, *others])
+        assert await store.tournament_results("CUP") == [first.result, second.result]
+        assert await store.replay(first.result.match) == first.replay
+        assert [bool(entry.replay) for entry in await all_records(store)] == [True] * 3 + [False, True, True]
+
+
+async def test_a_daily_try_is_kept_with_its_replay_but_neither_listed_nor_rated(store):
+    attempt = record(ADA, daily="2026-12-25")
+    result = await store.record_result(attempt)
+    assert (await store.daily_results("2026-12-25"), await store.daily_results("2026-12-26")) == ([result], [])
+    assert await store.replay(result.match) == attempt.replay
+    assert (result.rated, (await store.matches(0, 5)).total, (await store.matches(0, 5, ADA.id)).total) == (False, 0, 0)
+    assert await ranked_names(store) == []
+
+
+async def test_a_match_declared_not_to_count_is_never_rated_unless_it_was_already_recorded(store):
+    early, late = record(ADA, BO), record(CY, DI, tournament="CUP")
+    rated = await store.record_result(early)
+    assert await store.discount(early.result.match) == rated
+    assert await store.discount(late.result.match) is None
+    assert await store.record_result(late) == replace(late.result, rated=False, tournament=None)
+    assert await store.discount(late.result.match) is None
+    assert (await ranked_names(store), await store.tournament_results("CUP")) == (["Ada", "Bo"], [])
+
+
+async def test_of_recording_and_discounting_at_once_exactly_one_wins(settings):
+    async with opened(settings) as node, opened(settings) as lobby:
+        for match in series(ADA, BO, 15):
+            stored, answer = await asyncio.gather(node.record_result(match), lobby.discount(match.result.match))
+            assert answer == (stored if stored.rated else None)
+
+
+async def test_recent_rated_matches_are_found_for_the_pair_limits(store):
+    hour = [record(ADA, BO, at_s=NOON_S + n) for n in range(3)]
+    old, unrated = record(ADA, BO, at_s=NOON_S - 1), record(ADA, BO, rated=False)
+    await store.record_results([hour[1], old, hour[0], unrated, hour[2]])
+    assert [result.match for result in await store.rated_since(NOON_S)] == [each.result.match for each in hour]
+
+
+async def ratings(store, game=GAME):
+    return {line.name: line.rating for line in (await store.rankings(game, 0, 50, NOON_S)).players}
+
+
+async def test_a_hold_takes_a_player_off_the_rankings_and_gives_back_what_each_opponent_lost_once(store):
+    await store.record_results([*(record(ADA, BO) for _ in range(3)), record(CY, ADA), record(ADA, BO, game="groove")])
+    before = await ratings(store)
+    ruling = await store.hold(ADA.id, NOON_S, "too quick")
+    assert await store.hold(ADA.id, NOON_S) is None
+    assert await ratings(store) == {"Cy": before["Cy"], "Bo": 1500}
+    assert await ratings(store, "groove") == {"Bo": 1500}
+    assert ruling.refunds == (Refund(BO.id, GAME, round(1500 - before["Bo"], 1)), Refund(BO.id, "groove", 162.3))
+    assert (await store.rulings(), ruling.after_matches, ruling.reason) == ([ruling], 5, "too quick")
+    assert (await store.is_held(ADA.id), (await store.moderation()).held) == (True, {ADA.id})
+
+    cleared = await store.clear(ADA.id, NOON_S)
+    assert await store.clear(ADA.id, NOON_S) is None
+    assert (await ratings(store), await store.rulings(1)) == (before, [cleared])
+    assert (await store.is_held(ADA.id), await store.moderation()) == (False, Moderation())
+
+
+async def test_trading_matches_with_a_key_that_is_then_held_gains_nothing(store):
+    await store.record_results([record(*pair) for _ in range(5) for pair in ((BO, ADA), (ADA, BO))])
+    await store.hold(ADA.id, NOON_S)
+    assert await ratings(store) == {"Bo": 1500}
+
+
+async def test_a_match_that_was_running_when_its_player_was_held_is_unrated(store):
+    await store.record_result(record(ADA, BO))
+    await store.hold(ADA.id, NOON_S)
+    assert not (await store.record_result(record(ADA, BO))).rated
+    assert await ratings(store) == {"Bo": 1500}
+
+
+async def test_a_ban_and_a_hold_each_keep_a_player_off_the_rankings(store):
+    await store.record_result(record(ADA, BO))
+    await store.hold(ADA.id, NOON_S)
+    await store.ban_player(ADA.id, banned=True)
+    await store.ban_player(ADA.id, banned=False)
+    assert await ranked_names(store) == ["Bo"]
+    await store.ban_player(ADA.id, banned=True)
+    await store.clear(ADA.id, NOON_S)
+    assert await ranked_names(store) == ["Bo"]
+    await store.ban_player(ADA.id, banned=False)
+    assert await ranked_names(store) == ["Ada", "Bo"]
+
+
+async def test_a_hold_on_evidence_from_before_a_clearing_does_not_undo_it(store):
+    await store.record_result(record(ADA, BO))
+    assert await store.hold(ADA.id, NOON_S, unless_cleared_since=1)
+    await store.clear(ADA.id, NOON_S)
+    assert await store.hold(ADA.id, NOON_S, unless_cleared_since=1) is None
+    await store.record_result(record(ADA, BO))
+    assert await store.hold(ADA.id, NOON_S, unless_cleared_since=2)

@@ -1,84 +1,150 @@
-"""The export and import actions: a backup's way to and from a file or a pipe."""
+"""The export, import and verify actions: a backup's way to and from a file or a pipe."""
 
 import os
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from msgspec.structs import replace
 
 from deadheat_protocol.names import printable
-from deadheat_server.admin.stores import any_store
+from deadheat_server.admin.stores import opened_store
 from deadheat_server.config.settings import Settings
 from deadheat_server.store import Store
-from deadheat_server.store.backup import BackupError, check_backup, looks_like_backup, restore_backup, write_backup
+from deadheat_server.store.backup import (
+    BackupError,
+    Contents,
+    check_backup,
+    looks_like_backup,
+    restore_backup,
+    write_backup,
+)
 
 _PIPE = "-"
+_SALVAGED = ".salvaged"
 
 
 async def export_backup(store: Store, name: str) -> None:
+    """Raises `BackupError` if the store is damaged, having saved what it could."""
     try:
-        with _writing(name) as file:
-            contents = await write_backup(store, file)
+        if name == _PIPE:
+            (contents, lost), place = await _export_to_pipe(store), "the output"
+        else:
+            contents, lost, place = await _export_to_file(store, name)
     except OSError as error:
         raise BackupError(f"cannot write {name} ({error.strerror}); check the folder and its disk") from error
+    if lost:
+        raise BackupError(
+            f"the store at {store.location} is damaged, and these could not be read ({_counts(lost)}); "
+            f"all the rest ({contents}) is in {place}, to import into a new store"
+        )
     print(printable(f"exported {store.location} ({contents})"), file=sys.stderr if name == _PIPE else sys.stdout)
 
 
 async def import_backup(settings: Settings, name: str) -> None:
-    try:
-        with _reading(name) as file:
-            contents = check_backup(file)
-            # The server that made the backup may have kept more replays than these settings would.
-            roomy = replace(settings, keep_replays=max(settings.keep_replays, contents.replays))
-            async with any_store(roomy) as store:
-                await restore_backup(store, file, contents)
-    except OSError as error:
-        raise BackupError(f"cannot read {name} ({error.strerror}); check the path") from error
+    with _reading(name) as file:
+        contents = check_backup(file)
+        # The server that made the backup may have kept more replays than these settings would.
+        roomy = replace(settings, keep_replays=max(settings.keep_replays, len(contents.match_ids)))
+        async with opened_store(roomy, "create") as store:
+            await restore_backup(store, file, contents)
     print(printable(f"imported into {store.location} ({contents})"))
 
 
-@contextmanager
-def _writing(name: str) -> Iterator[IO[bytes]]:
-    """An older backup of that name stays until the new one is whole. Only its owner may read it: it has addresses."""
-    if name == _PIPE:
-        if sys.stdout.isatty():
-            raise BackupError("a backup is not text; give a file's name, or send the output to one")
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
+def verify_backup(name: str) -> None:
+    with _reading(name) as file:
+        contents = check_backup(file)
+    print(printable(f"the backup is whole ({contents})"))
+    print(f"last match: {contents.last_match_at or 'none'}")
+    print(f"bans: {contents.bans}, holds and clearings: {contents.rulings}")
+    print(printable(f"streams in the journal: {_counts(contents.streams) or 'none'}"))
+
+
+async def _export_to_pipe(store: Store) -> tuple[Contents, Counter[str]]:
+    if sys.stdout.isatty():
+        raise BackupError("a backup is not text; give a file's name, or send the output to one")
+    written = await write_backup(store, sys.stdout.buffer)
+    sys.stdout.buffer.flush()
+    return written
+
+
+async def _export_to_file(store: Store, name: str) -> tuple[Contents, Counter[str], str]:
+    """An older backup stays until the new one is whole. Only its owner may read the new one: it has addresses."""
+    path, older = _older_backup(name)
+    with _unfinished_beside(path) as file:
+        contents, lost = await write_backup(store, file)
+        if lost and older:
+            path = path.with_name(path.name + _SALVAGED)
+        elif older and (len(contents.match_ids) < len(older.match_ids) or (older.players and not contents.players)):
+            # A store never forgets a match, so this one is not the store that the older backup was made of.
+            raise BackupError(
+                f"{name} holds more ({older}) than the store at {store.location} ({contents}), and is left as it was; "
+                "check that this is the right store, or export to another file"
+            )
+        _finish(file, path)
+    return contents, lost, str(path)
+
+
+def _older_backup(name: str) -> tuple[Path, Contents | None]:
+    """The file to write, and what it holds now if it is a whole backup."""
     path = Path(name).expanduser().resolve()
-    if path.exists() and not _may_replace(path):
-        raise BackupError(f"{name} exists and is not a backup; give a new file's name, or - for standard output")
+    if not path.exists():
+        return path, None
+    if path.is_file():
+        with path.open("rb") as file:
+            if not file.read(1) or looks_like_backup(file):
+                with suppress(BackupError):
+                    return path, check_backup(file)
+                return path, None
+    raise BackupError(f"{name} exists and is not a backup; give a new file's name, or - for standard output")
+
+
+@contextmanager
+def _unfinished_beside(path: Path) -> Iterator[IO[bytes]]:
     descriptor, unfinished = tempfile.mkstemp(".unfinished", f"{path.name}.", path.parent)
+    os.close(descriptor)
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with Path(unfinished).open("wb") as file:
             yield file
-            file.flush()
-            os.fsync(descriptor)
-        Path(unfinished).replace(path)
     finally:
         Path(unfinished).unlink(missing_ok=True)
 
 
-def _may_replace(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return not file.read(1) or looks_like_backup(file)
+def _finish(file: IO[bytes], path: Path) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+    file.close()
+    Path(file.name).replace(path)
 
 
 @contextmanager
 def _reading(name: str) -> Iterator[IO[bytes]]:
-    """A copy, since it is read twice: a pipe could not be, and a file might change in between."""
-    with tempfile.TemporaryFile() as copy:
-        if name == _PIPE:
-            shutil.copyfileobj(sys.stdin.buffer, copy)
-        else:
-            with Path(name).expanduser().open("rb") as file:
-                shutil.copyfileobj(file, copy)
-        yield copy
+    """A backup is read more than once, so one that comes through a pipe is copied first."""
+    try:
+        with ExitStack() as stack:
+            file = sys.stdin.buffer if name == _PIPE else stack.enter_context(Path(name).expanduser().open("rb"))
+            yield file if file.seekable() else stack.enter_context(_copy_of(file))
+    except OSError as error:
+        raise BackupError(f"cannot read {name} ({error.strerror}); check the path") from error
+
+
+def _copy_of(pipe: IO[bytes]) -> IO[bytes]:
+    try:
+        with ExitStack() as stack:
+            copy = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(pipe, copy)
+            copy.flush()
+            stack.pop_all()
+    except OSError as error:
+        remedy = "free some space there, set TMPDIR to another, or give the backup as a file"
+        raise BackupError(f"cannot copy the backup to the temporary folder ({error.strerror}); {remedy}") from error
+    return copy
+
+
+def _counts(counts: Counter[str]) -> str:
+    return ", ".join(f"{what}: {count}" for what, count in sorted(counts.items()))

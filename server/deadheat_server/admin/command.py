@@ -4,12 +4,13 @@ import argparse
 import asyncio
 from typing import NoReturn
 
-from deadheat_server.admin import backups, moderation
-from deadheat_server.admin.stores import existing_store
+from deadheat_server.admin import backups, moderation, set_aside
+from deadheat_server.admin.stores import opened_store
 from deadheat_server.config.loading import ConfigError, load_settings
 from deadheat_server.config.settings import Settings
 
 _PLAYER = "a player's id, name, or name#tag"
+_ONLY_READING = {"players", "bans", "export"}
 
 
 def main(argv: list[str]) -> int:
@@ -24,7 +25,10 @@ async def _run(arguments: argparse.Namespace, settings: Settings) -> None:
     if arguments.action == "import":
         await backups.import_backup(settings, arguments.file)
         return
-    async with existing_store(settings) as store:
+    if arguments.action == "verify":
+        backups.verify_backup(arguments.file)
+        return
+    async with opened_store(settings, "read" if arguments.action in _ONLY_READING else "write") as store:
         match arguments.action:
             case "players":
                 await moderation.list_players(store, arguments.search, banned=arguments.banned, as_json=arguments.json)
@@ -38,6 +42,8 @@ async def _run(arguments: argparse.Namespace, settings: Settings) -> None:
                 await moderation.reset_name(store, arguments.player, arguments.name)
             case "export":
                 await backups.export_backup(store, arguments.file)
+            case "retry":
+                await set_aside.retry(store, settings)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -74,4 +80,7 @@ def _parser() -> argparse.ArgumentParser:
     reset.add_argument("name", nargs="?", help="an earlier name of theirs (default: the present one)")
     action("export", "write a backup").add_argument("file", help="the file to write, or - for standard output")
     action("import", "fill a new store from a backup").add_argument("file", help="the backup, or - for standard input")
+    verify = action("verify", "read a backup through, and say what it holds")
+    verify.add_argument("file", help="the backup, or - for standard input")
+    action("retry", "record the results that the outbox has set aside")
     return parser

@@ -232,8 +232,8 @@ def _public_url(text: str) -> str:
     if scheme not in {"ws", "wss", "http", "https"} or not plain or port == 0 or url.username or url.query:
         raise ValueError(example)
     secure = scheme in {"wss", "https"}
-    # A plain URL always names its port, since Dead Heat's default is not the web's.
-    port = port or {"ws": DEFAULT_PORT, "http": 80}.get(scheme, 443)
+    # A plain URL always names its port, since Dead Heat's default is not the web's. A path means a proxy.
+    port = port or {"ws": 80 if url.path.strip("/") else DEFAULT_PORT, "http": 80}.get(scheme, 443)
     place = (f"[{host}]" if ":" in host else host) + ("" if secure and port == 443 else f":{port}")
     return f"{'wss' if secure else 'ws'}://{place}{url.path.rstrip('/')}"
 

@@ -34,13 +34,46 @@ class Account(Struct, frozen=True):
 
 
 class Moderation(Struct, frozen=True):
-    """Every ban and name reset in force."""
+    """Every ban, name reset and hold in force."""
 
     players: frozenset[str] = frozenset()
     networks: frozenset[str] = frozenset()
     """Banned addresses, each as a network in CIDR form."""
     names: dict[str, frozenset[str]] = {}
     """By player id: the names taken from them. Under any of these they appear by their plain name."""
+    held: frozenset[str] = frozenset()
+
+
+class Refund(Struct, frozen=True):
+    """What a held player's opponent gets back in one game."""
+
+    player: str
+    game: str
+    points: float
+
+
+class Ruling(Struct, frozen=True):
+    """A hold, or the clearing of one, which takes the hold's refunds back."""
+
+    player: str
+    held: bool
+    at_s: int
+    reason: str
+    refunds: tuple[Refund, ...]
+    after_matches: int
+    """How many matches had been recorded: its place in the order from which the ratings follow."""
+
+
+class JournalEvent(Struct, frozen=True):
+    """One event of a stream. Only the feature that owns the stream knows what the data means."""
+
+    key: str
+    data: bytes
+
+
+def not_counting(record: Record) -> Record:
+    """The record of a match whose players were told that it does not count."""
+    return replace(record, result=replace(record.result, rated=False, tournament=None, daily=None))
 
 
 def as_shown(player: Named, taken: Taken) -> Named:

@@ -1,26 +1,31 @@
-"""Where players, results and moderation are kept: a SQLite file, or Redis."""
+"""Where players, results, moderation and the journal are kept: a SQLite file, or Redis."""
 
 from pathlib import Path
 
+from deadheat_protocol.migrations import NewerFormatError
 from deadheat_server.config.loading import data_folder
 from deadheat_server.config.settings import Settings
-from deadheat_server.store.interface import KnownPlayer, Store, StoredMatch, StoreError
+from deadheat_server.store.errors import TROUBLES, StoreError
+from deadheat_server.store.interface import Access, KnownPlayer, Store, StoredMatch
 from deadheat_server.store.sqlite.store import SqliteStore
 
-__all__ = ["KnownPlayer", "Store", "StoreError", "StoredMatch", "open_store", "sqlite_path"]
+__all__ = ["TROUBLES", "Access", "KnownPlayer", "Store", "StoreError", "StoredMatch", "open_store", "sqlite_path"]
 
 DEFAULT_FILE = "deadheat.sqlite"
 PATIENCE_S = 2.0
 
 
-async def open_store(settings: Settings, *, patience_s: float = PATIENCE_S) -> Store:
-    """The store that the settings name, made if it is new. A call that outlasts `patience_s` raises `StoreError`."""
-    if path := sqlite_path(settings):
-        return await SqliteStore.open(path, settings.keep_replays, patience_s)
-    # Importing redis takes longer than the rest of a server's start.
-    from deadheat_server.store.redis.store import RedisStore  # noqa: PLC0415
+async def open_store(settings: Settings, *, access: Access = "create", patience_s: float = PATIENCE_S) -> Store:
+    """The store that the settings name. A call that outlasts `patience_s` raises `StoreError`."""
+    try:
+        if path := sqlite_path(settings):
+            return await SqliteStore.open(path, access, settings.keep_replays, patience_s)
+        # Importing redis takes longer than the rest of a server's start.
+        from deadheat_server.store.redis.store import RedisStore  # noqa: PLC0415
 
-    return await RedisStore.open(settings.store or "", settings.keep_replays, patience_s)
+        return await RedisStore.open(settings.store or "", access, settings.keep_replays, patience_s)
+    except NewerFormatError as error:
+        raise StoreError(str(error)) from error
 
 
 def sqlite_path(settings: Settings) -> Path | None:

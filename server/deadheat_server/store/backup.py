@@ -1,31 +1,35 @@
 """A store as one file, the same for SQLite and Redis.
 
-The file is gzipped JSON, one object a line: a header, the players, the matches in the order of recording, the
-moderation, and a digest of all the lines before. Ratings follow from the matches, and are worked out again on import.
+The file is gzipped JSON, one object a line: a header, the journal, the players, the matches and the rulings in the
+order in which they were stored, the moderation, and a digest of all the lines before. Ratings follow from the matches
+and the rulings, and are worked out again on import.
 """
 
 import gzip
 import zlib
+from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from hashlib import sha256
 from itertools import chain
 from typing import IO
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_server.core.records import Moderation, Record
-from deadheat_server.store.interface import KnownPlayer, Store, StoreError
+from deadheat_protocol.migrations import MigrationsInMemory, only_adds
+from deadheat_server.core.records import JournalEvent, Moderation, Record, Ruling
+from deadheat_server.store.errors import StoreError
+from deadheat_server.store.interface import KnownPlayer, Store
+from deadheat_server.store.salvage import PLAYERS_AT_ONCE, Salvage
 
-FORMAT_VERSION = 1
+MIGRATIONS: MigrationsInMemory[bytes] = MigrationsInMemory(only_adds)
+"""Of each line. Version 2 adds the journal, rulings and discounted matches."""
 
 _MAGIC = b'{"format":"deadheat-backup"'
 _GZIP_MAGIC = b"\x1f\x8b"
-_LONGEST_LINE = 2**28
-_PLAYERS_A_LINE = 500
-# Few, because a running server may be waiting its turn at the store.
-_MATCHES_A_LINE = 50
+_LONGEST_LINE = 64 * 2**20
+_EVENTS_A_LINE = 500
 
 
 class BackupError(DeadHeatError):
@@ -37,12 +41,26 @@ class _Header(Struct):
     version: int
 
 
+class _Events(Struct, tag="events"):
+    stream: str
+    offset: int
+    events: list[JournalEvent]
+
+
 class _Players(Struct, tag="players"):
     players: list[KnownPlayer]
 
 
+class _Discounted(Struct, tag="discounted"):
+    matches: list[str]
+
+
 class _Matches(Struct, tag="matches"):
     records: list[Record]
+
+
+class _Ruled(Struct, tag="ruling"):
+    ruling: Ruling
 
 
 class _Moderated(Struct, tag="moderation"):
@@ -53,7 +71,7 @@ class _End(Struct, tag="end"):
     sha256: str
 
 
-_Part = _Players | _Matches | _Moderated
+_Part = _Events | _Players | _Discounted | _Matches | _Ruled | _Moderated
 
 
 class Contents(Struct):
@@ -62,21 +80,35 @@ class Contents(Struct):
     players: int = 0
     replays: int = 0
     match_ids: list[str] = []
+    last_match_at: str | None = None
+    rulings: int = 0
+    bans: int = 0
+    streams: Counter[str] = field(default_factory=Counter)
+    """How many of the journal's streams there are, by what their names have before the first slash."""
 
     def count(self, part: _Part) -> None:
-        if isinstance(part, _Players):
-            self.players += len(part.players)
-        elif isinstance(part, _Matches):
-            self.replays += sum(bool(record.replay) for record in part.records)
-            self.match_ids += [record.result.match for record in part.records]
+        match part:
+            case _Events(offset=0):
+                self.streams[part.stream.partition("/")[0]] += 1
+            case _Players():
+                self.players += len(part.players)
+            case _Matches():
+                for record in part.records:
+                    self.replays += bool(record.replay)
+                    self.match_ids.append(record.result.match)
+                    self.last_match_at = record.result.ended_at
+            case _Ruled():
+                self.rulings += 1
+            case _Moderated():
+                self.bans = len(part.moderation.players) + len(part.moderation.networks)
 
     def __str__(self) -> str:
         return f"players: {self.players}, matches: {len(self.match_ids)}, replays: {self.replays}"
 
 
-async def write_backup(store: Store, file: IO[bytes]) -> Contents:
-    """Matches are only ever added, so those counted at the start are a consistent whole while a server runs on."""
-    contents, digest = Contents(), sha256()
+async def write_backup(store: Store, file: IO[bytes]) -> tuple[Contents, Counter[str]]:
+    """What was written, and how many of each kind of thing were too damaged to read."""
+    contents, digest, salvage = Contents(), sha256(), Salvage(store)
     with gzip.GzipFile(filename="", mode="wb", compresslevel=3, fileobj=file) as packed:
 
         def write(value: Struct) -> None:
@@ -84,12 +116,12 @@ async def write_backup(store: Store, file: IO[bytes]) -> Contents:
             digest.update(line)
             packed.write(line + b"\n")
 
-        write(_Header("deadheat-backup", FORMAT_VERSION))
-        async for part in _parts_of(store):
+        write(_Header("deadheat-backup", MIGRATIONS.version))
+        async for part in _parts_of(store, salvage):
             contents.count(part)
             write(part)
         write(_End(digest.hexdigest()))
-    return contents
+    return contents, salvage.lost
 
 
 def check_backup(file: IO[bytes]) -> Contents:
@@ -103,17 +135,18 @@ def check_backup(file: IO[bytes]) -> Contents:
 async def restore_backup(store: Store, file: IO[bytes], contents: Contents) -> None:
     """Put a checked backup into a store that has no matches, or only the first of these, from a run that was cut."""
     present = await store.record_count()
-    stored_ids = [record.result.match async for part in _matches_of(store, present) for record in part.records]
+    stored_ids = [record.result.match async for records in Salvage(store).records(0, present) for record in records]
     if stored_ids != contents.match_ids[:present]:
         raise BackupError(f"the store at {store.location} already holds other matches; import into a new store")
+    # Holding and clearing a player again would pay the refunds of later matches too early.
+    made = Counter(map(_without_effects, await store.rulings()))
     try:
         for part in _parts_in(file):
-            if isinstance(part, _Players):
-                await store.put_players(part.players)
-            elif isinstance(part, _Matches):
-                await store.record_results(part.records)
+            if isinstance(part, _Ruled) and made[_without_effects(part.ruling)] > 0:
+                made[_without_effects(part.ruling)] -= 1
             else:
-                await _moderate(store, part.moderation)
+                await _restore(store, part)
+        await store.mark_restored()
     except StoreError as error:
         raise BackupError(f"{error}, then run the same import again to finish it") from error
 
@@ -127,44 +160,75 @@ def looks_like_backup(file: IO[bytes]) -> bool:
 
 async def all_players(store: Store) -> AsyncIterator[list[KnownPlayer]]:
     after_id = ""
-    while players := await store.players(after_id, _PLAYERS_A_LINE):
+    while players := await store.players(after_id, PLAYERS_AT_ONCE):
         yield players
         after_id = players[-1].id
 
 
-async def _parts_of(store: Store) -> AsyncIterator[_Part]:
-    # These two come first, so that every player whom they name is among those read afterwards.
-    count, moderation = await store.record_count(), await store.moderation()
-    async for players in all_players(store):
+async def _parts_of(store: Store, salvage: Salvage) -> AsyncIterator[_Part]:
+    """A server may be running. Whatever names a match or a player is read before them, so that none is missing."""
+    for stream in await salvage.whole("journals", store.streams(), list[str]) or ():
+        events = await salvage.whole("streams of the journal", store.events(stream), list[JournalEvent]) or []
+        for offset in range(0, len(events), _EVENTS_A_LINE):
+            yield _Events(stream, offset, events[offset : offset + _EVENTS_A_LINE])
+    count = await salvage.whole("lists of matches", store.record_count(), int) or 0
+    rulings = await salvage.whole("lists of holds", store.rulings(), list[Ruling]) or []
+    moderation = await salvage.whole("lists of bans and taken names", store.moderation(), Moderation)
+    yield _Discounted(await salvage.whole("lists of discounted matches", store.discounted(), list[str]) or [])
+    async for players in salvage.players():
         yield _Players(players)
-    async for matches in _matches_of(store, count):
-        yield matches
-    yield _Moderated(moderation)
+    written = 0
+    for ruling in (*(ruling for ruling in rulings if ruling.after_matches <= count), None):
+        end = ruling.after_matches if ruling else count
+        async for records in salvage.records(written, end):
+            yield _Matches(records)
+        written = end
+        if ruling:
+            yield _Ruled(ruling)
+    yield _Moderated(moderation or Moderation())
 
 
-async def _matches_of(store: Store, count: int) -> AsyncIterator[_Matches]:
-    for offset in range(0, count, _MATCHES_A_LINE):
-        limit = min(_MATCHES_A_LINE, count - offset)
-        records = await store.records(offset, limit)
-        if len(records) < limit:
-            raise BackupError(f"the store at {store.location} lost matches while it was being read; try again")
-        yield _Matches(records)
+async def _restore(store: Store, part: _Part) -> None:
+    match part:
+        case _Events(offset=0):
+            await store.replace_stream(part.stream, part.events)
+        case _Events():
+            for event in part.events:
+                await store.append(part.stream, event.key, event.data)
+        case _Players():
+            await store.put_players(part.players)
+        case _Discounted():
+            for match_id in part.matches:
+                await store.discount(match_id)
+        case _Matches():
+            await store.record_results(part.records)
+        case _Ruled(ruling):
+            await (store.hold if ruling.held else store.clear)(ruling.player, ruling.at_s, ruling.reason)
+        case _Moderated():
+            await _moderate(store, part.moderation)
+
+
+def _without_effects(ruling: Ruling) -> tuple[str, bool, int]:
+    return ruling.player, ruling.held, ruling.at_s
 
 
 def _parts_in(file: IO[bytes]) -> Iterator[_Part]:
     decoder: msgspec.json.Decoder[_Part | _End] = msgspec.json.Decoder(_Part | _End)
-    digest, ended = sha256(), False
-    for number, line in enumerate(_lines_in(file)):
+    digest, ended, version = sha256(), False, 0
+    for number, line in enumerate(_lines_in(file), 1):
         try:
-            part = decoder.decode(line) if number else _check_header(line)
+            if number == 1:
+                version = msgspec.json.decode(line, type=_Header).version
+                MIGRATIONS.check(version, "the backup")
+            part = decoder.decode(MIGRATIONS.apply(line, version, "the backup")) if number > 1 else None
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise _damaged(f"line {number + 1}: {error}") from error
+            raise _damaged(f"line {number}: {error}") from error
         if ended or (isinstance(part, _End) and part.sha256 != digest.hexdigest()):
             raise _damaged("it does not match its digest")
         digest.update(line)
         if isinstance(part, _End):
             ended = True
-        elif not isinstance(part, _Header):
+        elif part:
             yield part
     if not ended:
         raise _damaged("it is cut short")
@@ -195,15 +259,8 @@ def _unpacked(file: IO[bytes]) -> IO[bytes] | gzip.GzipFile:
     return gzip.GzipFile(mode="rb", fileobj=file) if packed else file
 
 
-def _check_header(line: bytes) -> _Header:
-    header = msgspec.json.decode(line, type=_Header)
-    if header.version > FORMAT_VERSION:
-        raise BackupError(f"the backup has the newer format version {header.version}; update Dead Heat to import it")
-    return header
-
-
 def _damaged(cause: str) -> BackupError:
-    return BackupError(f"the backup is damaged ({cause}), and nothing was imported; copy it again, or use another")
+    return BackupError(f"the backup is damaged ({cause}); copy it again, or use another")
 
 
 async def _moderate(store: Store, moderation: Moderation) -> None:

@@ -1,17 +1,21 @@
 """What the rest of the server may ask of a store."""
 
 from collections.abc import Collection, Sequence
-from typing import Protocol
+from typing import Literal, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deadheat_protocol.api import HeadToHead, Matches, Ranked, Rankings, RatingPoint
-from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.results import Player, Result
 from deadheat_protocol.story import Story
-from deadheat_server.core.records import Account, Moderation, Record
+from deadheat_server.core.records import Account, JournalEvent, Moderation, Record, Ruling, as_shown, not_counting
+from deadheat_server.store.ratings.holds import RulingRequest
+from deadheat_server.store.ratings.standings import seconds_of
+from deadheat_server.store.search import Search, folded, search_for
 
-FORMAT_VERSION = 1
+Access = Literal["create", "write", "read"]
+"""Only "create" makes a store that is not there. "read" neither migrates nor changes one."""
 
 HISTORY_POINTS = 500
 """How many of a player's newest ratings make their history."""
@@ -19,9 +23,10 @@ HISTORY_POINTS = 500
 EXPIRING_AT_ONCE = 1000
 """The most replays that one recording removes, so that lowering the limit does not hold the store up."""
 
+ROOM_FOR_A_RESULT = 256 * 1024
+"""A disk with fewer bytes free than this counts as full."""
 
-class StoreError(DeadHeatError):
-    """The store is away, or cannot be used."""
+_RECENT_AT_ONCE = 500
 
 
 class KnownPlayer(Player, frozen=True):
@@ -40,17 +45,32 @@ class StoredMatch(Struct, frozen=True):
 
 
 class Store(Protocol):
-    """Players, results and moderation.
+    """Players, results, moderation and the journal.
 
     No call blocks the loop. While the store is away every call soon raises `StoreError`, and works again once it is
     back. A write that raised may still have happened, so every write can safely be made again.
     """
+
+    is_new: bool
+    """Whether opening it made it."""
 
     @property
     def location(self) -> str:
         """Where the store is, without any password."""
 
     async def close(self) -> None: ...
+
+    async def check(self) -> None:
+        """Raise `StoreError` unless a result could be recorded now. It also does the rankings' upkeep."""
+
+    async def summary(self) -> str:
+        return f"players: {await self.player_count()}, matches: {await self.record_count()}"
+
+    async def mark_restored(self) -> None:
+        """Tell any process that has lost its store that this one, now filled from a backup, takes its place."""
+
+    def require_lease(self, key: str, value: str | bytes) -> None:
+        """From now on, change the journal and discount matches only while Redis has this value under this key."""
 
     # Players.
 
@@ -64,6 +84,24 @@ class Store(Protocol):
 
     async def put_players(self, players: Sequence[KnownPlayer]) -> None: ...
 
+    async def player_count(self) -> int: ...
+
+    async def search_players(self, text: str, limit: int) -> list[Player]:
+        """By any part of a name, by a name with its tag, or by id, best first. Banned players are left out."""
+        if (search := search_for(text)) is None:
+            return []
+        moderation = await self.moderation()
+        # More than enough are asked for, since some may be banned, or be found by a name that was taken from them.
+        found = [as_shown(player, moderation.names) for player in await self._players_like(search, 2 * limit + 10)]
+        ranked = sorted(
+            (rank, folded(player.name), player.id, Player(player.id, player.name, player.bot))
+            for player in found
+            if player.id not in moderation.players and (rank := search.rank(player)) is not None
+        )
+        return [player for *_, player in ranked[:limit]]
+
+    async def _players_like(self, search: Search, limit: int) -> list[KnownPlayer]: ...
+
     # Results.
 
     async def record_result(self, record: Record) -> Result:
@@ -75,8 +113,38 @@ class Store(Protocol):
 
     async def record_count(self) -> int: ...
 
-    async def records(self, offset: int, limit: int) -> list[Record]:
-        """Matches in the order of recording, listed or not. A replay that is no longer kept is empty."""
+    async def records(self, offset: int, limit: int, *, replays: bool = True) -> list[Record]:
+        """Matches in the order of recording, listed or not. A replay that is not kept, or not asked for, is empty."""
+
+    async def discount(self, match_id: str) -> Result | None:
+        """Declare that a match does not count. If it is already recorded it does count, and this is its result."""
+
+    async def discounted(self) -> list[str]:
+        """The ids of the matches that were declared not to count, in order of id."""
+
+    async def tournament_results(self, code: str) -> list[Result]:
+        """Those that count, in the order of recording."""
+        return await self._results_in(f"tournament/{code}")
+
+    async def daily_results(self, date: str) -> list[Result]:
+        """The day's tries that count, in the order of recording."""
+        return await self._results_in(f"daily/{date}")
+
+    async def _results_in(self, competition: str) -> list[Result]: ...
+
+    async def rated_since(self, since_s: int) -> list[Result]:
+        """The rated matches that ended at this time or later, oldest first."""
+        found: dict[str, Result] = {}
+        offset = 0
+        # A result that waited in an outbox is out of order, so only a whole page of older ones ends the search.
+        while recent := [
+            result
+            for result in (await self.matches(offset, _RECENT_AT_ONCE)).matches
+            if seconds_of(result.ended_at) >= since_s
+        ]:
+            found |= {result.match: result for result in recent if result.rated}
+            offset += _RECENT_AT_ONCE
+        return sorted(found.values(), key=lambda result: result.ended_at)
 
     async def matches(self, offset: int, limit: int, player_id: str | None = None) -> Matches:
         """Listed matches, newest first."""
@@ -90,7 +158,7 @@ class Store(Protocol):
     async def rankings(self, game: str, offset: int, limit: int, now_s: int) -> Rankings: ...
 
     async def standing(self, game: str, player_id: str, now_s: int) -> Ranked | None:
-        """The player's line in the rankings. A banned player has none."""
+        """The player's line in the rankings. A banned or held player has none."""
 
     async def rating_history(self, game: str, player_id: str) -> tuple[RatingPoint, ...]:
         """The newest `HISTORY_POINTS`, oldest first."""
@@ -118,7 +186,62 @@ class Store(Protocol):
 
     async def proxies(self) -> frozenset[str]: ...
 
+    # Holds. A held player is off the rankings, and their matches are recorded as unrated.
 
-def check_format(version: int, location: str) -> None:
-    if version > FORMAT_VERSION:
-        raise StoreError(f"the store at {location} has the newer format version {version}; update Dead Heat to use it")
+    async def hold(
+        self, player_id: str, at_s: int, reason: str = "", *, unless_cleared_since: int | None = None
+    ) -> Ruling | None:
+        """Hold a known player, and give each opponent back what they lost to them. None if nothing changed.
+
+        With `unless_cleared_since`, a clearing made when that many matches or more were recorded stands.
+        """
+        return await self._rule(RulingRequest(player_id, True, at_s, reason, unless_cleared_since))
+
+    async def clear(self, player_id: str, at_s: int, reason: str = "") -> Ruling | None:
+        """Undo a hold and its refunds. None if there was none."""
+        return await self._rule(RulingRequest(player_id, False, at_s, reason))
+
+    async def _rule(self, request: RulingRequest) -> Ruling | None: ...
+
+    async def is_held(self, player_id: str) -> bool: ...
+
+    async def rulings(self, offset: int = 0) -> list[Ruling]:
+        """Every hold and clearing, oldest first."""
+
+    # The journal: named streams of events, in which a feature keeps its state with no code of its own in the store.
+
+    async def append(self, stream: str, key: str, data: bytes) -> bytes:
+        """Add an event, unless the stream has one with this key. Returns the data that stands."""
+
+    async def events(self, stream: str, offset: int = 0) -> list[JournalEvent]:
+        """In the order of appending."""
+
+    async def streams(self, prefix: str = "") -> list[str]:
+        """The names of those that have events, sorted."""
+
+    async def replace_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
+        """All or nothing. With no events, the stream is dropped."""
+
+
+def as_recorded(record: Record, *, discounted: bool, any_held: bool) -> Record:
+    """What a store makes of a record that it has not seen before."""
+    if discounted:
+        record = not_counting(record)
+    alone = len(record.result.players) == 1
+    if alone or any_held:
+        record = replace(record, result=replace(record.result, rated=False), listed=record.listed and not alone)
+    return record
+
+
+def competition_of(result: Result) -> str | None:
+    """The name under which a tournament's results, or a day's tries, are found together."""
+    if result.tournament:
+        return f"tournament/{result.tournament}"
+    return f"daily/{result.daily}" if result.daily else None
+
+
+def once_per_key(events: Sequence[JournalEvent]) -> list[JournalEvent]:
+    first: dict[str, JournalEvent] = {}
+    for event in events:
+        first.setdefault(event.key, event)
+    return list(first.values())

@@ -5,9 +5,12 @@ as MessagePack. Processes may share a folder with no lock: a match is recorded o
 """
 
 import asyncio
+import errno
 import logging
 import os
+import shutil
 import struct
+import tempfile
 import zlib
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
@@ -15,23 +18,30 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
-from time import time, time_ns
+from time import monotonic, time, time_ns
 from typing import Self
 
 import msgspec
 
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.migrations import MigrationsInMemory, NewerFormatError, only_adds
 from deadheat_protocol.results import Result
-from deadheat_server.core.records import Record
+from deadheat_server.core.records import Record, not_counting
 from deadheat_server.store import Store, StoreError
+from deadheat_server.store.interface import ROOM_FOR_A_RESULT
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
+MIGRATIONS: MigrationsInMemory[bytes] = MigrationsInMemory(only_adds)
+"""Of the record. Version 2 adds the tournament or daily challenge that a result belongs to."""
+
 SUFFIX = ".result"
+ASIDE = ".aside"
 RATINGS_WAIT_S = 1.0
 RETRY_S = 0.5
 LAST_TRY_S = 5.0
+GIVE_UP_S = 5.0
+"""How long players wait for a result that neither the disk nor the store will take."""
 
 _MAGIC = b"DHOUTBOX"
 _HEADER = struct.Struct(">8sHI")
@@ -52,14 +62,22 @@ class _Waiting:
     written: asyncio.Future[bool] | None = None
     recorded: Result | None = None
     done: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set once it is recorded, or given up on."""
+    since_s: float = field(default_factory=monotonic)
+
+
+def folder_for(store: Store, outboxes: Path) -> Path:
+    """Servers with different stores may share a data folder, and must not record each other's results."""
+    return outboxes / sha256(os.fsencode(store.location)).hexdigest()[:12]
 
 
 class Outbox:
     """Records results in the order in which they were kept, however long the store is away."""
 
     def __init__(self, folder: Path, store: Store) -> None:
-        # Servers with different stores may share a data folder, and must not record each other's results.
-        self.folder = folder / sha256(os.fsencode(store.location)).hexdigest()[:12]
+        self.folder = folder_for(store, folder)
+        self.set_aside = 0
+        """How many results are set aside, as of the last `check`."""
         self._store = store
         self._waiting: deque[_Waiting] = deque()
         self._disk = ThreadPoolExecutor(1, "outbox")
@@ -77,7 +95,7 @@ class Outbox:
             self._waiting.extend(map(_Waiting, await asyncio.wrap_future(self._disk.submit(self._left_over))))
         except OSError as error:
             self._disk.shutdown()
-            raise OutboxError(f"cannot use {self.folder} ({error.strerror}); give another --data-dir") from error
+            raise OutboxError(_cannot_write(self.folder, error)) from error
         if self._waiting:
             log.info("recording %d results left in the outbox", self.size)
         self._recording = asyncio.create_task(self._record_all(), name="outbox")
@@ -89,13 +107,26 @@ class Outbox:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._recording, LAST_TRY_S)
         await asyncio.to_thread(self._disk.shutdown)
-        if self._waiting:
-            log.warning("%d results stay in %s, to be recorded at the next start", self.size, self.folder)
+        if lost := [waiting.path.stem.partition("-")[2] for waiting in self._unwritten()]:
+            log.error("neither the disk nor the store would take these matches, which are lost: %s", ", ".join(lost))
+        if staying := self.size - len(lost):
+            log.warning("%d results stay in %s, to be recorded at the next start", staying, self.folder)
         for waiting in self._waiting:
             waiting.done.set()
 
+    async def check(self) -> None:
+        """Raise `OutboxError` unless a result could be written now."""
+        try:
+            await asyncio.wrap_future(self._disk.submit(self._try_folder))
+        except OSError as error:
+            raise OutboxError(_cannot_write(self.folder, error)) from error
+
     async def keep(self, record: Record) -> Result:
-        """The result with its ratings or, if the store is slow, without them. Either way it can no longer be lost."""
+        """The result with its ratings or, if the store is slow, without them. Either way it can no longer be lost.
+
+        Raises `OutboxError` if neither the disk nor the store takes it in time. The match then does not count, and is
+        stored as such if that becomes possible.
+        """
         self._last_ns = max(self._last_ns + 1, time_ns())
         waiting = _Waiting(self.folder / f"{self._last_ns:020}-{record.result.match}{SUFFIX}", record)
         waiting.written = asyncio.wrap_future(self._disk.submit(_write, waiting.path, record))
@@ -122,6 +153,7 @@ class Outbox:
             try:
                 await self._record(self._waiting[0])
             except (StoreError, OSError) as error:
+                self._give_up_on_unwritten()
                 if last_try:
                     return
                 if not away:
@@ -133,6 +165,16 @@ class Outbox:
                     log.info("the store is back; recording the results that waited")
                 away = False
                 self._waiting.popleft().done.set()
+
+    def _unwritten(self) -> list[_Waiting]:
+        return [each for each in self._waiting if each.written and each.written.done() and not each.written.result()]
+
+    def _give_up_on_unwritten(self) -> None:
+        """This runs between two tries at the store, so that none can go on to rate a match that was given up on."""
+        for waiting in self._unwritten():
+            if waiting.record and monotonic() - waiting.since_s >= GIVE_UP_S:
+                waiting.record = not_counting(waiting.record)
+                waiting.done.set()
 
     async def _record(self, waiting: _Waiting) -> None:
         if waiting.written is not None:
@@ -151,6 +193,13 @@ class Outbox:
         else:
             self._disk.submit(waiting.path.unlink, missing_ok=True)
 
+    def _try_folder(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.set_aside = sum(1 for _ in self.folder.glob(f"*{ASIDE}"))
+        tempfile.TemporaryFile(dir=self.folder).close()
+        if shutil.disk_usage(self.folder).free < ROOM_FOR_A_RESULT:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
     def _left_over(self) -> list[Path]:
         self.folder.mkdir(parents=True, exist_ok=True)
         for path in self.folder.glob(f"*{_UNFINISHED}"):
@@ -167,13 +216,16 @@ def _write(path: Path, record: Record) -> bool:
     unfinished = path.with_suffix(_UNFINISHED)
     try:
         body = msgspec.msgpack.encode(record)
+        path.parent.mkdir(parents=True, exist_ok=True)
         with unfinished.open("wb") as file:
-            file.write(_HEADER.pack(_MAGIC, FORMAT_VERSION, zlib.crc32(body)) + body)
+            file.write(_HEADER.pack(_MAGIC, MIGRATIONS.version, zlib.crc32(body)) + body)
             file.flush()
             os.fsync(file.fileno())
         unfinished.replace(path)
     except (OSError, ValueError, OverflowError) as error:
         log.error("cannot write %s (%s); the result is held back until the store has it", path, error)
+        with suppress(OSError):
+            unfinished.unlink()
         return False
     # The new name is safe once the folder is synced. Windows and some file systems neither need nor allow that.
     with suppress(OSError):
@@ -194,17 +246,34 @@ def _read(path: Path) -> Record | None:
     except (PermissionError, IsADirectoryError) as error:
         log.error("cannot read %s (%s); mend that and start the server again", path, error.strerror)
         return None
+    try:
+        return record_in(data, path)
+    except NewerFormatError as error:
+        log.error("%s", error)
+    except OutboxError:
+        _set_aside(path, "is damaged")
+    return None
+
+
+def record_in(data: bytes, path: Path) -> Record:
+    """Raises `OutboxError` if the file is damaged, and `NewerFormatError`."""
     with suppress(struct.error, msgspec.DecodeError):
         magic, version, checksum = _HEADER.unpack_from(data)
-        if magic == _MAGIC and version > FORMAT_VERSION:
-            log.error("%s has the newer format version %d; update Dead Heat to record it", path, version)
-            return None
-        if magic == _MAGIC and checksum == zlib.crc32(data[_HEADER.size :]):
-            return msgspec.msgpack.decode(data[_HEADER.size :], type=Record)
-    _set_aside(path, "is damaged")
-    return None
+        body = data[_HEADER.size :]
+        if magic == _MAGIC:
+            MIGRATIONS.check(version, str(path))
+            if checksum == zlib.crc32(body):
+                return msgspec.msgpack.decode(MIGRATIONS.apply(body, version, str(path)), type=Record)
+    raise OutboxError(f"{path} is damaged; delete it, or put a whole copy in its place")
 
 
 def _set_aside(path: Path, reason: str) -> None:
     with suppress(FileNotFoundError):
-        log.error("a result in the outbox %s, and is set aside as %s", reason, path.replace(path.with_suffix(".aside")))
+        aside = path.replace(path.with_suffix(ASIDE))
+        log.error("a result %s, and is set aside as %s; `deadheat-server admin retry` tries it again", reason, aside)
+
+
+def _cannot_write(folder: Path, error: OSError) -> str:
+    if error.errno == errno.ENOSPC:
+        return f"the disk of the outbox at {folder} is full; free some space on it"
+    return f"cannot use {folder} ({error.strerror}); mend that, or give another --data-dir"

@@ -3,19 +3,21 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import AuthenticationError, RedisError, WatchError
+from redis.exceptions import AuthenticationError, OutOfMemoryError, ReadOnlyError, RedisError, ResponseError, WatchError
 
 from deadheat_protocol.names import printable
-from deadheat_server.store.interface import StoreError
-from deadheat_server.store.redis.layout import Command
+from deadheat_server.store.errors import StoreError
 
 T = TypeVar("T")
+Command = tuple[Any, ...]
+Watch = Callable[..., Awaitable[object]]
+"""Takes the names of keys."""
 
 _DEFAULT_PORT = 6379
 _CONNECTIONS = 32
@@ -66,6 +68,12 @@ class RedisClient:
         # An update holds one connection while it reads on another, so many at once could hold the whole pool.
         self._updating = asyncio.Lock()
 
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
     async def call(self, *command: object) -> Any:
         async with self._guard():
             return await self._redis.execute_command(*command)
@@ -75,16 +83,21 @@ class RedisClient:
         async with self._guard(), self._redis.pipeline() as pipeline:
             return await _execute(pipeline, commands)
 
-    async def update(self, keys: Sequence[str], decide: Callable[[], Awaitable[tuple[T, Sequence[Command]]]]) -> T:
-        """Run the commands that `decide` returns, unless a key changed since it began: then decide again."""
+    async def read(self, commands: Sequence[Command]) -> list[Any]:
+        """The replies to commands sent together. Others may run between them: a full Redis refuses any transaction."""
+        async with self._guard(), self._redis.pipeline(transaction=False) as pipeline:
+            return await _execute(pipeline, commands)
+
+    async def update(self, decide: Callable[[Watch], Awaitable[tuple[T, Sequence[Command]]]]) -> T:
+        """Run the commands that `decide` returns, unless a key that it watched has changed: then decide again."""
         async with self._guard(), self._updating:
             while True:
                 try:
                     async with self._redis.pipeline() as pipeline:
-                        await pipeline.watch(*keys)
-                        answer, commands = await decide()
-                        pipeline.multi()
-                        await _execute(pipeline, commands)
+                        answer, commands = await decide(pipeline.watch)
+                        if commands:
+                            pipeline.multi()
+                            await _execute(pipeline, commands)
                         return answer
                 except WatchError:
                     continue
@@ -98,11 +111,25 @@ class RedisClient:
             async with asyncio.timeout(self._patience_s):
                 with _cancellation_heard():
                     yield
-        except AuthenticationError as error:
-            raise StoreError(f"Redis at {self.location} refused the log-in; check the URL's password") from error
+        except ReadOnlyError as error:
+            # After a failover the name leads to the new primary, but open connections still lead to the old one.
+            await self._redis.connection_pool.disconnect(inuse_connections=False)
+            text = f"Redis at {self.location} is a read-only replica; point the store's address at the primary"
+            raise StoreError(text, "read_only") from error
         except (RedisError, OSError) as error:
-            cause = printable(str(error).rstrip(".")[:200]) or "it does not answer"
-            raise StoreError(f"cannot use Redis at {self.location} ({cause}); check that it is running") from error
+            raise self._explained(error) from error
+
+    def _explained(self, error: RedisError | OSError) -> StoreError:
+        redis, cause = f"Redis at {self.location}", printable(str(error).rstrip(".")[-200:])
+        if isinstance(error, AuthenticationError):
+            return StoreError(f"{redis} refused the log-in; check the URL's password")
+        if isinstance(error, OutOfMemoryError):
+            return StoreError(f"{redis} is full: it has reached its maxmemory; raise that", "full")
+        if "MISCONF" in str(error):
+            return StoreError(f"{redis} cannot save to its disk; see its log, and free some space there", "full")
+        if isinstance(error, ResponseError):
+            return StoreError(f"{redis} refused a command ({cause}); check the URL, and Redis's configuration")
+        return StoreError(f"cannot use {redis} ({cause or 'it does not answer'}); check that it is running")
 
 
 @contextmanager

@@ -1,54 +1,81 @@
 """How the store lies in Redis: its keys, its scripts, and the commands that record a match."""
 
+from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import Any
 
-from msgspec.msgpack import encode
+from msgspec.msgpack import decode, encode
 
 from deadheat_protocol.api import RatingPoint
-from deadheat_protocol.results import Result
-from deadheat_server.core.records import Record
-from deadheat_server.store.interface import EXPIRING_AT_ONCE, HISTORY_POINTS, KnownPlayer
-from deadheat_server.store.ratings.standings import PROVISIONAL_STEP, Standing, score_of, seconds_of
+from deadheat_protocol.results import Player, Result
+from deadheat_server.core.records import JournalEvent, Record
+from deadheat_server.store.interface import EXPIRING_AT_ONCE, HISTORY_POINTS, KnownPlayer, competition_of
+from deadheat_server.store.ratings.standings import Standing, Standings, score_of
+from deadheat_server.store.redis.client import Command
+from deadheat_server.store.search import line_of
 
-Command = tuple[Any, ...]
-
-FORMAT = "deadheat:format"
+FORMAT = "deadheat:format"  # the oldest format version whose processes can use this store
+VERSION = "deadheat:version"  # the format version that migrations have reached; 1 if there is none
+IDENTITY = "deadheat:identity"  # see `Identity`
+RESTORED = "deadheat:restored"  # there if a backup has been imported
 PLAYERS = "deadheat:players"  # sorted set of ids, all at score 0, so in order of id
-PLAYER = "deadheat:player:"  # + id: hash of KNOWN, BANNED, and STANDING + game
+PLAYER = "deadheat:player:"  # + id: hash of KNOWN, UNRANKED, HELD, and STANDING + game
+NAMES = "deadheat:names"  # hash, by the first two letters of their ids, of players' lines for searching, end to end
 MATCH = "deadheat:match:"  # + id: hash of result, story, listed and replay
 RECORDED = "deadheat:recorded"  # list of match ids in the order of recording
 LISTED = "deadheat:listed"  # the listed ones among them; + ":" + player id for one player's
-REPLAYS = "deadheat:replays"  # the ones whose replays have not expired
+COMPETITION = "deadheat:competition:"  # + its name: the ones of a tournament, or of a day's challenge
+REPLAYS = "deadheat:replays"  # the ones whose replays have yet to expire
+DISCOUNTED = "deadheat:discounted"  # set of the ids of matches that do not count
+GAMES = "deadheat:games"  # set of the games that have had an established player
 LADDER = "deadheat:ladder:"  # + game: sorted set of player ids by sort key
 LAPSES = "deadheat:lapses:"  # + game: sorted set of established players by when they turn provisional
+LAPSED = "deadheat:lapsed:"  # + game: the same, of those whom upkeep has moved to the ladder's provisional part
 HISTORY = "deadheat:history:"  # + game + ":" + player id: list of rating points
 VERSUS = "deadheat:versus:"  # + game: hash of counts, by `versus_field`
 BANNED_PLAYERS = "deadheat:banned:players"  # set
 BANNED_NETWORKS = "deadheat:banned:networks"  # set
+HELD_PLAYERS = "deadheat:held"  # set
+RULINGS = "deadheat:rulings"  # list
 TAKEN_NAMES = "deadheat:taken-names"  # hash of lists of names, by player id
 PROXIES = "deadheat:proxies"  # set
+STREAMS = "deadheat:streams"  # sorted set of the journal's streams, all at score 0
+EVENTS = "deadheat:events:"  # + stream: list
+EVENT_POSITIONS = "deadheat:event-positions:"  # + stream: hash of positions in that list, by key
 
-KNOWN, BANNED, STANDING = b"known", b"banned", b"standing:"
+KNOWN, HELD, STANDING = b"known", b"held", b"standing:"
+UNRANKED = b"banned"
+"""Marks the held as well as the banned, so that a process of format version 1 keeps both off the rankings."""
 
-# Both scripts that read the rankings take the ladder and the lapses as keys, then the time and a standing's field.
-_LAPSE = f"""
-for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[2], '-inf', ARGV[1])) do
-    redis.call('ZINCRBY', KEYS[1], {PROVISIONAL_STEP}, id)
-    redis.call('ZREM', KEYS[2], id)
+_SET_NAME_LINES = """
+for i = 1, #ARGV, 2 do
+    local bucket, line = ARGV[i], ARGV[i + 1]
+    local lines = redis.call('HGET', KEYS[1], bucket) or ''
+    if not string.find(lines, line, 1, true) then
+        local others = string.gsub(lines, '\\n[^\\t]*' .. string.match(line, '\\t.*'), '')
+        redis.call('HSET', KEYS[1], bucket, others .. line)
+    end
 end
-local function line(id) return redis.call('HMGET', '{PLAYER}' .. id, '{KNOWN.decode()}', ARGV[2]) end
 """
 
-READ_PAGE = f"""{_LAPSE}
-local lines = {{}}
-for i, id in ipairs(redis.call('ZRANGE', KEYS[1], ARGV[3], ARGV[4])) do lines[i] = line(id) end
-return {{redis.call('ZCARD', KEYS[1]), lines}}
+FIND_NAMES = """
+local buckets, limit, seen, found = redis.call('HVALS', KEYS[1]), tonumber(ARGV[1]), {}, {}
+for i = 2, #ARGV do
+    for _, lines in ipairs(buckets) do
+        local at = string.find(lines, ARGV[i], 1, true)
+        while at do
+            local _, line_end, id = string.find(lines, '\\t([^\\r]*)\\r', at)
+            if not seen[id] then seen[id], found[#found + 1] = true, id end
+            if #found == limit then return found end
+            at = string.find(lines, ARGV[i], line_end, true)
+        end
+    end
+end
+return found
 """
 
-READ_RANK = f"""{_LAPSE}
-local above = redis.call('ZRANK', KEYS[1], ARGV[3])
-return above and {{above, line(ARGV[3])}}
+FIND_EVENT = """
+local position = redis.call('HGET', KEYS[2], ARGV[1])
+return position and redis.call('LINDEX', KEYS[1], position)
 """
 
 _EXPIRE_REPLAYS = f"""
@@ -63,34 +90,67 @@ def versus_field(player_id: str, rival_id: str, score: float) -> str:
     return f"{player_id}:{rival_id}:{score:g}" if player_id < rival_id else f"{rival_id}:{player_id}:{1 - score:g}"
 
 
-def put_player(player: KnownPlayer, *, replacing: bool = True) -> list[Command]:
-    return [
-        ("HSET" if replacing else "HSETNX", PLAYER + player.id, KNOWN, encode(player)),
-        ("ZADD", PLAYERS, 0, player.id),
-    ]
+def standings_in(player_id: str, fields: Mapping[bytes, bytes]) -> Standings:
+    """From a player's hash."""
+    return {
+        (field.removeprefix(STANDING).decode(), player_id): decode(value, type=Standing)
+        for field, value in fields.items()
+        if field.startswith(STANDING)
+    }
 
 
-def put_standing(game: str, player_id: str, standing: Standing, *, banned: bool) -> list[Command]:
-    ladder, lapses, lapses_s = LADDER + game, LAPSES + game, standing.lapses_s
-    return [
+def put_players(players: Sequence[KnownPlayer]) -> list[Command]:
+    commands: list[Command] = []
+    for player in players:
+        commands += [("HSET", PLAYER + player.id, KNOWN, encode(player)), ("ZADD", PLAYERS, 0, player.id)]
+    return [*commands, put_name_lines(players)] if players else []
+
+
+def put_name_lines(players: Sequence[Player]) -> Command:
+    return "EVAL", _SET_NAME_LINES, 1, NAMES, *(part for player in players for part in (player.id[:2], line_of(player)))
+
+
+def put_standing(game: str, player_id: str, standing: Standing, *, unranked: bool) -> list[Command]:
+    commands: list[Command] = [
         ("HSET", PLAYER + player_id, STANDING + game.encode(), encode(standing)),
-        ("ZREM", ladder, player_id) if banned else ("ZADD", ladder, standing.sort_key, player_id),
-        ("ZREM", lapses, player_id) if banned or lapses_s is None else ("ZADD", lapses, lapses_s, player_id),
+        ("ZREM", LADDER + game, player_id) if unranked else ("ZADD", LADDER + game, standing.sort_key, player_id),
+        ("ZREM", LAPSED + game, player_id),
+    ]
+    if unranked or standing.lapses_s is None:
+        return [*commands, ("ZREM", LAPSES + game, player_id)]
+    return [*commands, ("ZADD", LAPSES + game, standing.lapses_s, player_id), ("SADD", GAMES, game)]
+
+
+def put_unranked(player_id: str, fields: Mapping[bytes, bytes], *, unranked: bool) -> list[Command]:
+    """Take a player off the rankings, or put them back. `fields` is their hash, which a recording watches."""
+    key = PLAYER + player_id
+    commands: list[Command] = [("HSET", key, UNRANKED, 1) if unranked else ("HDEL", key, UNRANKED)]
+    for (game, _), standing in standings_in(player_id, fields).items():
+        commands += put_standing(game, player_id, standing, unranked=unranked)
+    return commands
+
+
+def put_event(stream: str, position: int, event: JournalEvent) -> list[Command]:
+    return [
+        ("RPUSH", EVENTS + stream, encode(event)),
+        ("HSET", EVENT_POSITIONS + stream, event.key, position),
+        ("ZADD", STREAMS, 0, stream),
     ]
 
 
 def put_match(record: Record, result: Result, keep_replays: int) -> list[Command]:
-    """Everything but the standings. `result` is the record's, with its ratings."""
+    """Everything but the players and their standings. `result` is the record's, with its ratings."""
     fields = "result", encode(result), "story", encode(record.story), "listed", int(record.listed)
     commands: list[Command] = [
         ("HSET", MATCH + result.match, *fields, "replay", record.replay),
         ("RPUSH", RECORDED, result.match),
-        ("RPUSH", REPLAYS, result.match),
+        # A tournament's replay is kept for good, but like any other it makes the older ones older.
+        ("RPUSH", REPLAYS, "" if result.tournament else result.match),
         ("EVAL", _EXPIRE_REPLAYS, 1, REPLAYS, keep_replays),
     ]
+    if competition := competition_of(result):
+        commands.append(("RPUSH", COMPETITION + competition, result.match))
     for player in result.players:
-        known = KnownPlayer(player.id, player.name, player.bot, "", seconds_of(result.ended_at))
-        commands += put_player(known, replacing=False)
         if player.rating_after is not None:
             history = f"{HISTORY}{result.game}:{player.id}"
             point = RatingPoint(result.match, result.ended_at, player.rating_after)

@@ -1,9 +1,8 @@
 """The store in Redis, which any number of processes can share."""
 
-import logging
 from collections.abc import Collection, Iterable, Sequence
 from time import time
-from typing import Any, Self
+from typing import Self
 
 from msgspec.msgpack import decode, encode
 from msgspec.structs import replace
@@ -12,207 +11,233 @@ from deadheat_protocol.api import HeadToHead, Matches, Ranked, Rankings, RatingP
 from deadheat_protocol.names import plain_name
 from deadheat_protocol.results import Player, Result
 from deadheat_protocol.story import Story
-from deadheat_server.core.records import Account, Moderation, Record
-from deadheat_server.store.interface import FORMAT_VERSION, KnownPlayer, Store, StoredMatch, StoreError, check_format
-from deadheat_server.store.ratings.standings import Standing, Standings, settle
-from deadheat_server.store.redis import layout
-from deadheat_server.store.redis.client import RedisClient
-from deadheat_server.store.redis.layout import BANNED, KNOWN, MATCH, PLAYER, STANDING, Command
-
-log = logging.getLogger(__name__)
-
-_DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+from deadheat_server.core.records import Account, JournalEvent, Moderation, Record, Ruling
+from deadheat_server.store.interface import Access, KnownPlayer, Store, StoredMatch, once_per_key
+from deadheat_server.store.ratings.holds import RulingRequest
+from deadheat_server.store.redis import layout, opening, rankings, recording
+from deadheat_server.store.redis.client import Command, RedisClient, Watch
+from deadheat_server.store.redis.database import Database
+from deadheat_server.store.redis.layout import HELD, KNOWN, MATCH, PLAYER
+from deadheat_server.store.search import Search, id_in
 
 
 class RedisStore(Store):
-    def __init__(self, client: RedisClient, keep_replays: int) -> None:
-        self._client, self._keep_replays = client, keep_replays
+    def __init__(self, database: Database, keep_replays: int, *, is_new: bool) -> None:
+        self._db, self._keep_replays, self.is_new = database, keep_replays, is_new
 
     @classmethod
-    async def open(cls, url: str, keep_replays: int, patience_s: float) -> Self:
-        client = RedisClient(url, patience_s)
+    async def open(cls, url: str, access: Access, keep_replays: int, patience_s: float) -> Self:
+        is_new = await opening.prepare(url, access, patience_s)
+        database = Database(RedisClient(url, patience_s), read_only=access == "read")
+        store = cls(database, keep_replays, is_new=is_new)
         try:
-            _, version = await client.batch([("SETNX", layout.FORMAT, FORMAT_VERSION), ("GET", layout.FORMAT)])
-            check_format(int(version), client.location)
-        except StoreError:
-            await client.close()
+            await database.read([])
+        except BaseException:
+            await store.close()
             raise
-        await _warn_unless_durable(client)
-        return cls(client, keep_replays)
+        return store
 
     @property
     def location(self) -> str:
-        return self._client.location
+        return self._db.location
 
     async def close(self) -> None:
-        await self._client.close()
+        await self._db.close()
+
+    async def check(self) -> None:
+        await rankings.move_misplaced(self._db, int(time()))
+        # Redis refuses this whenever it would refuse a result, and otherwise has nothing to write.
+        await self._db.write([("SETRANGE", layout.FORMAT, 0, "")])
+
+    async def mark_restored(self) -> None:
+        await self._db.write([("SET", layout.RESTORED, 1)])
+
+    def require_lease(self, key: str, value: str | bytes) -> None:
+        self._db.lease = key, value.encode() if isinstance(value, str) else value
 
     async def sign_in(self, player: Player, address: str, *, create: bool) -> Account | None:
-        fields = await self._client.call("HGETALL", PLAYER + player.id)
+        fields = await self._db.get("HGETALL", PLAYER + player.id)
         if not fields and not create:
             return None
         await self.put_players([KnownPlayer(player.id, player.name, player.bot, address, int(time()))])
-        return Account({game: standing.rating.value for game, standing in _standings_in(fields)}, new=not fields)
+        standings = layout.standings_in(player.id, fields)
+        return Account({game: standing.rating.value for (game, _), standing in standings.items()}, new=not fields)
 
     async def player(self, player_id: str) -> KnownPlayer | None:
-        known = await self._client.call("HGET", PLAYER + player_id, KNOWN)
+        known = await self._db.get("HGET", PLAYER + player_id, KNOWN)
         return decode(known, type=KnownPlayer) if known else None
 
     async def players(self, after_id: str, limit: int) -> list[KnownPlayer]:
-        ids = await self._client.call("ZRANGEBYLEX", layout.PLAYERS, f"({after_id}", "+", "LIMIT", 0, limit)
-        return [decode(known, type=KnownPlayer) for (known,) in await self._fields(PLAYER, ids, KNOWN)]
+        return await self._known(
+            await self._db.get("ZRANGEBYLEX", layout.PLAYERS, f"({after_id}", "+", "LIMIT", 0, limit)
+        )
 
     async def put_players(self, players: Sequence[KnownPlayer]) -> None:
-        await self._client.batch([command for player in players for command in layout.put_player(player)])
+        await self._db.write(layout.put_players(players))
+
+    async def player_count(self) -> int:
+        return int(await self._db.get("ZCARD", layout.PLAYERS))
+
+    async def _players_like(self, search: Search, limit: int) -> list[KnownPlayer]:
+        found = await self._db.get("EVAL", layout.FIND_NAMES, 1, layout.NAMES, limit, *dict.fromkeys(search))
+        return await self._known(id_in(each.decode()).encode() for each in found)
 
     async def record_results(self, records: Sequence[Record]) -> list[Result]:
-        match_ids = [record.result.match for record in records]
-        player_ids = list({player.id for record in records for player in record.result.players})
-
-        async def decide() -> tuple[list[Result], list[Command]]:
-            replies = await self._client.batch(
-                [("HGET", MATCH + match_id, "result") for match_id in match_ids]
-                + [("HGETALL", PLAYER + player_id) for player_id in player_ids]
-            )
-            results = {id_: decode(old, type=Result) for id_, old in zip(match_ids, replies, strict=False) if old}
-            players = dict(zip(player_ids, replies[len(match_ids) :], strict=True))
-            before = {(game, id_): standing for id_ in players for game, standing in _standings_in(players[id_])}
-            standings: Standings = dict(before)
-            commands: list[Command] = []
-            for record in records:
-                if record.result.match not in results:
-                    result = results[record.result.match] = settle(record.result, standings)
-                    commands += layout.put_match(record, result, self._keep_replays)
-            for (game, id_), standing in standings.items():
-                if standing is not before.get((game, id_)):
-                    commands += layout.put_standing(game, id_, standing, banned=BANNED in players[id_])
-            return [results[match_id] for match_id in match_ids], commands
-
-        keys = [MATCH + match_id for match_id in match_ids] + [PLAYER + player_id for player_id in player_ids]
-        return await self._client.update(keys, decide) if records else []
+        return await recording.record_matches(self._db, records, self._keep_replays)
 
     async def record_count(self) -> int:
-        return int(await self._client.call("LLEN", layout.RECORDED))
+        return int(await self._db.get("LLEN", layout.RECORDED))
 
-    async def records(self, offset: int, limit: int) -> list[Record]:
-        ids = await self._client.call("LRANGE", layout.RECORDED, offset, offset + limit - 1)
-        rows = await self._fields(MATCH, ids, "result", "story", "replay", "listed")
+    async def records(self, offset: int, limit: int, *, replays: bool = True) -> list[Record]:
+        ids = await self._db.get("LRANGE", layout.RECORDED, offset, offset + limit - 1)
+        rows = await self._db.fields(MATCH, ids, "result", "story", "listed", *["replay"] * replays)
         return [
-            Record(decode(result, type=Result), decode(story, type=Story), replay or b"", listed == b"1")
-            for result, story, replay, listed in rows
+            Record(
+                decode(result, type=Result), decode(story, type=Story), b"".join(filter(None, replay)), listed == b"1"
+            )
+            for result, story, listed, *replay in rows
         ]
+
+    async def discount(self, match_id: str) -> Result | None:
+        async def decide(watch: Watch) -> tuple[Result | None, list[Command]]:
+            await watch(MATCH + match_id)
+            result, discounted = await self._db.read(
+                [("HGET", MATCH + match_id, "result"), ("SISMEMBER", layout.DISCOUNTED, match_id)]
+            )
+            if result and not discounted:
+                return decode(result, type=Result), []
+            return None, [("SADD", layout.DISCOUNTED, match_id)]
+
+        return await self._db.update(decide, leased=True)
+
+    async def discounted(self) -> list[str]:
+        return sorted(_texts(await self._db.get("SMEMBERS", layout.DISCOUNTED)))
+
+    async def _results_in(self, competition: str) -> list[Result]:
+        return await recording.results_of(
+            self._db, await self._db.get("LRANGE", layout.COMPETITION + competition, 0, -1)
+        )
 
     async def matches(self, offset: int, limit: int, player_id: str | None = None) -> Matches:
         key = layout.LISTED if player_id is None else f"{layout.LISTED}:{player_id}"
-        total, ids = await self._client.batch([("LLEN", key), ("LRANGE", key, -offset - limit, -offset - 1)])
-        rows = await self._fields(MATCH, reversed(ids), "result")
-        return Matches(total, tuple(decode(result, type=Result) for (result,) in rows))
+        total, ids = await self._db.read([("LLEN", key), ("LRANGE", key, -offset - limit, -offset - 1)])
+        return Matches(total, tuple(await recording.results_of(self._db, reversed(ids))))
 
     async def stored_match(self, match_id: str) -> StoredMatch | None:
         key = MATCH + match_id
         commands = [("HMGET", key, "result", "story"), ("HSTRLEN", key, "replay")]
-        (result, story), replay_bytes = await self._client.batch(commands)
+        (result, story), replay_bytes = await self._db.read(commands)
         return (
             StoredMatch(decode(result, type=Result), decode(story, type=Story), bool(replay_bytes)) if result else None
         )
 
     async def replay(self, match_id: str) -> bytes | None:
-        return await self._client.call("HGET", MATCH + match_id, "replay") or None
+        return await self._db.get("HGET", MATCH + match_id, "replay") or None
 
     async def rankings(self, game: str, offset: int, limit: int, now_s: int) -> Rankings:
-        total, lines = await self._read_ladder(layout.READ_PAGE, game, now_s, offset, offset + limit - 1)
-        return Rankings(game, total, tuple(_ranked(rank, line, now_s) for rank, line in enumerate(lines, offset + 1)))
+        return await rankings.read_page(self._db, game, offset, limit, now_s)
 
     async def standing(self, game: str, player_id: str, now_s: int) -> Ranked | None:
-        found = await self._read_ladder(layout.READ_RANK, game, now_s, player_id)
-        return _ranked(found[0] + 1, found[1], now_s) if found else None
+        return await rankings.read_rank(self._db, game, player_id, now_s)
 
     async def rating_history(self, game: str, player_id: str) -> tuple[RatingPoint, ...]:
-        points = await self._client.call("LRANGE", f"{layout.HISTORY}{game}:{player_id}", 0, -1)
+        points = await self._db.get("LRANGE", f"{layout.HISTORY}{game}:{player_id}", 0, -1)
         return tuple(decode(point, type=RatingPoint) for point in points)
 
     async def head_to_head(self, game: str, player_id: str, rival_id: str) -> HeadToHead:
         fields = [layout.versus_field(player_id, rival_id, score) for score in (1, 0.5, 0)]
-        counts = await self._client.call("HMGET", layout.VERSUS + game, *fields)
+        counts = await self._db.get("HMGET", layout.VERSUS + game, *fields)
         return HeadToHead(rival_id, *(int(count or 0) for count in counts))
 
     async def moderation(self) -> Moderation:
-        players, networks, names = await self._client.batch(
-            [("SMEMBERS", layout.BANNED_PLAYERS), ("SMEMBERS", layout.BANNED_NETWORKS), ("HGETALL", layout.TAKEN_NAMES)]
-        )
+        sets = layout.BANNED_PLAYERS, layout.BANNED_NETWORKS, layout.HELD_PLAYERS
+        names, *members = await self._db.read([("HGETALL", layout.TAKEN_NAMES), *(("SMEMBERS", key) for key in sets)])
+        players, networks, held = map(_texts, members)
         taken = {player_id.decode(): _names(packed) for player_id, packed in names.items()}
-        return Moderation(_texts(players), _texts(networks), taken)
+        return Moderation(players, networks, taken, held)
 
     async def ban_player(self, player_id: str, *, banned: bool) -> None:
-        key = PLAYER + player_id
+        async def decide(watch: Watch) -> tuple[None, list[Command]]:
+            await watch(PLAYER + player_id)
+            fields = await self._db.get("HGETALL", PLAYER + player_id)
+            commands = layout.put_unranked(player_id, fields, unranked=banned or HELD in fields)
+            return None, [("SADD" if banned else "SREM", layout.BANNED_PLAYERS, player_id), *commands]
 
-        async def decide() -> tuple[None, list[Command]]:
-            # The mark on the player's own key is what a recording watches.
-            commands: list[Command] = [
-                ("SADD" if banned else "SREM", layout.BANNED_PLAYERS, player_id),
-                ("HSET", key, BANNED, 1) if banned else ("HDEL", key, BANNED),
-            ]
-            for game, standing in _standings_in(await self._client.call("HGETALL", key)):
-                commands += layout.put_standing(game, player_id, standing, banned=banned)
-            return None, commands
-
-        await self._client.update([key], decide)
+        await self._db.update(decide)
 
     async def ban_network(self, network: str, *, banned: bool) -> None:
-        await self._client.call("SADD" if banned else "SREM", layout.BANNED_NETWORKS, network)
+        await self._db.write([("SADD" if banned else "SREM", layout.BANNED_NETWORKS, network)])
 
     async def take_name(self, player_id: str, name: str) -> None:
-        async def decide() -> tuple[None, list[Command]]:
+        async def decide(watch: Watch) -> tuple[None, list[Command]]:
+            await watch(layout.TAKEN_NAMES, PLAYER + player_id)
             taken = (await self.taken_names([player_id])).get(player_id, frozenset()) | {name}
             commands: list[Command] = [("HSET", layout.TAKEN_NAMES, player_id, encode(taken))]
             player = await self.player(player_id)
             if player and player.name == name:
-                commands += layout.put_player(replace(player, name=plain_name(player_id)))
+                commands += layout.put_players([replace(player, name=plain_name(player_id))])
             return None, commands
 
-        await self._client.update([layout.TAKEN_NAMES, PLAYER + player_id], decide)
+        await self._db.update(decide)
 
     async def taken_names(self, player_ids: Collection[str]) -> dict[str, frozenset[str]]:
-        replies = await self._client.call("HMGET", layout.TAKEN_NAMES, *player_ids) if player_ids else []
+        replies = await self._db.get("HMGET", layout.TAKEN_NAMES, *player_ids) if player_ids else []
         return {player_id: _names(packed) for player_id, packed in zip(player_ids, replies, strict=True) if packed}
 
     async def note_proxies(self, networks: Sequence[str]) -> None:
-        if networks:
-            await self._client.call("SADD", layout.PROXIES, *networks)
+        # A server must be able to start again on a Redis that takes no writes.
+        if missing := set(networks) - await self.proxies():
+            await self._db.write([("SADD", layout.PROXIES, *missing)])
 
     async def proxies(self) -> frozenset[str]:
-        return _texts(await self._client.call("SMEMBERS", layout.PROXIES))
+        return _texts(await self._db.get("SMEMBERS", layout.PROXIES))
 
-    async def _fields(self, prefix: str, ids: Iterable[bytes], *fields: str | bytes) -> list[Any]:
-        return await self._client.batch([("HMGET", prefix + id_.decode(), *fields) for id_ in ids])
+    async def _rule(self, request: RulingRequest) -> Ruling | None:
+        return await recording.rule(self._db, request)
 
-    async def _read_ladder(self, script: str, game: str, now_s: int, *arguments: object) -> Any:
-        keys = layout.LADDER + game, layout.LAPSES + game
-        return await self._client.call("EVAL", script, len(keys), *keys, now_s, STANDING + game.encode(), *arguments)
+    async def is_held(self, player_id: str) -> bool:
+        return bool(await self._db.get("SISMEMBER", layout.HELD_PLAYERS, player_id))
 
+    async def rulings(self, offset: int = 0) -> list[Ruling]:
+        return await recording.rulings_from(self._db, offset)
 
-async def _warn_unless_durable(client: RedisClient) -> None:
-    try:
-        replies = await client.batch([("CONFIG GET", name) for name in _DURABLE])
-    except StoreError:
-        log.warning("Redis does not show its configuration; see that it has appendonly yes and appendfsync always")
-        return
-    found = {name: value for reply in replies for name, value in reply.items()}
-    if lacking := [f"{name} {value}" for name, value in _DURABLE.items() if found.get(name) != value]:
-        log.warning("Redis at %s can lose recorded results; run it with %s", client.location, " and ".join(lacking))
+    async def append(self, stream: str, key: str, data: bytes) -> bytes:
+        events, positions = layout.EVENTS + stream, layout.EVENT_POSITIONS + stream
 
+        async def decide(watch: Watch) -> tuple[bytes, list[Command]]:
+            await watch(events)
+            standing, length = await self._db.read(
+                [("EVAL", layout.FIND_EVENT, 2, events, positions, key), ("LLEN", events)]
+            )
+            if standing:
+                return decode(standing, type=JournalEvent).data, []
+            return data, layout.put_event(stream, length, JournalEvent(key, data))
 
-def _standings_in(fields: dict[bytes, bytes]) -> list[tuple[str, Standing]]:
-    return [
-        (field.removeprefix(STANDING).decode(), decode(value, type=Standing))
-        for field, value in fields.items()
-        if field.startswith(STANDING)
-    ]
+        return await self._db.update(decide, leased=True)
 
+    async def events(self, stream: str, offset: int = 0) -> list[JournalEvent]:
+        packed = await self._db.get("LRANGE", layout.EVENTS + stream, offset, -1)
+        return [decode(event, type=JournalEvent) for event in packed]
 
-def _ranked(rank: int, line: Sequence[bytes], now_s: int) -> Ranked:
-    known, standing = line
-    return decode(standing, type=Standing).ranked(rank, decode(known, type=Player), now_s)
+    async def streams(self, prefix: str = "") -> list[str]:
+        start = prefix.encode()
+        names = await self._db.get("ZRANGEBYLEX", layout.STREAMS, b"[" + start, b"(" + start + b"\xff")
+        return [name.decode() for name in names]
+
+    async def replace_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
+        async def decide(_: Watch) -> tuple[None, list[Command]]:
+            commands: list[Command] = [
+                ("DEL", layout.EVENTS + stream, layout.EVENT_POSITIONS + stream),
+                ("ZREM", layout.STREAMS, stream),
+            ]
+            for position, event in enumerate(once_per_key(events)):
+                commands += layout.put_event(stream, position, event)
+            return None, commands
+
+        await self._db.update(decide, leased=True)
+
+    async def _known(self, ids: Iterable[bytes]) -> list[KnownPlayer]:
+        return [decode(known, type=KnownPlayer) for (known,) in await self._db.fields(PLAYER, ids, KNOWN)]
 
 
 def _texts(members: Iterable[bytes]) -> frozenset[str]:

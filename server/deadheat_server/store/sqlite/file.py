@@ -1,110 +1,127 @@
 """A SQLite file behind threads, so that the loop never waits for the disk."""
 
 import asyncio
+import errno
+import logging
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from time import monotonic, sleep
 from typing import TypeVar
 
-from deadheat_server.store.interface import FORMAT_VERSION, StoreError, check_format
+import msgspec
+
+from deadheat_server.store.errors import StoreError, damaged_store, lost_store, no_store
+from deadheat_server.store.identity import Identity
+from deadheat_server.store.interface import Access
+from deadheat_server.store.sqlite import schema
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
 
-_APPLICATION_ID = int.from_bytes(b"DHt1", "big")
-
-# Making the file syncs it several times, which can be slow on a busy disk.
-_OPENING_S = 30.0
-
-BAND_BITS = 13
-"""A band is about eight rating points wide."""
-
-_ENTER_BAND = f"""INSERT INTO bands SELECT new.game, new.sort_key >> {BAND_BITS}, 1 WHERE new.sort_key IS NOT NULL
-                  ON CONFLICT (game, band) DO UPDATE SET players = players + 1"""
-_LEAVE_BAND = f"UPDATE bands SET players = players - 1 WHERE game = old.game AND band = old.sort_key >> {BAND_BITS}"
-
-_SCHEMA = (
-    """CREATE TABLE players (
-        id TEXT PRIMARY KEY, name TEXT NOT NULL, bot INTEGER NOT NULL, address TEXT NOT NULL, seen_s INTEGER NOT NULL
-    ) WITHOUT ROWID""",
-    # A banned player's sort key is NULL.
-    """CREATE TABLE standings (
-        player TEXT, game TEXT, standing BLOB NOT NULL, sort_key INTEGER, lapses_s INTEGER, PRIMARY KEY (player, game)
-    ) WITHOUT ROWID""",
-    "CREATE INDEX ladder ON standings (game, sort_key, player)",
-    "CREATE INDEX lapses ON standings (lapses_s) WHERE lapses_s IS NOT NULL",
-    # How many players each narrow band of sort keys holds, so that finding a rank need not count everyone above it.
-    "CREATE TABLE bands (game TEXT, band INTEGER, players INTEGER NOT NULL, PRIMARY KEY (game, band)) WITHOUT ROWID",
-    f"CREATE TRIGGER ranked AFTER INSERT ON standings BEGIN {_ENTER_BAND}; END",
-    f"CREATE TRIGGER moved AFTER UPDATE OF sort_key ON standings BEGIN {_LEAVE_BAND}; {_ENTER_BAND}; END",
-    # `number` is the order of recording. `listed` counts only listed matches, so that any page of them is a range.
-    """CREATE TABLE matches (
-        number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, listed INTEGER UNIQUE, ended_at TEXT NOT NULL,
-        result BLOB NOT NULL, story BLOB NOT NULL
-    )""",
-    """CREATE TABLE seats (
-        player TEXT, number INTEGER, game TEXT NOT NULL, listed INTEGER NOT NULL, place INTEGER, rating REAL,
-        PRIMARY KEY (player, number)
-    ) WITHOUT ROWID""",
-    "CREATE TABLE replays (number INTEGER PRIMARY KEY, replay BLOB NOT NULL)",
-    "CREATE TABLE banned_players (id TEXT PRIMARY KEY) WITHOUT ROWID",
-    "CREATE TABLE banned_networks (network TEXT PRIMARY KEY) WITHOUT ROWID",
-    "CREATE TABLE taken_names (player TEXT, name TEXT, PRIMARY KEY (player, name)) WITHOUT ROWID",
-    "CREATE TABLE proxies (network TEXT PRIMARY KEY) WITHOUT ROWID",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
-)
+# Another process may be migrating a large store, and making a file syncs it several times.
+_OPENING_S = 120.0
 
 
 class _Lane:
-    """One connection, and the one thread that uses it."""
+    """One connection, and the one thread that uses it. It is given up if its file is deleted or replaced."""
 
-    def __init__(self, path: Path, patience_s: float) -> None:
+    def __init__(self, path: Path, patience_s: float, identity: Identity | None) -> None:
+        """With no `identity` to confirm, it only reads."""
         self.thread = ThreadPoolExecutor(1, "sqlite")
-        self._path, self._patience_s = path, patience_s
+        self._path, self._patience_s, self._identity = path, patience_s, identity
         self._connection: sqlite3.Connection | None = None
-
-    def connection(self) -> sqlite3.Connection:
-        if self._connection is None:
-            self._connection = sqlite3.connect(self._path, timeout=self._patience_s, isolation_level=None)
-        return self._connection
+        self._connected_to: tuple[int, ...] | None = None
 
     def transact(self, work: Work[T], *opening: str) -> T:
-        with self.connection() as connection:
+        with self._connected() as connection:
             for statement in opening:
                 connection.execute(statement)
-            return work(connection)
+            answer = work(connection)
+        # What was just written to a file that has been deleted is not stored.
+        if self._identity and self._file_now() != self._connected_to:
+            raise lost_store(str(self._path))
+        return answer
 
     def close(self) -> None:
         if self._connection is not None:
             self._connection.close()
+        self._connection = self._connected_to = None
+
+    def _connected(self) -> sqlite3.Connection:
+        file = self._file_now()
+        if self._connection is None or file != self._connected_to:
+            self.close()
+            if file is None:
+                raise lost_store(str(self._path))
+            self._connection = self._connect_to_write(self._identity) if self._identity else self._connect_to_read()
+            self._connected_to = file
+        return self._connection
+
+    def _file_now(self) -> tuple[int, ...] | None:
+        try:
+            stat = self._path.stat()
+        except FileNotFoundError:
+            return None
+        return (stat.st_dev, stat.st_ino) if self._identity else (stat.st_ino, stat.st_mtime_ns, self._in_use())
+
+    def _in_use(self) -> bool:
+        return self._path.with_name(f"{self._path.name}-wal").exists()
+
+    def _connect_to_write(self, identity: Identity) -> sqlite3.Connection:
+        db = _connect(self._path, "mode=rw", self._patience_s)
+        try:
+            migrated = schema.version_of(db) == schema.MIGRATIONS.version
+            found_id, restored = db.execute("SELECT * FROM identity").fetchone() if migrated else (None, False)
+            identity.confirm(found_id, restored=restored)
+        except BaseException:
+            db.close()
+            raise
+        return db
+
+    def _connect_to_read(self) -> sqlite3.Connection:
+        # Even to read, SQLite makes two files beside the store, which a full or read-only disk would refuse.
+        db = _connect(self._path, "mode=ro" if self._in_use() else "immutable=1", self._patience_s)
+        try:
+            schema.stand_in_for_missing_tables(db)
+            db.execute("PRAGMA query_only = TRUE")
+        except BaseException:
+            db.close()
+            raise
+        return db
 
 
 class SqliteFile:
     """Runs transactions. Reads have a thread of their own, so that a crowd on the web page delays no result."""
 
-    def __init__(self, path: Path, patience_s: float) -> None:
+    def __init__(self, path: Path, access: Access, patience_s: float) -> None:
         self.path = path.resolve()
-        self._patience_s = patience_s
-        self._reader, self._writer = _Lane(self.path, patience_s), _Lane(self.path, patience_s)
+        self._access, self._patience_s = access, patience_s
+        identity = None if access == "read" else Identity(str(self.path))
+        self._reader, self._writer = _Lane(self.path, patience_s, identity), _Lane(self.path, patience_s, identity)
         self._closed = False
+        # An export says for itself what it could not read.
+        self._damage_logged = access == "read"
 
-    async def open(self) -> None:
+    async def open(self) -> bool:
+        """Whether the store is new."""
         try:
-            await self._run(self._writer, self._prepare, _OPENING_S)
-        except StoreError:
+            return await self._run(self._writer, self._prepare, _OPENING_S)
+        except BaseException:
             await self.close()
             raise
 
     async def read(self, work: Work[T]) -> T:
-        return await self._run(self._reader, lambda: self._reader.transact(work, "BEGIN"), self._patience_s)
+        return await self._transact(self._reader, work, "BEGIN")
 
     async def write(self, work: Work[T], *, synced: bool = True) -> T:
         """Unless it is `synced`, a write survives the process but perhaps not a power cut."""
-        opening = f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}", "BEGIN IMMEDIATE"
-        return await self._run(self._writer, lambda: self._writer.transact(work, *opening), self._patience_s)
+        level = "FULL" if synced else "NORMAL"
+        return await self._transact(self._writer, work, f"PRAGMA synchronous = {level}", "BEGIN IMMEDIATE")
 
     async def close(self) -> None:
         if self._closed:
@@ -114,6 +131,22 @@ class SqliteFile:
             await asyncio.wrap_future(lane.thread.submit(lane.close))
             lane.thread.shutdown(wait=False)
 
+    def full(self) -> StoreError:
+        return StoreError(f"the disk of the store at {self.path} is full; free some space on it", "full")
+
+    async def _transact(self, lane: _Lane, work: Work[T], *opening: str) -> T:
+        try:
+            return await self._run(lane, lambda: lane.transact(work, *opening), self._patience_s)
+        except StoreError as error:
+            if error.kind == "lost":
+                # An open connection holds the old log, which would be mistaken for that of a new file in its place.
+                for each in (self._reader, self._writer):
+                    each.thread.submit(each.close)
+            elif error.kind == "damaged" and not self._damage_logged:
+                self._damage_logged = True
+                log.error("%s", error)
+            raise
+
     async def _run(self, lane: _Lane, job: Callable[[], T], patience_s: float) -> T:
         if self._closed:
             raise StoreError(f"the store at {self.path} is closed")
@@ -122,34 +155,84 @@ class SqliteFile:
                 return await asyncio.get_running_loop().run_in_executor(lane.thread, job)
         except TimeoutError:
             raise StoreError(f"the store at {self.path} is busy; check what else is using the file") from None
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise damaged_store(str(self.path), error) from error
         except (sqlite3.Error, OSError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise StoreError(f"cannot use the store at {self.path} ({cause}); check the file and its disk") from error
+            raise self._explained(error) from error
 
-    def _prepare(self) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        if self._writer.transact(self._is_new, "BEGIN"):
-            self._writer.transact(self._create, "BEGIN IMMEDIATE")
+    def _explained(self, error: sqlite3.Error | OSError) -> StoreError:
+        name, number = getattr(error, "sqlite_errorname", ""), getattr(error, "errno", None)
+        cause = getattr(error, "strerror", None) or error
+        if name in {"SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"} or number == errno.ENOSPC:
+            return self.full()
+        if name.startswith("SQLITE_READONLY") or number == errno.EROFS:
+            remedy = "check its permissions, its folder's, and how its disk is mounted"
+            return StoreError(f"the store at {self.path} cannot be written ({cause}); {remedy}", "read_only")
+        # Python's own complaint, which has no name, is of text that is not UTF-8.
+        if name.startswith("SQLITE_CORRUPT") or (isinstance(error, sqlite3.OperationalError) and not name):
+            return damaged_store(str(self.path), cause)
+        if name == "SQLITE_NOTADB":
+            remedy = "check the path, or import a backup into a new store"
+            return StoreError(f"{self.path} is not a database, or its start is damaged; {remedy}", "damaged")
+        return StoreError(f"cannot use the store at {self.path} ({cause}); check the file and its disk")
+
+    def _prepare(self) -> bool:
+        if self._access == "create":
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        elif not self.path.exists():
+            raise no_store(str(self.path))
+        is_new = False
+        if self._access != "read":
+            with closing(_connect(self.path, "mode=rwc", _OPENING_S)) as db:
+                is_new = self._migrate(db)
+        self._writer.transact(self._version, "BEGIN")
+        return is_new
+
+    def _migrate(self, db: sqlite3.Connection) -> bool:
+        """Each step is a transaction of its own, which first looks whether another process has got there already."""
+        with db:
+            db.execute("BEGIN")
+            version = self._version(db)
+        if version == 0:
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                if self._version(db) == 0:
+                    schema.create(db)
+        self._use_write_ahead_log(db)
+        for reached, step in schema.MIGRATIONS.after(version, f"the store at {self.path}"):
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                if self._version(db) < reached:
+                    step(db)
+                    db.execute(f"PRAGMA user_version = {reached}")
+                    if version:
+                        log.info("migrated the store at %s to format version %d", self.path, reached)
+        return version == 0
+
+    def _version(self, db: sqlite3.Connection) -> int:
+        """0 for an empty file that may become a store. Any other that cannot be used is refused."""
+        if not db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+            if self._access != "create":
+                raise no_store(str(self.path))
+            return 0
+        if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+            raise StoreError(f"{self.path} is another program's database; give the store a file of its own")
+        version = schema.version_of(db)
+        schema.MIGRATIONS.check(version, f"the store at {self.path}")
+        return version
+
+    def _use_write_ahead_log(self, db: sqlite3.Connection) -> None:
         # SQLite does not wait for a lock when it changes mode, and another process may be opening the file too.
         deadline = monotonic() + self._patience_s
         while True:
             try:
-                self._writer.connection().execute("PRAGMA journal_mode = WAL").close()
+                db.execute("PRAGMA journal_mode = WAL").close()
                 return
             except sqlite3.OperationalError:
                 if monotonic() > deadline:
                     raise
                 sleep(0.01)
 
-    def _is_new(self, db: sqlite3.Connection) -> bool:
-        if not db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-            return True
-        if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-            raise StoreError(f"{self.path} is another program's database; give the store a file of its own")
-        check_format(db.execute("PRAGMA user_version").fetchone()[0], str(self.path))
-        return False
 
-    def _create(self, db: sqlite3.Connection) -> None:
-        if self._is_new(db):
-            for statement in _SCHEMA:
-                db.execute(statement)
+def _connect(path: Path, mode: str, patience_s: float) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True, timeout=patience_s, isolation_level=None)

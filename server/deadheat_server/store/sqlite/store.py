@@ -1,43 +1,55 @@
 """The store in a SQLite file: nothing to install, for one machine."""
 
-from collections.abc import Collection, Iterable, Sequence
+import shutil
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from sqlite3 import Connection
 from time import time
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
-from msgspec.msgpack import decode, encode
+from msgspec.msgpack import decode
+from msgspec.structs import replace
 
 from deadheat_protocol.api import HeadToHead, Matches, Ranked, Rankings, RatingPoint
 from deadheat_protocol.names import plain_name
 from deadheat_protocol.results import Player, Result
 from deadheat_protocol.story import Story
-from deadheat_server.core.records import Account, Moderation, Record
-from deadheat_server.store.interface import EXPIRING_AT_ONCE, HISTORY_POINTS, KnownPlayer, Store, StoredMatch
-from deadheat_server.store.ratings.standings import (
-    PROVISIONAL_STEP,
-    Standing,
-    Standings,
-    moves_ratings,
-    seconds_of,
-    settle,
+from deadheat_server.core.records import Account, JournalEvent, Moderation, Record, Ruling
+from deadheat_server.store.errors import StoreError
+from deadheat_server.store.interface import (
+    HISTORY_POINTS,
+    ROOM_FOR_A_RESULT,
+    Access,
+    KnownPlayer,
+    Store,
+    StoredMatch,
+    once_per_key,
 )
-from deadheat_server.store.sqlite.file import BAND_BITS, SqliteFile, Work
+from deadheat_server.store.ratings.holds import RulingRequest
+from deadheat_server.store.search import Search
+from deadheat_server.store.sqlite import rankings, recording
+from deadheat_server.store.sqlite.file import SqliteFile
+from deadheat_server.store.sqlite.recording import has_id, number_from
 
 T = TypeVar("T")
 
-_PUT_PLAYER = "INSERT OR REPLACE INTO players VALUES (?, ?, ?, ?, ?)"
+_REPLAY = """coalesce(
+    (SELECT replay FROM replays WHERE number = matches.number),
+    (SELECT replay FROM tournament_replays WHERE number = matches.number)
+)"""
+_AFTER_EVERY_LETTER = chr(0x10FFFF)
 
 
 class SqliteStore(Store):
-    def __init__(self, file: SqliteFile, keep_replays: int) -> None:
-        self._file, self._keep_replays = file, keep_replays
+    def __init__(self, file: SqliteFile, keep_replays: int, *, is_new: bool) -> None:
+        self._file, self._keep_replays, self.is_new = file, keep_replays, is_new
+        self._refusal: StoreError | None = None
+        """Why the last result could not be recorded. Damage and quotas show only when something is really written."""
 
     @classmethod
-    async def open(cls, path: Path, keep_replays: int, patience_s: float) -> Self:
-        file = SqliteFile(path, patience_s)
-        await file.open()
-        return cls(file, keep_replays)
+    async def open(cls, path: Path, access: Access, keep_replays: int, patience_s: float) -> Self:
+        file = SqliteFile(path, access, patience_s)
+        return cls(file, keep_replays, is_new=await file.open())
 
     @property
     def location(self) -> str:
@@ -46,123 +58,145 @@ class SqliteStore(Store):
     async def close(self) -> None:
         await self._file.close()
 
+    async def check(self) -> None:
+        def work(db: Connection) -> None:
+            if shutil.disk_usage(self._file.path.parent).free < ROOM_FOR_A_RESULT:
+                raise self._file.full()
+            rankings.move_misplaced(db, int(time()))
+
+        await self._file.write(work, synced=False)
+        if self._refusal:
+            raise StoreError(str(self._refusal), self._refusal.kind)
+
+    async def mark_restored(self) -> None:
+        await self._change("UPDATE identity SET restored = TRUE", [()])
+
+    def require_lease(self, key: str, value: str | bytes) -> None:
+        """One process has a SQLite store to itself."""
+
     async def sign_in(self, player: Player, address: str, *, create: bool) -> Account | None:
         def work(db: Connection) -> Account | None:
-            new = not db.execute("SELECT 1 FROM players WHERE id = ?", (player.id,)).fetchone()
+            new = not has_id(db, "players", player.id)
             if new and not create:
                 return None
-            db.execute(_PUT_PLAYER, (player.id, player.name, player.bot, address, int(time())))
-            return Account({game: standing.rating.value for game, standing in _standings_of(db, player.id)}, new)
+            recording.put_players(db, [KnownPlayer(player.id, player.name, player.bot, address, int(time()))])
+            standings = rankings.standings_of(db, player.id)
+            return Account({game: standing.rating.value for (game, _), standing in standings.items()}, new)
 
         return await self._file.write(work, synced=False)
 
     async def player(self, player_id: str) -> KnownPlayer | None:
-        rows = await self._rows("SELECT * FROM players WHERE id = ?", player_id)
-        return _known(*rows[0]) if rows else None
+        return next(iter(await self._rows(_known, "SELECT * FROM players WHERE id = ?", player_id)), None)
 
     async def players(self, after_id: str, limit: int) -> list[KnownPlayer]:
-        rows = await self._rows("SELECT * FROM players WHERE id > ? ORDER BY id LIMIT ?", after_id, limit)
-        return [_known(*row) for row in rows]
+        return await self._rows(_known, "SELECT * FROM players WHERE id > ? ORDER BY id LIMIT ?", after_id, limit)
 
     async def put_players(self, players: Sequence[KnownPlayer]) -> None:
-        await self._change(_PUT_PLAYER, [(p.id, p.name, p.bot, p.address, p.seen_s) for p in players])
+        await self._file.write(lambda db: recording.put_players(db, players))
+
+    async def player_count(self) -> int:
+        return await self._file.read(lambda db: number_from(db, "SELECT count(*) FROM players"))
+
+    async def _players_like(self, search: Search, limit: int) -> list[KnownPlayer]:
+        query = """SELECT * FROM players WHERE id IN (
+                       SELECT player FROM names WHERE instr(line, ?) OR instr(line, ?)
+                       ORDER BY NOT instr(line, ?), NOT instr(line, ?), NOT instr(line, ?) LIMIT ?
+                   )"""
+        return await self._rows(_known, query, *search[2:], *search[:3], limit)
 
     async def record_results(self, records: Sequence[Record]) -> list[Result]:
-        return await self._file.write(lambda db: [_record(db, record, self._keep_replays) for record in records])
+        try:
+            results = await self._file.write(
+                lambda db: [recording.record_match(db, record, self._keep_replays) for record in records]
+            )
+        except StoreError as error:
+            self._refusal = error
+            raise
+        self._refusal = None
+        return results
 
     async def record_count(self) -> int:
-        return await self._file.read(lambda db: _number(db, "SELECT max(number) FROM matches"))
+        try:
+            return await self._file.read(lambda db: number_from(db, "SELECT max(number) FROM matches"))
+        except StoreError as error:
+            if error.kind != "damaged":
+                raise
+        # An export must get past the loss of the table's last page. Counting is slower, but reads only an index.
+        return await self._file.read(lambda db: number_from(db, "SELECT count(*) FROM matches"))
 
-    async def records(self, offset: int, limit: int) -> list[Record]:
-        rows = await self._rows(
-            """SELECT result, story, replay, listed FROM matches LEFT JOIN replays USING (number)
-               WHERE number > ? ORDER BY number LIMIT ?""",
-            offset,
-            limit,
-        )
-        return [
-            Record(decode(result, type=Result), decode(story, type=Story), replay or b"", listed is not None)
-            for result, story, replay, listed in rows
-        ]
+    async def records(self, offset: int, limit: int, *, replays: bool = True) -> list[Record]:
+        def as_record(result: bytes, story: bytes, replay: bytes | None, listed: int | None) -> Record:
+            return Record(_result(result), decode(story, type=Story), replay or b"", listed is not None)
+
+        query = f"""SELECT result, story, {_REPLAY if replays else "NULL"}, listed FROM matches
+                    WHERE number BETWEEN ? AND ? ORDER BY number LIMIT ?"""
+        return await self._rows(as_record, query, offset + 1, offset + limit, limit)
+
+    async def discount(self, match_id: str) -> Result | None:
+        def work(db: Connection) -> Result | None:
+            if has_id(db, "discounted", match_id):
+                return None
+            result = recording.recorded_result(db, match_id)
+            if result is None:
+                db.execute("INSERT INTO discounted VALUES (?)", (match_id,))
+            return result
+
+        return await self._file.write(work)
+
+    async def discounted(self) -> list[str]:
+        return await self._rows(str, "SELECT id FROM discounted ORDER BY id")
+
+    async def _results_in(self, competition: str) -> list[Result]:
+        query = "SELECT result FROM competitions JOIN matches USING (number) WHERE name = ? ORDER BY number"
+        return await self._rows(_result, query, competition)
 
     async def matches(self, offset: int, limit: int, player_id: str | None = None) -> Matches:
         def work(db: Connection) -> Matches:
             if player_id is None:
-                total = _number(db, "SELECT max(listed) FROM matches")
+                total = number_from(db, "SELECT max(listed) FROM matches")
                 page = "SELECT result FROM matches WHERE listed <= ? ORDER BY listed DESC LIMIT ?"
                 rows = db.execute(page, (total - offset, limit))
             else:
-                total = _number(db, "SELECT count(*) FROM seats WHERE player = ? AND listed", player_id)
+                total = number_from(db, "SELECT count(*) FROM seats WHERE player = ? AND listed", player_id)
                 rows = db.execute(
                     """SELECT result FROM matches WHERE number IN (
                            SELECT number FROM seats WHERE player = ? AND listed ORDER BY number DESC LIMIT ? OFFSET ?
                        ) ORDER BY number DESC""",
                     (player_id, limit, offset),
                 )
-            return Matches(total, tuple(decode(result, type=Result) for (result,) in rows))
+            return Matches(total, tuple(_result(result) for (result,) in rows))
 
         return await self._file.read(work)
 
     async def stored_match(self, match_id: str) -> StoredMatch | None:
-        query = "SELECT result, story, length(replay) FROM matches LEFT JOIN replays USING (number) WHERE id = ?"
-        for result, story, replay_bytes in await self._rows(query, match_id):
-            return StoredMatch(decode(result, type=Result), decode(story, type=Story), bool(replay_bytes))
-        return None
+        def as_match(result: bytes, story: bytes, replay_bytes: int | None) -> StoredMatch:
+            return StoredMatch(_result(result), decode(story, type=Story), bool(replay_bytes))
+
+        query = f"SELECT result, story, length({_REPLAY}) FROM matches WHERE id = ?"
+        return next(iter(await self._rows(as_match, query, match_id)), None)
 
     async def replay(self, match_id: str) -> bytes | None:
-        rows = await self._rows("SELECT replay FROM matches JOIN replays USING (number) WHERE id = ?", match_id)
-        return rows[0][0] if rows else None
+        query = f"SELECT {_REPLAY} FROM matches WHERE id = ?"
+        return next(iter(await self._rows(lambda replay: replay, query, match_id)), None)
 
     async def rankings(self, game: str, offset: int, limit: int, now_s: int) -> Rankings:
-        def work(db: Connection) -> Rankings:
-            total = first_key = above = 0
-            for band, players in db.execute("SELECT band, players FROM bands WHERE game = ? ORDER BY band", (game,)):
-                if total <= offset:
-                    first_key, above = band << BAND_BITS, total
-                total += players
-            # The inner query skips along the index alone, and only the page itself is looked up.
-            rows = db.execute(
-                """SELECT id, name, bot, standing FROM (
-                       SELECT game, sort_key, player FROM standings WHERE game = ? AND sort_key >= ?
-                       ORDER BY sort_key, player LIMIT ? OFFSET ?
-                   ) AS page CROSS JOIN standings USING (player, game) CROSS JOIN players ON id = player
-                   ORDER BY page.sort_key, player""",
-                (game, first_key, limit, offset - above),
-            )
-            return Rankings(game, total, tuple(_ranked(rank, row, now_s) for rank, row in enumerate(rows, offset + 1)))
-
-        return await self._read_ladder(work, now_s)
+        return await self._file.read(lambda db: rankings.read_page(db, game, offset, limit, now_s))
 
     async def standing(self, game: str, player_id: str, now_s: int) -> Ranked | None:
-        def work(db: Connection) -> Ranked | None:
-            found = db.execute(
-                """SELECT sort_key, id, name, bot, standing FROM standings JOIN players ON id = player
-                   WHERE player = ? AND game = ? AND sort_key IS NOT NULL""",
-                (player_id, game),
-            ).fetchone()
-            if found is None:
-                return None
-            key, *row = found
-            band, count = key >> BAND_BITS, "SELECT count(*) FROM standings WHERE game = ? AND "
-            above = _number(db, "SELECT sum(players) FROM bands WHERE game = ? AND band < ?", game, band)
-            above += _number(db, count + "sort_key >= ? AND sort_key < ?", game, band << BAND_BITS, key)
-            level = _number(db, count + "sort_key = ? AND player <= ?", game, key, player_id)
-            return _ranked(above + level, row, now_s)
-
-        return await self._read_ladder(work, now_s)
+        return await self._file.read(lambda db: rankings.read_rank(db, game, player_id, now_s))
 
     async def rating_history(self, game: str, player_id: str) -> tuple[RatingPoint, ...]:
         query = """SELECT id, ended_at, rating FROM seats JOIN matches USING (number)
                    WHERE player = ? AND game = ? AND rating IS NOT NULL ORDER BY number DESC LIMIT ?"""
-        return tuple(RatingPoint(*row) for row in reversed(await self._rows(query, player_id, game, HISTORY_POINTS)))
+        return tuple(reversed(await self._rows(RatingPoint, query, player_id, game, HISTORY_POINTS)))
 
     async def head_to_head(self, game: str, player_id: str, rival_id: str) -> HeadToHead:
         query = """SELECT total(own.place < rival.place), total(own.place = rival.place), total(own.place > rival.place)
                    FROM seats AS own JOIN seats AS rival USING (number)
                    WHERE own.player = ? AND rival.player = ? AND own.player != rival.player
                    AND own.game = ? AND own.listed"""
-        (tally,) = await self._rows(query, player_id, rival_id, game)
-        return HeadToHead(rival_id, *map(int, tally))
+        (tally,) = await self._rows(lambda *counts: map(int, counts), query, player_id, rival_id, game)
+        return HeadToHead(rival_id, *tally)
 
     async def moderation(self) -> Moderation:
         return await self._file.read(
@@ -170,6 +204,7 @@ class SqliteStore(Store):
                 frozenset(player_id for (player_id,) in db.execute("SELECT id FROM banned_players")),
                 frozenset(network for (network,) in db.execute("SELECT network FROM banned_networks")),
                 _by_player(db.execute("SELECT player, name FROM taken_names")),
+                frozenset(player_id for (player_id,) in db.execute("SELECT id FROM held_players")),
             )
         )
 
@@ -177,8 +212,7 @@ class SqliteStore(Store):
         def work(db: Connection) -> None:
             add, remove = "INSERT OR IGNORE INTO banned_players VALUES (?)", "DELETE FROM banned_players WHERE id = ?"
             db.execute(add if banned else remove, (player_id,))
-            for game, standing in _standings_of(db, player_id):
-                _put_standing(db, game, player_id, standing)
+            rankings.put_standings(db, rankings.standings_of(db, player_id))
 
         await self._file.write(work)
 
@@ -189,9 +223,8 @@ class SqliteStore(Store):
     async def take_name(self, player_id: str, name: str) -> None:
         def work(db: Connection) -> None:
             db.execute("INSERT OR IGNORE INTO taken_names VALUES (?, ?)", (player_id, name))
-            db.execute(
-                "UPDATE players SET name = ? WHERE id = ? AND name = ?", (plain_name(player_id), player_id, name)
-            )
+            rows = db.execute("SELECT * FROM players WHERE id = ? AND name = ?", (player_id, name))
+            recording.put_players(db, [replace(_known(*row), name=plain_name(player_id)) for row in rows])
 
         await self._file.write(work)
 
@@ -204,91 +237,57 @@ class SqliteStore(Store):
             await self._change("INSERT OR IGNORE INTO proxies VALUES (?)", [(network,) for network in networks])
 
     async def proxies(self) -> frozenset[str]:
-        return frozenset(network for (network,) in await self._rows("SELECT network FROM proxies"))
+        return frozenset(await self._rows(str, "SELECT network FROM proxies"))
 
-    async def _rows(self, query: str, *values: object) -> list[Any]:
-        return await self._file.read(lambda db: db.execute(query, values).fetchall())
+    async def _rule(self, request: RulingRequest) -> Ruling | None:
+        return await self._file.write(lambda db: recording.rule(db, request))
+
+    async def is_held(self, player_id: str) -> bool:
+        return await self._file.read(lambda db: has_id(db, "held_players", player_id))
+
+    async def rulings(self, offset: int = 0) -> list[Ruling]:
+        return await self._file.read(lambda db: recording.rulings_from(db, offset))
+
+    async def append(self, stream: str, key: str, data: bytes) -> bytes:
+        def work(db: Connection) -> bytes:
+            if row := db.execute("SELECT data FROM journal WHERE stream = ? AND key = ?", (stream, key)).fetchone():
+                return bytes(row[0])
+            position = number_from(db, "SELECT max(position) + 1 FROM journal WHERE stream = ?", stream)
+            db.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", (stream, position, key, data))
+            return data
+
+        return await self._file.write(work)
+
+    async def events(self, stream: str, offset: int = 0) -> list[JournalEvent]:
+        query = "SELECT key, data FROM journal WHERE stream = ? AND position >= ? ORDER BY position"
+        return await self._rows(JournalEvent, query, stream, offset)
+
+    async def streams(self, prefix: str = "") -> list[str]:
+        query = "SELECT stream FROM journal WHERE position = 0 AND stream >= ? AND stream < ? ORDER BY stream"
+        return await self._rows(str, query, prefix, prefix + _AFTER_EVERY_LETTER)
+
+    async def replace_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
+        def work(db: Connection) -> None:
+            db.execute("DELETE FROM journal WHERE stream = ?", (stream,))
+            rows = [(stream, position, event.key, event.data) for position, event in enumerate(once_per_key(events))]
+            db.executemany("INSERT INTO journal VALUES (?, ?, ?, ?)", rows)
+
+        await self._file.write(work)
+
+    async def _rows(self, make: Callable[..., T], query: str, *values: object) -> list[T]:
+        """Rows are made into values on the file's thread, where a failure to do so is known for damage."""
+        return await self._file.read(lambda db: [make(*row) for row in db.execute(query, values)])
 
     async def _change(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
         await self._file.write(lambda db: db.executemany(statement, rows).close())
 
-    async def _read_ladder(self, work: Work[T], now_s: int) -> T:
-        """Read the rankings, once every rating that absence has made provisional is in its new place."""
-        if await self._rows("SELECT 1 FROM standings WHERE lapses_s <= ? LIMIT 1", now_s):
-            lapse = "UPDATE standings SET sort_key = sort_key + ?, lapses_s = NULL WHERE lapses_s <= ?"
-            await self._change(lapse, [(PROVISIONAL_STEP, now_s)])
-        return await self._file.read(work)
 
-
-def _record(db: Connection, record: Record, keep_replays: int) -> Result:
-    if row := db.execute("SELECT result FROM matches WHERE id = ?", (record.result.match,)).fetchone():
-        return decode(row[0], type=Result)
-    result = _rate(db, record.result)
-    listed = _number(db, "SELECT max(listed) FROM matches") + 1 if record.listed else None
-    number = _number(db, "SELECT max(number) FROM matches") + 1
-    db.execute(
-        "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?)",
-        (number, result.match, listed, result.ended_at, encode(result), encode(record.story)),
-    )
-    for player in result.players:
-        seen_s = seconds_of(result.ended_at)
-        db.execute(
-            "INSERT OR IGNORE INTO players VALUES (?, ?, ?, '', ?)", (player.id, player.name, player.bot, seen_s)
-        )
-        db.execute(
-            "INSERT OR IGNORE INTO seats VALUES (?, ?, ?, ?, ?, ?)",
-            (player.id, number, result.game, record.listed, player.place, player.rating_after),
-        )
-    if record.replay:
-        db.execute("INSERT INTO replays VALUES (?, ?)", (number, record.replay))
-    db.execute(
-        "DELETE FROM replays WHERE number <= min(?, (SELECT min(number) FROM replays) + ?)",
-        (number - keep_replays, EXPIRING_AT_ONCE),
-    )
-    return result
-
-
-def _rate(db: Connection, result: Result) -> Result:
-    if not moves_ratings(result):
-        return result
-    standings: Standings = {
-        (game, player.id): standing
-        for player in result.players
-        for game, standing in _standings_of(db, player.id)
-        if game == result.game
-    }
-    result = settle(result, standings)
-    for (game, player_id), standing in standings.items():
-        _put_standing(db, game, player_id, standing)
-    return result
-
-
-def _standings_of(db: Connection, player_id: str) -> list[tuple[str, Standing]]:
-    rows = db.execute("SELECT game, standing FROM standings WHERE player = ?", (player_id,))
-    return [(game, decode(standing, type=Standing)) for game, standing in rows]
-
-
-def _put_standing(db: Connection, game: str, player_id: str, standing: Standing) -> None:
-    banned = db.execute("SELECT 1 FROM banned_players WHERE id = ?", (player_id,)).fetchone()
-    place = (None, None) if banned else (standing.sort_key, standing.lapses_s)
-    db.execute(
-        """INSERT INTO standings VALUES (?, ?, ?, ?, ?) ON CONFLICT (player, game) DO UPDATE
-           SET standing = excluded.standing, sort_key = excluded.sort_key, lapses_s = excluded.lapses_s""",
-        (player_id, game, encode(standing), *place),
-    )
-
-
-def _number(db: Connection, query: str, *values: object) -> int:
-    return db.execute(query, values).fetchone()[0] or 0
+def _result(packed: bytes) -> Result:
+    return decode(packed, type=Result)
 
 
 def _known(player_id: str, name: str, bot: int, address: str, seen_s: int) -> KnownPlayer:
     return KnownPlayer(player_id, name, bool(bot), address, seen_s)
-
-
-def _ranked(rank: int, row: Sequence[Any], now_s: int) -> Ranked:
-    player_id, name, bot, standing = row
-    return decode(standing, type=Standing).ranked(rank, Player(player_id, name, bool(bot)), now_s)
 
 
 def _by_player(rows: Iterable[tuple[str, str]]) -> dict[str, frozenset[str]]:

@@ -1,0 +1,88 @@
+"""Making a store in Redis, and the steps that bring an older one up to date.
+
+Older processes go on using a store while it is migrated, and afterwards. So a step only adds keys, and may be run again
+from its start. `FORMAT` would be raised only by a step that older processes could not live with.
+"""
+
+import logging
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+
+from msgspec.msgpack import decode
+
+from deadheat_protocol.migrations import Migrations
+from deadheat_protocol.results import Player
+from deadheat_server.store.errors import StoreError, damaged_store, no_store
+from deadheat_server.store.interface import Access
+from deadheat_server.store.redis import layout
+from deadheat_server.store.redis.client import Command, RedisClient, Watch
+
+log = logging.getLogger(__name__)
+
+_DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+_PLAYERS_AT_ONCE = 200
+_MIGRATING_PATIENCE_S = 60
+
+_RAISE_VERSION = """
+if tonumber(redis.call('GET', KEYS[1]) or 1) < tonumber(ARGV[1]) then redis.call('SET', KEYS[1], ARGV[1]) end
+"""
+
+
+async def prepare(url: str, access: Access, patience_s: float) -> bool:
+    """Whether the store is new. One that is up to date is not written to, so a full Redis can be opened."""
+    async with RedisClient(url, patience_s) as client:
+        oldest_user, version = await client.call("MGET", layout.FORMAT, layout.VERSION)
+        if oldest_user is None and access != "create":
+            raise no_store(client.location)
+        if not all((mark or b"1").isdigit() for mark in (oldest_user, version)):
+            raise damaged_store(client.location, "its format version is not a number")
+        what = f"the store at {client.location}"
+        MIGRATIONS.check(int(oldest_user or 1), what)
+        if access == "read":
+            return False
+        await _warn_unless_durable(client)
+    async with RedisClient(url, _MIGRATING_PATIENCE_S) as client:
+        if oldest_user is None:
+            await client.call("SETNX", layout.FORMAT, 1)
+        for reached, step in MIGRATIONS.after(min(int(version or 1), MIGRATIONS.version), what):
+            await step(client)
+            await client.call("EVAL", _RAISE_VERSION, 1, layout.VERSION, reached)
+            if oldest_user:
+                log.info("migrated %s to format version %d", what, reached)
+    return oldest_user is None
+
+
+async def _to_version_2(client: RedisClient) -> None:
+    async def redo(ids: Sequence[bytes], watch: Watch) -> tuple[None, list[Command]]:
+        keys = [layout.PLAYER + player_id.decode() for player_id in ids]
+        await watch(*keys)
+        hashes = await client.read([("HGETALL", key) for key in keys])
+        players = [decode(fields[layout.KNOWN], type=Player) for fields in hashes]
+        commands = [layout.put_name_lines(players)]
+        # Version 1 forgot when a rating had turned provisional, and so could not undo what a wrong clock did.
+        for player, fields in zip(players, hashes, strict=True):
+            for (game, _), standing in layout.standings_in(player.id, fields).items():
+                if standing.lapses_s is not None:
+                    commands += layout.put_standing(game, player.id, standing, unranked=layout.UNRANKED in fields)
+        return None, commands
+
+    await client.call("SETNX", layout.IDENTITY, secrets.token_hex(8))
+    after = b""
+    while ids := await client.call("ZRANGEBYLEX", layout.PLAYERS, b"(" + after, "+", "LIMIT", 0, _PLAYERS_AT_ONCE):
+        await client.update(partial(redo, ids))
+        after = ids[-1]
+
+
+MIGRATIONS: Migrations[Callable[[RedisClient], Awaitable[None]]] = Migrations(_to_version_2)
+
+
+async def _warn_unless_durable(client: RedisClient) -> None:
+    try:
+        replies = await client.read([("CONFIG GET", name) for name in _DURABLE])
+    except StoreError:
+        log.warning("Redis does not show its configuration; see that it has appendonly yes and appendfsync always")
+        return
+    found = {name: value for reply in replies for name, value in reply.items()}
+    if lacking := [f"{name} {value}" for name, value in _DURABLE.items() if found.get(name) != value]:
+        log.warning("Redis at %s can lose recorded results; run it with %s", client.location, " and ".join(lacking))

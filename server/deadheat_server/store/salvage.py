@@ -1,0 +1,128 @@
+"""Reading all of a store, past any damage, and keeping count of what could not be read."""
+
+import zlib
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable
+from string import ascii_lowercase, digits
+from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from deadheat_protocol.replay import HEADER_BYTES, MAGIC
+from deadheat_server.core.records import Record
+from deadheat_server.store.errors import StoreError
+from deadheat_server.store.interface import KnownPlayer, Store
+from deadheat_server.store.ratings.standings import seconds_of
+
+T = TypeVar("T")
+
+PLAYERS_AT_ONCE = 500
+# Few, because a running server may be waiting its turn at the store.
+_MATCHES_AT_ONCE = 50
+
+_ID_LETTERS = digits + ascii_lowercase
+_ID_START = 8
+"""So many letters of an id, read as a number, place it among the others."""
+
+
+class Salvage:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.lost: Counter[str] = Counter()
+        """How many of each kind of thing could not be read."""
+
+    async def whole(self, what: str, reading: Awaitable[T], kind: type[T]) -> T | None:
+        """Something that is read in one piece, or is lost in one."""
+        value = await _unless_damaged(reading, kind)
+        if value is None:
+            self.lost[what] += 1
+        return value
+
+    async def players(self) -> AsyncIterator[list[KnownPlayer]]:
+        after: str | None = ""
+        limit = PLAYERS_AT_ONCE
+        while after is not None:
+            players = await self._players_after(after, limit)
+            if players:
+                yield players
+                after, limit = players[-1].id, min(2 * limit, PLAYERS_AT_ONCE)
+            elif players is not None:
+                return
+            elif limit > 1:
+                limit //= 2
+            else:
+                self.lost["runs of players"] += 1
+                after = await self._past_damage(after)
+
+    async def records(self, start: int, end: int) -> AsyncIterator[list[Record]]:
+        for offset in range(start, end, _MATCHES_AT_ONCE):
+            numbers = range(offset, min(offset + _MATCHES_AT_ONCE, end))
+            records = await self._records_at(numbers)
+            if records is None:
+                records = [record for number in numbers if (record := await self._record_alone(number))]
+            yield [self._without_damaged_replay(record) for record in records]
+
+    async def _players_after(self, after: str, limit: int) -> list[KnownPlayer] | None:
+        players = await _unless_damaged(self._store.players(after, limit), list[KnownPlayer])
+        # A damaged id can be out of order, and would send the reading back over the same ground for ever.
+        return None if players and players[-1].id <= after else players
+
+    async def _past_damage(self, after: str) -> str | None:
+        """The nearest id after which players can be read again, found by doubling the stride and then halving it."""
+        end = len(_ID_LETTERS) ** _ID_START
+        damaged, stride = int(after[:_ID_START].ljust(_ID_START, "0"), len(_ID_LETTERS)), 1
+        while await self._players_after(_id_at(sound := min(damaged + stride, end - 1)), 1) is None:
+            if sound == end - 1:
+                return None
+            damaged, stride = sound, 2 * stride
+        while (middle := (damaged + sound) // 2) > damaged:
+            if await self._players_after(_id_at(middle), 1) is None:
+                damaged = middle
+            else:
+                sound = middle
+        return _id_at(sound)
+
+    async def _records_at(self, numbers: range, *, replays: bool = True) -> list[Record] | None:
+        async def read() -> list[Record]:
+            records = await self._store.records(numbers.start, len(numbers), replays=replays)
+            for record in records:
+                seconds_of(record.result.ended_at)
+            return records
+
+        records = await _unless_damaged(read(), list[Record])
+        return records if records and len(records) == len(numbers) else None
+
+    async def _record_alone(self, number: int) -> Record | None:
+        alone = range(number, number + 1)
+        if whole := await self._records_at(alone):
+            return whole[0]
+        bare = await self._records_at(alone, replays=False)
+        self.lost["replays" if bare else "matches"] += 1
+        return bare[0] if bare else None
+
+    def _without_damaged_replay(self, record: Record) -> Record:
+        try:
+            if not record.replay or (record.replay.startswith(MAGIC) and zlib.decompress(record.replay[HEADER_BYTES:])):
+                return record
+        except zlib.error:
+            pass
+        self.lost["replays"] += 1
+        return replace(record, replay=b"")
+
+
+async def _unless_damaged(reading: Awaitable[T], kind: type[T]) -> T | None:
+    """One changed byte can turn a name into a number, so what is read is checked as an import will check it."""
+    try:
+        return msgspec.msgpack.decode(msgspec.msgpack.encode(await reading), type=kind)
+    except (msgspec.MsgspecError, TypeError, ValueError):
+        return None
+    except StoreError as error:
+        if error.kind != "damaged":
+            raise
+        return None
+
+
+def _id_at(number: int) -> str:
+    base = len(_ID_LETTERS)
+    return "".join(_ID_LETTERS[number // base**place % base] for place in reversed(range(_ID_START)))

@@ -1,0 +1,52 @@
+"""Finding players by name. A store keeps one line for each player, and only has to find text in those lines."""
+
+import re
+import unicodedata
+from string import ascii_lowercase, ascii_uppercase, digits
+from typing import NamedTuple
+
+from deadheat_protocol.results import Player
+
+# In a line, an id is spelt with characters that no folded text has, so that "a" does not find every id with an a in it.
+_PLAIN, _DISGUISED = ascii_lowercase + digits, ascii_uppercase + "".join(map(chr, range(0x10, 0x1A)))
+_DISGUISE, _REVEAL = str.maketrans(_PLAIN, _DISGUISED), str.maketrans(_DISGUISED, _PLAIN)
+_WITH_ID = re.compile(r"(.*?) ?#([a-z0-9]+)|()([a-z0-9]{4,})")
+_LONGEST_TEXT = 200
+
+
+class Search(NamedTuple):
+    """What to look for in the lines, best first."""
+
+    whole_name: str
+    start_of_name: str
+    part_of_name: str
+    by_id: str
+    """The same as `part_of_name`, unless the text could be an id, a tag, or a name with its tag."""
+
+    def rank(self, player: Player) -> int | None:
+        line = line_of(player)
+        return next((rank for rank, wanted in enumerate(self) if wanted in line), None)
+
+
+def search_for(typed: str) -> Search | None:
+    text = folded(typed[:_LONGEST_TEXT])
+    if not text:
+        return None
+    by_id = text
+    if found := _WITH_ID.fullmatch(text):
+        by_id = f"{found[1] or ''}\t{(found[2] or found[4]).translate(_DISGUISE)}"
+    return Search(f"\n{text}\t", f"\n{text}", text, by_id)
+
+
+def line_of(player: Player) -> str:
+    return f"\n{folded(player.name)}\t{player.id.translate(_DISGUISE)}\r"
+
+
+def id_in(disguised: str) -> str:
+    return disguised.translate(_REVEAL)
+
+
+def folded(text: str) -> str:
+    """Without case, accents, invisible characters or extra spaces."""
+    letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", " ".join(text.split())).casefold())
+    return "".join(c for c in letters if unicodedata.category(c) not in {"Mn", "Cc", "Cf", "Cs"})

@@ -1,0 +1,103 @@
+"""The tables of a SQLite store, and the steps that bring an older file up to date."""
+
+import secrets
+from collections.abc import Callable
+from sqlite3 import Connection
+
+from msgspec.msgpack import decode
+
+from deadheat_protocol.migrations import Migrations
+from deadheat_protocol.results import Player
+from deadheat_server.store.ratings.standings import Standing
+from deadheat_server.store.search import line_of
+from deadheat_server.store.sqlite.rankings import BAND_BITS, ESTABLISHED, PROVISIONAL, put_standing
+
+APPLICATION_ID = int.from_bytes(b"DHt1", "big")
+
+_ENTER_BAND = f"""INSERT INTO bands SELECT new.game, new.sort_key >> {BAND_BITS}, 1 WHERE new.sort_key IS NOT NULL
+                  ON CONFLICT (game, band) DO UPDATE SET players = players + 1"""
+_LEAVE_BAND = f"UPDATE bands SET players = players - 1 WHERE game = old.game AND band = old.sort_key >> {BAND_BITS}"
+
+_VERSION_1 = (
+    """CREATE TABLE players (
+        id TEXT PRIMARY KEY, name TEXT NOT NULL, bot INTEGER NOT NULL, address TEXT NOT NULL, seen_s INTEGER NOT NULL
+    ) WITHOUT ROWID""",
+    # A banned or held player's sort key is NULL.
+    """CREATE TABLE standings (
+        player TEXT, game TEXT, standing BLOB NOT NULL, sort_key INTEGER, lapses_s INTEGER, PRIMARY KEY (player, game)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX ladder ON standings (game, sort_key, player)",
+    "CREATE INDEX lapses ON standings (lapses_s) WHERE lapses_s IS NOT NULL",
+    # How many players each narrow band of sort keys holds, so that finding a rank need not count everyone above it.
+    "CREATE TABLE bands (game TEXT, band INTEGER, players INTEGER NOT NULL, PRIMARY KEY (game, band)) WITHOUT ROWID",
+    f"CREATE TRIGGER ranked AFTER INSERT ON standings BEGIN {_ENTER_BAND}; END",
+    f"CREATE TRIGGER moved AFTER UPDATE OF sort_key ON standings BEGIN {_LEAVE_BAND}; {_ENTER_BAND}; END",
+    # `number` is the order of recording. `listed` counts only listed matches, so that any page of them is a range.
+    """CREATE TABLE matches (
+        number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, listed INTEGER UNIQUE, ended_at TEXT NOT NULL,
+        result BLOB NOT NULL, story BLOB NOT NULL
+    )""",
+    """CREATE TABLE seats (
+        player TEXT, number INTEGER, game TEXT NOT NULL, listed INTEGER NOT NULL, place INTEGER, rating REAL,
+        PRIMARY KEY (player, number)
+    ) WITHOUT ROWID""",
+    "CREATE TABLE replays (number INTEGER PRIMARY KEY, replay BLOB NOT NULL)",
+    "CREATE TABLE banned_players (id TEXT PRIMARY KEY) WITHOUT ROWID",
+    "CREATE TABLE banned_networks (network TEXT PRIMARY KEY) WITHOUT ROWID",
+    "CREATE TABLE taken_names (player TEXT, name TEXT, PRIMARY KEY (player, name)) WITHOUT ROWID",
+    "CREATE TABLE proxies (network TEXT PRIMARY KEY) WITHOUT ROWID",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    "PRAGMA user_version = 1",
+)
+
+_TABLES_OF_VERSION_2 = (
+    "identity (id TEXT NOT NULL, restored INTEGER NOT NULL)",
+    "names (player TEXT PRIMARY KEY, line TEXT NOT NULL) WITHOUT ROWID",
+    "competitions (name TEXT, number INTEGER, PRIMARY KEY (name, number)) WITHOUT ROWID",
+    # Apart from the others, so that expiring those need not step over these, which are kept for good.
+    "tournament_replays (number INTEGER PRIMARY KEY, replay BLOB NOT NULL)",
+    "discounted (id TEXT PRIMARY KEY) WITHOUT ROWID",
+    "rulings (number INTEGER PRIMARY KEY, ruling BLOB NOT NULL)",
+    "held_players (id TEXT PRIMARY KEY) WITHOUT ROWID",
+    """journal (
+        stream TEXT, position INTEGER, key TEXT NOT NULL, data BLOB NOT NULL,
+        PRIMARY KEY (stream, position), UNIQUE (stream, key)
+    )""",
+)
+
+
+def create(db: Connection) -> None:
+    """A new store starts at version 1 and is migrated like any other, so that the two cannot differ."""
+    for statement in _VERSION_1:
+        db.execute(statement)
+
+
+def stand_in_for_missing_tables(db: Connection) -> None:
+    """Let a file that must not be migrated be read with today's queries. Temporary tables are not in the file."""
+    if version_of(db) == 1:
+        db.execute("PRAGMA temp_store = MEMORY")
+        for table in _TABLES_OF_VERSION_2:
+            db.execute(f"CREATE TEMP TABLE {table}")
+
+
+def version_of(db: Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _to_version_2(db: Connection) -> None:
+    for table in _TABLES_OF_VERSION_2:
+        db.execute(f"CREATE TABLE {table}")
+    db.execute("CREATE INDEX streams ON journal (stream) WHERE position = 0")
+    db.execute("INSERT INTO identity VALUES (?, FALSE)", (secrets.token_hex(8),))
+    players = [Player(player_id, name, bot=False) for player_id, name in db.execute("SELECT id, name FROM players")]
+    db.executemany("INSERT INTO names VALUES (?, ?)", [(player.id, line_of(player)) for player in players])
+    # Version 1 forgot when a rating had turned provisional, and so could not undo what a wrong clock did.
+    db.execute("DROP INDEX lapses")
+    db.execute(f"CREATE INDEX lapses ON standings (lapses_s) WHERE {ESTABLISHED}")
+    db.execute(f"CREATE INDEX lapsed ON standings (lapses_s) WHERE {PROVISIONAL}")
+    for player_id, game, packed in db.execute("SELECT player, game, standing FROM standings").fetchall():
+        if (standing := decode(packed, type=Standing)).lapses_s is not None:
+            put_standing(db, game, player_id, standing)
+
+
+MIGRATIONS: Migrations[Callable[[Connection], None]] = Migrations(_to_version_2)
