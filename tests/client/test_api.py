@@ -69,12 +69,16 @@ def closed_port():
 @pytest.fixture
 def routes(monkeypatch, closed_port):
     """By a port of the public name: the loopback port that stands for it. Nothing else can be dialled."""
-    table, connect = {}, socket.create_connection
+    table, connect, resolve = {}, socket.create_connection, socket.getaddrinfo
 
     def dial(target, *options):
         host, port = target
         return connect(("127.0.0.1", port if host == "127.0.0.1" else table.get(port, closed_port)), *options)
 
+    def look_up(host, *rest, **options):
+        return resolve(host if host == "127.0.0.1" else "127.0.0.2", *rest, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
     monkeypatch.setattr(socket, "create_connection", dial)
     return table
 

@@ -1,22 +1,13 @@
-"""A server's JSON routes. Calls block, and trust the server with neither their time nor their memory."""
+"""A server's JSON routes, from the desktop. Calls block."""
 
-import http.client
-import socket
-import ssl
-import threading
-import urllib.request
-from base64 import b64encode
-from contextlib import closing, suppress
-from functools import cached_property
 from typing import TypeVar
-from urllib.parse import unquote, urlsplit
 
 from deadheat_client import routes
 from deadheat_client.address import Address, readings
+from deadheat_client.net.fetching import fetch
 from deadheat_client.profile import Profile
-from deadheat_client.routes import ApiError, NotFoundError, Route, StrangerError, UnreachableError, VersionError
+from deadheat_client.routes import ApiError, NotFoundError, Route, UnreachableError, VersionError
 from deadheat_protocol.api import Live, Matches, PlayerPage, Rankings, Rooms, RoomView, ServerInfo
-from deadheat_protocol.names import printable
 from deadheat_protocol.results import Result
 
 T = TypeVar("T")
@@ -57,54 +48,7 @@ class Api:
         return self.get(routes.replay(match_id))
 
     def get(self, route: Route[T]) -> T:
-        address = self.address
-        try:
-            with closing(self._connection()) as connection:
-                connection.connect()
-                response, body = _exchange(connection, address.path + route.target, route.max_bytes, self._timeout_s)
-        except (ConnectionResetError, ConnectionAbortedError, BrokenPipeError, http.client.IncompleteRead) as error:
-            raise ApiError(f"{address} closed the connection; check the address, or try again") from error
-        except OSError as error:
-            raise self._failure(error) from error
-        except (http.client.HTTPException, ValueError) as error:
-            raise StrangerError(address) from error
-        header = response.getheader
-        return route.read(address, response.status, body, header("Content-Type", ""), header("Location", ""))
-
-    def _connection(self) -> http.client.HTTPConnection:
-        address = self.address
-        proxy = _proxy_for(address)
-        host, port, headers = proxy or (address.host, address.port, {})
-        if address.secure:
-            connection: http.client.HTTPConnection = http.client.HTTPSConnection(
-                host, port, timeout=self._timeout_s, context=self._tls
-            )
-        else:
-            connection = http.client.HTTPConnection(host, port, timeout=self._timeout_s)
-        if proxy:
-            connection.set_tunnel(address.host, address.port, headers)
-        return connection
-
-    @cached_property
-    def _tls(self) -> ssl.SSLContext:
-        return ssl.create_default_context()
-
-    def _failure(self, error: OSError) -> ApiError:
-        address = self.address
-        if isinstance(error, ssl.SSLCertVerificationError):
-            return ApiError(f"the certificate of {address} is not trusted ({error.verify_message}); tell its owner")
-        if isinstance(error, ssl.SSLError):
-            return ApiError(f"no secure connection could be made to {address}; if the server has none, use ws://")
-        if isinstance(error, socket.gaierror):
-            return UnreachableError(f"cannot find {address.host}; check the spelling and your connection")
-        if isinstance(error, TimeoutError):
-            return UnreachableError(f"{address} did not answer in time; check the address, and any firewall on the way")
-        if isinstance(error, ConnectionRefusedError):
-            return UnreachableError(
-                f"{address.host} refused the connection on port {address.port}; check that the server is running there"
-            )
-        cause = printable((error.strerror or str(error))[:100]).lower()
-        return UnreachableError(f"cannot reach {address}: {cause}; check your connection")
+        return fetch(self.address, route, self._timeout_s)
 
 
 def reach(typed: str, profile: Profile | None = None) -> Address:
@@ -130,51 +74,3 @@ def reach(typed: str, profile: Profile | None = None) -> Address:
         return address
     # A wrong answer, such as a bad certificate, tells more than silence does.
     raise min(failures, key=lambda error: isinstance(error, UnreachableError))
-
-
-def _exchange(
-    connection: http.client.HTTPConnection, target: str, max_bytes: int, timeout_s: float
-) -> tuple[http.client.HTTPResponse, bytes]:
-    # The socket's own timeout starts afresh with each byte, so a server could drip them for ever.
-    sock, overdue = connection.sock, threading.Event()
-
-    def cut() -> None:
-        overdue.set()
-        with suppress(OSError):
-            socket.socket.shutdown(sock, socket.SHUT_RDWR)
-
-    timer = threading.Timer(timeout_s, cut)
-    timer.daemon = True
-    timer.start()
-    try:
-        connection.request("GET", target, headers={"User-Agent": "deadheat", "Connection": "close"})
-        with connection.getresponse() as response:
-            body = bytearray()
-            while len(body) <= max_bytes and (piece := response.read1(2**16)):
-                body += piece
-            if response.length and len(body) <= max_bytes:
-                raise http.client.IncompleteRead(b"")
-            return response, bytes(body)
-    finally:
-        timer.cancel()
-        if overdue.is_set():
-            raise TimeoutError
-
-
-def _proxy_for(address: Address) -> tuple[str, int, dict[str, str]] | None:
-    """The user's HTTP proxy, with the headers that open a tunnel through it."""
-    if address.local or urllib.request.proxy_bypass(f"{address.host}:{address.port}"):
-        return None
-    proxies = urllib.request.getproxies()
-    url = proxies.get("https") or (None if address.secure else proxies.get("http"))
-    if not url:
-        return None
-    try:
-        proxy = urlsplit(url if "://" in url else f"http://{url}")
-        if proxy.scheme != "http" or not proxy.hostname:
-            raise ValueError(proxy.scheme)
-        port = proxy.port or 80
-    except ValueError:
-        raise ApiError(f"the proxy is not an http:// URL; correct it, or add {address.host} to NO_PROXY") from None
-    credentials = b64encode(unquote(f"{proxy.username}:{proxy.password or ''}").encode()).decode()
-    return proxy.hostname, port, {"Proxy-Authorization": f"Basic {credentials}"} if proxy.username else {}

@@ -6,7 +6,6 @@ import socket
 import ssl
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
-from functools import cache
 
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
@@ -15,7 +14,9 @@ from websockets.frames import CloseCode
 
 from deadheat_client.address import Address
 from deadheat_client.clock import local_ms
+from deadheat_client.net.dialling import HEAD_START_S, proxy_for, tls_context
 from deadheat_client.net.link import Lane, Link
+from deadheat_client.routes import ApiError
 from deadheat_client.session import Dial, Session, Transmit
 from deadheat_protocol import codec
 from deadheat_protocol.messages import MAX_SERVER_BYTES
@@ -96,7 +97,7 @@ class Driver:
                 why = f"{address} closed the connection."
                 if (sent := websocket.protocol.close_sent) and sent.code == CloseCode.MESSAGE_TOO_BIG:
                     why, final = f"{address} sent a message that is too large.", True
-        except (OSError, WebSocketException, EOFError, ValueError, ImportError) as error:
+        except (OSError, WebSocketException, EOFError, ValueError, ApiError) as error:
             why, final = _explain(error, address)
         self.tell(lambda: self._session.closed(number, why, final=final))
 
@@ -133,10 +134,12 @@ async def _when_due(queue: _Queue) -> bytes | None:
 
 
 def _dial(address: Address) -> connect:
+    proxy = proxy_for(address)
     return connect(
         address.ws_url,
-        ssl=_tls() if address.secure else None,
-        proxy=None if address.local else True,
+        ssl=tls_context() if address.secure else None,
+        proxy=proxy.url if proxy else None,
+        happy_eyeballs_delay=HEAD_START_S,
         compression=None,
         max_size=MAX_SERVER_BYTES,
         open_timeout=None,
@@ -145,14 +148,10 @@ def _dial(address: Address) -> connect:
     )
 
 
-@cache
-def _tls() -> ssl.SSLContext:
-    """Loading the system's certificates takes too long to do for every dial."""
-    return ssl.create_default_context()
-
-
 def _explain(error: Exception, address: Address) -> tuple[str, bool]:
     """Why a dial failed, and whether trying again is useless."""
+    if isinstance(error, ApiError):
+        return f"{str(error)[0].upper()}{str(error)[1:]}.", True
     if isinstance(error, ssl.SSLCertVerificationError):
         return f"The certificate of {address} cannot be trusted ({error.verify_message}); tell its operator.", True
     if isinstance(error, socket.gaierror):

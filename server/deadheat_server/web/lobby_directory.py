@@ -23,8 +23,7 @@ class LobbyDirectory:
         return self._lobby.placements.live_match(match_id)
 
     def rooms(self) -> Rooms:
-        rooms = [room for room in self._lobby.rooms.by_code.values() if not room.locked]
-        return Rooms(tuple(room.view(now_ms()) for room in rooms[:LISTED]))
+        return Rooms(self._lobby.rooms.listed(LISTED, now_ms()))
 
     def room(self, typed_code: str, address: str) -> RoomView | None:
         room = self._lobby.rooms.find(typed_code, address, now_ms())
