@@ -36,6 +36,7 @@ def test_dropped_stream_is_neither_listed_nor_read():
 
 def test_stream_that_is_saved_at_every_change_waits_for_the_store_as_one_request():
     town = Town()
+    town.run(500)
     town.host.store.away = True
     journal = town.host.router.journal
     for change in range(100):
