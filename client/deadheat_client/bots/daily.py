@@ -1,0 +1,27 @@
+"""An autopilot that plays today's challenge, and no opponent."""
+
+from deadheat_client.bots.autopilot import Autopilot
+from deadheat_protocol import messages
+from deadheat_protocol.daily import StartTry
+from deadheat_protocol.errors import DeadHeatError
+
+_REFUSALS = frozenset(["no_tries_left", "full", "store_away", "busy"])
+
+
+class DailyPilot(Autopilot):
+    """Each of its `matches` is a try. One that is lost with its server is given back, and so is played again."""
+
+    def step(self, now_ms: float) -> float:
+        for notice in self.session.notices:
+            if notice.code in _REFUSALS:
+                raise DeadHeatError(notice.text)
+        if self.session.phase != "online":
+            self._sought = False
+        return super().step(now_ms)
+
+    def _seek(self, status: messages.Status) -> None:
+        if not self.session.server_revision:
+            raise DeadHeatError(f"{self.session.address} has no daily challenge; ask its owner to update it")
+        if self._game and not status.seat and not self._sought:
+            self.session.request(StartTry(self._game))
+            self._sought = True
