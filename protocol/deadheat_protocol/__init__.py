@@ -1,7 +1,7 @@
 """What the server and its clients must agree on. The names below are the public surface."""
 
 # Each of these registers its messages, which must be known before the first one is decoded.
-from deadheat_protocol import daily, social, tournaments  # noqa: F401
+from deadheat_protocol import daily, fair_play, social, tournaments  # noqa: F401
 from deadheat_protocol.catalog import CATALOG, Catalog
 from deadheat_protocol.randomness import between, draw
 from deadheat_protocol.rules import Move, Rules, Setup, Standings, Step, Verdict

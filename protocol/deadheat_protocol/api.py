@@ -66,6 +66,13 @@ class PlayerPage(Struct, frozen=True):
     history: tuple[RatingPoint, ...]
     against: HeadToHead | None
     held: bool = False
+    """Off the rankings, until a moderator clears them."""
+
+
+class Players(Struct, frozen=True):
+    """`/api/players?search=`, best first."""
+
+    players: tuple[Player, ...]
 
 
 class LivePlayer(Struct, frozen=True):

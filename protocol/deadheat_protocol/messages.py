@@ -120,6 +120,12 @@ class RoomOptions(FromClient, tag="room_options", frozen=True):
     locked: bool | None = None
 
 
+class AddBot(FromClient, tag="add_bot", frozen=True):
+    """Seat a bot that the server plays itself. It is removed like any member."""
+
+    skill: Label
+
+
 class NewCode(FromClient, tag="new_code", frozen=True):
     pass
 

@@ -19,7 +19,8 @@ from deadheat_server.core.lobby.placement import Change, Placements
 from deadheat_server.core.lobby.privacy import PrivacyChoices
 from deadheat_server.core.lobby.rated_policy import RatedPolicy
 from deadheat_server.core.lobby.room import Room
-from deadheat_server.core.lobby.rooms import REQUESTS, Rooms, check_games
+from deadheat_server.core.lobby.room_controls import RoomControls
+from deadheat_server.core.lobby.rooms import Rooms, check_games
 from deadheat_server.core.lobby.updates import Updates
 from deadheat_server.core.records import Account, Moderation, as_shown
 from deadheat_server.core.services import Services
@@ -48,8 +49,10 @@ class Lobby:
         self._broadcasts = Broadcasts(self.connected, self.duels.queue, placements)
         privacy = PrivacyChoices(services, self.guests, self.updates)
         self._challenges = Challenges(self.guests, self.duels, privacy, self.updates, self._why_engaged)
-        for feature in (privacy, self._challenges, Phrases(self.guests, self.rooms, placements, privacy, self.updates)):
-            self.add(feature)
+        self.add(privacy)
+        self.add(self._challenges)
+        self.add(Phrases(self.guests, self.rooms, placements, privacy, self.updates))
+        self.add(RoomControls(services, self.rooms, placements, self.updates))
 
     # For features.
 
@@ -112,8 +115,6 @@ class Lobby:
         self.updates.touch([guest])
         if feature := self._handlers.get(type(message)):
             feature.receive(guest, message, now_ms)
-        elif isinstance(message, REQUESTS):
-            self.rooms.ask(guest, message, now_ms)
         elif isinstance(message, messages.Cancel):
             self.duels.cancel(guest, now_ms)
         elif isinstance(message, messages.Accept):

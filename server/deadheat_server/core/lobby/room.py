@@ -11,6 +11,7 @@ from deadheat_protocol.results import Player, Result
 from deadheat_server.core.effects import RefusedError
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.placement import Placements
+from deadheat_server.core.lobby.room_bots import RoomBot
 from deadheat_server.core.lobby.seating import Seating
 from deadheat_server.core.lobby.tally import Tally
 
@@ -47,9 +48,14 @@ class Room:
         self._placements, self._changed = placements, changed
 
     @property
+    def clients(self) -> list[Guest]:
+        """The members who are not the server's own bots. Without any, the room is vacant."""
+        return [guest for guest in self.members if not isinstance(guest, RoomBot)]
+
+    @property
     def acting_owner(self) -> Guest:
         """The owner, or else the person who has been in the room longest. A bot gives way to any person."""
-        return min(self.members, key=lambda guest: (guest.player.bot, guest.player.id != self.owner))
+        return min(self.clients, key=lambda guest: (guest.player.bot, guest.player.id != self.owner))
 
     @property
     def winner(self) -> Player | None:
@@ -68,7 +74,7 @@ class Room:
 
     def settle_owner(self) -> None:
         """Call it when the members have changed."""
-        if self.members and self.owner not in self.seating.absent:
+        if self.clients and self.owner not in self.seating.absent:
             self.owner = self.acting_owner.player.id
         self.touch()
 
@@ -80,7 +86,6 @@ class Room:
 
     def keep_out(self, player_id: str) -> None:
         self.removed = [*self.removed, player_id][-MOST_REMOVED:]
-        self.tally.scores.pop(player_id, None)
 
     def set_ready(self, guest: Guest, *, ready: bool) -> None:
         self.members[guest].ready = ready and self.members[guest].seated
@@ -98,8 +103,8 @@ class Room:
         if self.match or self._is_held():
             self.deadline_ms = None
             return []
-        ready = [guest for guest, member in self.members.items() if member.ready and guest.connection is not None]
-        if len(ready) >= 2 and len(ready) == len(self.seating.seated()):
+        ready = [guest for guest in self.members if self._is_ready(guest) and not _is_away(guest)]
+        if len(ready) >= 2 and ready == self.seating.seated() and not all(isinstance(g, RoomBot) for g in ready):
             return ready
         # Bots are always ready, so they alone do not hurry anyone.
         if len(ready) < 2 or all(guest.player.bot for guest in ready):
@@ -165,18 +170,13 @@ class Room:
 
     def _show(self, guest: Guest) -> Member:
         player, member, score = guest.player, self.members[guest], self.tally.of(guest.player)
-        away = guest.connection is None
+        ready, away = self._is_ready(guest), _is_away(guest)
         return Member(
-            player.id,
-            player.name,
-            player.bot,
-            member.seated,
-            member.ready,
-            away,
-            score.wins,
-            score.points,
-            member.marker,
+            player.id, player.name, player.bot, member.seated, ready, away, score.wins, score.points, member.marker
         )
+
+    def _is_ready(self, guest: Guest) -> bool:
+        return self.members[guest].seated if isinstance(guest, RoomBot) else self.members[guest].ready
 
     def _set_game(self, game: str) -> None:
         if game != self.game:
@@ -189,4 +189,8 @@ class Room:
 
     def _owner_can_undo(self) -> bool:
         """A room that passes to a client too old to open its door or lift its hold would be stuck for good."""
-        return not self.members or self.acting_owner.revision > 0
+        return not self.clients or self.acting_owner.revision > 0
+
+
+def _is_away(guest: Guest) -> bool:
+    return guest.connection is None and not isinstance(guest, RoomBot)

@@ -1,9 +1,8 @@
-"""All rooms: their codes, who is in which, and what members may ask of theirs."""
+"""All rooms: their codes, who is in which, and when their matches start."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 
-from deadheat_protocol import messages
 from deadheat_protocol.api import RoomView
 from deadheat_protocol.names import CODE_LENGTH, CODE_LETTERS, TextError, clean_code
 from deadheat_server.core.effects import RefusedError
@@ -12,8 +11,8 @@ from deadheat_server.core.lobby.guesses import WRONG_CODES_MS, Guesses
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.placement import Placements
 from deadheat_server.core.lobby.room import MAX_MEMBERS, Options, Room
+from deadheat_server.core.lobby.room_bots import RoomBot
 from deadheat_server.core.lobby.saved_rooms import SavedRooms
-from deadheat_server.core.lobby.tally import Tally
 from deadheat_server.core.lobby.updates import Updates
 from deadheat_server.core.rate_limits import AddressBuckets
 from deadheat_server.core.services import Services
@@ -23,18 +22,6 @@ NEW_ROOMS = 120
 RETURN_MS = 600_000
 """A member who lost their connection, or their server, is put back in their room if they log in within this time."""
 _CODE_TRIES = 100
-
-REQUESTS = (
-    messages.LeaveRoom,
-    messages.Ready,
-    messages.SetRoom,
-    messages.RoomOptions,
-    messages.Remove,
-    messages.Readmit,
-    messages.Swap,
-    messages.NewCode,
-    messages.ResetTally,
-)
 
 
 class Rooms:
@@ -85,7 +72,7 @@ class Rooms:
 
     def find(self, typed_code: str, address: str, now_ms: int) -> Room | None:
         room = self._look_up(typed_code, address, now_ms)
-        return room if room and room.members else None
+        return room if room and room.clients else None
 
     def listed(self, most: int, now_ms: int) -> tuple[RoomView, ...]:
         """The rooms that anyone may walk into."""
@@ -137,21 +124,11 @@ class Rooms:
         self._absent[guest.player.id] = room, now_ms
         return self._settle(room)
 
-    def ask(self, guest: Guest, request: messages.FromClient, now_ms: int) -> None:
-        """Carry out one of the `REQUESTS`."""
-        room = self.by_guest.get(guest)
-        if isinstance(request, messages.LeaveRoom):
-            return self.leave(guest)
-        if room is None:
-            raise RefusedError("not_in_room", "You are not in a room.")
-        if isinstance(request, messages.Ready):
-            check_games(guest, (room.game,))
-            room.set_ready(guest, ready=request.ready)
-        elif guest is room.acting_owner:
-            self._obey(guest, room, request, now_ms)
-        else:
-            raise RefusedError("not_owner", "Only the room's owner can do that.")
-        return room.touch()
+    def change_code(self, room: Room, owner: Guest, now_ms: int) -> None:
+        code = self._new_code(owner, now_ms)
+        self._saved.drop(room.code)
+        self.by_code[code] = self.by_code.pop(room.code)
+        room.code = code
 
     def touch(self, guest: Guest) -> None:
         if room := self.by_guest.get(guest):
@@ -171,46 +148,24 @@ class Rooms:
                 self._starting.pop(room, None)
         for room in self._changed:
             self._updates.touch(room.members)
-            if room.members or room.seating.absent:
+            if room.clients or room.seating.absent:
                 self._saved.save(room)
         self._changed.clear()
-
-    def _obey(self, owner: Guest, room: Room, request: messages.FromClient, now_ms: int) -> None:
-        match request:
-            case messages.SetRoom(game, locked):
-                playlist = None if game == room.game else (game,)
-                self._set_options(owner, room, messages.RoomOptions(playlist, locked=locked))
-            case messages.RoomOptions():
-                self._set_options(owner, room, request)
-            case messages.Remove(player_id):
-                removed = room.find(player_id)
-                if removed is not owner:
-                    room.keep_out(player_id)
-                self.leave(removed)
-                self._updates.tell([removed], "removed", "The owner removed you from the room.")
-            case messages.Readmit():
-                room.removed = []
-            case messages.Swap(seat, unseat):
-                room.seating.swap(room.find(seat) if seat else None, room.find(unseat) if unseat else None)
-            case messages.NewCode():
-                code = self._new_code(owner, now_ms)
-                self._saved.drop(room.code)
-                self.by_code[code] = self.by_code.pop(room.code)
-                room.code = code
-            case messages.ResetTally():
-                room.tally = Tally()
-
-    def _set_options(self, owner: Guest, room: Room, request: messages.RoomOptions) -> None:
-        check_games(owner, request.playlist or ())
-        room.set_options(request)
-        if request.locked and room.match:
-            self._placements.unlist(room.match)
 
     def _start(self, room: Room, guests: list[Guest], now_ms: int) -> None:
         if any(guest.player.id in self._placements.by_player for guest in guests):
             return
-        listed, markers = not room.locked, room.markers(guests)
-        placement = self._placements.place(guests, room.game, room, now_ms, rated=False, listed=listed, markers=markers)
+        skills = tuple(guest.skill if isinstance(guest, RoomBot) else None for guest in guests)
+        placement = self._placements.place(
+            guests,
+            room.game,
+            room,
+            now_ms,
+            rated=False,
+            listed=not room.locked,
+            markers=room.markers(guests),
+            house=skills if any(skills) else (),
+        )
         if placement:
             room.begin(placement.order.match)
             room.touch()
@@ -256,7 +211,7 @@ class Rooms:
     def _settle(self, room: Room) -> None:
         """File a room whose members have changed as open, vacant or gone."""
         room.settle_owner()
-        if room.members:
+        if room.clients:
             self._vacant.pop(room.code, None)
             self.by_code[room.code] = room
             return

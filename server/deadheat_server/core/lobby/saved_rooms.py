@@ -6,7 +6,9 @@ from msgspec import Struct
 
 from deadheat_protocol import codec
 from deadheat_protocol.errors import MalformedError
+from deadheat_protocol.results import Player
 from deadheat_server.core.lobby.room import Options, Room
+from deadheat_server.core.lobby.room_bots import RoomBot
 from deadheat_server.core.lobby.seating import Membership
 from deadheat_server.core.lobby.tally import Tally
 from deadheat_server.core.rate_limits import HOUR_MS
@@ -25,6 +27,8 @@ class _Saved(Struct, frozen=True):
     removed: list[str]
     tally: Tally
     match: str | None
+    bots: list[tuple[Player, str]]
+    """The server's own among the members, each with its skill."""
 
 
 class SavedRooms:
@@ -36,7 +40,9 @@ class SavedRooms:
         """Most changes, such as getting ready, are to nothing that is kept, and write nothing."""
         everyone = room.seating.absent | {guest.player.id: member for guest, member in room.members.items()}
         members = {player_id: Membership(member.marker, member.benched) for player_id, member in everyone.items()}
-        event = codec.pack(_Saved(room.options, room.game, room.owner, members, room.removed, room.tally, room.match))
+        bots = [(guest.player, guest.skill) for guest in room.members if isinstance(guest, RoomBot)]
+        saved = _Saved(room.options, room.game, room.owner, members, room.removed, room.tally, room.match, bots)
+        event = codec.pack(saved)
         if self._written.get(room.code) != event:
             self._written[room.code] = event
             self._journal.replace(_PREFIX + room.code, [codec.pack(self._wall_ms()), event])
@@ -56,7 +62,7 @@ class SavedRooms:
                     continue
                 if saved := self._unpack(events):
                     self._written[code] = events[1]
-                    rooms.append(_restore(make_room(code, saved.options, saved.owner), saved))
+                    rooms.append(self._restore(make_room(code, saved.options, saved.owner), saved))
                 else:
                     self._journal.drop(stream)
             then(rooms, now_ms)
@@ -72,8 +78,9 @@ class SavedRooms:
         playable = saved.game in saved.options.playlist and all(g in self._catalog for g in saved.options.playlist)
         return saved if playable and self._wall_ms() - saved_ms < STALE_MS else None
 
-
-def _restore(room: Room, saved: _Saved) -> Room:
-    room.game, room.removed, room.tally, room.match = saved.game, saved.removed, saved.tally, saved.match
-    room.seating.absent = saved.members
-    return room
+    def _restore(self, room: Room, saved: _Saved) -> Room:
+        room.game, room.removed, room.tally, room.match = saved.game, saved.removed, saved.tally, saved.match
+        room.seating.absent = saved.members
+        for player, skill in saved.bots:
+            room.seating.add(RoomBot(player, skill, self._catalog))
+        return room

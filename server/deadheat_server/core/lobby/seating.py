@@ -7,6 +7,7 @@ from msgspec import Struct
 from deadheat_protocol.rules import MAX_SEATS
 from deadheat_server.core.effects import RefusedError
 from deadheat_server.core.lobby.guest import Guest
+from deadheat_server.core.lobby.room_bots import RoomBot
 
 
 class Membership(Struct):
@@ -55,12 +56,12 @@ class Seating:
             self._seat(seat)
 
     def take_turns(self, places: Mapping[str, int | None]) -> None:
-        """Those who have watched longest replace those who sat the match out, then the longest seated, last first."""
+        """The longest watchers replace bots, then any who sat the match out, then the longest seated, last first."""
         self._turn += 1
 
-        def claim_to_stay(guest: Guest) -> tuple[bool, int, int]:
+        def claim_to_stay(guest: Guest) -> tuple[bool, bool, int, int]:
             place = places.get(guest.player.id)
-            return place is not None, self.members[guest].since_turn, -(place or 0)
+            return not isinstance(guest, RoomBot), place is not None, self.members[guest].since_turn, -(place or 0)
 
         for guest in self._waiting()[: MAX_SEATS - len(self.seated())]:
             self._seat(guest)
