@@ -4,12 +4,11 @@ import argparse
 import asyncio
 from typing import NoReturn
 
-from deadheat_server.admin import backups, moderation, set_aside
+from deadheat_server.admin import backups, fair_play, moderation, set_aside
 from deadheat_server.admin.stores import opened_store
 from deadheat_server.config.loading import ConfigError, load_settings
 from deadheat_server.config.settings import Settings
 
-_PLAYER = "a player's id, name, or name#tag"
 _ONLY_READING = {"players", "bans", "export"}
 
 
@@ -27,6 +26,9 @@ async def _run(arguments: argparse.Namespace, settings: Settings) -> None:
         return
     if arguments.action == "verify":
         backups.verify_backup(arguments.file)
+        return
+    if arguments.action in fair_play.ACTIONS:
+        await fair_play.run(arguments, settings)
         return
     async with opened_store(settings, "read" if arguments.action in _ONLY_READING else "write") as store:
         match arguments.action:
@@ -74,10 +76,13 @@ def _parser() -> argparse.ArgumentParser:
     players.add_argument("--json", action="store_true", help="one JSON object a line")
     action("bans", "list the banned players and addresses")
     for name, text in (("ban", "shut a player or an address out"), ("unban", "lift a ban")):
-        action(name, text).add_argument("target", help=f"{_PLAYER}; or an address or network, such as 203.0.113.0/24")
+        action(name, text).add_argument(
+            "target", help=f"{moderation.PLAYER_HELP}; or an address or network, such as 203.0.113.0/24"
+        )
     reset = action("reset-name", "take a name from a player, in the past as well as from now on")
-    reset.add_argument("player", help=_PLAYER)
+    reset.add_argument("player", help=moderation.PLAYER_HELP)
     reset.add_argument("name", nargs="?", help="an earlier name of theirs (default: the present one)")
+    fair_play.add_actions(action)
     action("export", "write a backup").add_argument("file", help="the file to write, or - for standard output")
     action("import", "fill a new store from a backup").add_argument("file", help="the backup, or - for standard input")
     verify = action("verify", "read a backup through, and say what it holds")

@@ -1,0 +1,69 @@
+"use strict";
+
+// The secret stays in this tab's storage, which no other origin can read, and goes only in the body of a POST.
+const SECRET = "deadheat-moderator-secret";
+const [signIn, cases, trouble] = ["sign-in", "cases", "trouble"].map((id) => document.getElementById(id));
+let searched = "";
+
+function signOut() {
+  sessionStorage.removeItem(SECRET);
+  cases.replaceChildren();
+  signIn.hidden = false;
+}
+
+async function send(fields = {}) {
+  const body = new URLSearchParams({ ...fields, search: searched, secret: sessionStorage.getItem(SECRET) });
+  cases.inert = true;
+  try {
+    const response = await fetch(location.pathname, { method: "POST", body });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (response.ok) {
+      cases.replaceChildren(...page.body.childNodes);
+      signIn.hidden = true;
+      trouble.textContent = "";
+    } else {
+      trouble.textContent = page.querySelector("main p")?.textContent ?? `The server answered ${response.status}.`;
+      if (response.status === 403 || !cases.hasChildNodes()) signOut();
+    }
+  } catch {
+    trouble.textContent = "The server did not answer. Check that it is running, and try again.";
+  }
+  cases.inert = false;
+}
+
+// A link brings the secret after its "#", which a browser sends to no server.
+function start() {
+  if (location.hash) {
+    sessionStorage.setItem(SECRET, decodeURIComponent(location.hash.slice(1)));
+    history.replaceState(null, "", location.pathname);
+  }
+  if (sessionStorage.getItem(SECRET)) send();
+  else signOut();
+}
+
+signIn.addEventListener("submit", (event) => {
+  event.preventDefault();
+  sessionStorage.setItem(SECRET, signIn.elements.secret.value);
+  signIn.reset();
+  send();
+});
+
+cases.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  searched = document.getElementById("search").value;
+  await send();
+  document.getElementById("search")?.focus();
+});
+
+cases.addEventListener("click", async ({ target }) => {
+  const { asks, ...fields } = target.closest("button")?.dataset ?? {};
+  if ("signOut" in fields) signOut();
+  else if ("refresh" in fields) send();
+  else if (fields.action && (!asks || confirm(asks))) {
+    await send(fields);
+    document.getElementById("outcome")?.focus();
+  }
+});
+
+addEventListener("hashchange", start);
+start();
