@@ -13,7 +13,7 @@ from deadheat_protocol.timing import TICK_HZ
 from deadheat_server.cluster.mailboxes import LocalMailboxes
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.effects import Close, ConnectionId, Effect, Keep, Send, SignIn
-from deadheat_server.core.wiring import build_core
+from deadheat_server.core.wiring import Core
 from sim.store import MemoryStore
 
 STORE_MS = 5
@@ -73,7 +73,7 @@ class Host:
         for socket in self._sockets.values():
             socket.write(None)
         self._sockets.clear()
-        self.router = build_core(
+        core = Core(
             "node",
             self._settings,
             self._catalog,
@@ -82,9 +82,8 @@ class Host:
             wall_ms=lambda: self._wall_origin_ms + self._now_ms,
             random_bytes=self._world.random.randbytes,
         )
-        assert self.router.lobby
-        assert self.router.node
-        self.lobby, self.node = self.router.lobby, self.router.node
+        assert core.router.node
+        self.router, self.lobby, self.node = core.router, core.open_lobby(), core.router.node
 
     def set_clock(self, utc: str) -> None:
         """Set the wall clock, which then runs on with the world's time."""

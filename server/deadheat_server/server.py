@@ -1,28 +1,45 @@
 """A running server: the deciding parts joined to sockets, the clock and the store."""
 
 import asyncio
+import logging
 import secrets
-from contextlib import AsyncExitStack
-from typing import Self
+from contextlib import AsyncExitStack, suppress
+from typing import TYPE_CHECKING, Self
 
 from deadheat_protocol.catalog import CATALOG, Catalog
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_server.cluster.mailboxes import LocalMailboxes, Mailboxes
+from deadheat_protocol.messages import Error
+from deadheat_server.cluster.lease import RENEW_MS
+from deadheat_server.cluster.mailboxes import LocalMailboxes
 from deadheat_server.config.loading import data_folder
 from deadheat_server.config.settings import Settings
-from deadheat_server.core.effects import Fault, Keep, SignIn, dismiss
-from deadheat_server.core.wiring import build_core
+from deadheat_server.core.effects import Fault, Keep, Send, SignIn
+from deadheat_server.core.router import STANDING_BY
+from deadheat_server.core.wiring import Core
 from deadheat_server.gateway import Gateway
 from deadheat_server.runtime.clock import now_ms, wall_ms
+from deadheat_server.runtime.health import Health
+from deadheat_server.runtime.open_lobby import OpenLobby
 from deadheat_server.runtime.store_jobs import StoreJobs
 from deadheat_server.runtime.ticker import Ticker
-from deadheat_server.store import open_store
+from deadheat_server.store import StoreError, open_store, sqlite_path
 from deadheat_server.store.outbox import Outbox
 from deadheat_server.telemetry.metrics import Metrics
 from deadheat_server.web import Site
 from deadheat_server.web.answers import Page, problem
 from deadheat_server.web.lobby_directory import LobbyDirectory
 from deadheat_server.web.request import Request
+
+if TYPE_CHECKING:
+    from deadheat_server.cluster.redis import RedisMailboxes
+    from deadheat_server.cluster.redis_lease import RedisLease
+
+log = logging.getLogger(__name__)
+
+ABORT_S = 10
+"""An abort finishes within this time, whatever has become of its matches."""
+
+_OK = Page(200, "text/plain", b"ok\n")
 
 
 class Server:
@@ -35,9 +52,11 @@ class Server:
         self._settings, self._catalog = settings, catalog
         self._id = secrets.token_hex(6)
         self._stack = AsyncExitStack()
-        self._draining = False
         self._finished = asyncio.Event()
-        self._site: Site | None = None
+        self._lease: RedisLease | None = None
+        self._channels: RedisMailboxes | None = None
+        self._lobby: OpenLobby | None = None
+        self._lan_addresses: tuple[str, ...] = ()
 
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack:
@@ -52,12 +71,13 @@ class Server:
 
     def drain(self) -> None:
         """Take no new matches, and finish once the running ones are recorded."""
-        self._draining = True
+        self._health.stopping = True
         if node := self._router.node:
             node.drain()
 
     def abort(self) -> None:
         """End the running matches now, unrated, and finish."""
+        self._stack.callback(asyncio.get_running_loop().call_later(ABORT_S, self._finished.set).cancel)
         self.drain()
         if node := self._router.node:
             self._gateway.carry_out(node.abort_all(now_ms()))
@@ -67,56 +87,109 @@ class Server:
         await self._finished.wait()
 
     async def _start(self, stack: AsyncExitStack) -> None:
-        settings, catalog = self._settings, self._catalog
+        settings = self._settings
         _check_role(settings)
-        self._store = await open_store(settings)
-        stack.push_async_callback(self._store.close)
-        await self._store.note_proxies(settings.trusted_proxy)
-        self._outbox = await stack.enter_async_context(Outbox(data_folder(settings) / "outbox", self._store))
-        mailboxes = await self._open_mailboxes(stack)
-        router = self._router = build_core(
-            self._id, settings, catalog, mailboxes, now_ms=now_ms(), wall_ms=wall_ms, random_bytes=secrets.token_bytes
-        )
-        node, directory = router.node, None
-        if router.lobby:
-            directory = LobbyDirectory(self._id, settings, catalog, router.lobby)
-            self._site = Site(self._store, directory, catalog, settings)
-        self._metrics = Metrics(router, self._outbox)
-        gateway = self._gateway = Gateway(settings, router, self._respond, self._carry_out)
-        self._jobs = StoreJobs(self._store, self._outbox, router, gateway.admission, gateway.carry_out)
+        await self._open_storage(stack)
+        summary = await self._store.summary()
+        if sqlite_path(settings) is None:
+            await self._join_cluster(stack)
+        self._build()
         await self._jobs.obey_moderation()
+        await asyncio.gather(self._health.check_store(), self._health.check_outbox())
         host = "0.0.0.0" if settings.lan and settings.host == Settings().host else settings.host
         self.port = await self._gateway.listen(host, settings.port)
         self.url = f"ws://[{host}]:{self.port}" if ":" in host else f"ws://{host}:{self.port}"
-        if node and settings.role == "match":
-            node.address = settings.public_url or self.url
-        if router.lobby:
-            router.lobby.placements.lobby_url = settings.public_url or self.url
-        stack.push_async_callback(self._stop)
-        self._ticker = Ticker(self._tick)
-        self._jobs.start()
-        if settings.lan and directory:
+        log.info("opened %s store at %s (%s)", "a new" if self._store.is_new else "the", self._store.location, summary)
+        if announce := settings.lan and settings.role != "match":
             from deadheat_server.gateway.mdns import announced, lan_addresses  # noqa: PLC0415
 
-            directory.addresses = lan_addresses(self.port)
+            self._lan_addresses = lan_addresses(self.port)
+        self._run()
+        stack.push_async_callback(self._stop)
+        if announce:
             await stack.enter_async_context(announced(settings.name, self._id, self.port))
 
-    async def _open_mailboxes(self, stack: AsyncExitStack) -> Mailboxes:
-        if self._settings.role == "all":
-            return LocalMailboxes()
-        from deadheat_server.cluster.redis import RedisMailboxes  # noqa: PLC0415
+    async def _open_storage(self, stack: AsyncExitStack) -> None:
+        store = self._store = await open_store(self._settings)
+        stack.push_async_callback(store.close)
+        # A full store can still be read, and the health check says that it is full.
+        with suppress(StoreError):
+            await store.note_proxies(self._settings.trusted_proxy)
+        self._outbox = await stack.enter_async_context(Outbox(data_folder(self._settings) / "outbox", store))
 
-        mailboxes = RedisMailboxes(self._settings.store or "", self._id if self._settings.role == "match" else None)
-        await stack.enter_async_context(mailboxes.running())
-        return mailboxes
+    async def _join_cluster(self, stack: AsyncExitStack) -> None:
+        # Importing redis takes longer than the rest of a server's start.
+        from deadheat_server.cluster.redis import RedisMailboxes  # noqa: PLC0415
+        from deadheat_server.cluster.redis_lease import LEASE_KEY, RedisLease  # noqa: PLC0415
+
+        url, role = self._settings.store or "", self._settings.role
+        if role != "match":
+            self._lease = await stack.enter_async_context(RedisLease(url, self._id))
+            self._store.require_lease(LEASE_KEY, self._id)
+        if role != "all":
+            self._channels = RedisMailboxes(url, self._lease or self._id)
+            await stack.enter_async_context(self._channels.running())
+
+    def _build(self) -> None:
+        settings, catalog, store, outbox = self._settings, self._catalog, self._store, self._outbox
+        mailboxes = self._channels or LocalMailboxes()
+        self._core = Core(
+            self._id, settings, catalog, mailboxes, now_ms=now_ms(), wall_ms=wall_ms, random_bytes=secrets.token_bytes
+        )
+        router = self._router = self._core.router
+        self._health = Health(router, catalog, store, outbox, self._channels)
+        self._metrics = Metrics(router, outbox, self._health)
+        gateway = self._gateway = Gateway(settings, router, self._respond, self._carry_out)
+        self._jobs = StoreJobs(settings, store, outbox, router, gateway.admission, gateway.carry_out)
+
+    def _run(self) -> None:
+        if self._router.node and self._settings.role == "match":
+            self._router.node.address = self._settings.public_url or self.url
+        elif self._lease is None or self._lease.leading:
+            self._open_lobby()
+        self._ticker = Ticker(self._tick)
+        self._jobs.tasks.spawn(self._jobs.follow_moderation())
+        self._jobs.tasks.spawn(self._health.watch())
+        if self._lease:
+            self._jobs.tasks.spawn(self._follow_lease(self._lease))
+
+    def _open_lobby(self) -> None:
+        settings, catalog, lobby = self._settings, self._catalog, self._core.open_lobby()
+        lobby.placements.lobby_url = settings.public_url or self.url
+        directory = LobbyDirectory(self._id, settings, catalog, lobby)
+        directory.addresses = self._lan_addresses
+        site = Site(self._store, directory, catalog, settings)
+        self._lobby = OpenLobby(lobby, self._router.journal, site, self._outbox)
+        self._jobs.moderate_lobby()
+
+    async def _follow_lease(self, lease: "RedisLease") -> None:
+        while True:
+            await asyncio.sleep(RENEW_MS / 1000)
+            await lease.ask()
+            if lease.leading and self._lobby is None:
+                log.info("taking over: the lease was free, so this lobby now has the players")
+                self._open_lobby()
+            elif not lease.leading and (lobby := self._lobby):
+                log.warning("another lobby took over while this one was stalled or cut off from Redis")
+                self._lobby = None
+                self._gateway.carry_out(self._router.close_lobby())
+                await lobby.tasks.stop()
 
     async def _stop(self) -> None:
         self._ticker.stop()
         if node := self._router.node:
             node.publish(now_ms())
-        self._gateway.carry_out(dismiss([*self._router.connections], "shutdown", "The server is shutting down."))
+        # The lobby hears how the last matches ended, and notes it in the journal.
+        self._tick(0)
+        farewell = Error("shutdown", "The server is shutting down.", closing=True)
+        self._gateway.carry_out([Send([*self._router.connections], farewell)])
         await self._gateway.close()
-        await self._jobs.stop()
+        await self._jobs.tasks.stop()
+        if lobby := self._lobby:
+            await lobby.journal_jobs.finish()
+            await lobby.tasks.stop()
+            if backlog := self._router.journal.backlog:
+                log.warning("the store did not take the last %d changes to rooms and tournaments", backlog)
 
     def _carry_out(self, effect: SignIn | Keep | Fault) -> None:
         self._jobs.carry_out(effect)
@@ -125,30 +198,26 @@ class Server:
         self._gateway.inbox.tick()
         self._router.counters.tick_lateness.add(late_ms)
         self._gateway.carry_out(self._router.tick(now_ms()))
-        if self._draining and not (self._router.node and self._router.node.matches):
+        if self._lobby:
+            self._lobby.journal_jobs.poll()
+        if self._health.stopping and not (self._router.node and self._router.node.matches):
             self._finished.set()
 
     async def _respond(self, request: Request) -> Page:
-        path = request.path
-        if path == "/metrics":
+        if request.path == "/metrics":
             return self._metrics.page()
-        if path == "/healthz":
-            if self._takes_matches():
-                return Page(200, "text/plain", b"ok\n")
-            return problem(503, "unavailable", "The server is taking no matches.")
-        if self._site is None:
-            return problem(404, "not_found", "This is a match node; the pages are at the lobby's address.")
-        return await self._site.answer(request)
-
-    def _takes_matches(self) -> bool:
-        lobby, node = self._router.lobby, self._router.node
-        if node:
-            return node.room_for > 0
-        return lobby is not None and not self._draining and lobby.placements.open_node(now_ms()) is not None
+        if request.path == "/healthz":
+            failures = " ".join(failure.summary for failure in self._health.failures())
+            return problem(503, "unavailable", f"The server cannot take a match. {failures}") if failures else _OK
+        if self._lobby:
+            return _OK if request.path == "/leading" else await self._lobby.site.answer(request)
+        if self._router.standing_by:
+            return problem(503, "standby", STANDING_BY)
+        return problem(404, "not_found", "This is a match node; the pages are at the lobby's address.")
 
 
 def _check_role(settings: Settings) -> None:
-    if settings.role != "all" and not (settings.store or "").startswith(("redis://", "rediss://")):
+    if settings.role != "all" and sqlite_path(settings):
         raise DeadHeatError(f"--role {settings.role} shares its work through Redis; add --store redis://HOST")
     if settings.role == "match" and not settings.public_url and (settings.lan or settings.host in ("0.0.0.0", "::")):
         raise DeadHeatError("players must be told where to dial this match node; add --public-url")

@@ -22,7 +22,7 @@ from tests.rigs.records import all_records, ratings_from
 from tests.rigs.redis import RedisServer, free_port
 from tests.rigs.stores import opened
 
-GAME = "groove"
+GAME = "breakpoint"
 MOMENTS = ("store away", "result being written", "result just shown", "any time")
 
 
@@ -55,7 +55,7 @@ class Evening:
 
     async def start_server(self):
         place = "--port", self._port, "--store", self.settings.store, "--data-dir", self.folder
-        manner = "--match-seconds", 1, "--max-pair-matches", 10**6, "--until-stdin-closes"
+        manner = "--match-seconds", 2, "--max-pair-matches", 10**6, "--until-stdin-closes"
         started = await asyncio.to_thread(ServerProcess, *place, *manner, stdin=PIPE)
         self._stack.callback(started.process.stdin.close)
         self.server = self._stack.enter_context(started)

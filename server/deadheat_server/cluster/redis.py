@@ -14,8 +14,10 @@ import msgspec
 from redis.exceptions import RedisError
 
 from deadheat_protocol.names import printable
+from deadheat_server.cluster.lease import Lease
 from deadheat_server.cluster.mailboxes import MOST_WAITING, LocalMailboxes, take_all
 from deadheat_server.cluster.messages import Instruction, NodeReport
+from deadheat_server.cluster.redis_lease import LEASE_KEY
 from deadheat_server.cluster.released import released_reports
 from deadheat_server.runtime.clock import now_ms
 from deadheat_server.store.redis.client import connect, location_of
@@ -32,25 +34,31 @@ _INSTRUCTIONS = msgspec.msgpack.Decoder(Instruction)
 
 
 class RedisMailboxes(LocalMailboxes):
-    def __init__(self, url: str, node: str | None) -> None:
-        """`node` is this process's id if it is a node, and None if it is a lobby."""
+    def __init__(self, url: str, owner: str | Lease) -> None:
+        """A node's are opened with its id, and a lobby's with its lease."""
         super().__init__()
         self.trouble: str | None = None
         """Why messages cannot pass, while they cannot."""
-        self._url, self._node = url, node
+        self.lobby_seen_ms = now_ms()
+        """For a node: when some lobby last held the lease."""
+        self._url = url
+        self._node = owner if isinstance(owner, str) else None
+        self._lease = owner if isinstance(owner, Lease) else None
         # Channels are shared by all the databases of one Redis.
         self._prefix = f"deadheat:{location_of(url).rpartition('/')[2]}:{CONTRACT_VERSION}"
-        self._own_channel = self._channel(node)
+        self._own_channel = self._channel(self._node)
         self._outgoing: deque[tuple[str, bytes]] = deque(maxlen=MOST_WAITING)
         self._to_send = asyncio.Event()
         self._heard_ms: int | None = None
 
     @property
     def connected(self) -> bool:
-        return self._heard_ms is not None and now_ms() - self._heard_ms < PATIENCE_S * 1000
+        heard = self._heard_ms is not None and now_ms() - self._heard_ms < PATIENCE_S * 1000
+        return heard and (self._lease is None or self._lease.is_held(now_ms()))
 
     def send(self, node: str, instruction: Instruction) -> None:
-        self._post(self._channel(node), msgspec.msgpack.encode(instruction))
+        if self.connected:
+            self._post(self._channel(node), msgspec.msgpack.encode(instruction))
 
     def publish(self, report: NodeReport) -> None:
         self._post(self._channel(None), msgspec.msgpack.encode(report))
@@ -117,7 +125,7 @@ class RedisMailboxes(LocalMailboxes):
         try:
             if data != _ECHO and self._node:
                 self.instructions.append(_INSTRUCTIONS.decode(data))
-            elif data != _ECHO:
+            elif data != _ECHO and self._lease and self._lease.leading:
                 self.reports.append(_REPORTS.decode(data))
         except msgspec.DecodeError as error:
             log.warning("a message on %s cannot be read (%s); run one version of Dead Heat", self._own_channel, error)
@@ -139,6 +147,8 @@ class RedisMailboxes(LocalMailboxes):
             # A write that changes nothing: a full Redis allows it, and a primary that has become a replica does not.
             await redis.delete(self._own_channel)
             self._post(self._own_channel, _ECHO)
-            if self._node is None:
+            if self._lease and self._lease.leading:
                 self.reports += await released_reports(redis, now_ms())
+            elif self._node and await redis.exists(LEASE_KEY):
+                self.lobby_seen_ms = now_ms()
             await asyncio.sleep(BEAT_S)

@@ -8,6 +8,8 @@ from msgspec import Struct
 from deadheat_server.cluster.messages import REPORT_EVERY_MS, REPORT_LIFE_MS, SILENCE_MS, NodeReport, NodeState
 
 STALL_MS = 1000
+OUTAGE_SILENCE_MS = 20_000
+"""A node that went while Redis was away may have shown results that wait in its outbox, so it has time to restart."""
 
 
 class KnownNode(Struct, eq=False):
@@ -49,16 +51,20 @@ class Roster:
         self._public = public_url is not None and not _is_loopback(public_url)
         self._listening_since_ms = 0
         self._listened_ms: int | None = None
+        self._cut_off_ms: int | None = None
 
     def listen(self, now_ms: int, *, connected: bool) -> None:
         """Call it every tick. Time in which the lobby was itself stalled or cut off counts as nobody's silence."""
         if not connected or self._listened_ms is None or now_ms - self._listened_ms > STALL_MS:
             self._listening_since_ms = now_ms
+        if not connected and self.nodes:
+            self._cut_off_ms = now_ms
         self._listened_ms = now_ms
 
     def is_silence(self, since_ms: int, now_ms: int) -> bool:
         """Whether the lobby has listened for long enough since then to give up."""
-        return now_ms - max(since_ms, self._listening_since_ms) >= SILENCE_MS
+        outage_since = self._cut_off_ms is not None and since_ms <= self._cut_off_ms
+        return now_ms - max(since_ms, self._listening_since_ms) >= (OUTAGE_SILENCE_MS if outage_since else SILENCE_MS)
 
     def hear(self, report: NodeReport, now_ms: int) -> KnownNode | None:
         """The node that reported, or None if a later report has overtaken this one."""

@@ -108,5 +108,9 @@ class Journal:
         if then := self._waiting.popleft()[1]:
             self.answers.append(lambda now_ms: then(answer, now_ms))
 
+    def skip(self) -> None:
+        """`next_request` can never be carried out, and gets no answer."""
+        self._waiting.popleft()
+
     def _write(self, request: Append | Replace, stored: Stored | None) -> None:
         self._waiting.append((request, (lambda _, now_ms: stored(now_ms)) if stored else None))

@@ -18,6 +18,7 @@ from deadheat_server.core.records import Account
 from deadheat_server.core.stalls import Stalls
 
 SWEEP_MS = 500
+STANDING_BY = "This lobby is standing by; another has the players."
 
 
 class Route(Enum):
@@ -43,13 +44,27 @@ class _Connection:
 class Router:
     """Whoever carries out a `Close` delivers nothing more from that connection, and calls `closed`."""
 
-    def __init__(
-        self, lobby: Lobby | None, node: Node | None, stalls: Stalls, counters: Counters, journal: Journal
-    ) -> None:
-        self.lobby, self.node, self.counters, self.journal = lobby, node, counters, journal
+    def __init__(self, node: Node | None, stalls: Stalls, counters: Counters, *, has_lobby: bool) -> None:
+        self.node, self.counters = node, counters
+        self.lobby: Lobby | None = None
+        self.journal = Journal()
+        self._has_lobby = has_lobby
         self.connections: dict[ConnectionId, _Connection] = {}
         self._stalls = stalls
         self._swept_ms = stalls.tick_ms
+
+    @property
+    def standing_by(self) -> bool:
+        return self._has_lobby and self.lobby is None
+
+    def open_lobby(self, lobby: Lobby, journal: Journal) -> None:
+        self.lobby, self.journal = lobby, journal
+
+    def close_lobby(self) -> list[Effect]:
+        """Another lobby has taken over. Clients that are told of a shutdown dial again."""
+        self.lobby, self.journal = None, Journal()
+        connections = [connection for connection, state in self.connections.items() if state.route is Route.LOBBY]
+        return dismiss(connections, "shutdown", STANDING_BY)
 
     def opened(self, connection: ConnectionId, address: str, now_ms: int) -> None:
         self.connections[connection] = _Connection(address, self._stalls.awake_ms(now_ms) + GREETING_MS)
@@ -127,6 +142,8 @@ class Router:
             raise RefusedError("version", text, closing=True)
         lobby, node = self.lobby, self.node
         if isinstance(message, Hello):
+            if self.standing_by:
+                raise RefusedError("shutdown", STANDING_BY, closing=True)
             if lobby is None:
                 raise RefusedError("not_a_lobby", "This is a match node; join the lobby's address.", closing=True)
             state.route = Route.LOBBY

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from deadheat_protocol.catalog import Catalog
 from deadheat_server.cluster.mailboxes import Mailboxes
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.counters import Counters
+from deadheat_server.core.daily.challenges import DailyChallenges
 from deadheat_server.core.journal import Journal
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.core.lobby.placement import Placements
@@ -16,28 +19,38 @@ from deadheat_server.core.stalls import Stalls
 from deadheat_server.core.tournaments.feature import TournamentFeature
 
 
-def build_core(
-    server_id: str,
-    settings: Settings,
-    catalog: Catalog,
-    mailboxes: Mailboxes,
-    *,
-    now_ms: int,
-    wall_ms: Callable[[], int],
-    random_bytes: Callable[[int], bytes],
-) -> Router:
-    """The lobby, the node or both, as the role says, behind their router."""
-    stalls, counters = Stalls(now_ms), Counters()
-    services = Services(settings, catalog, counters, Journal(), random_bytes, wall_ms)
-    lobby = None if settings.role == "match" else build_lobby(services, mailboxes)
-    node = (
-        None if settings.role == "lobby" else Node(server_id, settings, catalog, mailboxes, stalls, counters, wall_ms)
-    )
-    return Router(lobby, node, stalls, counters, services.journal)
-
-
-def build_lobby(services: Services, mailboxes: Mailboxes) -> Lobby:
-    """A lobby with its features."""
+def _build_lobby(services: Services, mailboxes: Mailboxes) -> Lobby:
+    """Every feature is added here. `runtime/features.py` gives it routes and background jobs."""
     lobby = Lobby(services, Placements(services, mailboxes))
     lobby.add(TournamentFeature(lobby, services))
+    lobby.add(DailyChallenges(lobby, services))
     return lobby
+
+
+class Core:
+    """A router with its node, if the role has one. The lobby is opened when this process is to have the players."""
+
+    def __init__(
+        self,
+        server_id: str,
+        settings: Settings,
+        catalog: Catalog,
+        mailboxes: Mailboxes,
+        *,
+        now_ms: int,
+        wall_ms: Callable[[], int],
+        random_bytes: Callable[[int], bytes],
+    ) -> None:
+        stalls, counters, node = Stalls(now_ms), Counters(), None
+        if settings.role != "lobby":
+            node = Node(server_id, settings, catalog, mailboxes, stalls, counters, wall_ms)
+        self.router = Router(node, stalls, counters, has_lobby=settings.role != "match")
+        self._mailboxes = mailboxes
+        self._services = Services(settings, catalog, counters, Journal(), random_bytes, wall_ms)
+
+    def open_lobby(self) -> Lobby:
+        """A new lobby, which knows only what it then reads from the journal and hears from the nodes."""
+        services = replace(self._services, journal=Journal())
+        lobby = _build_lobby(services, self._mailboxes)
+        self.router.open_lobby(lobby, services.journal)
+        return lobby

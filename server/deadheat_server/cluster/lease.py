@@ -1,0 +1,40 @@
+"""Which of the lobbies on one Redis has the players. It holds a lease, and the others stand by."""
+
+from typing import Literal
+
+LEASE_MS = 3000
+RENEW_MS = 500
+GRACE_MS = 1000
+"""A standby leaves a free lease this long, so that after Redis has been away its holder is the first to take it."""
+
+Wish = Literal["keep", "take", "wait"]
+"""To "keep" renews the lease, even one that has run out, unless another lobby has held it since."""
+Holder = Literal["you", "another", "nobody"]
+
+
+class Lease:
+    def __init__(self) -> None:
+        self.leading = False
+        """This lobby held the lease when Redis last answered."""
+        self._ends_ms = 0
+        self._take_ms: int | None = 0
+
+    def is_held(self, now_ms: int) -> bool:
+        """Whether it surely still does. A lobby that is unsure keeps its players, and gives no orders."""
+        return self.leading and now_ms < self._ends_ms
+
+    def wish(self, now_ms: int) -> Wish:
+        if self.leading:
+            return "keep"
+        return "take" if self._take_ms is not None and now_ms >= self._take_ms else "wait"
+
+    def hear(self, holder: Holder | None, asked_ms: int) -> None:
+        """Redis's answer to a wish, or None if there was none."""
+        if holder == "you":
+            self._ends_ms = asked_ms + LEASE_MS
+        if holder:
+            self.leading = holder == "you"
+        if holder != "nobody":
+            self._take_ms = None
+        elif self._take_ms is None:
+            self._take_ms = asked_ms + GRACE_MS

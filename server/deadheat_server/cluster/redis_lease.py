@@ -1,0 +1,63 @@
+"""The lobby's lease, as Redis keeps it."""
+
+import asyncio
+from contextlib import suppress
+from typing import Self, cast
+
+from deadheat_server.cluster.lease import GRACE_MS, LEASE_MS, RENEW_MS, Holder, Lease
+from deadheat_server.runtime.clock import now_ms
+from deadheat_server.store import StoreError
+from deadheat_server.store.redis.client import RedisClient
+
+LEASE_KEY = "deadheat:lobby:lease"
+_LAST_HOLDER_KEY = "deadheat:lobby:last"
+_PATIENCE_S = 1
+_HURRIED_S = 0.1
+
+_ASK = """
+local you, wish, lease_ms = ARGV[1], ARGV[2], tonumber(ARGV[3])
+local holder, last = redis.call('GET', KEYS[1]), redis.call('GET', KEYS[2])
+if holder and holder ~= you then
+    -- If Redis's clock has stepped back, a dead lobby's lease must not last the longer for it.
+    if redis.call('PTTL', KEYS[1]) > lease_ms then redis.call('PEXPIRE', KEYS[1], lease_ms) end
+    return 'another'
+end
+if not holder and (wish == 'wait' or (wish == 'keep' and last and last ~= you)) then return 'nobody' end
+-- A full Redis allows a deletion, and then lets the script finish.
+redis.call('DEL', KEYS[1])
+redis.call('SET', KEYS[1], you, 'PX', lease_ms)
+if last ~= you then redis.call('SET', KEYS[2], you) end
+return 'you'
+"""
+_RELEASE = "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end"
+
+
+class RedisLease(Lease):
+    """An async context manager, which gives the lease up on exit."""
+
+    def __init__(self, url: str, server_id: str) -> None:
+        super().__init__()
+        self._redis, self._id = RedisClient(url, _PATIENCE_S), server_id
+
+    async def __aenter__(self) -> Self:
+        """A lobby that replaces a killed one waits out its lease, so that it has the players once it listens."""
+        give_up_ms = now_ms() + LEASE_MS + GRACE_MS + RENEW_MS
+        await self.ask()
+        while not self.leading and now_ms() < give_up_ms:
+            await asyncio.sleep(_HURRIED_S)
+            await self.ask()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        with suppress(StoreError):
+            await self._redis.call("EVAL", _RELEASE, 1, LEASE_KEY, self._id)
+        await self._redis.close()
+
+    async def ask(self) -> None:
+        asked_ms, holder = now_ms(), None
+        # The health check says why, when Redis does not answer.
+        with suppress(StoreError):
+            keys = LEASE_KEY, _LAST_HOLDER_KEY
+            reply = await self._redis.call("EVAL", _ASK, len(keys), *keys, self._id, self.wish(asked_ms), LEASE_MS)
+            holder = cast("Holder", reply.decode())
+        self.hear(holder, asked_ms)
