@@ -19,8 +19,9 @@ MAX_TITLE = 40
 MAX_PAUSE_S = 600
 LONGEST_CODE = 8
 
+# Chosen with `bench/tournaments.py`, for twelve players and about ten minutes.
 DEFAULT_ROUNDS = 6
-DEFAULT_FIRST_TO = 1
+DEFAULT_FIRST_TO = 2
 DEFAULT_PAUSE_S = 20
 
 WALKOVER_MS = 60_000

@@ -11,6 +11,8 @@ from deadheat_client.cli.tables import table
 from deadheat_client.window import launch
 from tests.rigs.processes import run
 
+REPLAY = Path(__file__).parents[1] / "protocol" / "golden" / "groove-v1-2.dhr"
+
 
 @pytest.mark.parametrize(
     ("line", "said"),
@@ -28,6 +30,16 @@ from tests.rigs.processes import run
         ("watch den ../etc", "match id"),
         ("watch den abc --room KRMX", "only one"),
         ("watch den --tv --json", "only one"),
+        ("watch den --room KRMX --tournament KRMX", "only one"),
+        ("bot den --tournament KRMX --room new", "only one"),
+        ("bot den --daily", "--game"),
+        ("join den --tournament K", "4 to 8 letters"),
+        ("join http://den/rooms/K", "link"),
+        ("tournament den --game groove", "--format"),
+        ("tournament den --format heets --game groove", "did you mean heats?"),
+        ("tournament den --format heats --game groove --first-to 2", "--first-to is not for"),
+        ("tournament den --format knockout --game groove --players 257", "from 2 to 256"),
+        ("tournament den --format heats --game groove --title " + "x" * 41, "at most 40"),
         ("rankings den --game groove --colour\x1b", "--colour"),
     ],
 )
@@ -49,6 +61,11 @@ def test_a_wrong_call_exits_2_with_one_line(capsys, line, said):
         (["join", "den", "--game", "PENDULUM", "--jitter", "5"], launch.Join("den", "pendulum", jitter_ms=5)),
         (["watch", "den", "--tv", "--display", "1"], launch.Watch("den", tv=True, display=1)),
         (["watch", "den", "--name", "Ann", "http://den/matches/K3V9"], launch.Watch("den", "k3v9", name="Ann")),
+        (["join", "http://den/play?game=groove"], launch.Join("http://den/play?game=groove", "groove")),
+        (["join", "https://den/heat/rooms/krmx"], launch.Join("https://den/heat/rooms/krmx", room="KRMX")),
+        (["join", "http://den/matches/k3v9"], launch.Watch("http://den/matches/k3v9", "k3v9")),
+        (["watch", "http://den/tv?room=krmx"], launch.Watch("http://den/tv?room=krmx", room="KRMX", tv=True)),
+        ([str(REPLAY)], launch.Replay(REPLAY)),
         (["demo"], launch.Demo("breakpoint")),
     ],
 )

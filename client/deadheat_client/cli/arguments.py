@@ -5,14 +5,28 @@ import difflib
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, get_args
 
 from deadheat_client.address import parse_address
 from deadheat_client.bots import SKILLS
 from deadheat_client.cli.terminal import say
+from deadheat_client.links import destination
 from deadheat_protocol import CATALOG
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.names import clean_code, clean_name
+from deadheat_protocol.names import TextError, clean_code, clean_name
+from deadheat_protocol.tournaments import (
+    DEFAULT_FIRST_TO,
+    DEFAULT_PAUSE_S,
+    DEFAULT_ROUNDS,
+    MAX_ENTRANTS,
+    MAX_FIRST_TO,
+    MAX_GAMES,
+    MAX_PAUSE_S,
+    MAX_ROUNDS,
+    Format,
+    clean_title,
+    clean_tournament_code,
+)
 
 T = TypeVar("T")
 
@@ -25,6 +39,9 @@ class UsageError(DeadHeatError):
 
 def parse(argv: list[str]) -> argparse.Namespace:
     parser = _parser()
+    if argv and argv[0].lower().endswith(".dhr"):
+        # A file manager's "Open with" gives only the file.
+        argv = ["replay", *argv]
     options, extra = parser.parse_known_args(argv)
     if options.command == "watch" and not options.match and extra and not extra[0].startswith("-"):
         # Older versions of argparse miss an optional positional that comes after a flag.
@@ -33,11 +50,50 @@ def parse(argv: list[str]) -> argparse.Namespace:
         raise UsageError(f"there is no option {extra[0]}; see deadheat {options.command or 'COMMAND'} --help")
     if extra:
         raise UsageError(f"'{extra[0]}' is not expected here; a name or a path with spaces needs quotes")
-    if options.command == "watch" and options.match and options.room:
-        raise UsageError("watch follows a MATCH or a --room; give only one of them")
-    if options.command == "watch" and options.tv and options.json:
-        raise UsageError("--tv needs a window and --json has none; give only one of them")
+    if options.command in ("join", "watch", "bot"):
+        try:
+            _follow_link(options)
+        except (argparse.ArgumentTypeError, TextError) as error:
+            raise UsageError(f"that link leads nowhere: {error}") from error
+    _check_together(options)
     return options
+
+
+def _follow_link(options: argparse.Namespace) -> None:
+    """Take from a pasted link what the options leave unsaid. `join` watches what can only be watched."""
+    place = destination(options.address)
+    if options.command == "bot":
+        options.game = options.game or (place.game and _game(place.game))
+        options.daily |= place.page == "daily"
+    if options.room or options.tournament or getattr(options, "match", None) or getattr(options, "daily", False):
+        return
+    if options.command == "join" and place.page in ("match", "tv"):
+        vars(options).update(command="watch", json=False, tv=False, display=0)
+    if options.command == "join" and place.page == "play" and place.game:
+        options.game = options.game or _game(place.game)
+    if options.command == "watch":
+        options.match, options.tv = place.match and _match_id(place.match), options.tv or place.page == "tv"
+        options.tv &= not (options.json and place.page == "tv")
+    options.room = place.room and clean_code(place.room)
+    options.tournament = place.tournament and clean_tournament_code(place.tournament)
+
+
+def _check_together(options: argparse.Namespace) -> None:
+    given = {name for name, value in vars(options).items() if value}
+    if options.command == "watch" and len(given & {"match", "room", "tournament"}) > 1:
+        raise UsageError("watch follows a MATCH, a --room or a --tournament; give only one of them")
+    if options.command == "watch" and given >= {"tv", "json"}:
+        raise UsageError("--tv needs a window and --json has none; give only one of them")
+    if len(places := [f"--{name}" for name in ("room", "tournament", "daily") if name in given]) > 1:
+        raise UsageError(f"{' and '.join(places)} are different places to play; give only one of them")
+    if options.command == "bot" and not given & {"game", "tournament"}:
+        raise UsageError("a bot needs a --game or a --tournament (see deadheat bot --help)")
+    if options.command == "tournament":
+        unused = "first_to" if options.format == "heats" else "rounds"
+        if unused in given:
+            raise UsageError(f"--{unused.replace('_', '-')} is not for --format {options.format}; leave it out")
+        if len(options.game) > MAX_GAMES:
+            raise UsageError(f"a tournament takes at most {MAX_GAMES} of --game")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -76,6 +132,8 @@ def _parser() -> _Parser:
 
     game: dict[str, Any] = {"type": _game, "metavar": "GAME", "help": ", ".join(CATALOG)}
     room: dict[str, Any] = {"type": _checked(clean_code), "metavar": "CODE"}
+    tournament: dict[str, Any] = {"type": _checked(clean_tournament_code), "metavar": "CODE"}
+    skill: dict[str, Any] = {"type": _skill, "default": "medium", "metavar": "|".join(SKILLS)}
 
     add = command("solo", "play alone, with no server")
     add("game", **game)
@@ -85,21 +143,53 @@ def _parser() -> _Parser:
     add = command("join", "join a server", _add_address, _add_link)
     add("--game", **game | {"help": f"go straight into this game's queue: {game['help']}"})
     add("--room", **room, help="go straight into this room")
+    add("--tournament", **tournament, help="enter this tournament")
 
-    add = command("watch", "watch a match, a room, or else the best live match", _add_address, _add_json)
+    add = command("watch", "watch a match, a room, a tournament, or else the best live match", _add_address, _add_json)
     add("match", nargs="?", type=_match_id, metavar="MATCH", help="a match's id, or the link to its report")
     add("--room", **room, help="watch this room")
+    add("--tournament", **tournament, help="follow this tournament")
     add("--tv", action="store_true", help="keep following, for a projector")
     add("--display", type=_number(0, 15), default=0, metavar="N", help="the monitor to open on; the first is 0")
 
     add = command("bot", "play as a bot, with no window", _add_address, _add_link, _add_json)
-    add("--game", **game, required=True)
-    add("--skill", type=_skill, default="medium", metavar="|".join(SKILLS), help="default: medium")
+    add("--game", **game)
+    add("--tournament", **tournament, help="enter this tournament, and play its games until its part is over")
+    add("--daily", action="store_true", help="play a try at today's challenge; with --matches, several")
+    add("--skill", **skill, help="default: medium")
     add("--seed", type=_number(0, 2**53 - 1), metavar="N", help="make the bot's play repeatable")
     add("--matches", type=_number(0, 10**9), default=1, metavar="N", help="how many to play; 0 is for ever")
     add("--room", type=_room_or_new, metavar="CODE", help="play in this room; 'new' makes one and prints its code")
     add("--guest", action="store_true", help="use a new identity and do not keep it, even with --name")
     add("--until-stdin-closes", action="store_true", help="end with the program that started this one")
+
+    add = command("tournament", "make a tournament, and organise it without playing", _add_address, _add_json)
+    add("--format", type=lambda typed: _one_of(typed, get_args(Format)), required=True, metavar="heats|knockout")
+    add("--game", **game | {"help": f"{game['help']}; repeat it to rotate games"}, action="append", required=True)
+    add(
+        "--rounds",
+        type=_number(1, MAX_ROUNDS),
+        metavar="N",
+        help=f"of heats, before the final (default: {DEFAULT_ROUNDS})",
+    )
+    add(
+        "--first-to",
+        type=_number(1, MAX_FIRST_TO),
+        metavar="N",
+        help=f"wins that take a knockout's tie (default: {DEFAULT_FIRST_TO})",
+    )
+    add("--players", type=_number(2, MAX_ENTRANTS), default=0, metavar="N", help="start when this many have entered")
+    add("--title", type=_checked(clean_title), default="", metavar="TEXT")
+    add("--bots", type=_number(0, MAX_ENTRANTS), default=0, metavar="N", help="enter this many of the server's bots")
+    add("--skill", **skill, help="of those bots (default: medium)")
+    add(
+        "--pause-seconds",
+        type=_number(1, MAX_PAUSE_S),
+        default=0,
+        metavar="N",
+        help=f"between rounds (default: {DEFAULT_PAUSE_S})",
+    )
+    add("--unlisted", action="store_true", help="let it be found only by its code")
 
     add = command("demo", "show two bots play, one of them on a 250 ms link", _add_json)
     add("--game", **game, default=next(iter(CATALOG), None))
@@ -127,7 +217,7 @@ def _add_identity(parser: _Parser, default: str | None) -> None:
 
 
 def _add_address(parser: _Parser) -> None:
-    parser.add_argument("address", type=_address, metavar="ADDRESS", help="a host, host:port or URL")
+    parser.add_argument("address", type=_address, metavar="ADDRESS", help="a host, host:port, URL or link")
 
 
 def _add_link(parser: _Parser) -> None:

@@ -1,8 +1,6 @@
 """The commands that print, and need no window."""
 
 import asyncio
-import os
-import threading
 import time
 from argparse import Namespace
 from collections.abc import Callable, Coroutine
@@ -11,21 +9,28 @@ from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from deadheat_client import links
 from deadheat_client.address import Address, readings
-from deadheat_client.cli.tables import ranking_lines, result_lines, table
-from deadheat_client.cli.terminal import say, say_json, tell
+from deadheat_client.cli.organiser import Organiser, organise
+from deadheat_client.cli.tables import ranking_lines, result_lines, table, tournament_lines
+from deadheat_client.cli.terminal import listen, say, say_json, tell
+from deadheat_client.clock import local_ms
 from deadheat_client.hosting.demo import LAG_MS, MATCH_SECONDS, Demo
 from deadheat_client.identity import Identity
 from deadheat_client.net.api import Api, NotFoundError, reach
 from deadheat_client.net.headless import play_as_bot, watch_to_end
 from deadheat_client.net.link import Link
 from deadheat_client.profile import Profile, ProfileError, read_replay_file
+from deadheat_client.routes import ApiError, json_route
+from deadheat_client.session.session import GIVE_UP_MS, Session
 from deadheat_protocol import CATALOG
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.replay import ReplayError, differences, read_replay, recompute, rerun
 from deadheat_protocol.results import Result
+from deadheat_protocol.tournaments import DEFAULT_FIRST_TO, DEFAULT_ROUNDS, Plan, Tournament
 
 _POLL_S = 0.25
+_TOURNAMENT_POLL_S = 1
 
 
 def bot(options: Namespace) -> None:
@@ -39,6 +44,8 @@ def bot(options: Namespace) -> None:
         seed=options.seed,
         matches=options.matches,
         room=options.room,
+        tournament=options.tournament,
+        daily=options.daily,
         link=Link.of(options.lag, options.jitter),
         on_result=lambda result: _show(result, options),
         on_room=lambda code: (tell if options.json else say)(f"in room {code}"),
@@ -46,8 +53,34 @@ def bot(options: Namespace) -> None:
     asyncio.run(_until_stdin_closes(play) if options.until_stdin_closes else play)
 
 
+def tournament(options: Namespace) -> None:
+    plan = Plan(
+        options.format,
+        tuple(options.game),
+        options.title,
+        options.rounds or DEFAULT_ROUNDS,
+        options.first_to or DEFAULT_FIRST_TO,
+        options.players,
+        options.pause_seconds,
+        listed=not options.unlisted,
+    )
+    api = Api(_reach(options))
+    # A key of its own, or it would take over from the same person's window.
+    identity = Identity(Ed25519PrivateKey.generate(), options.name or "Organiser", bot=True)
+    session = Session(api.address, identity, local_ms())
+    organiser = Organiser(
+        session, plan, links.shareable(api.address, api.info()), lambda shown: _show_tournament(shown, options)
+    )
+    if options.bots:
+        organiser.typed.append(f"bots {options.bots} {options.skill}")
+    asyncio.run(organise(organiser))
+
+
 def watch(options: Namespace) -> None:
     api = Api(_reach(options))
+    if options.tournament:
+        _show_tournament(_end_of(api, options.tournament), options)
+        return
     match_id = options.match or _wait_for(
         lambda: api.room(options.room).match if options.room else _best_live(api), "waiting for a match to start"
     )
@@ -115,7 +148,7 @@ def replay(options: Namespace) -> None:
         say("Verified: the moves give the result that was recorded.")
 
 
-COMMANDS = {command.__name__: command for command in (bot, watch, demo, discover, rankings, replay)}
+COMMANDS = {command.__name__: command for command in (bot, tournament, watch, demo, discover, rankings, replay)}
 
 
 def _reach(options: Namespace, profile: Profile | None = None) -> Address:
@@ -133,6 +166,29 @@ def _show(result: Result, options: Namespace) -> None:
         say_json(result)
     else:
         say(*result_lines(result), "")
+
+
+def _show_tournament(shown: Tournament, options: Namespace) -> None:
+    if options.json:
+        say_json(shown)
+    else:
+        say(*tournament_lines(shown), "")
+
+
+def _end_of(api: Api, code: str) -> Tournament:
+    """Wait for a tournament to end, through any restart of its server."""
+    route = json_route(Tournament, "tournaments", code)
+    latest, heard_ms = api.get(route), local_ms()
+    if not latest.over:
+        tell("waiting for the tournament to end")
+    while not latest.over:
+        time.sleep(_TOURNAMENT_POLL_S)
+        try:
+            latest, heard_ms = api.get(route), local_ms()
+        except ApiError:
+            if local_ms() - heard_ms > GIVE_UP_MS:
+                raise
+    return latest
 
 
 def _closest_calls(api: Api, match_id: str) -> list[str]:
@@ -173,18 +229,12 @@ def _result_of(api: Api, match_id: str) -> Result:
 
 async def _until_stdin_closes(play: Coroutine[Any, Any, object]) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.create_task(play)
-    # A read that blocks on standard input itself would hold up exiting and, on Windows, the loading of libraries.
-    pipe = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
-    def wait() -> None:
-        with suppress(OSError):
-            while os.read(pipe, 1024):
-                pass
+    def end() -> None:
         with suppress(RuntimeError):
             loop.call_soon_threadsafe(task.cancel)
 
-    threading.Thread(target=wait, daemon=True).start()
+    listen(on_line=lambda _: None, on_end=end)
     await asyncio.wait([task])
     if not task.cancelled():
         task.result()

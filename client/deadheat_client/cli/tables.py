@@ -1,17 +1,21 @@
-"""Results, rankings and servers as lines of text for a person."""
+"""Results, rankings, tournaments and servers as lines of text for a person."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 
 from deadheat_protocol import CATALOG
 from deadheat_protocol.api import Ranked, Rankings
-from deadheat_protocol.names import printable, tag
+from deadheat_protocol.names import printable, shown_names
 from deadheat_protocol.results import Placing, Player, Result
+from deadheat_protocol.tournaments import Standing, Tournament
 
 
 def result_lines(result: Result) -> list[str]:
     names = _names(result.players)
+    if result.daily:
+        heading = f"{_title(result.game)}, daily challenge of {result.daily}, match {result.match}: {result.end}"
+        tries = [(name, p.score, p.moves, p.voided, p.rtt_ms) for name, p in zip(names, result.players, strict=True)]
+        return [heading, *table(("Player", "Score", "Moves", "Void", "Ping ms"), tries, left={0})]
     rows = [
         (player.place or "-", names[seat], player.score, player.moves, player.voided, player.rtt_ms, _rating(player))
         for seat, player in sorted(enumerate(result.players), key=lambda entry: entry[1].place or 0)
@@ -33,6 +37,17 @@ def ranking_lines(rankings: Rankings) -> list[str]:
     return [f"{title} rankings: {len(rows)} of {rankings.total}", *lines, *note]
 
 
+def tournament_lines(tournament: Tournament) -> list[str]:
+    games = ", ".join(map(_title, tournament.games))
+    heading = f"{tournament.title}, code {tournament.tournament}: {tournament.format} of {games}; {tournament.state}"
+    rows = [
+        (standing.place, name, standing.points, standing.attendance * (standing.attendance != "here"))
+        for standing, name in zip(tournament.standings, _names(tournament.standings), strict=True)
+    ]
+    heads = "Place", "Player", "Points" if tournament.format == "heats" else "Wins", ""
+    return [heading, *(table(heads, rows, left={1, 3}) if rows else ())]
+
+
 def table(heads: Sequence[str], rows: Sequence[Sequence[object]], left: set[int]) -> list[str]:
     """Columns that line up in any script. Those not in `left` are set to the right."""
     cells = [[printable(str(cell)) for cell in row] for row in [heads, *rows]]
@@ -45,12 +60,8 @@ def table(heads: Sequence[str], rows: Sequence[Sequence[object]], left: set[int]
     return ["  ".join(padded(column, cell) for column, cell in enumerate(row)).rstrip() for row in cells]
 
 
-def _names(players: Sequence[Player | Ranked]) -> list[str]:
-    uses = Counter(player.name for player in players)
-    return [
-        player.name + (f" #{tag(player.id)}" if uses[player.name] > 1 else "") + (" (bot)" if player.bot else "")
-        for player in players
-    ]
+def _names(players: Sequence[Player | Ranked | Standing]) -> list[str]:
+    return [name + " (bot)" * player.bot for player, name in zip(players, shown_names(players), strict=True)]
 
 
 def _rating(player: Placing) -> str:

@@ -1,14 +1,20 @@
-"""Standard output and error, which may be a pipe that closes or a terminal that knows few characters."""
+"""Standard input, output and error, which may be a pipe that closes or a terminal that knows few characters."""
 
 import errno
 import json
 import os
+import signal
 import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
 
 import msgspec
 
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import printable
+
+_LONGEST_LINE = 1024
 
 
 class NobodyReadsError(Exception):
@@ -41,3 +47,24 @@ def tell(line: str) -> None:
     """Print progress or a problem, apart from the output that a script reads."""
     if sys.stderr is not None:
         print(printable(line), file=sys.stderr, flush=True)
+
+
+def listen(on_line: Callable[[str], object], on_end: Callable[[], object]) -> None:
+    """Read standard input on another thread, which makes the calls."""
+    if sys.stdin is None:
+        on_end()
+        return
+    # A read that blocks on standard input itself would hold up exiting and, on Windows, the loading of libraries.
+    typed = os.fdopen(os.dup(0), encoding=sys.stdin.encoding, errors="replace")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    if sys.platform != "win32":
+        # Otherwise a shell would stop a command that was started with `&`, for reading its terminal.
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+
+    def read() -> None:
+        with suppress(OSError), typed:
+            while line := typed.readline(_LONGEST_LINE):
+                on_line(line)
+        on_end()
+
+    threading.Thread(target=read, daemon=True).start()

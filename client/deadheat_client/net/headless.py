@@ -5,10 +5,12 @@ import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from itertools import count
+from typing import Protocol
 
 from deadheat_client.address import Address
 from deadheat_client.bots import make_bot
 from deadheat_client.bots.autopilot import Autopilot
+from deadheat_client.bots.daily import DailyPilot
 from deadheat_client.clock import local_ms
 from deadheat_client.identity import Identity
 from deadheat_client.net.driver import Driver
@@ -30,8 +32,18 @@ async def connected(session: Session, link: Link | None = None) -> AsyncIterator
         await running
 
 
-async def fly(pilot: Autopilot, driver: Driver, after_step: Callable[[], None] = lambda: None) -> None:
-    """Step an autopilot until it is done."""
+class Pilot(Protocol):
+    """Whatever acts on a session in place of a person."""
+
+    @property
+    def done(self) -> bool: ...
+
+    def step(self, now_ms: float) -> float:
+        """Do what is due, and return the wait until more is."""
+
+
+async def fly(pilot: Pilot, driver: Driver, after_step: Callable[[], None] = lambda: None) -> None:
+    """Step a pilot until it is done."""
     while not pilot.done:
         driver.changed.clear()
         wait_ms = pilot.step(local_ms())
@@ -45,12 +57,14 @@ async def fly(pilot: Autopilot, driver: Driver, after_step: Callable[[], None] =
 async def play_as_bot(
     address: Address,
     identity: Identity,
-    game: str,
+    game: str | None,
     *,
     skill: str = "medium",
     seed: int | None = None,
     matches: int = 1,
     room: str | None = None,
+    tournament: str | None = None,
+    daily: bool = False,
     link: Link | None = None,
     on_result: Callable[[Result], None] = lambda _: None,
     on_room: Callable[[str], None] = lambda _: None,
@@ -58,13 +72,20 @@ async def play_as_bot(
     """Play `matches` matches, or for ever if that is 0. Each match's bot has the next seed."""
     seeds = count(secrets.randbits(32) if seed is None else seed)
     session = Session(address, identity, local_ms())
-    pilot = Autopilot(session, game, lambda game: make_bot(game, skill, next(seeds)), matches=matches, room=room)
+    pilot = (DailyPilot if daily else Autopilot)(
+        session,
+        game,
+        lambda game: make_bot(game, skill, next(seeds)),
+        matches=matches,
+        room=room,
+        tournament=tournament,
+    )
     code = None
 
     def report() -> None:
         nonlocal code
-        if session.status.room and session.status.room.code != code:
-            code = session.status.room.code
+        if pilot.room_code and pilot.room_code != code:
+            code = pilot.room_code
             on_room(code)
         while pilot.results:
             on_result(pilot.results.pop(0))

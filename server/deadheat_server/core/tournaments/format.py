@@ -42,8 +42,8 @@ class Format(Protocol):
     def begin_round(self, number: int, present: Sequence[str]) -> None:
         """`present` is in order of seed."""
 
-    def update(self) -> None:
-        """Follow a change in a fixture's results."""
+    def follow(self, changed: FixtureRecord) -> None:
+        """Carry a change in a fixture's outcome into the fixtures that depend on it."""
 
     def is_decided(self, fixture: FixtureRecord) -> bool: ...
 

@@ -39,7 +39,7 @@ class Heats:
         else:
             self.fixtures += [FixtureRecord(number, "heat", [*heat]) for heat in split(order)]
 
-    def update(self) -> None:
+    def follow(self, changed: FixtureRecord) -> None:
         """No heat depends on another of its round."""
 
     def is_decided(self, fixture: FixtureRecord) -> bool:

@@ -1,6 +1,6 @@
 """A knockout: a seeded bracket of ties, each first to so many wins, and a tie for third place."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from deadheat_protocol.tournament_shape import game_of, round_count
@@ -22,7 +22,7 @@ class Knockout:
         """The whole bracket, round by round. The tie for third place is last."""
         self._plan = plan
         self._seed: dict[str, int] = {}
-        self._feeders: dict[FixtureRecord, Sequence[FixtureRecord]] = {}
+        self._leads_to: defaultdict[FixtureRecord, list[tuple[FixtureRecord, int]]] = defaultdict(list)
 
     def start(self, seeds: Sequence[str]) -> None:
         self._seed = {player: index for index, player in enumerate(seeds)}
@@ -32,19 +32,18 @@ class Knockout:
         self.fixtures += ties
         for number in range(2, rounds + 1):
             ties = [self._add_tie(number, ties[at : at + 2]) for at in range(0, len(ties), 2)]
-        final = ties[0]
-        final.kind = "final"
+        ties[0].kind = "final"
         if len(seeds) > 3:
-            self._add_tie(rounds, self._feeders[final]).kind = "third"
-        self.update()
+            self._add_tie(rounds, self.fixtures[-3:-1]).kind = "third"
 
     def begin_round(self, number: int, present: Sequence[str]) -> None:
         """The bracket is drawn at the start, and each tie waits for its own absentees."""
 
-    def update(self) -> None:
-        for tie, feeders in self._feeders.items():
+    def follow(self, changed: FixtureRecord) -> None:
+        places = self.places(changed)
+        for tie, slot in self._leads_to[changed]:
             place = 2 if tie.kind == "third" else 1
-            tie.players = [self._placed(feeder, place) for feeder in feeders]
+            tie.players[slot] = changed.players[places.index(place)] if place in places else None
 
     def is_decided(self, fixture: FixtureRecord) -> bool:
         return self._winner(fixture) is not None
@@ -87,12 +86,10 @@ class Knockout:
     def _add_tie(self, round_number: int, feeders: Sequence[FixtureRecord]) -> FixtureRecord:
         tie = FixtureRecord(round_number, "tie", [None, None])
         self.fixtures.append(tie)
-        self._feeders[tie] = feeders
+        for slot, feeder in enumerate(feeders):
+            self._leads_to[feeder].append((tie, slot))
+            self.follow(feeder)
         return tie
-
-    def _placed(self, tie: FixtureRecord, place: int) -> str | None:
-        places = self.places(tie)
-        return tie.players[places.index(place)] if place in places else None
 
     def _winner(self, tie: FixtureRecord) -> str | None:
         if tie.bye:

@@ -116,12 +116,12 @@ class TournamentRecord:
             case events.Ordered(match, index):
                 self._ordered[match] = self.format.fixtures[index]
                 self._ordered[match].ordered = match
-                return
             case events.Played(match) if self.awaits(match):
                 played = self._close_order(match)
                 played.results.append(event)
                 played.losses = 0
                 self.counted.append(match)
+                self.format.follow(played)
             case events.Lost(match) if self.awaits(match):
                 self._close_order(match).losses += 1
             case events.Annulled(match) if self.awaits(match):
@@ -130,9 +130,10 @@ class TournamentRecord:
                 fixture.results = [result for result in fixture.results if result.match != match]
                 fixture.awarded_to = None
                 self.counted.remove(match)
+                self.format.follow(fixture)
             case events.Awarded(index, present):
                 self.format.fixtures[index].awarded_to = present
-        self.format.update()
+                self.format.follow(self.format.fixtures[index])
 
     def _take_out(self, player_id: str) -> None:
         if self.state == "open":

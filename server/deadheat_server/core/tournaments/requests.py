@@ -30,6 +30,8 @@ class Requests:
         entrant = record.entrants.get(guest.player.id)
         if guest.player.id in record.removed:
             raise RefusedError("removed", "The organiser removed you from this tournament.")
+        if guest.player.id in self._lobby.logins.moderation.held:
+            raise RefusedError("held", "You cannot enter tournaments while your play is held for review.")
         if entrant and (record.over or not entrant.left):
             return
         if entrant is None:

@@ -136,6 +136,9 @@ class Runner:
     def _step(self, now_ms: int) -> None:
         record = self.record
         organiser_away_ms = self.attendance.away_ms(record.organiser.id, now_ms)
+        for player_id in sorted(self._lobby.logins.moderation.held.intersection(record.entrants)):
+            if not record.entrants[player_id].left:
+                self.add(events.Left(player_id), now_ms)
         undecided = record.undecided()
         ordered = [fixture.ordered for fixture in undecided.values() if fixture.ordered]
         if (live := [match for match in ordered if self._lobby.placements.live_match(match)]) != self._live:
