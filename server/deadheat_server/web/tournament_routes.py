@@ -3,7 +3,6 @@
 import csv
 import io
 import unicodedata
-from collections.abc import Callable
 
 from deadheat_protocol import tournament_words
 from deadheat_protocol.errors import MalformedError
@@ -20,13 +19,13 @@ from deadheat_server.web.site import Site
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
-def add_tournament_routes(site: Site, feature: Callable[[], TournamentFeature]) -> None:
+def add_tournament_routes(site: Site, feature: TournamentFeature) -> None:
     site.menu["Tournaments"] = "/tournaments"
 
     def loaded() -> TournamentFeature:
-        if not feature().loaded:
+        if not feature.loaded:
             raise RouteError(503, "store_away", "tournaments are still being read from the store; try again soon")
-        return feature()
+        return feature
 
     async def find(request: Request, typed_code: str) -> Tournament:
         tournaments = loaded()
