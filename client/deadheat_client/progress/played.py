@@ -1,0 +1,58 @@
+"""One line of the history: a solo run, a daily try or a match."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from deadheat_protocol.results import GameId, Label, MatchId, Player, Result
+from deadheat_protocol.story import Form
+
+Mode = Literal["solo", "timed", "daily", "versus"]
+Outcome = Literal["won", "drawn", "lost"]
+
+_YEAR_3000_S = 32_503_680_000
+
+
+class Played(Struct, frozen=True, array_like=True, gc=False):
+    at_s: Annotated[int, Meta(ge=86_400, lt=_YEAR_3000_S)]
+    match: MatchId
+    game: GameId
+    mode: Mode
+    score: int
+    hits: int
+    attempts: int
+    mean_ms: int | None
+    place: int = 1
+    seats: int = 1
+    outcome: Outcome | None = None
+    """Only a duel has one."""
+    rival: Label | None = None
+    """The opponent in a duel, as `rival_key` gives them."""
+
+    @property
+    def day(self) -> date:
+        """By the player's own calendar."""
+        return date.fromtimestamp(self.at_s)
+
+
+BOT_PREFIX = "bot:"
+
+
+def rival_key(player: Player) -> str:
+    """A bot is known by its name, because the built-in ones have a new key each time."""
+    return BOT_PREFIX + player.name if player.bot else player.id
+
+
+def played_of(result: Result, seat: int, form: Form, mode: Mode, at_s: int) -> Played:
+    """A seat's part in a match that was not aborted."""
+    own, seats = result.players[seat], len(result.players)
+    place = own.place or seats
+    outcome: Outcome | None = None
+    rival = None
+    if seats == 2:
+        other = result.players[1 - seat]
+        outcome = "drawn" if own.place == other.place else "won" if place == 1 else "lost"
+        rival = rival_key(other)
+    figures = own.score, form.hits, form.attempts, form.mean_ms
+    return Played(at_s, result.match, result.game, mode, *figures, place, seats, outcome, rival)
