@@ -11,6 +11,8 @@ from deadheat_protocol.errors import MalformedError
 T = TypeVar("T")
 
 _KEPT_AS_THEY_ARE = (bytes,)
+_ARRAY_STARTS = frozenset([*range(0x90, 0xA0), 0xDC, 0xDD])
+_MAP_STARTS = frozenset([*range(0x80, 0x90), 0xDE, 0xDF])
 
 
 class _PerThread(threading.local):
@@ -33,6 +35,27 @@ def unpack(data: bytes) -> Any:
         return msgpack.unpackb(data, max_ext_len=0, ext_hook=_refuse_extension)
     except (ValueError, TypeError, msgpack.UnpackException) as error:
         raise MalformedError("not valid MessagePack") from error
+
+
+def holds_more_than(data: bytes, most_values: int) -> bool:
+    """Counts without building anything: a value of one byte can take a hundred once it is unpacked."""
+    if len(data) <= most_values:
+        return False
+    unpacker, values, visited = msgpack.Unpacker(max_buffer_size=len(data)), 1, 0
+    unpacker.feed(data)
+    try:
+        while visited < values <= most_values:
+            visited += 1
+            start = data[unpacker.tell()]
+            if start in _ARRAY_STARTS:
+                values += unpacker.read_array_header()
+            elif start in _MAP_STARTS:
+                values += 2 * unpacker.read_map_header()
+            else:
+                unpacker.skip()
+    except (ValueError, IndexError, msgpack.UnpackException) as error:
+        raise MalformedError("not valid MessagePack") from error
+    return values > most_values
 
 
 def unpack_run(data: bytes | bytearray, count: int) -> Any:

@@ -24,6 +24,8 @@ FORMAT_VERSION = 1
 HEADER_BYTES = len(MAGIC) + 2
 SUFFIX = ".dhr"
 MAX_BYTES = 16 * 2**20
+MAX_VALUES = 1_500_000
+"""About 150,000 moves: eight seats, each moving five times a second, for an hour."""
 LONGEST_MATCH_MS = 3_600_000
 
 _SEAL_EVERY_MS = 250
@@ -72,6 +74,10 @@ def read_replay(data: bytes) -> Replay:
             raise ReplayError(f"the replay file is too large: the limit is {MAX_BYTES >> 20} MB unpacked")
         if not inflater.eof:
             raise ReplayError("the replay file is cut short; copy or download it again")
+        if codec.holds_more_than(packed, MAX_VALUES):
+            raise ReplayError(
+                f"the replay file is too large: the limit is {MAX_VALUES:,} values, or about 150,000 moves"
+            )
         return codec.convert(codec.unpack(packed), Replay)
     except (zlib.error, MalformedError) as error:
         raise ReplayError(f"the replay file is damaged ({error})") from error

@@ -96,6 +96,8 @@ BAD_FILES = {
     "cut by a byte": (lambda good: good[:-1], "cut short"),
     "large": (lambda good: good + bytes(MAX_BYTES), "too large"),
     "large unpacked": (lambda good: HEADER + zlib.compress(bytes(MAX_BYTES + 1), 1), "too large"),
+    "millions of empty arrays": (lambda _: HEADER + zlib.compress(codec.pack([[]] * 2_000_000), 1), "too large"),
+    "millions in short arrays": (lambda _: HEADER + zlib.compress(codec.pack([[{}] * 2000] * 1000), 1), "too large"),
     "newer format": (lambda good: MAGIC + b"\0\2" + good[10:], "newer format version 2"),
     "newer rules": (lambda _: edited(DUELS[0], setup=lambda setup: replace(setup, version=99)), "newer rules"),
     "wrong checksum": (lambda good: good[:-1] + bytes([good[-1] ^ 1]), "damaged"),
@@ -132,3 +134,8 @@ def test_any_damage_gives_a_verdict_or_one_clear_line(name):
             refusals.append(str(error))
     assert refusals
     assert not [refusal for refusal in refusals if "\n" in refusal or "replay" not in refusal]
+
+
+def test_values_are_counted_exactly_and_long_pointer_tracks_count_as_one():
+    packed = codec.pack({"moves": [[1, -20, [2.5]], {}], "pointers": [bytes(70_000)]})
+    assert [codec.holds_more_than(packed, most) for most in (11, 12)] == [True, False]

@@ -26,6 +26,12 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
+def read_at_most(path: Path, size: int) -> bytes:
+    """Any file may turn out to be huge, or endless."""
+    with path.open("rb") as file:
+        return file.read(size)
+
+
 def write_whole(path: Path, data: bytes) -> None:
     """Leave either the old file or all of the new one, which only its owner can read."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")

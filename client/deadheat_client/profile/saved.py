@@ -5,17 +5,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 import msgspec
 from msgspec import Struct, field
 
 from deadheat_client.address import Address
-from deadheat_client.profile.files import locked, reason, set_aside, write_whole
+from deadheat_client.profile.files import locked, read_at_most, reason, set_aside, write_whole
 from deadheat_client.profile.preferences import Preferences
 from deadheat_protocol.messages import Seat
+from deadheat_protocol.migrations import MigrationsInMemory, NewerFormatError
 from deadheat_protocol.names import TextError, printable
 
-FORMAT_VERSION = 1
+MIGRATIONS: MigrationsInMemory[dict[str, Any]] = MigrationsInMemory()
+"""Of the file's JSON object. A new field with a default needs no step. The file is rewritten at the next change."""
+
+_MAX_BYTES = 2 * 2**20
 
 
 class HeldSeat(Struct, frozen=True):
@@ -27,17 +32,13 @@ class HeldSeat(Struct, frozen=True):
 
 
 class Saved(Struct, frozen=True):
-    version: int = FORMAT_VERSION
+    version: int = MIGRATIONS.version
     preferences: Preferences = field(default_factory=Preferences)
     bests: dict[str, int] = {}
     recent_servers: tuple[str, ...] = ()
     secure_servers: tuple[str, ...] = ()
     """Where TLS has worked, so that nobody on the way can talk the client out of it."""
     held_seat: HeldSeat | None = None
-
-
-class _NewerFormatError(Exception):
-    pass
 
 
 class SavedFile:
@@ -52,8 +53,8 @@ class SavedFile:
         self.change(lambda saved: saved)
         if self._unsaved:
             # A folder that cannot be locked can still be read.
-            with suppress(OSError, ValueError, _NewerFormatError):
-                self.value = _decode(path.read_bytes())
+            with suppress(OSError, ValueError, NewerFormatError):
+                self.value = _load(path)
 
     def change(self, edit: Callable[[Saved], Saved]) -> None:
         """If the file cannot be written, the change holds for this run and is tried again with the next."""
@@ -64,7 +65,7 @@ class SavedFile:
                 self._save()
             except OSError as error:
                 self._report(f"Cannot save {self._path}: {reason(error)}. Changes last until you quit.")
-            except _NewerFormatError:
+            except NewerFormatError:
                 self._report(f"{self._path} is from a newer Dead Heat and is left alone. Update to use it.")
 
     def _save(self) -> None:
@@ -80,7 +81,7 @@ class SavedFile:
 
     def _read(self) -> Saved | None:
         try:
-            return _decode(self._path.read_bytes())
+            return _load(self._path)
         except FileNotFoundError:
             return None
         except ValueError as error:
@@ -94,13 +95,15 @@ class SavedFile:
         self._last_problem = problem
 
 
-def _decode(data: bytes) -> Saved:
+def _load(path: Path) -> Saved:
+    data = read_at_most(path, _MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:
+        raise ValueError(f"the file is over {_MAX_BYTES >> 20} MB")
     try:
         # The standard library's reader, since it takes the encodings and byte-order marks that editors save.
         fields = json.loads(data)
-        version = fields.get("version") if isinstance(fields, dict) else None
-        if isinstance(version, int) and version > FORMAT_VERSION:
-            raise _NewerFormatError
+        if isinstance(fields, dict) and isinstance(version := fields.get("version", 1), int):
+            fields = MIGRATIONS.apply(fields, version, str(path)) | {"version": MIGRATIONS.version}
         return msgspec.convert(fields, Saved)
     except (msgspec.ValidationError, TextError, RecursionError) as error:
         raise ValueError(str(error)) from error

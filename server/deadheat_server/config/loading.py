@@ -1,8 +1,8 @@
 """Settings from flags, the environment and a TOML file. Flags win over the environment, which wins over the file."""
 
-import codecs
 import difflib
 import ipaddress
+import json
 import logging
 import os
 import re
@@ -24,6 +24,12 @@ from deadheat_server.telemetry.logs import without_passwords
 
 _PREFIX = "DEADHEAT_"
 _MAX_FILE_BYTES = 2**20
+# The time and memory that a dotted key takes to parse grow with its dots, times its dots or the lines after it.
+_MAX_DOTS, _MAX_LINES = 3000, 2000
+_TOML_FORM = (
+    'write each setting once, as in port = 7457 or name = "Friday night", with plain spaces and straight quotes, '
+    "and put a Windows path in single quotes"
+)
 _ANNOTATIONS = {field.name: field.type for field in msgspec.structs.fields(Settings)}
 _TRUTH = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(["false", "no", "off", "0"], False)
 _REDIS_SCHEMES = ("redis://", "rediss://")
@@ -102,40 +108,25 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise ConfigError(f"cannot read {path}: {(error.strerror or '').lower()}; {remedy}") from error
     if len(data) > _MAX_FILE_BYTES:
         raise ConfigError(f"{path} is over 1 MB, so it is not a configuration file; check the path given to --config")
-    text = re.sub(r"\r+\n?", "\n", _decoded(data, path)).rstrip("\0\x1a")
     try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ConfigError(f"{path} is not valid TOML: {error}; {_toml_remedy(text, str(error))}") from error
-
-
-def _decoded(data: bytes, path: Path) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    else:
-        encoding = {0: "utf-16-be", 1: "utf-16-le"}.get(data[:2].find(0), "utf-8")
-    try:
-        return data.decode(encoding).lstrip("\ufeff")
+        text = re.sub(r"\r+\n?", "\n", data.decode(json.detect_encoding(data))).strip("\ufeff\0\x1a")
     except UnicodeDecodeError as error:
-        # Which of Windows' code pages it is cannot be told, and a guess would garble the server's name.
         line = data.count(b"\n", 0, error.start) + 1
-        raise ConfigError(f"{path}: line {line} is not {encoding.upper()} text; save the file as UTF-8") from error
-
-
-def _toml_remedy(text: str, problem: str) -> str:
-    number = re.search(r"at line (\d+)", problem)
-    line = text.split("\n")[int(number[1]) - 1] if number else text.rstrip().rpartition("\n")[2]
-    if "overwrite" in problem:
-        return f"{_shown(line.partition('=')[0].strip())} is set twice, so remove one"
-    if re.search("[“”‘’„]", line):
-        return "use straight quotes, not curly ones"
-    if "\\" in line:
-        return r"put a Windows path in single quotes, as in data_dir = 'C:\deadheat'"
-    if re.search(r"[^\S \t]", line):
-        return "the line holds an unusual space, so type it again"
-    return 'write each setting as in port = 7457, lan = true or name = "Friday night"'
+        raise ConfigError(
+            f"{path}: line {line} is not {error.encoding.upper()} text; save the file as UTF-8"
+        ) from error
+    if text.count(".") > _MAX_DOTS or text.count("\n") > _MAX_LINES:
+        size = f"over {_MAX_LINES} lines or {_MAX_DOTS} dots"
+        raise ConfigError(f"{path} has {size}, so it is not a configuration file; check the path given to --config")
+    try:
+        values = tomllib.loads(text)
+        # Python reads a hexadecimal number of any length, and refuses only when it comes to print it.
+        repr(values)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ConfigError(f"{path} is not valid TOML: {printable(str(error)[:200])}; {_TOML_FORM}") from error
+    except ValueError as error:
+        raise ConfigError(f"{path} has a number thousands of digits long; shorten it") from error
+    return values
 
 
 def _checked(key: str, given: object, where: str) -> Any:
@@ -149,7 +140,7 @@ def _checked(key: str, given: object, where: str) -> Any:
         problem = _expected(kind, given)
     except (ValueError, RuntimeError) as error:
         problem = str(error)
-    raise ConfigError(f"{where} cannot be '{_shown(given)}': {problem}")
+    raise ConfigError(f"{where} cannot be '{'***' if key.endswith('secret') else _shown(given)}': {problem}")
 
 
 def _spelled_out(given: object, kind: inspect.Type) -> object:

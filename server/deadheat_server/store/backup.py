@@ -10,7 +10,6 @@ import zlib
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from hashlib import sha256
-from itertools import chain
 from typing import IO
 
 import msgspec
@@ -245,7 +244,12 @@ def _lines_in(file: IO[bytes]) -> Iterator[bytes]:
             raise BackupError("the backup was saved as UTF-16 text, as PowerShell's > does; export straight to a file")
         if not first.startswith(_MAGIC):
             raise BackupError("that is not a Dead Heat backup; give a file made by deadheat-server admin export")
-        yield from filter(None, map(bytes.strip, chain([first], iter(lambda: stream.readline(_LONGEST_LINE), b""))))
+        yield first.strip()
+        while line := stream.readline(_LONGEST_LINE):
+            if len(line) == _LONGEST_LINE:
+                raise _damaged(f"it has a line of over {_LONGEST_LINE >> 20} MB")
+            if line := line.strip():
+                yield line
     except EOFError as error:
         raise _damaged("it is cut short") from error
     except (gzip.BadGzipFile, zlib.error) as error:
