@@ -9,6 +9,8 @@ from deadheat_server.cluster.mailboxes import Mailboxes
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.counters import Counters
 from deadheat_server.core.daily.challenges import DailyChallenges
+from deadheat_server.core.fair_play.holds import Holds
+from deadheat_server.core.fair_play.reports import Reports
 from deadheat_server.core.journal import Journal
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.core.lobby.placement import Placements
@@ -24,6 +26,8 @@ def _build_lobby(services: Services, mailboxes: Mailboxes) -> Lobby:
     lobby = Lobby(services, Placements(services, mailboxes))
     lobby.add(TournamentFeature(lobby, services))
     lobby.add(DailyChallenges(lobby, services))
+    lobby.add(Holds(services, lobby))
+    lobby.add(Reports(services, lobby.updates))
     return lobby
 
 
