@@ -1,0 +1,193 @@
+"""The daily challenge on real servers and both stores: restarts, crashes, backups, routes and commands."""
+
+import asyncio
+import json
+import time
+from contextlib import asynccontextmanager
+from datetime import datetime
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from msgspec.structs import replace
+
+from deadheat_client.address import parse_address
+from deadheat_client.clock import local_ms
+from deadheat_client.identity import Identity
+from deadheat_client.net.headless import connected, play_as_bot
+from deadheat_client.session import Session
+from deadheat_protocol import CATALOG
+from deadheat_protocol.daily import AskDaily, Daily, StartTry
+from deadheat_protocol.replay import differences, read_replay, recompute
+from deadheat_server import Server
+from deadheat_server.runtime import clock
+from tests.rigs.kills import until
+from tests.rigs.processes import SERVER, ServerProcess, run, run_client
+from tests.rigs.stores import KINDS, store_settings
+
+GAME = "breakpoint"
+FIRST_DAY, SECOND_DAY = "2031-03-09", "2031-03-10"
+
+
+@pytest.fixture(params=KINDS)
+def settings(request, tmp_path):
+    with store_settings(request.param, tmp_path) as settings:
+        yield replace(settings, match_seconds=3)
+
+
+@pytest.fixture
+def set_clock(monkeypatch):
+    def set_to(utc):
+        ahead_ns = int(datetime.fromisoformat(utc).timestamp() * 1e9) - time.time_ns()
+        monkeypatch.setattr(clock, "time_ns", lambda: time.time_ns() + ahead_ns)
+
+    return set_to
+
+
+def someone(name):
+    return Identity(Ed25519PrivateKey.generate(), name)
+
+
+class Visitor:
+    def __init__(self, session, driver):
+        self.session, self._driver = session, driver
+
+    def ask(self, message):
+        self._driver.tell(lambda: self.session.request(message))
+
+    async def daily(self):
+        self.session.news.forget(Daily)
+        self.ask(AskDaily())
+        await until(lambda: self.session.news.latest(Daily))
+        return self.session.news.latest(Daily)
+
+    async def begin_try(self):
+        self._driver.tell(self.session.dismiss_match)
+        self.ask(StartTry(GAME))
+        await until(lambda: self.session.match and self.session.match.begin)
+
+    async def leave(self):
+        match = self.session.match
+        self._driver.tell(match.leave)
+        await until(lambda: match.ended and not self.session.status.seat)
+        return match.ended.result
+
+    async def leave_try(self):
+        await self.begin_try()
+        return await self.leave()
+
+
+@asynccontextmanager
+async def visiting(server, identity):
+    session = Session(parse_address(server.url), identity, local_ms())
+    async with connected(session) as driver:
+        yield Visitor(session, driver)
+
+
+async def fetch(server, target):
+    """The status and the body."""
+
+    def blocking():
+        try:
+            with urlopen(f"http://127.0.0.1:{server.port}{target}", timeout=60) as response:
+                return response.status, response.read()
+        except HTTPError as error:
+            with error:
+                return error.code, error.read()
+
+    return await asyncio.to_thread(blocking)
+
+
+async def get(server, target):
+    return json.loads((await fetch(server, target))[1])
+
+
+async def test_seeds_tries_and_boards_outlast_restarts_midnight_and_a_backup(settings, set_clock, tmp_path):
+    ann, bob, cy = someone("ann"), someone("<b>bob"), someone("cy")
+    set_clock(f"{FIRST_DAY}T12:00:00Z")
+    async with Server(settings) as server, visiting(server, ann) as visitor:
+        results = []
+        await play_as_bot(
+            parse_address(server.url), bob, GAME, skill="hard", seed=1, daily=True, on_result=results.append
+        )
+        (bobs,) = results
+        assert (await visitor.leave_try()).seed == bobs.seed
+
+    async with Server(settings) as server:
+        closed = [f"/api/matches/{bobs.match}", f"/api/matches/{bobs.match}/replay", f"/matches/{bobs.match}"]
+        async with visiting(server, ann) as visitor:
+            assert (await visitor.leave_try()).seed == bobs.seed
+            key = (await visitor.daily()).key
+            for target in (*closed, *(f"{target}?key={key}" for target in closed)):
+                status, body = await fetch(server, target)
+                assert (status, str(bobs.seed).encode() in body) == (403, False)
+        async with visiting(server, ann) as one, visiting(server, ann) as other:
+            for visitor in (one, other):
+                visitor.ask(StartTry(GAME))
+            await until(lambda: one.session.failure or other.session.failure)
+            last = other if one.session.failure else one
+            await until(lambda: last.session.match and last.session.match.over and not last.session.status.seat)
+            last.ask(StartTry(GAME))
+            await until(lambda: "no_tries_left" in [notice.code for notice in last.session.notices])
+        replay = read_replay((await fetch(server, f"{closed[1]}?key={key}"))[1])
+        assert differences(bobs, recompute(replay, CATALOG)) == []
+        assert (await get(server, f"/api/daily/pace/{bobs.match}"))["series"][-1][1] == bobs.players[0].score
+
+        async with visiting(server, cy) as visitor:
+            await visitor.begin_try()
+            assert (await get(server, "/api/live"))["matches"] == []
+            set_clock(f"{SECOND_DAY}T00:00:01Z")
+            assert (await visitor.leave()).daily == FIRST_DAY
+            assert (await visitor.leave_try()).seed != bobs.seed
+        assert [(await fetch(server, target))[0] for target in closed] == [200] * 3
+        assert (await get(server, "/api/matches"))["total"] == 0
+        assert (await get(server, f"/api/rankings?game={GAME}"))["total"] == 0
+        assert [line["name"] for line in (await get(server, f"/api/daily?game={GAME}"))["players"]] == ["cy"]
+        board = await get(server, f"/api/daily?game={GAME}&date={FIRST_DAY}")
+
+    line = {"rank": 1, "id": bob.id, "name": "<b>bob", "bot": False, "score": bobs.players[0].score}
+    assert board | {"players": board["players"][:1]} == {
+        "game": GAME,
+        "date": FIRST_DAY,
+        "total": 3,
+        "players": [line | {"match": bobs.match}],
+    }
+    backup, restored = tmp_path / "backup.gz", replace(settings, store=str(tmp_path / "restored.sqlite"))
+    for action, store in (("export", settings.store), ("import", restored.store)):
+        assert (await asyncio.to_thread(run, *SERVER, "admin", action, backup, "--store", store)).returncode == 0
+    set_clock("2031-04-01T00:00:00Z")
+    async with Server(restored) as server:
+        assert await get(server, f"/api/daily?game={GAME}&date={FIRST_DAY}") == board
+        days = (await get(server, f"/api/daily/winners?game={GAME}"))["days"]
+        assert [(day["date"], day["players"][0]["id"]) for day in days] == [(SECOND_DAY, cy.id), (FIRST_DAY, bob.id)]
+        status, page = await fetch(server, f"/daily?game={GAME}&date={FIRST_DAY}&offset=900")
+        assert (status, b"&lt;b&gt;bob" in page, f"/matches/{bobs.match}".encode() in page) == (200, True, True)
+
+
+async def test_try_is_given_back_after_the_server_is_killed(settings):
+    ann, arguments = someone("ann"), ("--store", settings.store, "--data-dir", settings.data_dir)
+    with await asyncio.to_thread(ServerProcess, *arguments) as server:
+        async with visiting(server, ann) as visitor:
+            await visitor.leave_try()
+            await visitor.begin_try()
+            assert (await visitor.daily()).games[0].tries_left == 1
+            server.kill()
+    with await asyncio.to_thread(ServerProcess, *arguments) as server:
+        async with visiting(server, ann) as visitor:
+            await visitor.daily()
+            await until(lambda: visitor.session.news.latest(Daily).games[0].tries_left == 2)
+
+
+def test_bot_prints_its_try_and_routes_name_what_is_wrong_with_a_request():
+    with ServerProcess("--match-seconds", "2") as server:
+        played = run_client("bot", server.url, "--game", GAME, "--daily", "--json")
+        result = json.loads(played.stdout)
+        (line,) = server.get(f"/api/daily?game={GAME}&date={result['daily']}")["players"]
+        assert (played.returncode, line["match"], line["bot"]) == (0, result["match"], True)
+        assert server.get("/api/daily?game=groove&date=1999-12-31")["players"] == []
+        for query, word in [("", "game="), ("game=chess", "chess"), ("game=groove&date=2026-02-30", "2026-02-30")]:
+            with pytest.raises(HTTPError) as refusal:
+                server.get(f"/api/daily?{query}")
+            with refusal.value as answer:
+                assert (answer.code, word in json.load(answer)["error"]) == (400, True)
