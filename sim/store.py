@@ -2,11 +2,9 @@
 
 from datetime import datetime
 
-from msgspec.structs import replace
-
 from deadheat_protocol.results import Player, Result
 from deadheat_server.core.journal import Append, Load, RatedSince, Read, Replace, Request, Settle, Streams
-from deadheat_server.core.records import Account, Record
+from deadheat_server.core.records import Account, Record, not_counting
 
 
 class MemoryStore:
@@ -30,7 +28,7 @@ class MemoryStore:
         if known := self.result(record.result.match):
             return known
         if record.result.match in self.discounted:
-            record = replace(record, result=replace(record.result, rated=False, tournament=None, daily=None))
+            record = not_counting(record)
         self.records.append(record)
         return record.result
 

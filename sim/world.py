@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 from random import Random
@@ -9,11 +10,15 @@ from typing import Protocol
 
 from deadheat_protocol import codec
 from deadheat_protocol.catalog import CATALOG, Catalog
+from deadheat_protocol.results import Result
 from deadheat_protocol.timing import TICK_HZ
-from deadheat_server.cluster.mailboxes import LocalMailboxes
+from deadheat_server.cluster.mailboxes import LocalMailboxes, Mailboxes
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.effects import Close, ConnectionId, Effect, Keep, Send, SignIn
+from deadheat_server.core.records import Record
+from deadheat_server.core.router import Router
 from deadheat_server.core.wiring import Core
+from deadheat_server.store.outbox import RATINGS_WAIT_S
 from sim.store import MemoryStore
 
 STORE_MS = 5
@@ -54,36 +59,48 @@ class Socket(Protocol):
         """Send a frame or, with none, close."""
 
 
-class Host:
-    """What the gateway, the tick loop and the store are to a real server."""
+class Network(Protocol):
+    """What a computer dials: one server, or several."""
 
-    def __init__(self, world: World, settings: Settings, catalog: Catalog = CATALOG) -> None:
-        self.store = MemoryStore()
-        self.records, self.ratings = self.store.records, self.store.ratings
+    def connect(self, socket: Socket, address: str, dialled: str = "") -> ConnectionId:
+        """`address` is the computer's own, and `dialled` the host name that it asked for."""
+
+    def deliver(self, connection: ConnectionId, data: bytes | None) -> None:
+        """Take a frame or, with none, the end of a connection."""
+
+
+class Process:
+    """What the gateway, the tick loop and the outbox are to a real server."""
+
+    router: Router
+
+    def __init__(self, world: World, settings: Settings, catalog: Catalog, store: MemoryStore) -> None:
+        self.store = store
+        self.alive = False
+        self.outbox: list[Record] = []
+        """On disk, so it outlasts a crash."""
         self._world, self._settings, self._catalog = world, settings, catalog
         self._sockets: dict[ConnectionId, Socket] = {}
         self._ids = count(1)
         self._backlog: list[Callable[[], object]] | None = None
+        self._unshown: set[str] = set()
         self.set_clock("2000-01-01T00:00:00Z")
-        self.restart()
         world.after(0, self._tick)
 
-    def restart(self) -> None:
-        """Begin again with nothing but the store, as after a crash."""
+    @property
+    def reaches_store(self) -> bool:
+        return not self.store.away
+
+    @property
+    def stalled(self) -> bool:
+        return self._backlog is not None
+
+    def kill(self) -> None:
         for socket in self._sockets.values():
             socket.write(None)
         self._sockets.clear()
-        core = Core(
-            "node",
-            self._settings,
-            self._catalog,
-            LocalMailboxes(),
-            now_ms=self._now_ms,
-            wall_ms=lambda: self._wall_origin_ms + self._now_ms,
-            random_bytes=self._world.random.randbytes,
-        )
-        assert core.router.node
-        self.router, self.lobby, self.node = core.router, core.open_lobby(), core.router.node
+        self._unshown.clear()
+        self.alive, self._backlog = False, None
 
     def set_clock(self, utc: str) -> None:
         """Set the wall clock, which then runs on with the world's time."""
@@ -91,18 +108,17 @@ class Host:
 
     def stall(self, ms: float) -> None:
         """Do nothing for a while. The late tick then comes before or after the waiting input, as in a real loop."""
-        if self._backlog is None:
+        if self._backlog is None and self.alive:
             self._backlog = []
             self._world.after(ms, self._resume)
 
-    def connect(self, socket: Socket, address: str) -> ConnectionId:
+    def connect(self, socket: Socket, address: str, dialled: str = "") -> ConnectionId:
         connection = next(self._ids)
         self._sockets[connection] = socket
-        self._when_awake(lambda: self.router.opened(connection, address, self._now_ms))
+        self.when_awake(lambda: self.router.opened(connection, address, self._now_ms))
         return connection
 
     def deliver(self, connection: ConnectionId, data: bytes | None) -> None:
-        """Take a frame or, with none, the end of a connection."""
         if self._backlog is not None:
             self._backlog.append(lambda: self.deliver(connection, data))
         elif connection not in self._sockets:
@@ -124,8 +140,10 @@ class Host:
                     if connection in self._sockets:
                         self._sockets.pop(connection).write(None)
                         self.router.closed(connection, self._now_ms)
-                case SignIn() | Keep():
-                    self._use_store(effect)
+                case SignIn():
+                    self._later(STORE_MS, partial(self._sign_in, effect))
+                case Keep(record):
+                    self._keep(record)
                 case _:
                     self.fault(effect.error)
 
@@ -133,44 +151,85 @@ class Host:
         """A real server would log it and go on. Here it is a finding."""
         raise error
 
-    @property
-    def _now_ms(self) -> int:
-        return int(self._world.now_ms)
-
-    def _use_store(self, request: SignIn | Keep) -> None:
-        router, node = self.router, self.node
-
-        def answer() -> None:
-            if router is not self.router:
-                return
-            if isinstance(request, SignIn):
-                account = None if self.store.away else self.store.sign_in(request.player, create=request.create)
-                self.carry_out(router.signed_in(request.connection, account, self._now_ms))
-            elif self.store.away:
-                self._use_store(request)
-            else:
-                result = self.store.record(request.record)
-                self.carry_out(node.kept(result.match, result, self._now_ms))
-
-        self._world.after(STORE_MS, lambda: self._when_awake(answer))
-
-    def _when_awake(self, work: Callable[[], object]) -> None:
+    def when_awake(self, work: Callable[[], object]) -> None:
         if self._backlog is None:
             work()
         else:
             self._backlog.append(work)
 
+    @property
+    def _now_ms(self) -> int:
+        return int(self._world.now_ms)
+
+    @property
+    def _may_use_journal(self) -> bool:
+        return self.reaches_store
+
+    def _boot(self, server_id: str, mailboxes: Mailboxes) -> Core:
+        self.kill()
+        core = Core(
+            server_id,
+            self._settings,
+            self._catalog,
+            mailboxes,
+            now_ms=self._now_ms,
+            wall_ms=lambda: self._wall_origin_ms + self._now_ms,
+            random_bytes=self._world.random.randbytes,
+        )
+        self.router, self.alive = core.router, True
+        return core
+
+    def _later(self, ms: float, work: Callable[[], object]) -> None:
+        """Unless the process has died by then."""
+        router = self.router
+        self._world.after(ms, lambda: self.when_awake(lambda: self.alive and router is self.router and work()))
+
+    def _sign_in(self, request: SignIn) -> None:
+        account = self.store.sign_in(request.player, create=request.create) if self.reaches_store else None
+        self.carry_out(self.router.signed_in(request.connection, account, self._now_ms))
+
+    def _keep(self, record: Record) -> None:
+        self.outbox.append(record)
+        self._unshown.add(record.result.match)
+        self._later(STORE_MS, self._empty_outbox)
+        self._later(RATINGS_WAIT_S * 1000, lambda: self._show(record.result))
+
+    def _empty_outbox(self) -> None:
+        while self.outbox and self.reaches_store:
+            self._show(self.store.record(self.outbox.pop(0)))
+
+    def _show(self, result: Result) -> None:
+        if result.match in self._unshown and self.router.node:
+            self._unshown.remove(result.match)
+            self.carry_out(self.router.node.kept(result.match, result, self._now_ms))
+
     def _tick(self) -> None:
-        if self._backlog is None:
+        if self.alive and self._backlog is None:
+            self._empty_outbox()
             self.carry_out(self.router.tick(self._now_ms))
             journal = self.router.journal
-            if journal.next_request and not self.store.away:
+            if journal.next_request and self._may_use_journal:
                 journal.done(self.store.carry_out(journal.next_request))
         self._world.after(1000 / TICK_HZ, self._tick)
 
     def _resume(self) -> None:
         backlog, self._backlog = self._backlog or [], None
-        if self._world.random.random() < 0.5:
+        if self.alive and self._world.random.random() < 0.5:
             self.carry_out(self.router.tick(self._now_ms))
         for work in backlog:
             work()
+
+
+class Host(Process):
+    """A whole server in one process."""
+
+    def __init__(self, world: World, settings: Settings, catalog: Catalog = CATALOG) -> None:
+        super().__init__(world, settings, catalog, MemoryStore())
+        self.records, self.ratings = self.store.records, self.store.ratings
+        self.restart()
+
+    def restart(self) -> None:
+        """Begin again with nothing but the store and the outbox, as after a crash."""
+        core = self._boot("node", LocalMailboxes())
+        assert core.router.node
+        self.lobby, self.node = core.open_lobby(), core.router.node

@@ -118,10 +118,29 @@ def test_refused_order_goes_to_another_node_at_once():
 
 
 def test_resting_node_and_one_on_loopback_under_a_public_lobby_are_the_last_resort():
-    post = Post(public_url="wss://play.example.org")
+    post = Post(public_url="ws://play.example.org")
     hidden = report("b", address="ws://127.0.0.1:7000", room_for=1)
     post.read(0, report("a", resting=True, room_for=1), hidden, report("c", load=9, room_for=1))
     assert [post.place(0).node.id for _ in range(3)] == ["c", "a", "b"]
+
+
+def test_node_without_tls_is_never_chosen_by_a_lobby_that_has_it():
+    post = Post(public_url="wss://play.example.org")
+    post.read(0, report("a"), report("b", address="wss://play.example.org/b", room_for=1))
+    assert post.place(0).node.id == "b"
+    assert post.place(0) is None
+
+
+def test_node_that_went_while_redis_was_away_has_time_to_come_back_with_its_outbox(monkeypatch):
+    post = Post()
+    order = running_match(post)
+    monkeypatch.setattr(Post, "connected", False)
+    assert not post.read(60_000)
+    monkeypatch.undo()
+    assert not post.read(75_000)
+    result = stored(post, order.match)
+    post.read(81_000)
+    assert post.outcomes == [result]
 
 
 def test_order_not_taken_in_two_seconds_is_cancelled_with_nobody_to_blame_and_stays_so():
@@ -159,7 +178,8 @@ def test_players_are_freed_but_told_nothing_while_the_store_cannot_say_what_came
     assert [change.lost for change in post.read(8000) if change.players] == [False]
     assert (post.placements.by_player, post.outcomes) == ({}, [])
     post.store.away = False
-    assert post.read(8100)[-1].lost
+    post.read(8100)
+    assert post.outcomes == ["lost"]
 
 
 def test_lobby_that_was_stalled_does_not_take_its_own_deafness_for_a_dead_node():

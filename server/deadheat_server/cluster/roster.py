@@ -24,14 +24,16 @@ class KnownNode(Struct, eq=False):
     """Orders that it has yet to answer."""
     hidden: bool = False
     """It gave a loopback address to a public lobby, and no player has come to it."""
+    insecure: bool = False
+    """It has no TLS and the lobby has, so clients would refuse to send it their seats' tokens."""
 
     @property
     def room_for(self) -> int:
-        return max(0, self.state.room_for - self.pending)
+        return 0 if self.insecure else max(0, self.state.room_for - self.pending)
 
     @property
     def unreachable(self) -> bool:
-        return self.hidden or self.state.reach == "unreached"
+        return self.hidden or self.insecure or self.state.reach == "unreached"
 
     @property
     def resting(self) -> bool:
@@ -49,6 +51,7 @@ class Roster:
     def __init__(self, public_url: str | None) -> None:
         self.nodes: dict[str, KnownNode] = {}
         self._public = public_url is not None and not _is_loopback(public_url)
+        self._secure = _is_secure(public_url or "")
         self._listening_since_ms = 0
         self._listened_ms: int | None = None
         self._cut_off_ms: int | None = None
@@ -75,6 +78,7 @@ class Roster:
         node.in_step = report.whole or (node.in_step and report.number == node.number + 1)
         node.number, node.state, node.heard_ms = report.number, state, now_ms
         node.hidden = self._public and state.reach != "reached" and _is_loopback(state.address or "")
+        node.insecure = self._secure and state.address is not None and not _is_secure(state.address)
         return node
 
     def remove_silent(self, now_ms: int) -> list[KnownNode]:
@@ -96,6 +100,10 @@ class Roster:
         """The least loaded. A resting node is the last resort, so absent players can never close a whole server."""
         nodes = self.open_nodes(now_ms, game, version)
         return min(nodes, key=lambda node: (node.resting, node.state.load + node.pending, node.id), default=None)
+
+
+def _is_secure(url: str) -> bool:
+    return url.startswith(("wss://", "https://"))
 
 
 def _is_loopback(url: str) -> bool:

@@ -145,7 +145,7 @@ def _of_nodes(roster: Roster, games: tuple[str, ...]) -> Iterator[Problem]:
     if not roster.nodes:
         detail = "no match node reports to this lobby; start one with --role match and the same --store"
         yield Problem("no_node", "There is no match node.", detail)
-    elif not open_nodes:
+    elif not open_nodes and not all(node.unreachable for node in roster.nodes.values()):
         yield Problem("no_room", "No match node has room.", "no node has room for a match; their own logs say why")
     elif not reachable:
         detail = "players can reach no node that has room; check each one's --public-url"
@@ -165,5 +165,5 @@ def _of_one_node(node: KnownNode) -> Iterator[Problem]:
 
 
 def _unreachable(address: str | None) -> str:
-    remedy = "give it a --public-url that leads to it, and not to the lobby, and check the proxy and the firewall"
+    remedy = "give it a --public-url that leads to it, with TLS if the lobby has it, and check the proxy"
     return f"players do not reach the node at {address}, so other nodes are preferred; {remedy}"

@@ -266,8 +266,9 @@ class Placements:
         del self._settling[match_id]
         self._give_up(match_id)
         if placement := self.by_match.get(match_id):
+            # Anyone who was freed while the store was away would take the news to be of a later match.
+            requester, players = placement.requester, self._release(placement, placement.players)
             self._remove(placement)
-            requester, players = placement.requester, placement.players
         else:
             requester, players = self._resumed.pop(match_id)[0], []
         self._changes.append(Change(players, result, lost=result is None))
