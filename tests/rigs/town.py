@@ -34,7 +34,10 @@ class Person(Computer):
     def notices(self):
         return [notice.code for notice in self.session.notices]
 
-    def play_as_bot(self, skill="medium", seed=1, game="breakpoint", **options):
+    def play_as_bot(self, skill="medium", seed=1, game=None, **options):
+        """By default it goes on with the person's match and room, which a bot would otherwise leave."""
+        game = game or (self.match.begin.game if self.match and self.match.begin else "breakpoint")
+        options.setdefault("room", self.status.room and self.status.room.code)
         self.hand_over(Autopilot(self.session, game, lambda game: make_bot(game, skill, seed), **options))
         return self
 
