@@ -14,14 +14,14 @@ from bisect import bisect
 from contextlib import closing
 from pathlib import Path
 
-from deadheat_client.presentation.match.frame import Connection, Frame, frame_at
+from deadheat_client.presentation.match.frame import Conditions, Frame, frame_at
 from deadheat_client.presentation.match.recording import Recording
+from deadheat_client.presentation.match.sources import Source
+from deadheat_client.presentation.models.match.match import MatchModel
 from deadheat_client.profile import Profile
 from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.display import Display
-from deadheat_client.window.match.screen import MatchScreen
-from deadheat_client.window.match.sources import Source
 from deadheat_protocol import CATALOG
 from deadheat_protocol.timeline import Timeline
 from deadheat_protocol.timing import REWIND_MS, SETTLE_MS
@@ -54,7 +54,7 @@ class AsIfLive(Source):
 
     def frame(self, now: float) -> Frame:
         tracks = self._replay.pointers if self._seat is None else ()
-        players, connection = self._replay.result.players, Connection(TRIPS_MS, spectators=3)
+        players, connection = self._replay.result.players, Conditions(TRIPS_MS, spectators=3)
         return frame_at(self._timeline, int(now), players, self._seat, tracks=tracks, connection=connection)
 
 
@@ -68,7 +68,7 @@ def busiest_from_ms(recording: Recording, length_ms: int) -> int:
 def measure(app: App, game: str, seats: int, seat: int | None, length_ms: int) -> list[tuple[float, ...]]:
     """For each frame, in ms: how long it took, its CPU time, and how long handing it over took."""
     recording = Recording.of(replay_of(game, seats, limit_ms=LONGEST_MS))
-    source, screen = AsIfLive(recording, seat), MatchScreen(app)
+    source, screen = AsIfLive(recording, seat), MatchModel(app)
     screen.show(source)
     app.push(screen)
     from_ms = busiest_from_ms(recording, length_ms)

@@ -23,7 +23,7 @@ TARGET_MS = 2.0
 GAP_S = (0.08, 0.2)
 
 # Keeps the time that each press is stamped with, before it is cut to a whole millisecond.
-NOTE_STAMPS = """vars(solo := app.screens[-1].solo).update(
+NOTE_STAMPS = """vars(solo := app.top.solo).update(
     stamps=(stamps := []),
     press=lambda action, now, press=solo.press, stamps=stamps: (press(action, now), stamps.append(now)))"""
 
@@ -52,7 +52,7 @@ def mouse_on(display: str) -> Iterator[Mouse]:
 
 def measure(window: Window, clicks: int) -> list[float]:
     window.click("START GAME")
-    wait_until(lambda: window.ask("app.screens[-1].in_play"), "the game to start")
+    wait_until(lambda: window.ask("app.top.in_play"), "the game to start")
     window.ask(NOTE_STAMPS)
     gaps, sent_ms = random.Random(1), []
     with mouse_on(window.display) as mouse:
@@ -62,8 +62,8 @@ def measure(window: Window, clicks: int) -> list[float]:
             mouse.button(down=True)
             time.sleep(0.02)
             mouse.button(down=False)
-    wait_until(lambda: window.ask("len(app.screens[-1].solo.stamps)") == clicks, "every click to be stamped", 10)
-    return [stamp - sent for sent, stamp in zip(sent_ms, window.ask("app.screens[-1].solo.stamps"), strict=True)]
+    wait_until(lambda: window.ask("len(app.top.solo.stamps)") == clicks, "every click to be stamped", 10)
+    return [stamp - sent for sent, stamp in zip(sent_ms, window.ask("app.top.solo.stamps"), strict=True)]
 
 
 def main() -> int:

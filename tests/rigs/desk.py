@@ -48,7 +48,7 @@ class Desk:
 
     @property
     def top(self):
-        return self.app.screens[-1]
+        return self.app.top
 
     def stop_clock(self):
         """From now on time passes only by `run`."""
@@ -81,7 +81,9 @@ class Desk:
             self.post(kind, pos=position, button=button, touch=touch)
 
     def click(self, key, across=0.5):
-        rect = self.wait(lambda: self.look() and self.top.controls.drawn.get(key), f"the control {key!r}").rect
+        rect = self.wait(
+            lambda: self.look() and self.app.screen_of(self.top).controls.drawn.get(key), f"the control {key!r}"
+        ).rect
         self.click_at((rect.x + rect.width * across, rect.centery))
 
     def look(self, size=None):

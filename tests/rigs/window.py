@@ -16,7 +16,7 @@ from tests.rigs.processes import PATIENCE_S, Process, wait_until
 LAUNCHER = Path(__file__).with_name("window_launcher.py")
 SMALL = 800, 450
 
-RESULT = "app.screens[-1].report and app.screens[-1].report.result.match"
+RESULT = "app.top.report and app.top.report.result.match"
 """For `Window.ask` during a match: the id of the result on show, if one is."""
 
 

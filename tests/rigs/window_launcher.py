@@ -45,9 +45,9 @@ def watch_drawing():
 
 
 def picture(app):
-    controls = app.screens[-1].controls
+    controls = app.screen_of(app.top).controls
     return {
-        "screens": [type(screen).__name__ for screen in app.screens],
+        "screens": [type(app.screen_of(model)).__name__ for model in app.models],
         "controls": {key: tuple(control.rect) for key, control in controls.drawn.items()},
         "focus": controls.focus,
         "texts": seen.texts,
@@ -57,7 +57,7 @@ def picture(app):
 
 def answer(app, line):
     """Answer at most one question. `hold()` keeps the loop here, and so the event pump blocked, until the next one."""
-    if not app.screens or not select.select([line], [], [], 0)[0]:
+    if not app.models or not select.select([line], [], [], 0)[0]:
         return
     question = b""
     while not question.endswith(b"\n"):

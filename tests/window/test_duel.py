@@ -8,7 +8,7 @@ from deadheat_client.address import parse_address
 from deadheat_client.profile import Profile
 from deadheat_protocol.games.breakpoint import FINE, HEIGHT, WIDTH, Leg, dot_at
 from tests.rigs.cable import Cable
-from tests.rigs.processes import ServerProcess, children_of, is_alive, start_client, wait_until
+from tests.rigs.processes import ServerProcess, children_of, start_client, wait_until
 from tests.rigs.window import RESULT, SMALL, Window
 
 pytestmark = pytest.mark.linux
@@ -17,7 +17,7 @@ DOT = """seen.scene and seen.scene.now_ms > 0 and (
     seen.scene.now_ms, seen.scene.state.round.lit_ms, seen.scene.state.round.number,
     [[getattr(leg, field) for field in leg.__struct_fields__] for leg in seen.scene.state.path],
     tuple(seen.view.pointing_area(seen.rect, 2)))"""
-PHASE = "app.screens[-1].match and app.screens[-1].match.phase"
+PHASE = "app.top.match and app.top.match.phase"
 
 
 def rival(server, game="breakpoint", matches=1):
@@ -88,20 +88,18 @@ def test_a_player_queues_clicks_the_dot_and_finds_the_result_and_rating_in_the_s
         window.wait_screen("ViewerScreen")
 
 
-def test_a_found_match_stops_practice_against_a_bot_and_ends_its_processes():
+def test_a_found_match_stops_practice_against_a_bot():
     with ServerProcess() as server, Window("join", server.url, "--game", "groove", size=SMALL) as window:
         window.click("Play a bot")
         window.click("pendulum")
         window.wait_screen("VersusScreen")
-        practice = children_of(window.process.process.pid)
-        assert len(practice) == 2
+        assert children_of(window.process.process.pid) == []
         with rival(server, "groove"):
             look = window.wait_text("Time to accept")
             assert look["screens"][-2:] == ["LobbyScreen", "OfferScreen"]
             assert "Rated" in look["texts"]
             window.press("Escape")
             window.wait(lambda look: "Find a match" in look["texts"] and "queue" in look["controls"], "the lobby")
-        wait_until(lambda: not any(map(is_alive, practice)), "the practice to end")
 
 
 def test_the_match_outlasts_a_blocked_event_pump_a_minimised_window_and_a_pulled_cable():
@@ -153,7 +151,7 @@ def test_a_window_that_is_killed_in_mid_match_takes_its_seat_again_without_waiti
         with Window("join", server.url, size=SMALL) as window:
             window.wait_screen("VersusScreen")
             wait_until(lambda: window.ask(PHASE) == "live", "the seat to come back")
-            assert window.ask("app.screens[-1].match.id") == held.seat.match
+            assert window.ask("app.top.match.id") == held.seat.match
             window.press("Escape")
             window.click("Forfeit")
             wait_until(lambda: Profile().held_seat([held.address]) is None, "the seat to be forgotten")

@@ -86,7 +86,7 @@ def test_a_second_window_takes_over_and_a_ban_ends_that_one_too():
 def test_a_damaged_profile_is_reported_over_the_menu(tmp_path):
     (tmp_path / "profile.json").write_text("{ not json")
     with Window("--profile", tmp_path, size=SMALL) as window:
-        assert window.wait_text("Your profile")["screens"] == ["MenuScreen", "Notice"]
+        assert window.wait_text("Your profile")["screens"] == ["MenuScreen", "NoticeScreen"]
         window.press("Return")
         window.wait_screen("MenuScreen")
 

@@ -33,7 +33,7 @@ def test_a_friend_finds_the_host_in_the_list_and_closing_warns_of_their_match(tm
         host.press("Escape")
         host.wait_screen("HostScreen")
         host.wait_text("Easy Bot 1")
-        wait_until(lambda: host.ask("app.screens[-1].quit_warning()"), "the host to hear of the match")
+        wait_until(lambda: host.ask("app.top.quit_warning()"), "the host to hear of the match")
         (server,) = children_of(host.process.process.pid)
         host.close()
         host.wait_text("A match is being played on your server")

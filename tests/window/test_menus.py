@@ -7,26 +7,24 @@ import pytest
 
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.profile import Profile
-from tests.rigs.processes import children_of, is_alive, wait_until
+from tests.rigs.processes import children_of
 from tests.rigs.window import SMALL, Window
 
 pytestmark = pytest.mark.linux
 
 
-def test_two_clicks_start_a_match_against_a_bot_and_quitting_leaves_no_process():
+def test_two_clicks_start_a_match_against_a_bot_which_needs_no_other_process():
     with Window(size=SMALL) as window:
         window.click("Play a bot")
         window.click("breakpoint")
         window.wait_screen("VersusScreen")
         window.wait_text("Easy Bot")
-        children = children_of(window.process.process.pid)
-        assert len(children) == 2
+        assert children_of(window.process.process.pid) == []
         window.close()
         window.wait_text("You are in a match")
         window.click("Quit")
         assert window.process.wait() == 0
         assert window.process.stderr == ""
-        wait_until(lambda: not any(map(is_alive, children)), "the server and the bot to end")
 
 
 def test_the_keyboard_opens_every_menu_and_escape_or_the_mouse_comes_back():
@@ -34,7 +32,7 @@ def test_the_keyboard_opens_every_menu_and_escape_or_the_mouse_comes_back():
         "Play a bot": "ChooseBotScreen",
         "Play solo": "ChooseSoloScreen",
         "Join a server": "JoinScreen",
-        "name": "RenameDialog",
+        "name": "RenameScreen",
         "Rules": "GuideScreen",
         "Replays": "ReplaysScreen",
         "Settings": "SettingsScreen",
@@ -47,7 +45,7 @@ def test_the_keyboard_opens_every_menu_and_escape_or_the_mouse_comes_back():
             window.press("Escape")
             window.wait_screen("MenuScreen")
             window.click(control)
-            window.click("Cancel" if screen == "RenameDialog" else "Back")
+            window.click("Cancel" if screen == "RenameScreen" else "Back")
             window.wait_screen("MenuScreen")
         window.process.signal(signal.SIGTERM)
         assert window.process.wait() == 0
@@ -59,7 +57,7 @@ def test_settings_persist_and_a_taken_key_is_swapped():
         window.click("Settings")
         window.wait_screen("SettingsScreen")
         window.click("name")
-        window.wait_screen("RenameDialog")
+        window.wait_screen("RenameScreen")
         window.press("BackSpace", "Return")
         window.wait_text("at least one visible character")
         window.type("ada 99")

@@ -6,10 +6,11 @@ from contextlib import closing
 import pygame
 import pytest
 
+from deadheat_client.presentation.models.dialogs import Wait
+from deadheat_client.presentation.models.model import Model
 from deadheat_client.profile import Profile
 from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
-from deadheat_client.window.dialogs import Wait
 from deadheat_client.window.display import Display, first_size
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.toolkit.field import TextField
@@ -18,9 +19,14 @@ from deadheat_protocol.errors import DeadHeatError
 from tests.rigs.processes import wait_until
 
 
-class Form(Screen):
-    def __init__(self, app):
-        super().__init__(app)
+class Blank(Model):
+    pass
+
+
+class Form(Screen[Blank]):
+    def __init__(self, model):
+        super().__init__(model)
+        self.app = model.app
         self.pressed, self.frames, self.level = [], 0, 50
         self.field, self.pager = TextField("field", "suggested", limit=12), Pager(2)
         self.items = list("abcde")
@@ -61,9 +67,9 @@ def form(monkeypatch):
     profile = Profile()
     with closing(Display()) as display, closing(Sound(profile)) as sound:
         app = App(display, profile, sound)
-        app.push(form := Form(app))
+        app.push(Blank(app))
         app.step()
-        yield form
+        yield app.screen_of(app.top)
 
 
 def test_arrows_move_from_the_primary_button_to_its_neighbours_and_pass_over_a_greyed_one(form):
@@ -150,8 +156,8 @@ def test_a_press_during_a_frame_is_stamped_before_that_frame_is_shown(form):
 
 def test_an_error_from_a_control_becomes_a_toast(form):
     form.click("fails")
-    assert [toast.message for toast in form.app.toasts.shown] == ["That went wrong"]
-    assert form.on_top
+    assert [toast.message for toast in form.app.toasts] == ["That went wrong"]
+    assert form.model.on_top
 
 
 def test_a_cancelled_wait_never_reports_and_a_finished_one_does(form):
@@ -160,7 +166,7 @@ def test_a_cancelled_wait_never_reports_and_a_finished_one_does(form):
     form.key(pygame.K_ESCAPE)
     release.set()
     app.push(Wait(app, "Waiting", lambda: "answer", heard.append))
-    wait_until(lambda: app.step() or form.on_top)
+    wait_until(lambda: app.step() or form.model.on_top)
     assert heard == ["cancelled", "answer"]
 
 

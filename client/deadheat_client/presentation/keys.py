@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from deadheat_client.presentation.views.view import AnyView
 
 SPACE = 44
+FOR_MENUS = frozenset([40, 41, 68, 88])
+"""Enter, Escape, F11 and the keypad's Enter."""
 
 
 def at(cap: str) -> int:

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from deadheat_protocol.names import tag
+from deadheat_protocol import CATALOG
+from deadheat_protocol.api import Ranked
+from deadheat_protocol.names import printable, shown_tags, tag
 from deadheat_protocol.results import Player
 from deadheat_protocol.story import Form
 
@@ -15,16 +17,41 @@ NOTHING = "–"
 class Person(Protocol):
     @property
     def id(self) -> str: ...
-
     @property
     def name(self) -> str: ...
-
     @property
     def bot(self) -> bool: ...
 
 
-def shares_name(person: Person, others: Iterable[Person]) -> bool:
-    return any(other.id != person.id and other.name.casefold() == person.name.casefold() for other in others)
+class Name(NamedTuple):
+    """A player as a list shows them. A layout may shorten the name, but never the tag or the mark of a bot."""
+
+    id: str
+    name: str
+    tag: str
+    bot: bool
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.tag}".rstrip()
+
+
+def listed(people: Sequence[Person], among: Iterable[Person] = (), *, always_tagged: bool = False) -> list[Name]:
+    """Those who could be taken for another, here or in `among`, are tagged."""
+    return [
+        Name(person.id, printable(person.name), mark or f"#{tag(person.id)}" * always_tagged, person.bot)
+        for person, mark in zip(people, shown_tags(people, among), strict=True)
+    ]
+
+
+def title(game: str) -> str:
+    """A server may know games that this client does not."""
+    return CATALOG[game].title if game in CATALOG else game
+
+
+def sentence(message: str) -> str:
+    """An error, which is worded to follow a command's name, made to stand alone."""
+    first_word = message.partition(" ")[0]
+    return message[0].upper() + message[1:] if first_word.isalpha() else message
 
 
 def counted(number: int, noun: str) -> str:
@@ -40,6 +67,10 @@ def ordinal(place: int) -> str:
     return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"
 
 
+def rating(standing: Ranked) -> str:
+    return f"{standing.rating:.0f}{'?' if standing.provisional else ''}"
+
+
 def accuracy(form: Form) -> str:
     return NOTHING if form.hit_percent is None else f"{form.hit_percent}%"
 
@@ -51,12 +82,12 @@ def timing(form: Form) -> str:
 
 @lru_cache(maxsize=16)
 def names(players: tuple[Player, ...]) -> Sequence[str]:
-    """Each name, led by its tag if another player has the same one."""
-    return [f"#{tag(p.id)} {p.name}" if shares_name(p, players) else p.name for p in players]
+    """Each name, led by its tag if it needs one."""
+    return [f"{each.tag} {each.name}".lstrip() for each in listed(players)]
 
 
-def local_time(ended_at: str) -> str:
+def local_time(ended_at: str, form: str = "%d %b %Y %H:%M") -> str:
     try:
-        return f"{datetime.fromisoformat(ended_at).astimezone():%d %b %Y %H:%M}"
+        return datetime.fromisoformat(ended_at).astimezone().strftime(form)
     except (ValueError, OverflowError, OSError):
         return ended_at

@@ -1,41 +1,35 @@
 """A profile's folder, and the one object through which the client uses it."""
 
-from collections.abc import Collection
+from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from time import time
+from typing import Any
 
 import msgspec
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 from platformdirs import user_data_path
 
 from deadheat_client.address import Address
 from deadheat_client.identity import Identity
+from deadheat_client.presentation.profile import KEPT_REPLAYS, PlayerProfile, Saved
 from deadheat_client.profile.files import ProfileError, reason, write_whole
 from deadheat_client.profile.keys import load_key
-from deadheat_client.profile.preferences import Preferences
-from deadheat_client.profile.saved import HeldSeat, SavedFile
-from deadheat_protocol.messages import Seat
+from deadheat_client.profile.saved import SavedFile
 from deadheat_protocol.names import clean_name
 from deadheat_protocol.replay import MAX_BYTES, SUFFIX, Replay, ReplayError, read_replay
 from deadheat_protocol.results import MatchId
 
-KEPT_REPLAYS = 500
-_RECENT_SERVERS = 8
-_SEAT_HELD_S = 90
 
-
-class Profile:
+class Profile(PlayerProfile):
     """Safe to use from several threads, and from several processes on one folder."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or user_data_path("deadheat", appauthor=False) / "profile").expanduser().absolute()
-        self.notices: list[str] = []
-        """Sentences about damaged or unwritable files, to pop and show."""
+        self.notices = []
         self.key = load_key(self.folder / "key.pem", self.notices)
-        self._saved = SavedFile(self.folder / "profile.json", self.notices)
+        self._saved: Any = SavedFile(self.folder / "profile.json", self.notices)
 
     def identity(self, name: str | None = None) -> Identity:
         return Identity(self.key, clean_name(name or self.preferences.name))
@@ -47,53 +41,16 @@ class Profile:
         return load_key(self.folder / "bots" / f"{label}.pem", self.notices)
 
     @property
-    def preferences(self) -> Preferences:
-        return self._saved.value.preferences
+    def saved(self) -> Saved:
+        saved: Saved = self._saved.value
+        return saved
 
-    def update(self, **changes: object) -> None:
-        """Change and save preferences. A wrong value raises a `DeadHeatError` and changes nothing."""
-        if isinstance(name := changes.get("name"), str):
-            changes["name"] = clean_name(name)
-        try:
-            checked = msgspec.convert(asdict(replace(self.preferences, **changes)), Preferences)
-        except msgspec.ValidationError as error:
-            raise ProfileError(f"that setting cannot be used: {error}") from error
-        values = {key: getattr(checked, key) for key in changes}
-        self._saved.change(lambda saved: replace(saved, preferences=replace(saved.preferences, **values)))
-
-    def best(self, game: str) -> int | None:
-        return self._saved.value.bests.get(game)
-
-    def record_best(self, game: str, score: int) -> bool:
-        """Keep the score if it is a new personal best, and say whether it is."""
-        before = self.best(game)
-        self._saved.change(
-            lambda saved: replace(saved, bests={**saved.bests, game: max(score, saved.bests.get(game, score))})
-        )
-        return score != before and score == self.best(game)
+    def change(self, edit: Callable[[Saved], Saved]) -> None:
+        self._saved.change(edit)
 
     @property
-    def recent_servers(self) -> tuple[str, ...]:
-        """Addresses as a person would type them, newest first."""
-        return self._saved.value.recent_servers
-
-    def remember_server(self, address: Address | str) -> None:
-        newest = str(address)
-        self._saved.change(
-            lambda saved: replace(
-                saved, recent_servers=tuple(dict.fromkeys([newest, *saved.recent_servers]))[:_RECENT_SERVERS]
-            )
-        )
-
-    def hold_seat(self, address: Address, seat: Seat | None) -> None:
-        """Note the seat that the player has on a server, or that they have none."""
-        held = HeldSeat(address, seat, int(time())) if seat else None
-        self._saved.change(lambda saved: replace(saved, held_seat=held))
-
-    def held_seat(self, addresses: Collection[Address]) -> HeldSeat | None:
-        """The seat at any of these addresses, if its match may still be running."""
-        held = self._saved.value.held_seat
-        return held if held and held.address in addresses and time() - held.since_s < _SEAT_HELD_S else None
+    def player_id(self) -> str:
+        return self.identity().id
 
     def was_secure(self, address: Address) -> bool:
         return address.origin in self._saved.value.secure_servers

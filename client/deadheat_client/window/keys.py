@@ -4,10 +4,8 @@ from functools import cache
 
 import pygame
 
-from deadheat_client.presentation.views.view import AnyView
-from deadheat_client.profile import Profile
-
 _SCANCODES = 512
+_LAST_ASCII = 127
 _UNPRINTED = 1 << 30
 """SDL's key code for a key that types nothing is this plus its scancode."""
 
@@ -15,15 +13,17 @@ _LAST_LETTER = 0x1100
 """Past every alphabet that keyboards type without an input method."""
 
 
-def scancodes(view: AnyView, profile: Profile) -> dict[str, int]:
-    """The key that is bound to each of a game's actions, by the action's name."""
-    return {key.name: profile.preferences.bindings.get(key.name, key.scancode) for key in view.keys}
-
-
 @cache
 def key_label(scancode: int) -> str:
     name = pygame.key.name(layout().get(scancode, _UNPRINTED + scancode), use_compat=False) or f"Key {scancode}"
     return name.upper() if len(name) == 1 and len(name.upper()) == 1 else name
+
+
+def shortcut_name(event: pygame.Event) -> str:
+    """A key as `Model.shortcut` names it. On a layout without Latin letters, a letter goes by its place."""
+    if event.key > _LAST_ASCII and pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z:
+        return chr(ord("a") + event.scancode - pygame.KSCAN_A)
+    return pygame.key.name(event.key).strip("[]")
 
 
 def forget_layout() -> None:

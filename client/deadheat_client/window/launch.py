@@ -31,6 +31,7 @@ class Join(Launch, frozen=True):
     room: str | None = None
     lag_ms: int = 0
     jitter_ms: int = 0
+    tournament: str | None = None
 
 
 class Watch(Launch, frozen=True):
@@ -40,6 +41,7 @@ class Watch(Launch, frozen=True):
     match: str | None = None
     room: str | None = None
     tv: bool = False
+    tournament: str | None = None
 
 
 class Replay(Launch, frozen=True):

@@ -1,81 +1,46 @@
-"""What every screen is: one entry in the window's stack."""
+"""What every screen of the window is: the layout of one kind of model."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic, TypeVar, get_args
 
 import pygame
 
-from deadheat_client.window.task import Outcome, Task
+from deadheat_client.presentation.models.model import Model
+from deadheat_client.window.keys import shortcut_name
 from deadheat_client.window.toolkit.controls import Controls
 from deadheat_client.window.toolkit.ui import Ui
 
-if TYPE_CHECKING:
-    from deadheat_client.window.app import App
+M = TypeVar("M", bound=Model)
+
+_SCREENS: dict[type[Model], type["Screen[Any]"]] = {}
 
 
-class Screen:
-    """The top screen gets the input. It is drawn after input or `App.redraw`, and otherwise idles."""
-
-    playing = False
-    """Draw at the frame cap, and poll for input between frames so that its stamps are exact."""
-
-    refresh_ms: float | None = None
-    """Draw at least this often."""
-
-    overlay = False
-    """The screen underneath is drawn first."""
+class Screen(Generic[M]):
+    """A subclass of `Screen[SomeModel]` lays out that model, and its subclasses that have no screen of their own."""
 
     cursor: int = pygame.SYSTEM_CURSOR_ARROW
     """The pointer's shape, except over a control."""
 
-    def __init__(self, app: "App") -> None:
-        self.app = app
-        self.controls = Controls(lambda: app.sound.play("select"))
-        self.tasks: list[Task[Any]] = []
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for base in vars(cls).get("__orig_bases__", ()):
+            for model in get_args(base):
+                _SCREENS[getattr(model, "__bound__", model)] = cls
 
-    @property
-    def on_top(self) -> bool:
-        return self.app.screens[-1:] == [self]
+    def __init__(self, model: M) -> None:
+        self.model = model
+        self.controls = Controls(lambda: model.sound.play("select"))
+        self.poll: Callable[[], None] = lambda: None
+        """Stamps the input that has come. A long drawing calls it on the way."""
 
     def draw(self, ui: Ui, now_ms: float) -> None:
-        """Paint the whole window, unless this is an overlay."""
+        """Paint the whole window, unless the model is an overlay."""
         raise NotImplementedError
-
-    def update(self, now_ms: float) -> None:
-        """Called before each frame and many times a second when idle, on covered screens too."""
 
     def handle(self, event: pygame.Event, now_ms: float) -> bool:
         """See an event, stamped as it was polled. True keeps it from the controls, and Escape from `back`."""
-        return False
+        return event.type == pygame.KEYDOWN and self.model.shortcut(shortcut_name(event), now_ms)
 
-    def back(self) -> None:
-        """Escape."""
-        self.close()
 
-    def entered(self) -> None:
-        """It has become the top screen, for the first time or again."""
-
-    def covered(self) -> None:
-        """Another screen has been put on top."""
-
-    def closed(self) -> None:
-        """It has left the stack, or the window is closing: release what it holds."""
-
-    def quit_warning(self) -> str | None:
-        """What would be lost by closing the window now."""
-        return None
-
-    def close(self) -> None:
-        """Leave the stack, with every screen above."""
-        self.app.remove(self)
-
-    def work(
-        self,
-        call: Callable[[], Outcome],
-        done: Callable[[Outcome], object],
-        failed: Callable[[str], object] | None = None,
-    ) -> Task[Outcome]:
-        """Make a blocking call in the background. A failure is shown as a toast unless `failed` takes it."""
-        task = Task(call, done, failed or self.app.warn)
-        self.tasks.append(task)
-        return task
+def screen_for(model: Model) -> Screen[Any]:
+    return next(_SCREENS[kind] for kind in type(model).__mro__ if kind in _SCREENS)(model)

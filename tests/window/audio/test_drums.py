@@ -16,11 +16,11 @@ import pytest
 
 from deadheat_client import clock
 from deadheat_client.presentation.match.frame import frame_at
+from deadheat_client.presentation.match.sources import SoloSource
 from deadheat_client.presentation.sound.soundtrack import rhythm_of
 from deadheat_client.profile import Profile
 from deadheat_client.window.audio import Sound, synth
 from deadheat_client.window.audio.format import RATE_HZ
-from deadheat_client.window.match.sources import SoloSource
 from deadheat_protocol import CATALOG, Setup
 from deadheat_protocol.results import Player
 from deadheat_protocol.timeline import Timeline

@@ -3,12 +3,12 @@ from typing import get_args
 import numpy as np
 import pytest
 
+from deadheat_client.presentation.models.calibration import BAR_MS, TAPS, CalibrationModel, Tapping
+from deadheat_client.presentation.models.match.solo import SoloModel
 from deadheat_client.presentation.sound.rhythm import strokes_of
 from deadheat_client.presentation.views.view import Beat, Cue
 from deadheat_client.profile import Profile
 from deadheat_client.window.audio import synth
-from deadheat_client.window.audio.calibration import BAR_MS, TAPS, CalibrationScreen, Tapping
-from deadheat_client.window.match.solo import SoloScreen
 from tests.rigs.desk import desk_with
 
 WOBBLES_MS = (12, -25, 3, -3, 30, -9, 18, -14)
@@ -37,11 +37,11 @@ def test_with_no_sound_device_the_game_plays_in_silence_and_calibration_says_so(
     with desk_with("no such driver") as desk:
         desk.stop_clock()
         assert not desk.sound.available
-        desk.open(SoloScreen(desk.app, "groove"))
+        desk.open(SoloModel(desk.app, "groove"))
         desk.press("RETURN")
         desk.run(12_000, frame_ms=300)
         assert desk.says("GAME OVER")
-        desk.open(CalibrationScreen(desk.app))
+        desk.open(CalibrationModel(desk.app))
         assert desk.says("no sound device")
     assert capfd.readouterr().err == ""
 
@@ -61,7 +61,7 @@ def test_a_window_muted_by_itself_leaves_the_profile_alone(desk):
 def test_calibration_finds_the_200_ms_that_bluetooth_headphones_add(desk, offset_before_ms):
     desk.profile.update(audio_offset_ms=offset_before_ms)
     desk.stop_clock()
-    desk.open(CalibrationScreen(desk.app))
+    desk.open(CalibrationModel(desk.app))
     desk.press("RETURN")
     tapped_ms = -1
     for wobble_ms in WOBBLES_MS:
@@ -90,7 +90,7 @@ def test_the_offset_is_the_median_error_within_500_ms_whatever_the_stray_taps(la
 
 def test_calibration_offers_to_turn_the_sound_on(desk):
     desk.profile.update(muted=True, volume=0)
-    desk.open(CalibrationScreen(desk.app))
+    desk.open(CalibrationModel(desk.app))
     desk.click("Turn the sound on")
     assert desk.says("Tap along")
     assert desk.profile.preferences.volume > 0

@@ -10,15 +10,15 @@ from deadheat_client.address import parse_address
 from deadheat_client.clock import local_ms
 from deadheat_client.net.thread import NetworkThread
 from deadheat_client.presentation.match.recording import Recording
+from deadheat_client.presentation.match.sources import Source
+from deadheat_client.presentation.models.match.match import MatchModel
+from deadheat_client.presentation.models.match.photo_finish import PhotoFinishModel
+from deadheat_client.presentation.models.match.versus import VersusModel
+from deadheat_client.presentation.models.match.viewer import ViewerModel
+from deadheat_client.presentation.models.watching.demo import DemoModel
+from deadheat_client.presentation.models.watching.live import LiveModel
+from deadheat_client.presentation.models.watching.spectate import SpectateModel
 from deadheat_client.profile import Profile
-from deadheat_client.window.match.photo_finish import PhotoFinishScreen
-from deadheat_client.window.match.screen import MatchScreen
-from deadheat_client.window.match.sources import Source
-from deadheat_client.window.match.versus import VersusScreen
-from deadheat_client.window.match.viewer import ViewerScreen
-from deadheat_client.window.watching.demo import DemoScreen
-from deadheat_client.window.watching.live import LiveScreen
-from deadheat_client.window.watching.spectate import SpectateScreen
 from deadheat_protocol import CATALOG, messages
 from deadheat_protocol.games.pendulum import Tap
 from tests.rigs.processes import ServerProcess, children_of, is_alive, start_client, wait_until
@@ -47,7 +47,7 @@ def seated(desk, address, *players):
         desk.wait(lambda online=online: status(online).offer, "an offer")
         ask(online, messages.Accept())
     desk.wait(lambda: status(players[0]).seat, "a seat")
-    return desk.open(VersusScreen(desk.app, players[0], address))
+    return desk.open(VersusModel(desk.app, players[0], address))
 
 
 def test_enter_asks_for_a_rematch_which_plays_on_the_same_screen_and_leaving_ends_the_series(desk, tmp_path):
@@ -113,13 +113,13 @@ def test_a_player_is_told_of_a_void_move_a_spectator_and_an_absent_rival_and_is_
             desk.wait_text("All time: won 0, drew 0, lost 1")
             assert Profile().load_replay(screen.match.id) == server.fetch(f"/api/matches/{screen.match.id}/replay")
             desk.click("Leave")
-            assert desk.app.screens == []
+            assert desk.app.models == []
 
 
 def test_a_match_picked_from_the_live_list_is_watched_to_the_servers_result_and_later_has_a_replay(desk):
     with ServerProcess("--match-seconds", 2) as server:
         address = parse_address(server.url)
-        desk.open(LiveScreen(desk.app, address))
+        desk.open(LiveModel(desk.app, address))
         desk.wait_text("Nobody is playing")
         with bot(server, "Near"), bot(server, "Far"):
             desk.wait_text("Far")
@@ -129,16 +129,16 @@ def test_a_match_picked_from_the_live_list_is_watched_to_the_servers_result_and_
         [stored] = server.get("/api/matches")["matches"]
         assert screen.report.result.match == stored["match"]
         desk.click("Photo finish")
-        assert isinstance(desk.top, PhotoFinishScreen)
+        assert isinstance(desk.top, PhotoFinishModel)
     with ServerProcess() as server:
-        desk.open(SpectateScreen(desk.app, parse_address(server.url), stored["match"]))
+        desk.open(SpectateModel(desk.app, parse_address(server.url), stored["match"]))
         desk.click("Open the replay")
-        desk.wait(lambda: isinstance(desk.top, ViewerScreen), "the viewer")
+        desk.wait(lambda: isinstance(desk.top, ViewerModel), "the viewer")
 
 
 def test_tv_mode_starts_muted_shows_how_to_join_and_outlives_a_restart_of_the_server(desk):
     with ServerProcess() as server:
-        screen = desk.open(SpectateScreen(desk.app, parse_address(server.url), tv=True))
+        screen = desk.open(SpectateModel(desk.app, parse_address(server.url), tv=True))
         desk.wait_text("No rankings yet")
         assert desk.says(f"deadheat join 127.0.0.1:{server.port}")
         assert desk.sound.muted
@@ -155,12 +155,12 @@ def test_tv_mode_starts_muted_shows_how_to_join_and_outlives_a_restart_of_the_se
 @pytest.mark.linux
 def test_the_demo_shows_its_two_bots_and_leaves_no_process_behind(desk):
     others = set(children_of(os.getpid()))
-    desk.open(DemoScreen(desk.app, "groove"))
+    desk.open(DemoModel(desk.app, "groove"))
     desk.wait(lambda: desk.says("Near") and desk.says("Far"), "the two bots")
     started = set(children_of(os.getpid())) - others
     assert len(started) == 3
     desk.press("ESCAPE")
-    assert desk.app.screens == []
+    assert desk.app.models == []
     wait_until(lambda: not any(map(is_alive, started)), "the demo's processes to end")
 
 
@@ -176,8 +176,8 @@ def test_a_state_that_no_match_could_reach_ends_in_a_message(desk, game):
         def frame(self, now):
             return replace(frame, seat=1, step=replace(frame.step, state=hollow))
 
-    screen = MatchScreen(desk.app)
+    screen = MatchModel(desk.app)
     screen.show(Impossible())
     desk.open(screen)
     desk.wait_text("The match was lost")
-    assert screen not in desk.app.screens
+    assert screen not in desk.app.models

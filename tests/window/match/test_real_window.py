@@ -18,7 +18,7 @@ def play_to_the_end(window, key):
     wait_until(lambda: window.ask("seen.scene and seen.scene.now_ms > 250"), "play to begin")
     window.click_at(400, 250)
     window.press(key)
-    return wait_until(lambda: window.ask("app.screens[-1].report and app.screens[-1].report.result.match"), "the end")
+    return wait_until(lambda: window.ask("app.top.report and app.top.report.result.match"), "the end")
 
 
 def check_replay(match, game):
@@ -57,7 +57,7 @@ def test_tv_mode_follows_a_room_beside_a_player_on_the_same_profile():
             player.click("ready")
             match = play_to_the_end(player, "space")
             tv.wait_text("Wins: ")
-            assert tv.ask("app.screens[-1].report.result.match") == match
+            assert tv.ask("app.top.report.result.match") == match
             assert (tv.ask("app.sound.muted"), player.ask("app.sound.muted")) == (True, False)
             assert player.look()["screens"][-1] == "VersusScreen"
     check_replay(match, "pendulum")

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from deadheat_client.presentation.match.chart import round_above
 from deadheat_client.presentation.match.contest import Contest
 from deadheat_client.presentation.match.recording import Recording
+from deadheat_client.presentation.models.match.photo_finish import PhotoFinishModel
+from deadheat_client.presentation.models.match.viewer import ViewerModel
+from deadheat_client.presentation.models.watching.replays import OpenReplayModel, ReplaysModel, outcome_of
 from deadheat_client.presentation.views.view import EFFECT_MS
 from deadheat_client.profile import KEPT_REPLAYS
-from deadheat_client.window.match.photo_finish import PhotoFinishScreen
-from deadheat_client.window.match.viewer import ViewerScreen
-from deadheat_client.window.watching.replays import OpenReplayScreen, ReplaysScreen, outcome_of
 from deadheat_protocol import CATALOG
 from deadheat_protocol.replay import write_replay
 from deadheat_protocol.timeline import Stop
@@ -27,7 +27,7 @@ def recording_of(game, seats=2):
 @every_game
 def test_a_call_shows_both_stamps_both_round_trips_and_the_margin(desk, game):
     recording = recording_of(game)
-    screen = desk.open(PhotoFinishScreen(desk.app, recording))
+    screen = desk.open(PhotoFinishModel(desk.app, recording))
     calls = recording.run.story.calls
     assert len(calls) >= 2
     for call in calls:
@@ -56,7 +56,7 @@ def test_the_lanes_of_a_call_differ_by_its_margin(game):
 @every_game
 def test_one_key_plays_a_call_at_a_tenth_of_the_speed_and_returns_to_the_still(desk, game):
     desk.stop_clock()
-    screen = desk.open(PhotoFinishScreen(desk.app, recording_of(game)))
+    screen = desk.open(PhotoFinishModel(desk.app, recording_of(game)))
     still_ms = screen.frames[0].now_ms
     desk.press("RETURN")
     first_ms = screen.frames[0].now_ms
@@ -67,7 +67,7 @@ def test_one_key_plays_a_call_at_a_tenth_of_the_speed_and_returns_to_the_still(d
 
 
 def test_a_match_with_no_close_call_says_so(desk):
-    desk.open(PhotoFinishScreen(desk.app, Recording.of(replace(replay_of("breakpoint", limit_ms=20_000), moves=()))))
+    desk.open(PhotoFinishModel(desk.app, Recording.of(replace(replay_of("breakpoint", limit_ms=20_000), moves=()))))
     desk.press("SPACE")
     assert desk.says("No close calls")
 
@@ -80,7 +80,7 @@ def test_the_chart_reaches_just_above_the_best_score(score, top):
 def test_the_viewer_pauses_seeks_and_runs_from_a_tenth_to_four_times_the_speed(desk):
     desk.stop_clock()
     recording = recording_of("groove")
-    viewer = desk.open(ViewerScreen(desk.app, recording))
+    viewer = desk.open(ViewerModel(desk.app, recording))
 
     def advance_in_a_second():
         before_ms = viewer.frame.now_ms
@@ -112,7 +112,7 @@ def test_the_viewer_pauses_seeks_and_runs_from_a_tenth_to_four_times_the_speed(d
 @pytest.mark.parametrize("size", [(800, 450), (900, 1100), (3840, 2160)])
 def test_long_and_foreign_names_fit_with_eight_seats_at_any_size(desk, game, size):
     recording = recording_of(game, 8)
-    viewer = desk.open(ViewerScreen(desk.app, recording))
+    viewer = desk.open(ViewerModel(desk.app, recording))
     desk.press("SPACE")
     desk.click("seek", across=0.7)
     shown = desk.look(size)
@@ -146,7 +146,7 @@ def test_a_replay_with_odd_values_is_still_shown(desk, game, oddity):
     if "late_ms" in oddity:
         oddity = {"moves": tuple(replace(move, **oddity) for move in replay.moves)}
     replay = replace(replay, result=replace(replay.result, ended_at="0000-99-99T99:99:99Z"), **oddity)
-    desk.open(ViewerScreen(desk.app, Recording.of(replay)))
+    desk.open(ViewerModel(desk.app, Recording.of(replay)))
     desk.click("seek")
     desk.click("Photo finish")
     desk.press("SPACE")
@@ -155,7 +155,7 @@ def test_a_replay_with_odd_values_is_still_shown(desk, game, oddity):
 
 def test_the_scoreboard_that_is_kept_between_frames_is_the_one_that_would_be_drawn(desk):
     desk.stop_clock()
-    desk.open(ViewerScreen(desk.app, recording_of("groove", 8)))
+    desk.open(ViewerModel(desk.app, recording_of("groove", 8)))
     for _ in range(10):
         desk.run(900, frame_ms=300)
         kept = pygame.image.tobytes(desk.app.display.surface, "RGB")
@@ -171,7 +171,7 @@ def test_a_frame_has_the_state_and_the_recent_verdicts_of_the_timeline(game):
 
 
 def test_the_list_states_its_limit_and_says_what_to_do_when_empty(desk):
-    desk.open(ReplaysScreen(desk.app))
+    desk.open(ReplaysModel(desk.app))
     assert desk.says(f"newest {KEPT_REPLAYS} matches")
     assert desk.says("Every match that you play")
 
@@ -180,18 +180,18 @@ def test_a_listed_replay_opens_and_a_damaged_one_says_what_is_wrong(desk):
     replay = replay_of("pendulum", limit_ms=20_000)
     desk.profile.save_replay("whole", write_replay(replay))
     desk.profile.save_replay("cut", write_replay(replay)[:-40])
-    listing = desk.open(ReplaysScreen(desk.app))
+    listing = desk.open(ReplaysModel(desk.app))
     desk.wait_text("match-cut.dhr cannot be read")
     assert desk.says(outcome_of(replay.result))
     desk.click("match-cut.dhr")
     desk.wait_text("cut short")
     desk.press("ESCAPE")
     desk.click("match-whole.dhr")
-    desk.wait(lambda: isinstance(desk.top, ViewerScreen), "the viewer")
+    desk.wait(lambda: isinstance(desk.top, ViewerModel), "the viewer")
     desk.press("ESCAPE")
     assert desk.top is listing
 
 
 def test_a_match_that_is_nowhere_to_be_had_says_where_to_look(desk):
-    desk.open(OpenReplayScreen(desk.app, match="gone"))
+    desk.open(OpenReplayModel(desk.app, match="gone"))
     desk.wait_text("no replay of match gone")

@@ -5,9 +5,9 @@ import pytest
 
 from deadheat_client.presentation.geometry import Rect
 from deadheat_client.presentation.match import hud
+from deadheat_client.presentation.models.dialogs import Confirm
+from deadheat_client.presentation.models.match.solo import RESUME_MS, SoloModel
 from deadheat_client.profile import Profile
-from deadheat_client.window.dialogs import Confirm
-from deadheat_client.window.match.solo import RESUME_MS, SoloScreen
 from deadheat_protocol.games.breakpoint import FINE, HEIGHT, WIDTH, dot_at
 
 BODY = pygame.Rect(0, hud.HEADER_HEIGHT, 1280, 720 - hud.HEADER_HEIGHT - hud.FOOTER_HEIGHT)
@@ -16,7 +16,7 @@ GROOVE_KEYS = "1234qwerasdfzxcv"
 
 def started(desk, game):
     desk.stop_clock()
-    screen = desk.open(SoloScreen(desk.app, game))
+    screen = desk.open(SoloModel(desk.app, game))
     desk.click("START GAME")
     desk.run(RESUME_MS * (game == "groove") + 100, frame_ms=500)
     return screen
@@ -42,7 +42,7 @@ def click_dot(desk, screen):
 
 def test_nothing_moves_until_start_game_and_reset_zeroes_everything(desk):
     desk.stop_clock()
-    screen = desk.open(SoloScreen(desk.app, "breakpoint"))
+    screen = desk.open(SoloModel(desk.app, "breakpoint"))
     desk.run(500)
     assert screen.frame.now_ms < 0
     desk.press("RETURN")

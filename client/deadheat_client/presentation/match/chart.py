@@ -1,11 +1,13 @@
-"""The score over time."""
+"""Charts: the score over a match, and a rating over many."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from deadheat_client.presentation import theme, wording
 from deadheat_client.presentation.geometry import Point, Rect
 from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.theme import Colour
 from deadheat_protocol.story import Story
 
 _LINES = 4
@@ -39,6 +41,25 @@ def draw_chart(stage: Stage, box: Rect, story: Story, chosen: int | None = None)
     stage.painter.layer(stage.rect(plot), _curves, story.series, length_ms, top, round(2.4 * stage.scale), blend="over")
     for seat, series in enumerate(story.series):
         stage.seat(seat, (plot.right + 12, plot.bottom - plot.height * (series[-1][1] if series else 0) / top), 8)
+
+
+def draw_rating_chart(stage: Stage, box: Rect, ratings: Sequence[float], colour: Colour) -> None:
+    stage.panel(box, theme.BLACK)
+    if len(ratings) < 2:
+        stage.paragraph("The chart starts with the second rated match.", box.inflate(-40, 0), theme.SMALL, centred=True)
+        return
+    plot = Rect(box.x + 68, box.y + 24, box.width - 90, box.height - 48)
+    low, high = min(ratings), max(*ratings, min(ratings) + 1)
+    for level, y in ((high, plot.y), (low, plot.bottom)):
+        stage.stroke([(plot.x, y), (plot.right, y)], theme.LINE, 1)
+        stage.text(f"{level:.0f}", (plot.x - 10, y), theme.SMALL, theme.MUTED, "midright")
+    points = [
+        (plot.x + plot.width * index / (len(ratings) - 1), plot.bottom - plot.height * (rating - low) / (high - low))
+        for index, rating in enumerate(ratings)
+    ]
+    stage.stroke(points, colour, 3)
+    stage.glow(points[-1], 22, colour)
+    stage.disc(points[-1], 5, theme.WHITE)
 
 
 def round_above(score: int) -> int:

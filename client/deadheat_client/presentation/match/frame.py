@@ -15,7 +15,7 @@ from deadheat_protocol.results import Player
 from deadheat_protocol.timeline import Timeline
 
 
-class Connection(Struct, frozen=True):
+class Conditions(Struct, frozen=True):
     """What a live match knows beyond its moves."""
 
     rtt_ms: Sequence[int | None] = ()
@@ -51,7 +51,8 @@ class Frame(Struct, frozen=True):
     """Whether match time is passing as fast as real time."""
     wait_ms: int
     """How long until play begins or resumes."""
-    connection: Connection | None
+    connection: Conditions | None
+    markers: tuple[int, ...] = ()
 
     @property
     def count(self) -> int:
@@ -81,7 +82,7 @@ def frame_at(
     *,
     tracks: Sequence[bytes | bytearray] = (),
     running: bool = True,
-    connection: Connection | None = None,
+    connection: Conditions | None = None,
 ) -> Frame:
     """The match at `now_ms`, through the eyes of a seat or of a spectator."""
     rules, view = timeline.rules, VIEWS[timeline.rules.id]

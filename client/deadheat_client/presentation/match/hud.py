@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from deadheat_client.presentation import icons, theme, wording
 from deadheat_client.presentation.geometry import Rect, columns
-from deadheat_client.presentation.match.frame import Connection, Frame
+from deadheat_client.presentation.match.frame import Conditions, Frame
 from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
@@ -15,6 +15,7 @@ EDGE = 12
 
 _CLOCK_WIDTH = 128
 _WIDEST_SEAT = 420
+_NARROWEST_SEAT = 110
 _HURRY_MS = 10_000
 _GOOD_TRIPS_MS = (400, 250, 120, 60)
 """One more bar of the meter for each of these that the round trip is within."""
@@ -50,21 +51,23 @@ def draw_clock(stage: Stage, box: Rect, frame: Frame) -> None:
 def draw_scoreboard(stage: Stage, box: Rect, frame: Frame) -> None:
     """Seats keep their places, half on either side of the clock."""
     draw_clock(stage, box, frame)
-    a_side = (len(frame.players) + 1) // 2
+    seats = _seats_shown(frame, box.width)
+    a_side = (len(seats) + 1) // 2
     width = min((box.width - _CLOCK_WIDTH) / 2 - EDGE, _WIDEST_SEAT * a_side)
     side = Rect(0, box.y + 7, width, box.height - 14)
     left = side.move_to(right=box.centerx - _CLOCK_WIDTH / 2)
     right = side.move_to(x=box.centerx + _CLOCK_WIDTH / 2)
     cells = columns(left, a_side, 6) + columns(right, a_side, 6)
     best = max(1, *frame.scores)
-    for seat, name in enumerate(wording.names(frame.players)):
-        score, cell = frame.scores[seat], cells[seat]
+    names = wording.names(frame.players)
+    for seat, cell in zip(seats, cells, strict=False):
+        name, score = names[seat], frame.scores[seat]
         entry = _Entry(seat, name, score, score == best, seat == frame.seat, *_seat_note(frame, seat))
         stage.painter.layer(stage.rect(cell), _draw_seat, stage.scale, entry)
 
 
 def draw_countdown(stage: Stage, box: Rect, frame: Frame) -> None:
-    card = Rect.at(box.center, 860, 300)
+    card = Rect.at(box.center, min(860, box.width - 24), 300)
     if frame.now_ms < 0:
         stage.panel(card, theme.mix(theme.BLACK, theme.PANEL, 0.5), frame.view.accent)
         stage.text(frame.title.upper(), (card.centerx, card.y + 40), theme.LARGE, theme.TEXT, "center", bold=True)
@@ -82,7 +85,7 @@ def draw_banner(stage: Stage, box: Rect, message: str, colour: Colour) -> None:
     stage.text(message, banner.center, theme.BODY, theme.TEXT, "center", max_width=banner.width - 24)
 
 
-def draw_connection(stage: Stage, box: Rect, frame: Frame, connection: Connection) -> None:
+def draw_connection(stage: Stage, box: Rect, frame: Frame, connection: Conditions) -> None:
     """From the right of the footer: the meter, who watches, and in the middle what most needs saying."""
     right, middle = box.right - EDGE, box.centery
     if frame.seat is not None:
@@ -100,10 +103,35 @@ def draw_connection(stage: Stage, box: Rect, frame: Frame, connection: Connectio
         drawn = stage.text(label, (right, middle), theme.SMALL, theme.MUTED, "midright", max_width=150)
         stage.icon(icons.EYE, (drawn.x - 16, middle), 11, theme.MUTED)
     message, colour = _news(frame, connection)
-    stage.text(message, box.center, theme.SMALL, colour, "center", bold=colour != theme.MUTED, max_width=640)
+    stage.text(
+        message,
+        box.center,
+        theme.SMALL,
+        colour,
+        "center",
+        bold=colour != theme.MUTED,
+        max_width=min(640, box.width - 360),
+    )
 
 
-def _news(frame: Frame, connection: Connection) -> tuple[str, Colour]:
+def draw_solo_header(stage: Stage, box: Rect, frame: Frame, best: int | None) -> None:
+    wide, (left, right) = box.width >= 900, (box.x + 2 * EDGE, box.right - 2 * EDGE)
+    size = theme.LARGE if wide else theme.BODY
+    stage.text(frame.title.upper(), (left, box.centery), size, frame.view.accent, bold=True, glow=True)
+    draw_clock(stage, box, frame)
+    if best:
+        drawn = stage.text(f"{best:,}", (right, box.centery), size, theme.GOLD, "midright", bold=True, max_width=240)
+        stage.caption("Personal best" if wide else "Best", (drawn.x - 14, box.centery + 1), anchor="midright")
+
+
+def _seats_shown(frame: Frame, width: float) -> list[int]:
+    """All of them or, where they do not fit, the player's own and the leaders."""
+    room = max(2, int((width - _CLOCK_WIDTH) / 2 / _NARROWEST_SEAT) * 2)
+    wanted = sorted(range(len(frame.players)), key=lambda seat: (seat != frame.seat, -frame.scores[seat]))
+    return sorted(wanted[:room])
+
+
+def _news(frame: Frame, connection: Conditions) -> tuple[str, Colour]:
     if connection.void:
         return _VOID_WARNINGS.get(connection.void, "A move did not count"), theme.RED
     for seat, player in enumerate(frame.players):
@@ -145,7 +173,7 @@ def _draw_seat(painter: Painter, scale: float, entry: _Entry) -> None:
 def _seat_note(frame: Frame, seat: int) -> tuple[str, Colour]:
     if seat in frame.forfeited:
         return _FORFEITED, theme.RED
-    connection = frame.connection or Connection()
+    connection = frame.connection or Conditions()
     if (away_ms := connection.away_of(seat)) is not None:
         return f"away · {-(-away_ms // 1000)} s", theme.ORANGE
     rtt_ms = connection.rtt_of(seat)

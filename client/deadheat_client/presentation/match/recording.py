@@ -1,6 +1,7 @@
-"""A replay made ready to look at. Loading one blocks, so screens do it in the background."""
+"""A replay made ready to look at. That is slow, so models do it in the background."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deadheat_client.presentation.match.frame import Frame, frame_at
 from deadheat_protocol import CATALOG
@@ -17,4 +18,5 @@ class Recording(Struct, frozen=True):
 
     def frame(self, at_ms: int, *, running: bool = False) -> Frame:
         replay = self.replay
-        return frame_at(self.run.timeline, at_ms, replay.result.players, tracks=replay.pointers, running=running)
+        frame = frame_at(self.run.timeline, at_ms, replay.result.players, tracks=replay.pointers, running=running)
+        return replace(frame, markers=replay.result.markers)

@@ -8,6 +8,7 @@ from deadheat_client.presentation.sound.recipes import Drum
 from deadheat_client.presentation.views.view import Beat
 
 MAX_OFFSET_MS = 500
+OFFSETS_MS = range(-MAX_OFFSET_MS, MAX_OFFSET_MS + 1, 5)
 
 Stroke = tuple[float, Drum]
 

@@ -1,1 +1,1 @@
-"""One module for each screen of the window."""
+"""The layout of each model. The window imports every module here, and so finds its screens."""

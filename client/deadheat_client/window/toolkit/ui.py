@@ -1,12 +1,13 @@
 """Widgets. A screen draws them afresh in every frame, from its own state, and says what each one does."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pygame
 
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.geometry import Box, Rect, columns
+from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.window.painter import SurfacePainter
@@ -17,6 +18,11 @@ OnPress = Callable[[], object]
 
 BODY = Rect(theme.MARGIN, 112, theme.STAGE[0] - 2 * theme.MARGIN, theme.STAGE[1] - 152)
 """What is left of the stage under `Ui.page`'s heading."""
+
+
+def foot(inside: Rect) -> Rect:
+    """The row for buttons at the bottom of a box."""
+    return inside.move_to(height=theme.CONTROL_HEIGHT, bottom=inside.bottom)
 
 
 class Ui(Stage):
@@ -49,6 +55,17 @@ class Ui(Stage):
         self.text(title, (box.centerx, box.y + 52), theme.LARGE, colour, "center", bold=True, max_width=width - 64)
         return Rect(box.x + 32, box.y + 88, width - 64, height - 120)
 
+    def wait(self, what: str, on_cancel: OnPress, now_ms: float) -> None:
+        inside = self.dialog(760, 240, what)
+        self.spinner((inside.centerx, inside.y + 22), now_ms)
+        self.button(foot(inside).inflate(-460, 0), "Cancel", on_cancel)
+
+    def absence(self, box: Rect, feed: Feed[Any]) -> None:
+        """Say why a feed has no value yet."""
+        self.panel(box, None)
+        style = (theme.SMALL, theme.ORANGE) if feed.failure else (theme.BODY, theme.MUTED)
+        self.paragraph(feed.absence, box.inflate(-32, -16), *style, centred=True)
+
     def plate(self, box: Box, control: Control, colour: Colour, tint: float = 0.0) -> bool:
         """The face of a control: lit under the pointer, and ringed in neon when it has the focus."""
         focused = self.add(control)
@@ -58,7 +75,9 @@ class Ui(Stage):
             self.frame(box, theme.TEXT if colour == theme.MUTED else colour)
         return focused
 
-    def card(self, box: Box, key: str, on_press: OnPress, colour: Colour = theme.CYAN, *, priority: int = 0) -> bool:
+    def card(
+        self, box: Box, key: str, on_press: OnPress | None, colour: Colour = theme.CYAN, *, priority: int = 0
+    ) -> bool:
         """A blank button to draw on, such as a row of a list. True if it has the focus."""
         return self.plate(box, Control(key, self.rect(box), on_press, priority=priority), colour)
 
@@ -75,7 +94,10 @@ class Ui(Stage):
         size: float = theme.BODY,
         key: str | None = None,
     ) -> None:
-        """With nothing to do it is greyed out. The primary one stands out, and starts with the focus."""
+        """An `Action` gives the label and what it does. With nothing to do it is greyed out.
+
+        The primary one stands out, and starts with the focus.
+        """
         area = Rect(*box)
         if on_press is None:
             self.panel(area, None, theme.LINE)

@@ -1,0 +1,1 @@
+"""The models of a match, whatever feeds it, and of what follows it."""

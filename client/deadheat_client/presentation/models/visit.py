@@ -1,0 +1,72 @@
+"""A player's connection to one server, as the models see it."""
+
+from msgspec import Struct
+
+from deadheat_client.address import Address
+from deadheat_client.presentation.platform import Platform
+from deadheat_protocol.messages import Crowd, FromClient, Seat, Status
+from deadheat_protocol.results import Player
+
+
+class Situation(Struct, frozen=True):
+    """A copy of the session's state, so that nothing is drawn while the network thread is locked out."""
+
+    phase: str
+    failure: str | None
+    you: Player | None
+    server_name: str
+    games: tuple[str, ...]
+    status: Status
+    status_ms: float
+    crowd: Crowd
+    in_match: bool
+    server_revision: int
+
+
+class Visit:
+    def __init__(self, platform: Platform, address: Address, name: str) -> None:
+        self.address, self._platform = address, platform
+        self.online = platform.connect(address, name)
+        self.now = self._situation()
+
+    @property
+    def your_id(self) -> str | None:
+        return self.now.you.id if self.now.you else None
+
+    def look(self) -> bool:
+        """Bring `now` up to date. True if it changed."""
+        before, self.now = self.now, self._situation()
+        return self.now != before
+
+    def request(self, message: FromClient) -> None:
+        with self.online.session() as session:
+            session.request(message)
+
+    def claim(self, seat: Seat) -> None:
+        with self.online.session() as session:
+            session.claim(seat, self._platform.now_ms())
+
+    def watch(self, match: str) -> None:
+        with self.online.session() as session:
+            session.watch(match, self._platform.now_ms())
+
+    def take_notices(self) -> list[str]:
+        with self.online.session() as session:
+            notices = [notice.text for notice in session.notices]
+            session.notices.clear()
+        return notices
+
+    def _situation(self) -> Situation:
+        with self.online.session() as session:
+            return Situation(
+                session.phase,
+                session.failure,
+                session.you,
+                session.server_name,
+                session.games,
+                session.status,
+                session.status_ms,
+                session.crowd,
+                session.match is not None,
+                session.server_revision,
+            )

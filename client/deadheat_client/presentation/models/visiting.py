@@ -1,0 +1,60 @@
+"""The flow of a visit to a server: whatever the session says decides which model is on top."""
+
+from deadheat_client.presentation.models.dialogs import Notice
+from deadheat_client.presentation.models.match.versus import VersusModel
+from deadheat_client.presentation.models.model import App, Model
+from deadheat_client.presentation.models.offer import OfferModel
+from deadheat_client.presentation.models.room import RoomModel
+from deadheat_client.presentation.models.visit import Visit
+from deadheat_protocol.messages import Seat
+
+
+class VisitingModel(Model):
+    """Owns the connection. A match comes before an offer, an offer before a room, and any of them before practice."""
+
+    def __init__(self, app: App, visit: Visit) -> None:
+        super().__init__(app)
+        self.visit = visit
+        self._seat: Seat | None = None
+        self._versus: Model | None = None
+        self._offer: Model | None = None
+        self._room: RoomModel | None = None
+
+    def update(self, now_ms: float) -> None:
+        app, visit = self.app, self.visit
+        if visit.look():
+            app.redraw()
+        if visit.now.phase == "online" and visit.now.status.seat != self._seat:
+            self._seat = visit.now.status.seat
+            self.profile.hold_seat(visit.address, self._seat)
+        if self._versus in app.models:
+            return
+        for notice in visit.take_notices():
+            app.toast(notice)
+        now, status = visit.now, visit.now.status
+        if self._room and (status.room is None or status.room.code != self._room.room.code):
+            self._room.close()
+            self._room = None
+        if self._offer and status.offer is None:
+            self._offer.close()
+            self._offer = None
+        if now.phase == "closed":
+            self.close()
+            heading = "Disconnected" if now.you else "Could not join"
+            app.push(Notice(app, heading, now.failure or "The connection was closed."))
+        elif now.in_match:
+            self._versus = VersusModel(app, visit.online, visit.address)
+            self._interrupt(self._versus)
+        elif status.offer and self._offer is None:
+            self._offer = OfferModel(app, visit, status.offer)
+            self._interrupt(self._offer)
+        elif status.room and self._room is None:
+            self._room = RoomModel(app, visit, status.room)
+            self._interrupt(self._room)
+
+    def closed(self) -> None:
+        self.visit.online.close()
+
+    def _interrupt(self, model: Model) -> None:
+        self.app.pop_to(self._room if self._room and self._room in self.app.models else self)
+        self.app.push(model)

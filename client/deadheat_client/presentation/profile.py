@@ -1,0 +1,109 @@
+"""What is kept of a player between runs, wherever it is kept: in a folder, or in a browser's storage."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from time import time
+
+import msgspec
+from msgspec import Struct, field
+from msgspec.structs import asdict, replace
+
+from deadheat_client.address import Address
+from deadheat_client.presentation.preferences import Preferences
+from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.messages import Seat
+from deadheat_protocol.names import clean_name
+
+KEPT_REPLAYS = 500
+_RECENT_SERVERS = 8
+_SEAT_HELD_S = 90
+
+
+class HeldSeat(Struct, frozen=True):
+    """A seat in a running match, which a restarted client claims without waiting for its log-in."""
+
+    address: Address
+    seat: Seat
+    since_s: int
+
+
+class Saved(Struct, frozen=True):
+    """Everything but the keys and the replays."""
+
+    version: int = 1
+    preferences: Preferences = field(default_factory=Preferences)
+    bests: dict[str, int] = {}
+    recent_servers: tuple[str, ...] = ()
+    secure_servers: tuple[str, ...] = ()
+    """Where TLS has worked, so that nobody on the way can talk the client out of it."""
+    held_seat: HeldSeat | None = None
+
+
+class PlayerProfile(ABC):
+    notices: list[str]
+    """Sentences about what was damaged or could not be saved, to pop and show."""
+
+    @property
+    @abstractmethod
+    def player_id(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def saved(self) -> Saved: ...
+
+    @abstractmethod
+    def change(self, edit: Callable[[Saved], Saved]) -> None:
+        """Edit what is saved as it is at this moment, since another window may share it."""
+
+    @abstractmethod
+    def save_replay(self, match_id: str, data: bytes) -> None: ...
+
+    @abstractmethod
+    def load_replay(self, match_id: str) -> bytes | None: ...
+
+    @property
+    def preferences(self) -> Preferences:
+        return self.saved.preferences
+
+    def update(self, **changes: object) -> None:
+        """Change and save preferences. A wrong value raises a `DeadHeatError` and changes nothing."""
+        if isinstance(name := changes.get("name"), str):
+            changes["name"] = clean_name(name)
+        try:
+            checked = msgspec.convert(asdict(replace(self.preferences, **changes)), Preferences)
+        except msgspec.ValidationError as error:
+            raise DeadHeatError(f"that setting cannot be used: {error}") from error
+        values = {key: getattr(checked, key) for key in changes}
+        self.change(lambda saved: replace(saved, preferences=replace(saved.preferences, **values)))
+
+    def best(self, game: str) -> int | None:
+        return self.saved.bests.get(game)
+
+    def record_best(self, game: str, score: int) -> bool:
+        """Keep the score if it is a new personal best, and say whether it is."""
+        before = self.best(game)
+        self.change(lambda saved: replace(saved, bests={**saved.bests, game: max(score, saved.bests.get(game, score))}))
+        return score != before and score == self.best(game)
+
+    @property
+    def recent_servers(self) -> tuple[str, ...]:
+        """Addresses as a person would type them, newest first."""
+        return self.saved.recent_servers
+
+    def remember_server(self, address: Address | str) -> None:
+        newest = str(address)
+        self.change(
+            lambda saved: replace(
+                saved, recent_servers=tuple(dict.fromkeys([newest, *saved.recent_servers]))[:_RECENT_SERVERS]
+            )
+        )
+
+    def hold_seat(self, address: Address, seat: Seat | None) -> None:
+        """Note the seat that the player has on a server, or that they have none."""
+        held = HeldSeat(address, seat, int(time())) if seat else None
+        self.change(lambda saved: replace(saved, held_seat=held))
+
+    def held_seat(self, addresses: Collection[Address]) -> HeldSeat | None:
+        """The seat at any of these addresses, if its match may still be running."""
+        held = self.saved.held_seat
+        return held if held and held.address in addresses and time() - held.since_s < _SEAT_HELD_S else None

@@ -1,1 +1,0 @@
-"""The one match screen, what feeds it, and what follows it."""

@@ -1,0 +1,85 @@
+"""What the desktop supplies to the models."""
+
+import os
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import pygame
+
+from deadheat_client.address import Address
+from deadheat_client.clock import local_ms
+from deadheat_client.hosting import children, demo
+from deadheat_client.net.api import Api, reach
+from deadheat_client.net.discovery import NOTHING_FOUND, Browser
+from deadheat_client.net.link import Link
+from deadheat_client.net.thread import NetworkThread
+from deadheat_client.presentation.platform import Child, DemoShow, LanServer, Online, Search, Task
+from deadheat_client.profile import Profile, read_replay_file
+from deadheat_client.profile.progress import ProgressFolder
+from deadheat_client.progress.history import History
+from deadheat_client.routes import Route
+from deadheat_client.window.audio import Sound
+from deadheat_client.window.keys import key_label
+from deadheat_protocol.replay import Replay
+
+T = TypeVar("T")
+
+
+class WindowPlatform:
+    def __init__(self, profile: Profile, sound: Sound) -> None:
+        self.profile, self.sound, self.desktop = profile, sound, _Desktop(profile)
+        self.history = History(ProgressFolder(profile.folder / "progress"), profile.notices)
+        self.link: Link | None = None
+        """A bad connection to imitate."""
+        seconds = os.environ.get("DEADHEAT_MATCH_SECONDS", "").strip()
+        self.match_limit_ms = 1000 * int(seconds) if seconds.isdecimal() and len(seconds) < 5 else 0
+
+    def now_ms(self) -> float:
+        return local_ms()
+
+    def connect(self, address: Address, name: str | None) -> Online:
+        return NetworkThread(address, self.profile.identity(name) if name else None, self.link)
+
+    def fetch(self, address: Address, route: Route[T], task: Task[T]) -> None:
+        self.work(partial(Api(address).get, route), task)
+
+    def work(self, call: Callable[[], T], task: Task[T]) -> None:
+        # A daemon, unlike an executor's thread, lets the window close while a call is still timing out.
+        threading.Thread(target=task.run, args=(call,), name="task", daemon=True).start()
+
+    def key_label(self, scancode: int) -> str:
+        return key_label(scancode)
+
+    def copy(self, text: str) -> None:
+        pygame.scrap.put_text(text)
+
+
+class _Desktop:
+    search_advice, demo_lag_ms = NOTHING_FOUND, demo.LAG_MS
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile, self.folder = profile, profile.folder
+
+    def reach(self, typed: str) -> Address:
+        return reach(typed, self._profile)
+
+    def search_lan(self) -> Search:
+        return Browser()
+
+    def start_lan_server(self, name: str) -> LanServer:
+        return children.start_lan_server(self._profile, name)
+
+    def start_bot(self, address: Address, game: str, skill: str, room: str, name: str) -> Child:
+        return children.start_bot(address, game, skill=skill, room=room, name=name)
+
+    def start_demo(self, game: str) -> DemoShow:
+        return demo.Demo(game)
+
+    def replay_files(self) -> list[Path]:
+        return self._profile.replays()
+
+    def read_replay(self, path: Path) -> Replay:
+        return read_replay_file(path)

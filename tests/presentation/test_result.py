@@ -1,0 +1,75 @@
+"""What the result says, and what it offers next."""
+
+import pytest
+from msgspec.structs import replace
+
+from deadheat_client.presentation.models.match.rematch import prospect_of
+from deadheat_client.presentation.models.match.result import headline_of, rating_of
+from deadheat_protocol import messages
+from deadheat_protocol.api import HeadToHead, Member, RoomView
+from deadheat_protocol.results import Placing, Player, Result
+
+ADA = Placing("ada", "Ada", False, 1, 900, 9, 0, 20)
+
+
+def result_with(*places):
+    players = tuple(replace(ADA, id=f"p{seat}", name=f"P{seat}", place=place) for seat, place in enumerate(places))
+    return Result("m", "groove", 1, 1, False, "finished", "2026-03-01T18:04:11Z", players)
+
+
+@pytest.mark.parametrize(
+    ("places", "seat", "headline"),
+    [
+        ((1, 2), 0, "YOU WIN"),
+        ((1, 2), 1, "YOU LOSE"),
+        ((2, 1), None, "P1 WINS"),
+        ((1, 1), 1, "DEAD HEAT"),
+        ((1, 1, 3), None, "DEAD HEAT"),
+        ((1, 1, 3), 2, "3RD PLACE"),
+        ((None, None), 0, "MATCH ABORTED"),
+    ],
+)
+def test_the_headline_is_from_the_viewers_side(places, seat, headline):
+    assert headline_of(result_with(*places), seat)[0] == headline
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "rated", "shown"),
+    [
+        (1500, 1662.3, True, "1662 (+162)"),
+        (1500.4, 1337.7, True, "1338 (-162)"),
+        (None, None, True, "waiting…"),
+        (None, None, False, "unrated"),
+    ],
+)
+def test_a_rating_is_shown_with_its_change_or_with_why_there_is_none(before, after, rated, shown):
+    assert rating_of(replace(ADA, rating_before=before, rating_after=after), rated)[0] == shown
+
+
+def test_a_series_shows_its_score_the_record_and_who_has_asked():
+    series = messages.Series("groove", Player("bo", "Bo", False), 2, 1, 0, False, True, None)
+    prospect = prospect_of(messages.Status(series=series), "ada", 0, HeadToHead("bo", 7, 1, 3))
+    assert prospect.request == messages.Rematch()
+    assert prospect.line == "Series 2–0 (1 drawn) · They want a rematch · All time: won 7, drew 1, lost 3"
+
+
+def test_an_unrated_rematch_is_announced_before_it_is_asked_for():
+    series = messages.Series("groove", Player("bo", "Bo", False), 9, 0, 1, False, False, "you have met too often")
+    assert "unrated: you have met too often" in prospect_of(messages.Status(series=series), "ada", 0, None).line
+
+
+def test_with_the_opponent_gone_there_is_no_rematch():
+    assert prospect_of(messages.Status(), "ada", 0, None).request is None
+
+
+@pytest.mark.parametrize(("you", "asks"), [("ada", messages.Ready(True)), ("bo", messages.Ready(False)), ("cy", None)])
+def test_in_a_room_the_rematch_is_getting_ready(you, asks):
+    members = (
+        Member("ada", "Ada", False, seated=True, ready=False, away=False, wins=1),
+        Member("bo", "Bo", False, seated=True, ready=True, away=False, wins=3),
+        Member("cy", "Cy", False, seated=False, ready=False, away=False, wins=0),
+    )
+    room = RoomView("KRMX", "groove", True, "ada", members, None, None)
+    prospect = prospect_of(messages.Status(room=room), you, 0, None)
+    assert prospect.request == asks
+    assert prospect.line == "1 of 2 ready · Wins: Bo 3, Ada 1, Cy 0"
