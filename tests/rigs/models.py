@@ -1,0 +1,144 @@
+"""The models with no front end: a navigator on a simulated town's time and server."""
+
+from contextlib import contextmanager, nullcontext
+
+from msgspec import json
+from msgspec.structs import replace
+
+from deadheat_client.address import Address
+from deadheat_client.net.link import LINKS
+from deadheat_client.presentation.models.lobby import LobbyModel
+from deadheat_client.presentation.models.navigator import Navigator
+from deadheat_client.presentation.models.visit import Visit
+from deadheat_client.presentation.profile import PlayerProfile, Saved
+from deadheat_client.progress.history import History
+from sim.computer import Hardware, make_identity
+from tests.rigs.town import Person
+
+ADDRESS = Address("server.test")
+FRAME_MS = 50
+
+
+class MemoryProfile(PlayerProfile):
+    player_id = saved = None
+
+    def __init__(self, identity):
+        self.player_id, self.saved, self.notices, self.replays = identity.id, Saved(), [], {}
+        self.update(name=identity.name)
+
+    def change(self, edit):
+        self.saved = edit(self.saved)
+
+    def save_replay(self, match_id, data):
+        self.replays.setdefault(match_id, data)
+
+    def load_replay(self, match_id):
+        return self.replays.get(match_id)
+
+
+class MemoryStorage(dict):
+    read, write, locked = dict.get, dict.__setitem__, nullcontext
+
+
+class Listener:
+    """A speaker that notes what it is asked to play."""
+
+    available, muted, rhythm = True, False, None
+
+    def __init__(self):
+        self.heard = []
+        self.play = self.heard.append
+
+    def toggle_mute(self):
+        self.muted = not self.muted
+
+    def mute_this_window(self):
+        self.muted = True
+
+    def follow_profile(self):
+        self.muted = False
+
+    def drum(self, rhythm):
+        self.rhythm = rhythm
+
+
+class Connected(Person):
+    @contextmanager
+    def using(self):
+        yield self.session
+        self.tell()
+
+
+class _Online:
+    def __init__(self, person):
+        self.session, self.close = person.using, lambda: person.tell(person.session.close)
+
+
+class TownPlatform:
+    """`answers` gives the body of a route by its path: a value, or a function of the target. Any other is a 404."""
+
+    desktop, match_limit_ms = None, 0
+
+    def __init__(self, town, name, link):
+        self._town, self._identity = town, make_identity(town.world, name)
+        self._hardware = Hardware(LINKS[link], address=f"203.0.113.{town.world.random.randrange(1, 255)}")
+        self.profile, self.sound = MemoryProfile(self._identity), Listener()
+        self.history = History(MemoryStorage(), self.profile.notices)
+        self.answers, self.clipboard, self.person = {}, None, None
+
+    def now_ms(self):
+        return self._town.world.now_ms
+
+    def connect(self, address, name):
+        town, identity = self._town, name and replace(self._identity, name=name)
+        self.person = Connected(town.world, town.host, identity, self._hardware, catalog=town.catalog)
+        return _Online(self.person)
+
+    def fetch(self, address, route, task):
+        body = self.answers.get(route.target.partition("?")[0])
+        body = body(route.target) if callable(body) else body
+        data = body if isinstance(body, bytes) else json.encode(body)
+        task.run(lambda: route.read(address, 404 if body is None else 200, data))
+
+    def work(self, call, task):
+        task.run(call)
+
+    def key_label(self, scancode):
+        return f"key {scancode}"
+
+    def copy(self, text):
+        self.clipboard = text
+
+
+class Player(Navigator):
+    """Its models are updated as the town's time runs."""
+
+    def __init__(self, town, name="someone", link="broadband"):
+        super().__init__(TownPlatform(town, name, link))
+        self.town, self.profile, self.sound = town, self.platform.profile, self.platform.sound
+        self._frame()
+
+    def open(self, model, *arguments, **options):
+        self.push(opened := model(self, *arguments, **options))
+        self.town.run(FRAME_MS)
+        return opened
+
+    def enter_lobby(self):
+        lobby = self.open(LobbyModel, Visit(self.platform, ADDRESS, self.name))
+        self.town.until(lambda: not lobby.waiting_for)
+        return lobby
+
+    def press(self, action):
+        assert action.run, f"{action.label} is disabled"
+        with self.errors_as_toasts():
+            action.run()
+        self.town.run(FRAME_MS)
+
+    def wait_for(self, kind):
+        """The top model, once it is of this kind."""
+        self.town.until(lambda: isinstance(self.top, kind))
+        return self.top
+
+    def _frame(self):
+        self.update(self.platform.now_ms())
+        self.town.world.after(FRAME_MS, self._frame)
