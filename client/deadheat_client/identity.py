@@ -1,6 +1,7 @@
 """Who a client plays as."""
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from typing import Protocol
+
 from msgspec import Struct
 
 from deadheat_protocol.catalog import Catalog
@@ -8,8 +9,20 @@ from deadheat_protocol.login import player_id, statement
 from deadheat_protocol.messages import Login
 
 
+class PublicKey(Protocol):
+    def public_bytes_raw(self) -> bytes: ...
+
+
+class SigningKey(Protocol):
+    """An Ed25519 private key: `cryptography`'s, or a browser's."""
+
+    def sign(self, data: bytes, /) -> bytes: ...
+
+    def public_key(self) -> PublicKey: ...
+
+
 class Identity(Struct, frozen=True):
-    key: Ed25519PrivateKey
+    key: SigningKey
     name: str
     bot: bool = False
 
