@@ -24,7 +24,7 @@ class LoggedMove(Struct, frozen=True, array_like=True, gc=False):
     rtt_ms: int
 
 
-class Input(Struct, frozen=True):
+class Input(Struct, frozen=True, omit_defaults=True):
     """One move in a close call: when it was made, and when the server heard of it."""
 
     seat: int
@@ -32,6 +32,8 @@ class Input(Struct, frozen=True):
     stamp: int
     arrival_ms: int
     rtt_ms: int
+    timing_ms: int | None = None
+    """The reaction time or the signed error, if its verdict had one and the story is not an older server's."""
 
 
 class Call(Struct, frozen=True):
@@ -49,13 +51,18 @@ class Call(Struct, frozen=True):
     def __str__(self) -> str:
         verdict = f"won by {self.margin_ms} ms" if self.margin_ms else "a dead heat"
         if not self.is_race:
-            return verdict
+            errors = [off_the_mark(move.timing_ms) for move in self.inputs if move.timing_ms is not None]
+            return f"{verdict}: {', against '.join(errors)}" if len(errors) == len(self.inputs) else verdict
         gap_ms = self.inputs[0].arrival_ms - self.inputs[-1].arrival_ms
         if not gap_ms:
             return f"{verdict}; both clicks arrived together"
         if not self.margin_ms:
             return f"{verdict}; the clicks arrived {abs(gap_ms)} ms apart"
         return f"{verdict}; the click arrived {abs(gap_ms)} ms {'after' if gap_ms > 0 else 'before'} the other"
+
+
+def off_the_mark(error_ms: int) -> str:
+    return f"{abs(error_ms)} ms {'early' if error_ms < 0 else 'late'}" if error_ms else "dead on"
 
 
 class Form(Struct, frozen=True):
@@ -81,11 +88,15 @@ class Story(Struct, frozen=True):
 
 
 class _SeatNotes:
-    __slots__ = ("attempts", "hits", "scores", "times", "timings")
+    __slots__ = ("attempts", "hits", "scores", "timed_at", "times", "timings")
 
     def __init__(self) -> None:
         self.hits = self.attempts = 0
         self.times, self.scores, self.timings = array("i"), array("i"), array("i")
+        self.timed_at = array("i")
+
+    def timing_at(self, stamp: int) -> int | None:
+        return self.timings[self.timed_at.index(stamp)] if stamp in self.timed_at else None
 
     def form(self) -> Form:
         count, total = len(self.timings), sum(self.timings)
@@ -115,6 +126,7 @@ class Chronicle:
                 notes.hits += verdict.hit
             if verdict.timing_ms is not None:
                 notes.timings.append(verdict.timing_ms)
+                notes.timed_at.append(verdict.at_ms)
             # Both sides of a contest may have a verdict on it, and it is still one call.
             if verdict.margin_ms is not None and all({*verdict.moves} != {*call[2]} for call in self._closest):
                 insort(self._closest, (verdict.margin_ms, verdict.at_ms, verdict.moves))
@@ -124,7 +136,9 @@ class Chronicle:
         """The story so far. Calls whose moves are not among `moves` are left out."""
         called = {name for _, _, names in self._closest for name in names}
         inputs = {
-            (m.seat, m.number): Input(m.seat, m.number, m.stamp, m.stamp + m.late_ms, m.rtt_ms)
+            (m.seat, m.number): Input(
+                m.seat, m.number, m.stamp, m.stamp + m.late_ms, m.rtt_ms, self._seats[m.seat].timing_at(m.stamp)
+            )
             for m in moves
             if (m.seat, m.number) in called
         }

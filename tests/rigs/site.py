@@ -1,5 +1,6 @@
 """An evening's matches between bots, to be seen through the routes."""
 
+import json
 from functools import cache
 from time import time
 
@@ -7,12 +8,15 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from deadheat_client.bots import make_bot
-from deadheat_protocol import CATALOG, Setup, between
+from deadheat_protocol import CATALOG, Setup, api, between
+from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.replay import Replay, recompute, rerun, write_replay
 from deadheat_protocol.story import LoggedMove
+from deadheat_server.config.settings import Settings
 from deadheat_server.core.records import Record
+from deadheat_server.web import Site
 from tests.rigs.bouts import play
-from tests.rigs.records import player, record
+from tests.rigs.records import GAME, player, record
 
 HOSTILE = "<script>x()</script>"
 MALLORY, ADA, OTHER_ADA = player(HOSTILE), player("Ada"), player("Ada", key="another Ada")
@@ -54,3 +58,54 @@ def season(matches):
         pair = CROWD[min(first, second)], CROWD[max(first, second)]
         records.append(record(*pair, places=(1, 2) if n % 4 else (2, 1), at_s=int(time()) - 1800 * (matches - n)))
     return records + [record(player(f"Guest {n}"), player(f"Visitor {n}"), at_s=int(time()) - 90) for n in range(8)]
+
+
+ROOM = api.RoomView("KRMX", GAME, True, ADA.id, (), None, None)
+LIVE = api.LiveMatch("live1", GAME, (api.LivePlayer(MALLORY.id, HOSTILE, 40), api.LivePlayer(ADA.id, "Ada", 0)), 3)
+GUESSER = "192.0.2.1"
+
+
+class Present:
+    """Stands in for the lobby."""
+
+    matches = (LIVE,)
+
+    def live(self):
+        return api.Live(self.matches)
+
+    def live_match(self, match_id):
+        return next((match for match in self.matches if match.match == match_id), None)
+
+    def rooms(self):
+        return api.Rooms(())
+
+    def info(self):
+        return api.ServerInfo("id", HOSTILE, 1, tuple(CATALOG), 2, (), (), False)
+
+    def room(self, typed_code, address):
+        if address == GUESSER:
+            raise DeadHeatError("too many wrong codes")
+        return ROOM if typed_code == ROOM.code else None
+
+
+class Visitor:
+    def __init__(self, store, **settings):
+        self.store, self.present = store, Present()
+        self._site = Site(store, self.present, CATALOG, Settings(**settings))
+
+    async def get(self, target, address="127.0.0.1"):
+        return await self._site.respond(target, "example.test:7457", address)
+
+    async def json(self, target):
+        page = await self.get(target)
+        assert (page.status, page.content_type) == (200, "application/json")
+        return json.loads(page.body)
+
+    async def refusal(self, target, **options):
+        page = await self.get(target, **options)
+        return page.status, json.loads(page.body)["code"]
+
+    async def html(self, target, status=200):
+        page = await self.get(target)
+        assert (page.status, page.content_type) == (status, "text/html; charset=utf-8")
+        return page.body.decode()

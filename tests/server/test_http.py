@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from http.client import HTTPConnection
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
 from deadheat_protocol import messages
@@ -254,6 +255,16 @@ async def test_close_codes_are_the_standards(frames, code):
         writer.write(UPGRADE + b"".join(frame.serialize(mask=True) for frame in frames))
         closing = (await reader.read()).partition(b"\r\n\r\n")[2]
         assert (closing[0], int.from_bytes(closing[2:4])) == (0x80 | Opcode.CLOSE, code)
+
+
+async def test_a_server_that_stops_says_that_it_is_going_away():
+    async with AsyncExitStack() as stack:
+        async with serve() as server:
+            wire = await stack.enter_async_context(dial(server))
+            await wire.log_in()
+        assert await wire.refusal() == "shutdown"
+        with pytest.raises(ConnectionClosed, match="received 1001"):
+            await wire.websocket.recv()
 
 
 async def test_windows_way_of_accepting_listens_on_after_a_client_resets_too_soon(monkeypatch):

@@ -12,63 +12,17 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from deadheat_protocol import CATALOG, api
-from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import plain_name
 from deadheat_protocol.replay import differences, read_replay, recompute
 from deadheat_protocol.story import Story
 from deadheat_server.config.settings import Settings
 from deadheat_server.store.ratings.standings import DAY_S
-from deadheat_server.web import Site, charts
+from deadheat_server.web import charts
 from deadheat_server.web.pages import join_address
 from tests.rigs.records import GAME, player, record
 from tests.rigs.redis import RedisServer
-from tests.rigs.site import ADA, CROWD, HOSTILE, MALLORY, OTHER_ADA, played
+from tests.rigs.site import ADA, CROWD, GUESSER, HOSTILE, LIVE, MALLORY, OTHER_ADA, Visitor, played
 from tests.rigs.stores import KINDS, opened, store_settings
-
-ROOM = api.RoomView("KRMX", GAME, True, ADA.id, (), None, None)
-LIVE = api.LiveMatch("live1", GAME, (api.LivePlayer(MALLORY.id, HOSTILE, 40), api.LivePlayer(ADA.id, "Ada", 0)), 3)
-GUESSER = "192.0.2.1"
-
-
-class Present:
-    def live(self):
-        return api.Live((LIVE,))
-
-    def live_match(self, match_id):
-        return LIVE if match_id == LIVE.match else None
-
-    def rooms(self):
-        return api.Rooms(())
-
-    def info(self):
-        return api.ServerInfo("id", HOSTILE, 1, tuple(CATALOG), 2, (), (), False)
-
-    def room(self, typed_code, address):
-        if address == GUESSER:
-            raise DeadHeatError("too many wrong codes")
-        return ROOM if typed_code == ROOM.code else None
-
-
-class Visitor:
-    def __init__(self, store):
-        self.store, self._site = store, Site(store, Present(), CATALOG, Settings())
-
-    async def get(self, target, address="127.0.0.1"):
-        return await self._site.respond(target, "example.test:7457", address)
-
-    async def json(self, target):
-        page = await self.get(target)
-        assert (page.status, page.content_type) == (200, "application/json")
-        return json.loads(page.body)
-
-    async def refusal(self, target, **options):
-        page = await self.get(target, **options)
-        return page.status, json.loads(page.body)["code"]
-
-    async def html(self, target, status=200):
-        page = await self.get(target)
-        assert (page.status, page.content_type) == (status, "text/html; charset=utf-8")
-        return page.body.decode()
 
 
 @pytest.fixture(params=KINDS[:1])
@@ -174,8 +128,7 @@ async def test_every_kind_of_match_has_a_report(visitor):
 
 async def test_empty_lists_say_what_to_do(visitor):
     assert "Win a match from the queue" in await visitor.html("/")
-    await visitor.store.record_result(record(ADA, MALLORY))
-    assert 'href="?game=breakpoint&amp;offset=0#archive"' in await visitor.html("/?offset=500")
+    assert "Play a match, and it will be the first" in await visitor.html("/matches?offset=500")
 
 
 @pytest.mark.linux

@@ -10,7 +10,7 @@ from websockets.frames import CloseCode
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.addresses import household, parse_ip
 from deadheat_server.core.effects import Close, ConnectionId, Effect, Fault, Keep, Send, SignIn
-from deadheat_server.core.router import Router
+from deadheat_server.core.router import STANDING_BY, Router
 from deadheat_server.gateway.admission import Admission, Permit, Use
 from deadheat_server.gateway.binding import accept_on, bind, open_file_limit
 from deadheat_server.gateway.framing import frame
@@ -139,8 +139,8 @@ class Gateway:
         self.stops_waiting(connection)
 
     def vet(self, request: Request) -> None:
-        if self.router.standing_by if hasattr(self.router, "standing_by") else False:
-            raise RouteError(503, "standby", "This lobby is standing by; another has the players.")
+        if self.router.standing_by:
+            raise RouteError(503, "standby", STANDING_BY)
         node = None if self.router.lobby else self.router.node
         if not from_own_page(request, self._public_url, node.lobby_url if node else None):
             text = "Web pages from elsewhere may not connect. If this one is the server's own, it needs --public-url."

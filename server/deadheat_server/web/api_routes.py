@@ -50,6 +50,10 @@ def add_api_routes(routes: Routes, archive: Archive, directory: Directory, catal
         saved_as = ("Content-Disposition", f'attachment; filename="{match_id}{SUFFIX}"')
         return answer("application/octet-stream", data).with_headers(saved_as)
 
+    @routes.get("/api/players")
+    async def search(request: Request) -> Page:
+        return json_answer({"players": await archive.search(request.search, request.limit)})
+
     @routes.get("/api/players/{id}")
     async def player(request: Request, player_id: str) -> Page:
         return json_answer(await archive.player(player_id, request.game(catalog), request.player_id("against")))

@@ -2,14 +2,16 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from time import time
 
 from msgspec.structs import replace
 
 from deadheat_protocol.api import Matches, PlayerPage, Rankings
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.replay import read_replay, write_replay
-from deadheat_protocol.results import Result
+from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.replay import read_replay, rerun, write_replay
+from deadheat_protocol.results import Player, Result
 from deadheat_server.core.records import Taken, as_shown
 from deadheat_server.store import Store, StoredMatch
 from deadheat_server.web.answers import RouteError, not_found
@@ -43,6 +45,19 @@ class Archive:
         (result,) = await self._shown_results([report.result])
         return replace(report, result=result)
 
+    async def report(self, match_id: str) -> StoredMatch:
+        """The stored match, with each tap's error worked out from the replay if an older server did not keep them."""
+        stored = await self.stored_match(match_id)
+        taps = [move for call in stored.story.calls if not call.is_race for move in call.inputs]
+        if any(move.timing_ms is None for move in taps) and (data := await self._store.replay(match_id)):
+            with suppress(DeadHeatError):
+                story = await asyncio.to_thread(lambda: rerun(read_replay(data), self._catalog).story)
+                return replace(stored, story=story)
+        return stored
+
+    async def search(self, text: str, limit: int) -> tuple[Player, ...]:
+        return tuple(await self._store.search_players(text, limit)) if text else ()
+
     async def replay(self, match_id: str, key: str = "") -> bytes:
         result = (await self.stored_match(match_id, key)).result
         data = await self._store.replay(match_id)
@@ -69,6 +84,7 @@ class Archive:
             standing=as_shown(standing, taken) if standing else None,
             history=await self._store.rating_history(game, player_id),
             against=await self._store.head_to_head(game, player_id, against) if against else None,
+            held=await self._store.is_held(player_id),
         )
 
     async def _shown_results(self, results: Sequence[Result]) -> tuple[Result, ...]:

@@ -77,6 +77,12 @@ def call_axis(call: Call) -> Axis:
     return Axis(min(times), max(*times, min(times) + _SHORTEST_CALL_MS))
 
 
+def error_axis(call: Call) -> Axis:
+    """As far early as late, with the mark in the middle."""
+    most_ms = max(_SHORTEST_CALL_MS // 2, *(abs(move.timing_ms or 0) for move in call.inputs))
+    return Axis(-most_ms, most_ms)
+
+
 def _upright(values: Sequence[float]) -> tuple[Axis, tuple[tuple[float, str], ...]]:
     """An axis between round numbers that holds the values, with the highest at the top, and its labels."""
     least, most = min(values), max(values)

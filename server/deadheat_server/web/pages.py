@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeVar
 
+from deadheat_protocol.api import Matches, Rankings
 from deadheat_protocol.catalog import Catalog
 from deadheat_server.config.settings import Settings
 from deadheat_server.store import StoreError
@@ -10,12 +13,16 @@ from deadheat_server.web.answers import Page
 from deadheat_server.web.api_routes import find_room
 from deadheat_server.web.archive import Archive
 from deadheat_server.web.directory import Directory
+from deadheat_server.web.live_cards import LiveCards
 from deadheat_server.web.request import Request
 from deadheat_server.web.routing import Routes
 
 RANKS_A_PAGE = 20
 RESULTS_A_PAGE = 20
 RECENT_RESULTS = 8
+MOST_FOUND = 50
+
+Listing = TypeVar("Listing", Matches, Rankings)
 
 _HOST = re.compile(r"([a-z0-9._-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
 _LOOPBACK = re.compile(r"localhost|127\.[0-9.]+|\[::1\]|0\.0\.0\.0")
@@ -26,6 +33,7 @@ class Pages:
         self, archive: Archive, directory: Directory, catalog: Catalog, render: Callable[..., Awaitable[Page]]
     ) -> None:
         self._archive, self._directory, self._catalog, self._render = archive, directory, catalog, render
+        self._live_cards = LiveCards(archive, directory)
 
     def add_to(self, routes: Routes) -> None:
         routes.get("/")(self._home)
@@ -35,6 +43,7 @@ class Pages:
         routes.get("/rooms/{code}")(self._room)
         routes.get("/matches")(self._matches)
         routes.get("/matches/{id}")(self._match)
+        routes.get("/players")(self._search)
         routes.get("/players/{id}")(self._player)
 
     async def _home(self, request: Request) -> Page:
@@ -42,40 +51,58 @@ class Pages:
             newest = await self._archive.matches(0, RECENT_RESULTS)
             played = (result.game for result in newest.matches if result.rated and result.game in self._catalog)
             game = request.game(self._catalog) or next(played, None) or next(iter(self._catalog))
-            rankings = await self._archive.rankings(game, request.offset, RANKS_A_PAGE)
+            rankings, offset = await _page_of(partial(self._archive.rankings, game), request.offset, RANKS_A_PAGE)
         except StoreError:
             # The way to join and the live scores need no store.
-            return await self._render("home", request, 503, live=self._directory.live(), rankings=None)
-        shown = {"rankings": rankings, "newest": newest, "offset": request.offset, "step": RANKS_A_PAGE}
-        return await self._render("home", request, live=self._directory.live(), **shown)
+            return await self._render("home", request, 503, board=await self._live_cards.board(), rankings=None)
+        shown = {"rankings": rankings, "newest": newest, "offset": offset, "step": RANKS_A_PAGE}
+        return await self._render("home", request, board=await self._live_cards.board(), **shown)
 
     async def _live(self, request: Request) -> Page:
         """The part of the home page that it asks for again every second."""
-        return await self._render("live", request, live=self._directory.live())
+        return await self._render("live", request, board=await self._live_cards.board())
 
     async def _play(self, request: Request) -> Page:
         return await self._render("play", request, game=request.game(self._catalog))
 
     async def _tv(self, request: Request) -> Page:
-        return await self._render("tv", request, live=self._directory.live())
+        return await self._render("tv", request, board=await self._live_cards.board())
 
     async def _room(self, request: Request, code: str) -> Page:
         return await self._render("room", request, room=find_room(self._directory, code, request.address))
 
     async def _matches(self, request: Request) -> Page:
-        results = await self._archive.matches(request.offset, RESULTS_A_PAGE)
-        return await self._render("matches", request, results=results, offset=request.offset, step=RESULTS_A_PAGE)
+        results, offset = await _page_of(self._archive.matches, request.offset, RESULTS_A_PAGE)
+        return await self._render("matches", request, results=results, offset=offset, step=RESULTS_A_PAGE)
 
     async def _match(self, request: Request, match_id: str) -> Page:
         if running := self._directory.live_match(match_id):
             return await self._render("running", request, match=running)
-        return await self._render("match", request, report=await self._archive.stored_match(match_id))
+        return await self._render("match", request, report=await self._archive.report(match_id))
 
     async def _player(self, request: Request, player_id: str) -> Page:
         player = await self._archive.player(player_id, request.game(self._catalog))
-        results = await self._archive.matches(request.offset, RESULTS_A_PAGE, player_id)
-        paging = {"offset": request.offset, "step": RESULTS_A_PAGE}
+        theirs = partial(self._archive.matches, player_id=player_id)
+        results, offset = await _page_of(theirs, request.offset, RESULTS_A_PAGE)
+        paging = {"offset": offset, "step": RESULTS_A_PAGE, "ranks_a_page": RANKS_A_PAGE}
         return await self._render("player", request, player=player, results=results, **paging)
+
+    async def _search(self, request: Request) -> Page:
+        """By name, or by rank if a number is typed."""
+        text, game = request.search, request.game(self._catalog) or next(iter(self._catalog))
+        rank = int(text) if text.isdecimal() and len(text) < 9 else 0
+        ranked = (await self._archive.rankings(game, rank - 1, 1)).players if rank else ()
+        found = await self._archive.search(text, MOST_FOUND)
+        return await self._render("search", request, text=text, game=game, ranked=ranked, found=found, most=MOST_FOUND)
+
+
+async def _page_of(read: Callable[[int, int], Awaitable[Listing]], offset: int, size: int) -> tuple[Listing, int]:
+    """A page of a list and its offset. Past the end, it is the last page."""
+    listing = await read(offset, size)
+    if offset < listing.total or not offset:
+        return listing, offset
+    offset = max(listing.total - 1, 0) // size * size
+    return await read(offset, size), offset
 
 
 def join_address(settings: Settings, lan_addresses: tuple[str, ...], host_header: str) -> str:

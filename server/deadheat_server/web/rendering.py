@@ -1,13 +1,15 @@
 """The templates, and what they may call."""
 
+from collections.abc import Sequence
 from time import time
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from deadheat_protocol import palette
+from deadheat_protocol import palette, wording
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.names import printable, shown_names, tag
+from deadheat_protocol.names import printable, shown_names, shown_tags, tag
 from deadheat_protocol.results import Placing, Result
+from deadheat_protocol.story import off_the_mark
 from deadheat_server.store.ratings.standings import DAY_S, PROVISIONAL_OVER, seconds_of
 from deadheat_server.web import charts
 
@@ -31,10 +33,14 @@ class Renderer:
             shapes=[" ".join(f"{x * _MARKER_PX:g},{y * _MARKER_PX:g}" for x, y in s) for s in palette.SEAT_SHAPES],
             provisional_over=PROVISIONAL_OVER,
             charts=charts,
+            wording=wording,
+            off_the_mark=off_the_mark,
+            shown_tags=shown_tags,
+            marker=_marker,
             shown_names=shown_names,
         )
         environment.filters.update(
-            printable=printable, tag=tag, ago=_ago, grouped="{:,}".format, signed=_signed, by_place=_by_place
+            printable=printable, tag=tag, ago=_ago, grouped="{:,}".format, signed=wording.signed, by_place=_by_place
         )
         self._templates = {name: environment.get_template(name) for name in environment.list_templates()}
 
@@ -52,8 +58,9 @@ def _ago(timestamp: str) -> str:
     return "just now"
 
 
-def _signed(change: float) -> str:
-    return f"{round(change):+}".replace("-", "−")
+def _marker(markers: Sequence[int], seat: int) -> int:
+    """Whose colour and shape a seat has. Players keep those of their room."""
+    return markers[seat] if seat < len(markers) else seat
 
 
 def _by_place(result: Result) -> list[tuple[int, Placing]]:

@@ -11,6 +11,7 @@ from deadheat_server.web.answers import bad_parameter
 DEFAULT_LIMIT = 50
 MAX_LIMIT = 200
 MAX_OFFSET = 10**9
+MAX_SEARCH = 100
 
 ID = re.compile(r"[a-z0-9]{1,32}")
 
@@ -64,6 +65,12 @@ class Request:
     @property
     def limit(self) -> int:
         return self._number("limit", DEFAULT_LIMIT, 1, MAX_LIMIT)
+
+    @property
+    def search(self) -> str:
+        if len(self.text("search")) > MAX_SEARCH:
+            raise bad_parameter(f"a search has at most {MAX_SEARCH} characters; type a part of the name")
+        return self.text("search")
 
     def game(self, catalog: Catalog) -> str | None:
         game = self.text("game").lower()

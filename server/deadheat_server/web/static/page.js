@@ -14,34 +14,55 @@ function patch(shown, fresh) {
   }
 }
 
-// The server draws each part afresh, so names are escaped in one place only.
-async function keepFresh({ id, dataset: { source, everyMs } }) {
+const AWAY = "The server does not answer. Trying again…";
+// A match's result reaches the store a moment after the match has ended.
+const MISSES_BEFORE_RELOAD = 3;
+
+function setAway(away) {
+  document.body.classList.toggle("out-of-date", away);
+  const notice = document.getElementById("away");
+  if (away !== Boolean(notice.textContent)) notice.textContent = away ? AWAY : "";
+}
+
+// The server draws each part afresh, so names are escaped in one place only. Parts with one source share a request.
+async function keepFresh(parts) {
+  const { source, everyMs, thenReload } = parts[0].dataset;
+  let misses = 0;
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, Number(everyMs)));
     if (document.hidden || document.body.classList.contains("app-open")) continue;
     try {
       const response = await fetch(source || location.href, { signal: AbortSignal.timeout?.(10000) });
-      const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById(id);
-      if (!fresh) throw new Error(`the answer was ${response.status}`);
-      patch(document.getElementById(id), fresh);
+      const page = new DOMParser().parseFromString(await response.text(), "text/html");
+      const fresh = parts.map(({ id }) => page.getElementById(id)).filter(Boolean);
+      for (const part of fresh) patch(document.getElementById(part.id), part);
+      setAway(!fresh.length && response.status >= 500);
+      misses = response.status === 404 ? misses + 1 : 0;
+      const moved = (response.ok && !fresh.length) || misses >= MISSES_BEFORE_RELOAD;
+      if (moved && thenReload !== undefined) location.reload();
     } catch {
-      document.getElementById(id).classList.add("out-of-date");
+      setAway(true);
     }
   }
 }
 
 // A LAN server is plain HTTP, where browsers have no navigator.clipboard.
 async function copy(button) {
+  const label = button.textContent;
+  if (button.dataset.busy) return;
   const code = button.previousElementSibling;
   getSelection().selectAllChildren(code);
   const copied = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
   button.textContent = copied || document.execCommand("copy") ? "Copied" : "Selected";
   button.dataset.busy = "yes";
   setTimeout(() => {
-    button.textContent = "Copy";
+    button.textContent = label;
     delete button.dataset.busy;
   }, 1500);
 }
 
-document.querySelectorAll("[data-source]").forEach(keepFresh);
+const refreshed = [...document.querySelectorAll("[data-source]")];
+for (const source of new Set(refreshed.map((part) => part.dataset.source))) {
+  keepFresh(refreshed.filter((part) => part.dataset.source === source));
+}
 document.addEventListener("click", ({ target }) => target.matches("[data-copy]") && copy(target));

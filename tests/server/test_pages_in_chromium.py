@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,7 +10,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from deadheat_protocol import CATALOG
+from bundler.tools import developer_packages
+from deadheat_protocol import CATALOG, wording
 from deadheat_protocol.names import tag
 from deadheat_protocol.palette import SEAT_COLOURS
 from tests.rigs.processes import PATIENCE_S, ServerProcess, start_client
@@ -19,7 +21,9 @@ from tests.rigs.stores import opened, store_settings
 pytestmark = [pytest.mark.linux, pytest.mark.xdist_group("page")]
 
 PICTURES = os.environ.get("DEADHEAT_PICTURES")
-WIDTHS = {"phone": 360, "desktop": 1280}
+SIZES = {"phone": (360, 800), "desktop": (1440, 900)}
+if PICTURES:
+    SIZES |= {"phone": (390, 844), "sideways": (844, 390)}
 # Without these the browser calls on its maker's servers. No name but the test server's resolves.
 QUIET = [
     "--disable-gpu",
@@ -32,6 +36,10 @@ QUIET = [
 ]
 
 expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+def viewport(size):
+    return {"width": size[0], "height": size[1]}
 
 
 def duel(game):
@@ -69,27 +77,32 @@ class Tab:
 
     def __init__(self, page, server):
         self.page, self.origin, self.faults = page, f"http://127.0.0.1:{server.port}", []
+        # These tests are of the HTML that is there before the game has loaded.
+        page.route("**/bundle/app.*.js", lambda route: route.fulfill(content_type="text/javascript"))
         page.set_default_timeout(PATIENCE_S * 1000)
         page.expose_function("x", lambda: self.faults.append("a name ran as a script"))
         page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         page.on("pageerror", lambda error: self.faults.append(error.message))
         page.on("request", lambda sent: sent.url.startswith(self.origin) or self.faults.append(sent.url))
 
-    def check(self, picture):
+    def check(self, picture, showing=HOSTILE):
         """Set DEADHEAT_PICTURES to a folder to keep a picture of each page that is checked."""
         page = self.page
         page.wait_for_load_state()
-        expect(page.get_by_text(HOSTILE).first).to_be_visible()
+        expect(page.locator("main").get_by_text(showing).first).to_be_visible()
         assert page.locator("body script, body img, h1 b").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
         assert self.faults == []
+        page.evaluate((developer_packages() / "axe-core/axe.min.js").read_text())
+        violations = page.evaluate("axe.run({rules: {'label-content-name-mismatch': {enabled: true}}})")["violations"]
+        assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in violations] == []
         if PICTURES:
             page.screenshot(path=Path(PICTURES, f"{picture}-{page.viewport_size['width']}.png"), full_page=True)
 
 
-@pytest.fixture(params=WIDTHS)
+@pytest.fixture(params=SIZES)
 def tab(request, browser, server):
-    with browser.new_context(viewport={"width": WIDTHS[request.param], "height": 800}) as context:
+    with browser.new_context(viewport=viewport(SIZES[request.param])) as context:
         yield Tab(context.new_page(), server)
 
 
@@ -108,6 +121,11 @@ def test_a_visitor_goes_from_the_rankings_to_a_player_and_on_to_a_match(tab):
     page.get_by_role("link", name="Next").click()
     expect(page.locator("td.rank").first).to_have_text("21")
     page.get_by_role("link", name="Back").click()
+    page.get_by_role("searchbox").fill("ada")
+    page.keyboard.press("Enter")
+    expect(page.locator(".found a")).to_have_count(2)
+    tab.check("search", "Ada")
+    page.go_back()
     rankings.get_by_text(HOSTILE).click()
     expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
     expect(page.get_by_role("img", name="The rating after each match")).to_be_visible()
@@ -130,12 +148,35 @@ def test_each_games_report_shows_its_close_calls_and_gives_its_replay(tab):
         match = duel(game)
         tab.page.goto(f"{tab.origin}/matches/{match.result.match}")
         assert match.story.calls
-        expect(tab.page.locator(".verdict")).to_contain_text([str(call) for call in match.story.calls])
+        expect(tab.page.locator(".verdict")).to_contain_text(
+            [wording.close_call(call, game) for call in match.story.calls]
+        )
         tab.check(game)
     with tab.page.expect_download() as download:
         tab.page.get_by_role("link", name="Download the replay").click()
     assert download.value.suggested_filename == f"{match.result.match}.dhr"
     assert download.value.path().read_bytes() == match.replay
+
+
+def test_the_other_pages_are_in_order_too(tab):
+    for page, words in {"play": "Play", "tv": "projector", "daily": "Daily", "players": "Find a player"}.items():
+        tab.page.goto(f"{tab.origin}/{page}")
+        tab.check(page, words)
+    tab.page.goto(f"{tab.origin}/rooms/FFFF")
+    tab.faults.clear()
+    tab.check("refusal", "No room has that code")
+
+
+def test_a_matchs_link_is_its_scores_while_it_runs_and_then_its_report_even_if_the_game_cannot_load(browser):
+    with ExitStack() as stack:
+        server = stack.enter_context(ServerProcess("--match-seconds", "4"))
+        tab = Tab(stack.enter_context(browser.new_context()).new_page(), server)
+        tab.page.goto(tab.origin)
+        for name in (HOSTILE, "Metronome"):
+            stack.enter_context(start_client("bot", tab.origin, "--game", "groove", "--name", name, "--matches", "0"))
+        tab.page.get_by_role("link", name="Watch").click()
+        expect(tab.page.locator("#scores")).to_contain_text(HOSTILE)
+        expect(tab.page.get_by_role("heading", level=1)).to_contain_text(re.compile("wins|dead heat"))
 
 
 def test_bots_that_join_by_the_pages_command_appear_on_it_live_and_then_among_its_results(browser):
@@ -146,7 +187,7 @@ def test_bots_that_join_by_the_pages_command_appear_on_it_live_and_then_among_it
         page = tab.page
         page.goto(f"{tab.origin}/?game=groove")
         page.evaluate("window.neverReloaded = true")
-        page.get_by_role("button", name="Copy").click()
+        page.locator("#join").get_by_role("button", name="Copy").click()
         expect(page.get_by_role("button", name="Copied")).to_be_visible()
         *command, address = page.evaluate("navigator.clipboard.readText()").split()
         assert command == ["deadheat", "join"]
@@ -154,12 +195,15 @@ def test_bots_that_join_by_the_pages_command_appear_on_it_live_and_then_among_it
         for name in (HOSTILE, "Metronome"):
             stack.enter_context(start_client("bot", address, "--game", "groove", "--name", name, "--matches", "0"))
         live = page.locator("#live")
-        expect(live.get_by_text(HOSTILE)).to_be_visible()
+        expect(live.get_by_text(HOSTILE).first).to_be_visible()
         expect(live.locator(".entry b").first).not_to_have_text("0")
-        for width in WIDTHS.values():
-            page.set_viewport_size({"width": width, "height": 800})
+        for size in SIZES.values():
+            page.set_viewport_size(viewport(size))
             tab.check("live")
+        expect(live.locator(".outcome").first).to_contain_text(re.compile("wins|dead heat"))
         expect(page.get_by_role("table").get_by_text(HOSTILE)).to_be_visible()
+        tab.check("ended")
+        page.locator("footer").scroll_into_view_if_needed()
         server.kill()
-        expect(live.get_by_text("does not answer")).to_be_visible()
+        expect(page.get_by_role("status").get_by_text("does not answer")).to_be_in_viewport()
         assert page.evaluate("window.neverReloaded")
