@@ -5,6 +5,7 @@ The system closes it however this process ends, so no child outlives the client.
 """
 
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -33,13 +34,15 @@ class ChildError(DeadHeatError):
 class Child:
     """A process that runs until it is stopped or dropped. Any thread may use it."""
 
-    def __init__(self, what: str, package: str, arguments: list[str], *, stdout: int = subprocess.DEVNULL) -> None:
+    def __init__(
+        self, what: str, package: str, arguments: list[str], *, stdout: int = subprocess.DEVNULL, secret: str = ""
+    ) -> None:
         self._what = what
         self._stopped = False
         try:
             # A file, since a pipe that nobody reads would fill up and stall the child.
             self._log = tempfile.TemporaryFile()  # noqa: SIM115
-            self._process = _spawn([package, *arguments, "--until-stdin-closes"], stdout, self._log)
+            self._process = _spawn([package, *arguments, "--until-stdin-closes"], stdout, self._log, secret)
         except OSError as error:
             raise ChildError(f"cannot start {what}: {error.strerror}; close some programs and try again") from error
         weakref.finalize(self, _release, self._process, self._log)
@@ -79,8 +82,9 @@ class Child:
 
 
 class ServerChild(Child):
-    def __init__(self, arguments: list[str]) -> None:
-        super().__init__("the server", "deadheat_server", arguments, stdout=subprocess.PIPE)
+    def __init__(self, arguments: list[str], moderator_secret: str = "") -> None:
+        super().__init__("the server", "deadheat_server", arguments, stdout=subprocess.PIPE, secret=moderator_secret)
+        self.moderator_secret = moderator_secret
         self._first_line = ""
         self._reader = threading.Thread(target=self._read_first_line, daemon=True)
         self._reader.start()
@@ -108,7 +112,7 @@ def start_private_server(match_seconds: int = 0) -> ServerChild:
 def start_lan_server(profile: Profile, name: str) -> ServerChild:
     """An announced server on the first free port from the default, with its rankings in the profile."""
     options = _options(name=name[:_MAX_SERVER_NAME], data_dir=profile.folder / "server")
-    return ServerChild(["--lan", "--next-free-port", *options])
+    return ServerChild(["--lan", "--next-free-port", *options], secrets.token_urlsafe(24))
 
 
 def start_bot(
@@ -131,8 +135,11 @@ def _options(**values: object) -> list[str]:
     return [f"--{key.replace('_', '-')}={value}" for key, value in values.items() if value is not None]
 
 
-def _spawn(command: list[str], stdout: int, log: IO[bytes]) -> subprocess.Popen[bytes]:
+def _spawn(command: list[str], stdout: int, log: IO[bytes], secret: str) -> subprocess.Popen[bytes]:
     environment = {key: value for key, value in os.environ.items() if key in _PASSED_ON or key[:9] != "DEADHEAT_"}
+    if secret:
+        # Not as a flag, which every user of the computer could read.
+        environment["DEADHEAT_MODERATOR_SECRET"] = secret
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
