@@ -83,6 +83,10 @@ class Autopilot:
             self._seek(session.status)
         return IDLE_MS
 
+    def move(self, match: MatchSession, action: object, at_ms: int, now_ms: float) -> None:
+        """A bot hands in the match time that it planned. The simulator's people press instead."""
+        match.play(action, at_ms)
+
     def _note_room(self, room: RoomView | None) -> None:
         code = room.code if room else None
         if not self._logged_in and code != self._room:
@@ -146,6 +150,6 @@ class Autopilot:
             self._match, self._schedule = match, BotSchedule(self._bot_for(match.begin.game))
         schedule, ms = self._schedule, match.time(now_ms)
         for action, stamp in schedule.due_moves(timeline, ms):
-            match.play(action, stamp)
+            self.move(match, action, stamp, now_ms)
         match.point(schedule.bot.pointer(max(0, ms)), now_ms)
         return min(IDLE_MS, schedule.next_ms - ms)
