@@ -83,8 +83,9 @@ class MatchSession:
         """Match time. It draws the picture and stamps the presses, so an error in it costs the player nothing."""
         return self._clock.time(now_ms)
 
-    def press(self, action: object, now_ms: float) -> None:
-        self.play(action, self.time(now_ms))
+    def press(self, action: object, pressed_ms: float) -> None:
+        """Make a move at the local time of a press, which may be some while ago."""
+        self.play(action, self.time(pressed_ms))
 
     def play(self, action: object, stamp: int) -> None:
         """Make a move. It shows at once, and stands unless the server voids it."""
@@ -199,7 +200,7 @@ class MatchSession:
                 self._pong(snapshot.now_ms, self.tracks[begin.seat], now_ms)
             trip = snapshot.trips[begin.seat]
             if trip and trip[0] in self._pings:
-                self._clock.sample(*trip, self._pings[trip[0]])
+                self._clock.sample(*trip, self._pings[trip[0]], now_ms)
             self._clock.hear(snapshot.now_ms, now_ms)
         for seat, trip in enumerate(snapshot.trips):
             if trip:

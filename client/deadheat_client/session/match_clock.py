@@ -1,8 +1,12 @@
 """The client's estimate of the match clock."""
 
+from bisect import bisect_right
 from collections import deque
+from math import inf
+from typing import NamedTuple
 
 SAMPLES_KEPT = 32
+CORRECTIONS_KEPT = 64
 SLEW = 0.02
 """A small correction takes this many milliseconds from, or adds it to, each millisecond."""
 JUMP_MS = 60
@@ -11,50 +15,73 @@ ROUNDING_MS = 15
 """What two true samples may disagree by, from whole milliseconds and from drift."""
 
 
+class _Correction(NamedTuple):
+    """How the clock runs from one local time until the next correction. An offset is match time less local time."""
+
+    from_ms: float
+    offset_ms: float
+    target_ms: float
+    least_ms: float
+    """What it read as this began. It stands still there rather than run backwards."""
+
+    def offset_at(self, local_ms: float) -> float:
+        most_ms = max(0.0, local_ms - self.from_ms) * SLEW
+        return self.offset_ms + max(-most_ms, min(most_ms, self.target_ms - self.offset_ms))
+
+    def time(self, local_ms: float) -> float:
+        return max(self.least_ms, local_ms + self.offset_at(local_ms))
+
+
 class MatchClock:
-    """Follows the fastest recent round trip, which has the least room for error. It never runs backwards."""
+    """Follows the fastest recent round trip, which has the least room for error. It never runs backwards.
+
+    What it learns changes only its future. So a press has one stamp, whatever happens before it is handled.
+    """
 
     def __init__(self) -> None:
         self._samples: deque[tuple[float, float]] = deque(maxlen=SAMPLES_KEPT)
-        self._target_ms = 0.0
-        """Match time less local time, as best known."""
-        self._offset_ms = 0.0
-        self._local_ms = 0.0
-        self._shown_ms = float("-inf")
+        self._corrections: list[_Correction] = []
 
-    def sample(self, server_ms: float, rtt_ms: float, local_ms: float) -> None:
-        """Learn that a message sent at `server_ms` came at `local_ms`, on a round trip of `rtt_ms`."""
-        offset_ms = server_ms + rtt_ms / 2 - local_ms
+    def sample(self, server_ms: float, rtt_ms: float, came_ms: float, now_ms: float | None = None) -> None:
+        """Learn, now or at once, that a message sent at `server_ms` came at `came_ms`, on a round trip of `rtt_ms`."""
+        offset_ms = server_ms + rtt_ms / 2 - came_ms
         # The truth is within half a round trip of each sample. If it cannot be near both, this computer has slept.
         if self._samples:
             best_rtt_ms, best_offset_ms = min(self._samples)
             if abs(offset_ms - best_offset_ms) > (rtt_ms + best_rtt_ms) / 2 + ROUNDING_MS:
                 self._samples.clear()
         self._samples.append((rtt_ms, offset_ms))
-        self._aim(min(self._samples)[1], local_ms)
+        self._aim(min(self._samples)[1], came_ms if now_ms is None else now_ms)
 
-    def hear(self, server_ms: float, local_ms: float) -> None:
+    def hear(self, server_ms: float, now_ms: float) -> None:
         """Learn that the server's clock has already read `server_ms`. After a sleep, this is the first news."""
-        offset_ms = server_ms - local_ms
-        if offset_ms > self._target_ms + JUMP_MS:
+        offset_ms = server_ms - now_ms
+        if self._corrections and offset_ms > self._corrections[-1].target_ms + JUMP_MS:
             fastest_ms = min(self._samples)[0] if self._samples else 0
             self._samples.clear()
-            self._aim(offset_ms + fastest_ms / 2, local_ms)
+            self._aim(offset_ms + fastest_ms / 2, now_ms)
 
     def time(self, local_ms: float) -> int:
-        if local_ms > self._local_ms:
-            self._slew(local_ms)
-        self._shown_ms = max(self._shown_ms, local_ms + self._offset_ms)
-        return int(self._shown_ms // 1)
+        """The match time that was, or will be, on show at this local time. Asking changes nothing."""
+        corrections = self._corrections
+        if not corrections:
+            return 0
+        index = max(0, bisect_right(corrections, local_ms, key=lambda each: each.from_ms) - 1)
+        return int(corrections[index].time(local_ms) // 1)
 
-    def _aim(self, target_ms: float, local_ms: float) -> None:
-        self._slew(local_ms)
-        self._target_ms = target_ms
+    def _aim(self, target_ms: float, now_ms: float) -> None:
+        if not self._corrections:
+            self._corrections.append(_Correction(now_ms, target_ms, target_ms, -inf))
+            return
+        last = self._corrections[-1]
+        if target_ms == last.target_ms:
+            return
+        now_ms = max(now_ms, last.from_ms)
+        offset_ms, reads_ms = last.offset_at(now_ms), last.time(now_ms)
         # In the countdown nothing is at stake, so the clock is simply set.
-        if self._shown_ms < 0 or abs(target_ms - self._offset_ms) > JUMP_MS:
-            self._offset_ms = target_ms
-
-    def _slew(self, local_ms: float) -> None:
-        most_ms = max(0.0, local_ms - self._local_ms) * SLEW
-        self._offset_ms += max(-most_ms, min(most_ms, self._target_ms - self._offset_ms))
-        self._local_ms = max(self._local_ms, local_ms)
+        if reads_ms < 0 or abs(target_ms - offset_ms) > JUMP_MS:
+            offset_ms = target_ms
+        self._corrections = [
+            *self._corrections[1 - CORRECTIONS_KEPT :],
+            _Correction(now_ms, offset_ms, target_ms, reads_ms),
+        ]
