@@ -1,9 +1,12 @@
 """The interface of a game: a pure state machine over frozen, integer-only state."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import Annotated, Any, Generic, Protocol, TypeVar
 
 from msgspec import Meta, Struct
+
+from deadheat_protocol.errors import MalformedError
 
 MAX_SEATS = 8
 
@@ -114,3 +117,13 @@ class Rules(Protocol[State, Action, World]):
 
 
 AnyRules = Rules[Any, Any, Any]
+
+
+def events_until(to_ms: int) -> Iterator[None]:
+    """Loop over this in `advance`, and break when nothing more is due.
+
+    A client takes states from a server, and types alone admit one whose events never end. This allows far more
+    than any real match has by `to_ms`, and then refuses the state.
+    """
+    yield from repeat(None, 5000 + max(0, to_ms) // 20)
+    raise MalformedError("a state that never comes to an end")

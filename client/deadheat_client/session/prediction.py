@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from deadheat_client.session.vetting import vet
 from deadheat_protocol import codec
 from deadheat_protocol.errors import MalformedError
 from deadheat_protocol.messages import Begin, Moved, Snapshot
@@ -10,6 +9,7 @@ from deadheat_protocol.rules import AnyRules, Move
 from deadheat_protocol.timeline import Sealed, Timeline
 
 MOST_MOVES = 10_000
+_TRIAL_MS = 90_000
 
 
 class Prediction:
@@ -20,7 +20,7 @@ class Prediction:
         """The player's unanswered moves, by number."""
         self._seat = begin.seat
         self._fields = begin.state
-        vet(rules, start.state, begin.setup.seats)
+        self._try(start.state, begin.sealed_ms)
         for moved in begin.moves:
             self.accept(moved)
         for stop in begin.stops:
@@ -60,6 +60,13 @@ class Prediction:
         timeline.seal(snapshot.sealed_ms)
         if timeline.sealed.state == state:
             return True
-        vet(timeline.rules, state, timeline.setup.seats)
+        self._try(state, snapshot.sealed_ms)
         timeline.overrule(state)
         return False
+
+    def _try(self, state: object, at_ms: int) -> None:
+        """Run a state from the server for a while, so that nonsense fails here and not in the middle of a frame."""
+        rules = self.timeline.rules
+        rules.world(rules.advance(state, at_ms + _TRIAL_MS).state)
+        if len(rules.standings(state).scores) != self.timeline.setup.seats:
+            raise MalformedError("a state that does not have the match's seats")

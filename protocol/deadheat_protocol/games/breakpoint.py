@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from deadheat_protocol.maths import ONE, cosine, scale, sine, with_length
 from deadheat_protocol.randomness import between
-from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict
+from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict, events_until
 from deadheat_protocol.timeline import NEVER
 from deadheat_protocol.timing import SETTLE_MS
 
@@ -156,7 +156,9 @@ class Breakpoint:
         if state.round.end_ms > to_ms:
             return Step(state)
         verdicts: list[Verdict] = []
-        while state.round.end_ms <= to_ms:
+        for _ in events_until(to_ms):
+            if state.round.end_ms > to_ms:
+                break
             state = _next_round(state, verdicts)
         return Step(state, tuple(verdicts))
 
@@ -206,7 +208,9 @@ def _ms_to_wall(position: int, velocity: int, far: int) -> int:
 def _fly(state: State, to_ms: int) -> State:
     """Take the dot through every bounce and change of speed up to `to_ms`."""
     seed, path, boosts = state.seed, state.path, state.boosts
-    while (at_ms := min(path[-1].wall_ms, boosts[0][0] if boosts else NEVER)) <= to_ms:
+    for _ in events_until(to_ms):
+        if (at_ms := min(path[-1].wall_ms, boosts[0][0] if boosts else NEVER)) > to_ms:
+            break
         leg = path[-1]
         x, y = leg.position(at_ms)
         vx, vy, speed = leg.vx, leg.vy, leg.speed

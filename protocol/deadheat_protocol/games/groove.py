@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from deadheat_protocol.randomness import between
-from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict
+from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict, events_until
 from deadheat_protocol.timeline import NEVER
 from deadheat_protocol.timing import SETTLE_MS
 
@@ -159,7 +159,9 @@ class Groove:
 
     def advance(self, state: State, to_ms: int) -> Step[State]:
         verdicts: list[Verdict] = []
-        while not state.over and (at_ms := _due_ms(state)) <= to_ms:
+        for _ in events_until(to_ms):
+            if state.over or (at_ms := _due_ms(state)) > to_ms:
+                break
             state = _expire(state, at_ms, verdicts)
             if at_ms == state.ends_ms:
                 state = replace(state, over=True)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from deadheat_protocol.maths import ONE, PI, cosine, scale, sine
 from deadheat_protocol.randomness import between
-from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict
+from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict, events_until
 from deadheat_protocol.timeline import NEVER
 from deadheat_protocol.timing import SETTLE_MS
 
@@ -192,7 +192,9 @@ class Pendulum:
         if state.over or (to_ms < state.stage_ends_ms and to_ms < state.ends_ms):
             return Step(state)
         verdicts: list[Verdict] = []
-        while state.stage_ends_ms <= min(to_ms, state.ends_ms - 1):
+        for _ in events_until(to_ms):
+            if state.stage_ends_ms > min(to_ms, state.ends_ms - 1):
+                break
             state = _next_stage(_score_stage(state, state.stage_ends_ms, verdicts), verdicts)
         if to_ms >= state.ends_ms:
             state = replace(_score_stage(state, state.ends_ms, verdicts), over=True)
