@@ -14,11 +14,14 @@ class News:
     """Read a state with `latest`, and events with `take`."""
 
     def __init__(self) -> None:
+        self.count = 0
+        """Of all that have arrived, so that a change is cheap to notice."""
         self._latest: dict[type[FromServer], Any] = {}
         self._heard_ms: dict[type[FromServer], float] = {}
         self._unread: defaultdict[type[FromServer], deque[Any]] = defaultdict(lambda: deque(maxlen=MOST_UNREAD))
 
     def add(self, message: FromServer, now_ms: float) -> None:
+        self.count += 1
         kind = type(message)
         self._latest[kind], self._heard_ms[kind] = message, now_ms
         self._unread[kind].append(message)

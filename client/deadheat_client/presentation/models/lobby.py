@@ -2,7 +2,9 @@
 
 from deadheat_client import routes
 from deadheat_client.presentation import theme, wording
+from deadheat_client.presentation.icons import Icon
 from deadheat_client.presentation.models.feed import Feed
+from deadheat_client.presentation.models.lobby_part import LobbyPart
 from deadheat_client.presentation.models.model import Action, App
 from deadheat_client.presentation.models.player import PlayerModel
 from deadheat_client.presentation.models.queue import QueueModel
@@ -13,6 +15,8 @@ from deadheat_client.presentation.models.watching.live import LiveModel
 from deadheat_client.presentation.wording import Name, counted
 from deadheat_protocol.messages import Cancel, CreateRoom, JoinRoom
 from deadheat_protocol.names import clean_code
+
+PARTS: tuple[type[LobbyPart], ...] = ()
 
 _LAN_POLL_MS = 2000
 _PUBLIC_POLL_MS = 10_000
@@ -28,6 +32,7 @@ class LobbyModel(VisitingModel):
         self.info = Feed.of(self, "who is here", address, routes.info, every_ms)
         self.rooms = Feed.of(self, "the rooms", address, routes.rooms, every_ms)
         self.queue = QueueModel(self, visit)
+        self.parts = [part(self, visit) for part in PARTS]
         self.create_room = Action("Create a room", lambda: visit.request(CreateRoom(self.queue.first_game)))
         self.watch = Action("Watch", self.opener(LiveModel, address))
         self.rankings = Action("Rankings", self._open_rankings)
@@ -40,6 +45,11 @@ class LobbyModel(VisitingModel):
         if now.phase == "online" and now.you:
             return None
         return f"{'Reconnecting' if now.you else 'Logging in'} to {self.visit.address}"
+
+    @property
+    def features(self) -> list[tuple[Action, Icon | None]]:
+        """Other ways to play, which a server from before them does not have."""
+        return [(part.action, part.icon) for part in self.parts if part.action and self.visit.now.server_revision]
 
     @property
     def title(self) -> str:

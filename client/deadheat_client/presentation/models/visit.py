@@ -1,11 +1,16 @@
 """A player's connection to one server, as the models see it."""
 
+from typing import TypeVar
+
 from msgspec import Struct
 
 from deadheat_client.address import Address
+from deadheat_client.presentation.models.model import App, Model
 from deadheat_client.presentation.platform import Platform
-from deadheat_protocol.messages import Crowd, FromClient, Seat, Status
+from deadheat_protocol.messages import Crowd, FromClient, FromServer, Seat, Status
 from deadheat_protocol.results import Player
+
+M = TypeVar("M", bound=FromServer)
 
 
 class Situation(Struct, frozen=True):
@@ -21,6 +26,7 @@ class Situation(Struct, frozen=True):
     crowd: Crowd
     in_match: bool
     server_revision: int
+    news_count: int
 
 
 class Visit:
@@ -41,6 +47,30 @@ class Visit:
     def request(self, message: FromClient) -> None:
         with self.online.session() as session:
             session.request(message)
+
+    def keep_requesting(self, message: FromClient) -> None:
+        with self.online.session() as session:
+            session.keep_requesting(message)
+
+    def stop_requesting(self, kind: type[FromClient]) -> None:
+        with self.online.session() as session:
+            session.stop_requesting(kind)
+
+    def latest(self, kind: type[M]) -> M | None:
+        with self.online.session() as session:
+            return session.news.latest(kind)
+
+    def heard_ms(self, kind: type[FromServer]) -> float:
+        with self.online.session() as session:
+            return session.news.heard_ms(kind)
+
+    def take(self, kind: type[M]) -> list[M]:
+        with self.online.session() as session:
+            return session.news.take(kind)
+
+    def forget(self, kind: type[FromServer]) -> None:
+        with self.online.session() as session:
+            session.news.forget(kind)
 
     def claim(self, seat: Seat) -> None:
         with self.online.session() as session:
@@ -69,4 +99,21 @@ class Visit:
                 session.crowd,
                 session.match is not None,
                 session.server_revision,
+                session.news.count,
             )
+
+
+class VisitOwner(Model):
+    """The model whose closing ends a visit."""
+
+    def __init__(self, app: App, visit: Visit) -> None:
+        super().__init__(app)
+        self.visit = visit
+
+    def closed(self) -> None:
+        self.visit.online.close()
+
+
+def visit_to(app: App, address: Address) -> Visit | None:
+    """The visit under way, for a model that may also be opened without one, such as a profile."""
+    return next((m.visit for m in app.models if isinstance(m, VisitOwner) and m.visit.address == address), None)

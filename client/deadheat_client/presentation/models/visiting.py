@@ -1,24 +1,32 @@
 """The flow of a visit to a server: whatever the session says decides which model is on top."""
 
+from typing import TypeVar
+
 from deadheat_client.presentation.models.dialogs import Notice
+from deadheat_client.presentation.models.lobby_part import LobbyPart
 from deadheat_client.presentation.models.match.versus import VersusModel
 from deadheat_client.presentation.models.model import App, Model
 from deadheat_client.presentation.models.offer import OfferModel
 from deadheat_client.presentation.models.room import RoomModel
-from deadheat_client.presentation.models.visit import Visit
+from deadheat_client.presentation.models.visit import Visit, VisitOwner
 from deadheat_protocol.messages import Seat
 
+P = TypeVar("P", bound=LobbyPart)
 
-class VisitingModel(Model):
-    """Owns the connection. A match comes before an offer, an offer before a room, and any of them before practice."""
+
+class VisitingModel(VisitOwner):
+    """A match comes before an offer, an offer before a room, and any of them before practice."""
 
     def __init__(self, app: App, visit: Visit) -> None:
-        super().__init__(app)
-        self.visit = visit
+        super().__init__(app, visit)
+        self.parts: list[LobbyPart] = []
         self._seat: Seat | None = None
         self._versus: Model | None = None
         self._offer: Model | None = None
         self._room: RoomModel | None = None
+
+    def part(self, kind: type[P]) -> P:
+        return next(part for part in self.parts if isinstance(part, kind))
 
     def update(self, now_ms: float) -> None:
         app, visit = self.app, self.visit
@@ -27,6 +35,8 @@ class VisitingModel(Model):
         if visit.now.phase == "online" and visit.now.status.seat != self._seat:
             self._seat = visit.now.status.seat
             self.profile.hold_seat(visit.address, self._seat)
+        for part in self.parts:
+            part.update(now_ms)
         if self._versus in app.models:
             return
         for notice in visit.take_notices():
@@ -43,7 +53,8 @@ class VisitingModel(Model):
             heading = "Disconnected" if now.you else "Could not join"
             app.push(Notice(app, heading, now.failure or "The connection was closed."))
         elif now.in_match:
-            self._versus = VersusModel(app, visit.online, visit.address)
+            own = next(filter(None, (part.match_model() for part in self.parts)), None)
+            self._versus = own or VersusModel(app, visit.online, visit.address)
             self._interrupt(self._versus)
         elif status.offer and self._offer is None:
             self._offer = OfferModel(app, visit, status.offer)
@@ -52,9 +63,7 @@ class VisitingModel(Model):
             self._room = RoomModel(app, visit, status.room)
             self._interrupt(self._room)
 
-    def closed(self) -> None:
-        self.visit.online.close()
-
     def _interrupt(self, model: Model) -> None:
-        self.app.pop_to(self._room if self._room and self._room in self.app.models else self)
+        homes = [self, self._room, *(part.home for part in self.parts)]
+        self.app.pop_to(next(each for each in reversed(self.app.models) if each in homes))
         self.app.push(model)

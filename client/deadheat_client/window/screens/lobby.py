@@ -31,10 +31,14 @@ class LobbyScreen(Screen[LobbyModel]):
         self._draw_rooms(ui, top.move_to(x=top.x + 524, width=340))
         self._draw_people(ui, top.move_to(width=280, right=top.right))
         self._draw_address(ui, (BODY.x, BODY.bottom - 92))
-        watch, rankings, profile = columns(foot(BODY), 3)
-        ui.button(watch, *lobby.watch, icon=icons.EYE)
-        ui.button(rankings, *lobby.rankings, icon=icons.BARS)
-        ui.button(profile, *lobby.own_profile, icon=icons.PERSON)
+        places = [
+            *lobby.features,
+            (lobby.watch, icons.EYE),
+            (lobby.rankings, icons.BARS),
+            (lobby.own_profile, icons.PERSON),
+        ]
+        for (action, icon), box in zip(places, columns(foot(BODY), len(places), 12), strict=True):
+            ui.button(box, *action, icon=icon, size=19)
 
     def _draw_address(self, ui: Ui, at: Point) -> None:
         if address := self.model.join_address:
