@@ -101,6 +101,8 @@ class Child(Protocol):
 
 
 class LanServer(Child, Protocol):
+    moderator_secret: str
+
     def wait_ready(self) -> Address: ...
 
 
@@ -146,6 +148,9 @@ class Desktop(Protocol):
     def demo_lag_ms(self) -> int: ...
 
     def reach(self, typed: str) -> Address: ...
+
+    def open_link(self, url: str) -> bool:
+        """Open a page in the player's browser. It blocks, and is False if there is none."""
 
     def search_lan(self) -> Search: ...
 

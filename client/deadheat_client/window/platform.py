@@ -2,6 +2,7 @@
 
 import os
 import threading
+import webbrowser
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -65,6 +66,9 @@ class _Desktop:
 
     def reach(self, typed: str) -> Address:
         return reach(typed, self._profile)
+
+    def open_link(self, url: str) -> bool:
+        return webbrowser.open(url)
 
     def search_lan(self) -> Search:
         return Browser()
