@@ -1,5 +1,6 @@
 """Tournaments as JSON, as pages and as CSV."""
 
+import asyncio
 import csv
 import io
 import unicodedata
@@ -16,19 +17,24 @@ from deadheat_server.web.answers import Page, RouteError, answer, json_answer, n
 from deadheat_server.web.request import Request
 from deadheat_server.web.site import Site
 
+_LOADING_MS = 3000
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def add_tournament_routes(site: Site, feature: TournamentFeature) -> None:
     site.menu["Tournaments"] = "/tournaments"
 
-    def loaded() -> TournamentFeature:
-        if not feature.loaded:
-            raise RouteError(503, "store_away", "tournaments are still being read from the store; try again soon")
+    async def loaded() -> TournamentFeature:
+        """A lobby reads its tournaments just after it starts to listen."""
+        deadline_ms = now_ms() + _LOADING_MS
+        while not feature.loaded:
+            if now_ms() > deadline_ms:
+                raise RouteError(503, "store_away", "tournaments are still being read from the store; try again soon")
+            await asyncio.sleep(0.05)
         return feature
 
     async def find(request: Request, typed_code: str) -> Tournament:
-        tournaments = loaded()
+        tournaments = await loaded()
         try:
             code = tournaments.find(typed_code, request.address, now_ms())
         except RefusedError as error:
@@ -44,7 +50,7 @@ def add_tournament_routes(site: Site, feature: TournamentFeature) -> None:
 
     @site.routes.get("/api/tournaments")
     async def list_json(_: Request) -> Page:
-        return json_answer(Tournaments(tuple(loaded().listed(now_ms()))))
+        return json_answer(Tournaments(tuple((await loaded()).listed(now_ms()))))
 
     @site.routes.get("/api/tournaments/{code}")
     async def one_json(request: Request, code: str) -> Page:
@@ -52,7 +58,9 @@ def add_tournament_routes(site: Site, feature: TournamentFeature) -> None:
 
     @site.routes.get("/tournaments")
     async def list_page(request: Request) -> Page:
-        return await site.render("tournaments", request, tournaments=loaded().listed(now_ms()), words=tournament_words)
+        return await site.render(
+            "tournaments", request, tournaments=(await loaded()).listed(now_ms()), words=tournament_words
+        )
 
     @site.routes.get("/tournaments/{code}")
     async def one_page(request: Request, code: str) -> Page:

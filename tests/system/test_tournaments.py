@@ -1,0 +1,97 @@
+"""Tournaments on real processes: the commands, a killed server, backups, and the released client."""
+
+import csv
+import io
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from tests.rigs.processes import SERVER, ServerProcess, run, run_client, start_client, wait_until
+from tests.rigs.stores import KINDS, store_settings
+
+QUICK = "--match-seconds", 2
+
+
+def organise(server, *options, **popen):
+    return start_client(
+        "tournament", server.url, "--game", "breakpoint", "--json", "--pause-seconds", 1, *options, **popen
+    )
+
+
+def code_of(organiser):
+    organiser.wait_for('"state": "open"')
+    return organiser.objects()[0]["tournament"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_it_goes_on_after_a_sigkill_in_mid_round_and_is_in_the_backup(kind, tmp_path):
+    with ExitStack() as stack:
+        settings = stack.enter_context(store_settings(kind, tmp_path))
+        store = "--store", settings.store, "--data-dir", settings.data_dir
+        server = stack.enter_context(ServerProcess(*QUICK, *store))
+        plan = "--format", "heats", "--rounds", 2, "--players", 10, "--bots", 8
+        organiser = stack.enter_context(organise(server, *plan))
+        code = code_of(organiser)
+        bots = [stack.enter_context(start_client("bot", server.url, "--tournament", code, "--json")) for _ in "ab"]
+        route = f"/api/tournaments/{code}"
+        before = wait_until(lambda: (now := server.get(route))["round"] >= 2 and now["live"] and now)
+        server.kill()
+        server = stack.enter_context(ServerProcess(*QUICK, *store, "--port", server.port))
+        assert [process.wait() for process in (organiser, *bots)] == [0, 0, 0]
+
+        _, finished = organiser.objects()
+        results = [result for result in server.get("/api/matches")["matches"] if result["end"] != "aborted"]
+        assert (finished["state"], finished["round"], len(finished["standings"])) == ("finished", 3, 10)
+        assert finished["matches"][: len(before["matches"])] == before["matches"]
+        assert sorted(finished["matches"]) == sorted(result["match"] for result in results)
+        assert sorted(len(result["players"]) for result in results) == [5] * 5
+        assert 4 * 250 <= sum(standing["points"] for standing in finished["standings"]) <= 4 * 250 + 10
+        assert all({result["match"] for result in bot.objects()} <= set(finished["matches"]) for bot in bots)
+        assert all(bot.objects() for bot in bots)
+
+        backup, elsewhere = tmp_path / "backup.gz", ("--data-dir", tmp_path / "elsewhere")
+        assert run(*SERVER, "admin", "export", backup, *store).returncode == 0
+        assert run(*SERVER, "admin", "import", backup, *elsewhere).returncode == 0
+        with ServerProcess(*elsewhere) as restored:
+            assert restored.get(route) == finished
+
+
+def test_enter_starts_a_knockout_while_a_released_client_duels_and_is_told_to_update(release):
+    title, name = '=1+1,"<b>x</b>', "=cmd|<i>"
+    with ExitStack() as stack:
+        server = stack.enter_context(ServerProcess(*QUICK))
+        plan = "--format", "knockout", "--first-to", 1, "--bots", 1, "--title", title
+        organiser = stack.enter_context(organise(server, *plan, stdin=subprocess.PIPE))
+        code = code_of(organiser)
+        link = organiser.wait_for("enter at").split()[-1]
+        entrant = stack.enter_context(start_client("bot", link, "--name", name))
+        organiser.wait_for(f"{name} has entered")
+        organiser.process.stdin.write(b"\n")
+        organiser.process.stdin.close()
+        duel = "bot", server.url, "--game", "breakpoint"
+        others = [stack.enter_context(start_client(*duel, env=env)) for env in (release, None)]
+        for given_the_code in (duel, ("watch", server.url, "--json")):
+            refused = run_client(*given_the_code, "--room", code, env=release)
+            assert (refused.returncode, "update Dead Heat" in refused.stderr) == (1, True)
+        watched = run_client("watch", link, "--json")
+        assert [process.wait() for process in (organiser, entrant, *others)] == [0] * 4
+        assert watched.stdout.splitlines() == organiser.stdout.splitlines()[1:]
+        assert server.get("/api/tournaments") == {"tournaments": organiser.objects()[1:]}
+        assert organiser.objects()[1]["title"] == title
+
+        for page in (server.fetch(f"/tournaments/{code}").decode(), server.fetch("/tournaments").decode()):
+            assert ("&lt;b&gt;x" in page, "<b>x" in page, "<i>" in page) == (True, False, False)
+        match = organiser.objects()[1]["matches"][0]
+        assert f"/api/matches/{match}/replay" in server.fetch(f"/tournaments/{code}").decode()
+        rows = csv.DictReader(io.StringIO(server.fetch(f"/tournaments/{code}/table.csv").decode("utf-8-sig")))
+        assert {row["name"] for row in rows} == {f"'{name}", "Medium Bot 1"}
+
+        for wrong, said in [(code, "is over"), ("KKKKKKKK", "no tournament")]:
+            late = run_client("bot", server.url, "--tournament", wrong)
+            assert (late.returncode, said in late.stderr) == (1, True)
+
+
+def test_a_released_server_is_said_to_be_too_old(release):
+    with ServerProcess(env=release) as server, organise(server, "--format", "heats", "--players", 2) as organiser:
+        assert (organiser.wait(), "older than your client" in organiser.stderr) == (1, True)
