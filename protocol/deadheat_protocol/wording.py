@@ -21,8 +21,8 @@ def close_call(call: Call, game: str) -> str:
     """It follows the name of the first input's player, unless the margin is 0, when it stands alone."""
     if first_earns(game):
         return str(call)
-    verdict = f"was {call.margin_ms} ms quicker" if call.margin_ms else "equally quick"
-    return f"{verdict}; both hits scored, and being first earns nothing here"
+    verdict = f"hit it {call.margin_ms} ms sooner" if call.margin_ms else "both hit it together"
+    return f"{verdict}; being first earns nothing here"
 
 
 def first_earns(game: str) -> bool:

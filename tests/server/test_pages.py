@@ -65,7 +65,7 @@ async def test_a_pendulum_report_gives_each_taps_error(visitor, kept):
 
 async def test_nobody_wins_a_call_in_groove_grid(visitor):
     text = await report(visitor, played("groove", ADA, MALLORY))
-    assert ("won by" in text, "ms quicker; both hits scored" in text) == (False, True)
+    assert ("won by" in text, "ms sooner; being first earns nothing" in text) == (False, True)
 
 
 @pytest.mark.parametrize("said", [True, False], ids=["today's result", "a released server's result"])

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from deadheat_client import routes
+from deadheat_client import links, routes
 from deadheat_client.address import Address, parse_address
 from deadheat_client.presentation import wording
 from deadheat_client.presentation.models.dialogs import Confirm, Notice, Wait
@@ -10,6 +10,7 @@ from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.models.lobby import LobbyModel
 from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.models.player import PlayerModel
+from deadheat_client.presentation.models.sharing import copy_link
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.models.watching.spectate import SpectateModel
 from deadheat_client.presentation.platform import LanServer
@@ -36,7 +37,8 @@ def host(app: App) -> None:
 
 
 class HostModel(Model):
-    title, nobody = "Hosting", "Nobody yet. Read out the address."
+    title, nobody = "Hosting", "Nobody yet. Show them the code."
+    invitation, needs = "Scan to play", "Any phone or browser on this network will do. There is nothing to install."
 
     def __init__(self, app: App, server: LanServer, address: Address) -> None:
         super().__init__(app)
@@ -56,13 +58,20 @@ class HostModel(Model):
         return self.info.value.addresses[0] if self.info.value and self.info.value.addresses else None
 
     @property
+    def link(self) -> str | None:
+        return links.play(parse_address(self.join_address)) if self.join_address else None
+
+    @property
+    def copy_link(self) -> Action:
+        return copy_link(self, self.link)
+
+    @property
     def advice(self) -> str:
         if not (self.info.value and self.info.value.addresses):
             return "This computer is on no network. Connect it to one, then host again."
-        best, *others = self.info.value.addresses
-        page = parse_address(best).http_url
-        advice = f"They pick Join a server, where this one should be listed. A browser shows the scores at {page}"
-        return advice + f"\n\nIf that address does not work, try {' or '.join(others[:4])}." * bool(others)
+        _, *others = self.info.value.addresses
+        advice = "With the desktop client, they pick Join a server."
+        return advice + f" If that address does not work, try {' or '.join(others[:4])}." * bool(others)
 
     def enter_lobby(self) -> None:
         self.app.push(LobbyModel(self.app, Visit(self.platform, self._address, self.app.name)))

@@ -1,21 +1,25 @@
 """Finding a server: on the LAN, among recent ones, or by its address."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from deadheat_client.address import Address, readings
+from deadheat_client.links import Destination, destination
 from deadheat_client.presentation.models.dialogs import Wait
 from deadheat_client.presentation.models.lobby import LobbyModel
 from deadheat_client.presentation.models.model import App, Model
 from deadheat_client.presentation.models.visit import Visit
+from deadheat_client.presentation.models.watching.spectate import SpectateModel
 from deadheat_client.presentation.platform import Found, Search
 from deadheat_client.presentation.wording import sentence
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.messages import FromClient
+from deadheat_protocol.messages import FromClient, JoinRoom, Queue
+
+Then = Callable[[LobbyModel], object]
 
 
 class JoinModel(Model):
-    title, hint = "Join a server", "192.168.1.20 or play.example.org"
+    title, hint = "Join a server", "192.168.1.20, play.example.org or a link"
     none_recent = "Servers that you join are kept here. Type an address below to start."
 
     def __init__(self, app: App, typed: str = "") -> None:
@@ -35,8 +39,8 @@ class JoinModel(Model):
         why = (self._search and self._search.problem) or "Looking for servers. None has answered yet."
         return f"{why}\n\n{self.desktop.search_advice}"
 
-    def join(self, typed: str, first: FromClient | None = None) -> None:
-        """Enter a server's lobby, and ask it for a room or a place in the queue if `first` does."""
+    def join(self, typed: str, first: FromClient | None = None, then: Then | None = None) -> None:
+        """Enter a server's lobby, send it `first` and call `then`. With neither, go where a link leads."""
         self.problem = ""
         try:
             addresses = readings(typed)
@@ -44,10 +48,12 @@ class JoinModel(Model):
             self._fail(str(error))
             return
         if held := self.profile.held_seat(addresses):
-            self._enter(None, held.address).claim(held.seat)
+            self._enter(held.address).claim(held.seat)
         else:
             what, dial = f"Connecting to {addresses[0].host}", partial(self.desktop.reach, typed)
-            self.app.push(Wait(self.app, what, dial, partial(self._enter, first), self._fail))
+            given = partial(self._enter, first=first, then=then)
+            reached = given if first or then else partial(self._follow, destination(typed))
+            self.app.push(Wait(self.app, what, dial, reached, self._fail))
 
     def update(self, now_ms: float) -> None:
         if not self.on_top:
@@ -60,13 +66,24 @@ class JoinModel(Model):
     def closed(self) -> None:
         self._stop_searching()
 
-    def _enter(self, first: FromClient | None, address: Address) -> Visit:
+    def _follow(self, link: Destination, address: Address) -> None:
+        if link.page in ("match", "tv"):
+            self._stop_searching()
+            self.app.push(SpectateModel(self.app, address, match=link.match, room=link.room, tv=link.page == "tv"))
+        elif link.room:
+            self._enter(address, JoinRoom(link.room))
+        else:
+            self._enter(address, Queue((link.game,)) if link.page == "play" and link.game else None)
+
+    def _enter(self, address: Address, first: FromClient | None = None, then: Then | None = None) -> Visit:
         self._stop_searching()
         self.profile.remember_server(address)
         visit = Visit(self.platform, address, self.app.name)
         if first:
             visit.request(first)
-        self.app.push(LobbyModel(self.app, visit))
+        self.app.push(lobby := LobbyModel(self.app, visit))
+        if then:
+            then(lobby)
         return visit
 
     def _fail(self, reason: str) -> None:

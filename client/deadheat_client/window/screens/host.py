@@ -3,6 +3,7 @@
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.geometry import Rect, columns
 from deadheat_client.presentation.models.host import HostModel
+from deadheat_client.presentation.qr import draw_qr
 from deadheat_client.presentation.wording import counted
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens.people import draw_people
@@ -33,10 +34,27 @@ class HostScreen(Screen[HostModel]):
 
     def _draw_address(self, ui: Ui, box: Rect) -> None:
         ui.panel(box)
-        words = box.inflate(-80, 0)
-        if address := self.model.join_address:
-            size = min(76, 76 * words.width / ui.width(address, 76))
-            ui.caption("Friends join at", (box.centerx, box.y + 110), anchor="center")
-            ui.text(address, (box.centerx, box.y + 186), size, theme.GOLD, "center", bold=True, glow=True)
-            words = words.move_to(y=box.y + 260, height=200)
-        ui.paragraph(self.model.advice, words, centred=True)
+        model = self.model
+        if not (model.join_address and model.link):
+            ui.paragraph(model.advice, box.inflate(-80, 0), centred=True)
+            return
+        code = Rect(box.x + 28, box.y + 24, 300, 300)
+        draw_qr(ui, code, model.link)
+        side = Rect(code.right + 28, code.y, box.right - code.right - 56, code.height)
+        ui.text(model.invitation, (side.x, side.y + 26), 40, theme.GREEN, bold=True, glow=True)
+        ui.paragraph(
+            model.needs,
+            (side.x, side.y + 62, side.width, 110),
+        )
+        ui.text(model.link, (side.x, side.bottom - 84), _fitting(ui, model.link, side.width, 22))
+        ui.button(side.move_to(height=52, bottom=side.bottom), *model.copy_link)
+        words, address = box.inflate(-56, 0), model.join_address
+        ui.caption("Friends join at", (box.centerx, code.bottom + 28), anchor="center")
+        at, size = (box.centerx, code.bottom + 66), _fitting(ui, address, words.width, 48)
+        ui.text(address, at, size, theme.GOLD, "center", bold=True, glow=True)
+        ui.paragraph(model.advice, words.move_to(y=code.bottom + 98, height=56), theme.SMALL, centred=True)
+
+
+def _fitting(ui: Ui, text: str, width: float, most: float) -> float:
+    """The largest size at which the text fits."""
+    return min(most, most * width / ui.width(text, most))

@@ -17,12 +17,16 @@ class ViewerScreen(MatchScreen[ViewerModel]):
 
     def draw_controls(self, ui: Ui, footer: Rect, frame: Frame, now_ms: float) -> None:
         model = self.model
-        self._draw_seek_bar(ui, Rect(footer.x + hud.EDGE, footer.y + 7, footer.width - 2 * hud.EDGE, 34))
+        bar = Rect(footer.x + hud.EDGE, footer.y + 7, footer.width - 2 * hud.EDGE, 34)
+        self._draw_seek_bar(ui, bar.move_to(width=bar.width - 198) if model.link else bar)
+        if model.link:
+            ui.button(bar.move_to(width=190, right=bar.right), *model.link.copy, size=17)
         draw_footer(ui, footer, model.footer, icons.PAUSE if model.replay.playing else icons.PLAY)
         photo = Rect(footer.right - hud.EDGE - 190, footer.bottom - 40, 190, 34)
         speeds = Rect(photo.x - 468, photo.y - 3, 460, 40)
         ui.choice(speeds, "speed", model.speeds, model.replay.speed, model.set_speed)
-        ui.button(photo, *model.photo_finish, colour=theme.GOLD, icon=icons.TARGET, size=17)
+        if model.photo_finish.run:
+            ui.button(photo, *model.photo_finish, colour=theme.GOLD, icon=icons.TARGET, size=17)
         ui.text(model.elapsed, (speeds.x - 24, photo.centery), anchor="midright")
 
     def _draw_seek_bar(self, ui: Ui, box: Rect) -> None:

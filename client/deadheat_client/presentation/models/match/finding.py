@@ -16,6 +16,7 @@ def find_recording(
     in_hand: bytes,
     done: Callable[[Recording], object],
     failed: Callable[[str], object],
+    key: str | None = None,
 ) -> None:
     """From the bytes in hand or the profile if that copy can be read, or else from the server."""
 
@@ -28,7 +29,7 @@ def find_recording(
         if address is None:
             failed(reason)
         else:
-            model.fetch(address, routes.replay(match_id), downloaded, failed)
+            model.fetch(address, routes.replay(match_id, key), downloaded, failed)
 
     def downloaded(data: bytes) -> None:
         model.work(lambda: Recording.of(read_replay(data)), done, failed)

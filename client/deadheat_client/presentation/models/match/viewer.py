@@ -1,11 +1,14 @@
 """A replay, with a playhead."""
 
+from deadheat_client import links
+from deadheat_client.address import Address
 from deadheat_client.presentation import wording
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.match.sources import ReplaySource
 from deadheat_client.presentation.models.match.match import MatchModel
 from deadheat_client.presentation.models.match.photo_finish import PhotoFinishModel
 from deadheat_client.presentation.models.model import Action, App
+from deadheat_client.presentation.models.sharing import SharedLink
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SEEK_MS = 2000
@@ -16,11 +19,15 @@ _NUDGE_KEYS = {",": -NUDGE_MS, ".": NUDGE_MS}
 
 
 class ViewerModel(MatchModel):
-    def __init__(self, app: App, recording: Recording) -> None:
+    def __init__(self, app: App, recording: Recording, address: Address | None = None) -> None:
+        """`address` is the server that has the match, if that is known."""
         super().__init__(app)
+        match_id = recording.replay.result.match
+        self.link = address and SharedLink(self, address, lambda shared: links.match(shared, match_id))
         self.recording = recording
         self.speeds = {speed: f"{speed:g}×" for speed in SPEEDS}
-        self.photo_finish = Action("Photo finish", self.opener(PhotoFinishModel, recording))
+        has_rivals = recording.replay.setup.seats > 1
+        self.photo_finish = Action("Photo finish", self.opener(PhotoFinishModel, recording) if has_rivals else None)
         self.replay = ReplaySource(recording)
         self.replay.play(now_ms := self.platform.now_ms(), 1.0)
         self.show(self.replay)
@@ -73,6 +80,8 @@ class ViewerModel(MatchModel):
         self.replay.pause(self.platform.now_ms())
 
     def update(self, now_ms: float) -> None:
+        if self.link:
+            self.link.update(now_ms)
         shown = self.frame
         super().update(now_ms)
         if self.replay.playing:

@@ -31,11 +31,12 @@ class OpenReplayModel(Wait):
         address: Address | None = None,
         *,
         photo_finish: bool = False,
+        key: str | None = None,
     ) -> None:
         super().__init__(app, "Opening the replay")
 
         def show(recording: Recording) -> None:
-            app.push(PhotoFinishModel(app, recording) if photo_finish else ViewerModel(app, recording))
+            app.push(PhotoFinishModel(app, recording) if photo_finish else ViewerModel(app, recording, address))
 
         def explain(reason: str) -> None:
             app.push(Notice(app, "The replay cannot be opened", reason))
@@ -43,7 +44,7 @@ class OpenReplayModel(Wait):
         if path:
             self.work(lambda: Recording.of(self.desktop.read_replay(path)), self.closing(show), self.closing(explain))
         else:
-            find_recording(self, match or "", address, b"", self.closing(show), self.closing(explain))
+            find_recording(self, match or "", address, b"", self.closing(show), self.closing(explain), key)
 
 
 class ReplayRow(NamedTuple):
@@ -61,7 +62,7 @@ class ReplaysModel(Model):
     """Only the files of the page on show are read."""
 
     title, note = "Replays", f"Your newest {KEPT_REPLAYS} matches are kept"
-    empty = "No replays yet.\nEvery match that you play against a person or a bot is kept here."
+    empty = "No replays yet.\nEvery game that you play is kept here."
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -97,7 +98,9 @@ class ReplaysModel(Model):
         scores = " – ".join(f"{player.score:,}" for player in ranked[:2])
         photo_finish = Action("Photo finish", self.opener(OpenReplayModel, path, photo_finish=True))
         when = wording.local_time(result.ended_at)
-        return ReplayRow(path.name, outcome_of(result), view, result.game, when, scores, photo_finish)
+        return ReplayRow(
+            path.name, outcome_of(result), view, result.game, when, scores, photo_finish if ranked[1:] else None
+        )
 
 
 def outcome_of(result: Result) -> str:
