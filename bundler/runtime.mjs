@@ -6,7 +6,8 @@ const [tools, output] = process.argv.slice(2);
 
 await createRequire(join(tools, "package.json"))("esbuild").build({
   stdin: {
-    contents: `export { loadPyodide, version } from "pyodide";
+    contents: `export { loadPyodide } from "pyodide";
+      export { info } from "./node_modules/pyodide/pyodide-lock.json";
       export { default as createPyodideModule } from "pyodide/pyodide.asm.mjs";`,
     resolveDir: tools,
   },

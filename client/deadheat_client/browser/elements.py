@@ -17,15 +17,19 @@ class Event(NamedTuple):
     """The start of the file that was chosen, if it is a file field."""
 
 
+PointerKind = Literal["move", "click", "tap"]
+"""A finger only taps: it is nowhere between its presses."""
+
+
 class Pointing(NamedTuple):
-    kind: Literal["press", "move", "tap", "drag"]
-    """The first two are a mouse's, and the others a finger's."""
+    kind: PointerKind
     position: Point
     at_ms: float
 
 
 class Picture(NamedTuple):
-    draw: Callable[[Painter], object]
+    draw: Callable[[Painter, float], object]
+    """It is given the painter, and how many of its pixels there are to one of the style sheet's."""
     moving: bool = False
     """Whether it is drawn in every frame, and not only as often as the page is laid out."""
     on_pointer: Callable[[Pointing], object] | None = None

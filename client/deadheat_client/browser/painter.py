@@ -146,8 +146,10 @@ class RecordingPainter(Painter):
     @contextmanager
     def clipped(self, box: Box) -> Iterator[None]:
         self._record(("clip", _whole(box)))
-        yield
-        self._record(("unclip",))
+        try:
+            yield
+        finally:
+            self._record(("unclip",))
 
     def layer(self, box: Box, draw: Callable[..., None], *facts: Hashable, blend: Blend = "opaque") -> None:
         place = _, _, width, height = _whole(box)

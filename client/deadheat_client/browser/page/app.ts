@@ -7,11 +7,11 @@ export interface PythonBytes {
 export interface App {
   /** Brings everything up to date, and returns whether a picture is moving and so wants another frame. */
   update(): boolean;
-  /** The JSON of a picture's operations, or nothing if it is as it was. */
-  paint(picture: number, width: number, height: number, afresh: boolean): string | undefined;
+  /** The JSON of a picture's operations. Unless it is wanted afresh, nothing if it cannot have changed. */
+  paint(picture: number, width: number, height: number, density: number, afresh: boolean): string | undefined;
   layer(id: number): string;
   handle(handler: number, value: string | Uint8Array, atMs: number): void;
-  point(picture: number, kind: "press" | "tap" | "move" | "drag", x: number, y: number, atMs: number): void;
+  point(picture: number, kind: "move" | "click" | "tap", x: number, y: number, atMs: number): void;
   /** Returns whether the key was of use. `focus` is the tag of the control that has the focus, if one has. */
   key(code: string, printed: string, focus: string, repeat: boolean, atMs: number): boolean;
   opened(connection: number): void;

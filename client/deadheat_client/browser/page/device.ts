@@ -6,10 +6,13 @@ import type { PythonBytes } from "./app";
 // A page that came over plain HTTP has no `crypto.subtle`.
 hashes.sha512 = sha512;
 
+/** What the browser would not store lasts at least as long as the page. */
+const refused = new Map<string, string>();
+
 export const device = {
   load(name: string): string | undefined {
     try {
-      return localStorage.getItem(name) ?? undefined;
+      return refused.get(name) ?? localStorage.getItem(name) ?? undefined;
     } catch {
       return undefined;
     }
@@ -19,8 +22,10 @@ export const device = {
   store(name: string, value: string): boolean {
     try {
       localStorage.setItem(name, value);
+      refused.delete(name);
       return true;
     } catch {
+      refused.set(name, value);
       return false;
     }
   },

@@ -3,10 +3,9 @@ import type { App } from "./app";
 import { device } from "./device";
 import { Network } from "./network";
 import { textWidth } from "./paint";
-import { paintPictures, reportPointer } from "./pictures";
+import { forgetPictures, paintPictures, reportPointer } from "./pictures";
 import { Sound } from "./sound";
-import { forgetSprites } from "./sprites";
-import { opensElsewhere, renderTree } from "./tree";
+import { renderTree } from "./tree";
 
 const IDLE_UPDATE_MS = 100;
 
@@ -23,7 +22,6 @@ export class Host {
   private readonly element = document.createElement("div");
   private app: App | undefined;
   private frameRequested = false;
-  private repaint = false;
 
   constructor(
     private readonly mount: HTMLElement,
@@ -37,8 +35,6 @@ export class Host {
 
   run(app: App): void {
     this.app = app;
-    // For tests, and for the console.
-    Object.assign(window, { deadheat: app });
     this.listen();
     setInterval(() => this.wake(), IDLE_UPDATE_MS);
     this.tell((app) => app.set_hidden(document.hidden));
@@ -95,9 +91,7 @@ export class Host {
     addEventListener("pageshow", ({ persisted }) => persisted && !this.inset && location.reload());
     document.addEventListener("click", (event) => this.onLink(event));
     document.addEventListener("visibilitychange", () => {
-      // A phone may discard the canvases of a page that is out of sight.
-      forgetSprites();
-      this.repaint = true;
+      forgetPictures();
       this.tell((app) => app.set_hidden(document.hidden));
     });
   }
@@ -112,7 +106,8 @@ export class Host {
   /** A link from the server's page into the client needs no reload once Python is up. */
   private onLink(event: MouseEvent): void {
     const href = (event.target as Element).closest<HTMLAnchorElement>("a[data-app]")?.href;
-    if (!href?.startsWith(this.rootUrl) || opensElsewhere(event) || !this.app) return;
+    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (!href?.startsWith(this.rootUrl) || opensElsewhere || !this.app) return;
     event.preventDefault();
     history.pushState(null, "", href);
     this.inset = false;
@@ -145,8 +140,7 @@ export class Host {
   private frame(app: App): void {
     this.frameRequested = false;
     if (app.update()) this.wake();
-    paintPictures(this.element, app, this.repaint);
-    this.repaint = false;
+    paintPictures(this.element, app);
   }
 
   private guarded(call: (app: App) => void): void {

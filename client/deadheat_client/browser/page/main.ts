@@ -8,9 +8,12 @@ async function start(mount: HTMLElement): Promise<void> {
   await appearanceOf(mount.dataset.when);
   const loading = new Loading(mount);
   try {
-    const pyodide = await loadPython((share) => loading.show(share));
+    const python = await loadPython((share) => loading.show(share));
     const host = new Host(mount, (error) => loading.fail(error));
-    host.run(pyodide.pyimport("deadheat_client.browser.app").App(host));
+    const app = python.pyimport("deadheat_client.browser.app").App(host);
+    // For tests, and for a developer at the console.
+    Object.assign(window, { deadheat: { python, app } });
+    host.run(app);
     loading.finish();
   } catch (error) {
     await loading.fail(error);

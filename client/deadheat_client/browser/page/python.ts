@@ -7,7 +7,7 @@ type PyodideOptions = NonNullable<Parameters<typeof loadPyodide>[0]>;
 interface Runtime {
   loadPyodide: typeof loadPyodide;
   createPyodideModule: PyodideOptions["createPyodideModule"];
-  version: string;
+  info: object;
 }
 
 export class DownloadError extends Error {}
@@ -77,7 +77,7 @@ async function boot(runtime: Runtime, downloaded: Record<string, Response>): Pro
         compiling.catch((error) => reject(new UnsupportedError(String(error))));
         return compiling;
       };
-      const lockFileContents = JSON.stringify({ info: { version: runtime.version }, packages: {} });
+      const lockFileContents = JSON.stringify({ info: runtime.info, packages: {} });
       const { createPyodideModule } = runtime;
       runtime.loadPyodide({ indexURL: bundleUrl("."), createPyodideModule, lockFileContents }).then(resolve, reject);
     });

@@ -25,16 +25,12 @@ function nodeOf(tree: Tree, handle: Handle): ComponentChild {
 }
 
 async function report(event: Event, handler: number, handle: Handle): Promise<void> {
-  const control = event.currentTarget as HTMLInputElement;
-  if (control instanceof HTMLAnchorElement && opensElsewhere(event as MouseEvent)) return;
-  if (event.type === "submit" || control instanceof HTMLAnchorElement) event.preventDefault();
+  const target = event.currentTarget as HTMLElement;
+  if (event.type === "submit") event.preventDefault();
+  const control = target.querySelector("input") ?? (target as HTMLInputElement);
   const file = control.files?.[0];
   if (!file) return handle(handler, String(control.value ?? ""), event.timeStamp);
   const content = await file.slice(0, LARGEST_FILE_BYTES).arrayBuffer();
   control.value = "";
   handle(handler, new Uint8Array(content), event.timeStamp);
-}
-
-export function opensElsewhere(click: MouseEvent): boolean {
-  return click.ctrlKey || click.metaKey || click.shiftKey;
 }

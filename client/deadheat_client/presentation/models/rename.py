@@ -12,7 +12,7 @@ class RenameModel(Model):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.problem = ""
+        self.offered, self.problem = app.name, ""
         self.cancel = Action("Cancel", self.close)
 
     @property
@@ -28,6 +28,6 @@ class RenameModel(Model):
             self.close()
 
     def suggest(self) -> str:
-        """A name to put in the field, which starts with `app.name`."""
-        self.problem = ""
-        return suggest_name()
+        """Offer another name in the field."""
+        self.offered, self.problem = suggest_name(), ""
+        return self.offered

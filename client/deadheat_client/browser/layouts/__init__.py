@@ -1,0 +1,1 @@
+"""A layout for each model: a function from the model to HTML. It decides nothing, and keeps nothing."""

@@ -1,0 +1,61 @@
+"""The `Platform` of the browser."""
+
+from collections.abc import Callable
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from deadheat_client.address import Address
+from deadheat_client.browser.host import Host
+from deadheat_client.browser.keyboard import KeyLabels
+from deadheat_client.browser.network import Connections, PageOnline, Requests
+from deadheat_client.browser.profile import StoredProfile
+from deadheat_client.browser.speaker import PageSpeaker
+from deadheat_client.identity import Identity
+from deadheat_client.presentation.platform import Task
+from deadheat_client.progress.history import History
+from deadheat_client.routes import Route
+from deadheat_client.session import Session
+from deadheat_protocol.errors import DeadHeatError
+
+T = TypeVar("T")
+
+
+class PagePlatform:
+    desktop = None
+    match_limit_ms = 0
+
+    def __init__(self, host: Host) -> None:
+        self.host, self.device = host, host.device
+        self.now_ms = host.now
+        self.server = _server_at(host.rootUrl)
+        """The only one that a page may talk to."""
+        self.profile = StoredProfile(self.device)
+        self.history = History(self.profile.storage, self.profile.notices)
+        self.sound = PageSpeaker(host.sound, self.profile, self.now_ms)
+        self.connections = Connections(host.network, self.server, self.now_ms)
+        self.requests = Requests(host.network)
+        self.key_labels = KeyLabels()
+
+    def connect(self, address: Address, name: str | None) -> PageOnline:
+        identity = Identity(self.profile.key, name) if name else None
+        return PageOnline(self.connections, Session(address, identity, self.now_ms()))
+
+    def fetch(self, address: Address, route: Route[T], task: Task[T]) -> None:
+        self.requests.start(address, route, task)
+
+    def work(self, call: Callable[[], T], task: Task[T]) -> None:
+        task.run(call)
+
+    def key_label(self, scancode: int) -> str:
+        return self.key_labels.label(scancode)
+
+    def copy(self, text: str) -> None:
+        if not self.device.copy(text):
+            raise DeadHeatError(f"this browser does not allow copying; the link is {text}")
+
+
+def _server_at(root_url: str) -> Address:
+    """Exactly the page's own server. A typed address would leave the port, and where the path ends, to guesses."""
+    url = urlsplit(root_url)
+    secure = url.scheme == "https"
+    return Address((url.hostname or "").removesuffix("."), url.port or (443 if secure else 80), secure, url.path)

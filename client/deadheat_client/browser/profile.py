@@ -1,0 +1,97 @@
+"""A player's profile in the browser's local storage, which all of its tabs share."""
+
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+
+import msgspec
+
+from deadheat_client.browser.host import Device
+from deadheat_client.browser.key import SECRET_BYTES, KeyFileError, PageKey
+from deadheat_client.presentation.preferences import Preferences
+from deadheat_client.presentation.profile import PlayerProfile, Saved
+from deadheat_protocol.login import player_id
+from deadheat_protocol.names import TextError
+
+_KEPT_REPLAYS = 20
+"""In memory, for this visit. The server has them too."""
+
+_REFUSED = (
+    "This browser does not let the game store anything, so your name and ratings last only until you close the page. "
+    "Allow site data for this address, or save your key under Settings."
+)
+
+
+class LocalStorage:
+    """A `Storage` of text. What the browser refuses is kept until the page closes, and the player is told once."""
+
+    def __init__(self, device: Device, notices: list[str]) -> None:
+        self._device, self._notices = device, notices
+        self._told = False
+
+    def read(self, name: str) -> bytes | None:
+        stored = self._device.load(f"deadheat.{name}")
+        return None if stored is None else stored.encode()
+
+    def write(self, name: str, data: bytes) -> None:
+        if not self._device.store(f"deadheat.{name}", data.decode()) and not self._told:
+            self._told = True
+            self._notices.append(_REFUSED)
+
+    def locked(self) -> AbstractContextManager[None]:
+        """Only the tab that is logged in plays, and a change takes no time."""
+        return nullcontext()
+
+
+class StoredProfile(PlayerProfile):
+    def __init__(self, device: Device) -> None:
+        self.notices = []
+        self.storage = LocalStorage(device, self.notices)
+        self._device = device
+        self._replays: dict[str, bytes] = {}
+        self._saved = Saved(preferences=Preferences(reduced_flashing=device.wantsReducedMotion()))
+        self.use_key(self._stored_key() or PageKey(device, os.urandom(SECRET_BYTES)))
+        self.change(lambda saved: saved)
+
+    @property
+    def player_id(self) -> str:
+        return player_id(self.key.public_bytes_raw())
+
+    @property
+    def saved(self) -> Saved:
+        return self._saved
+
+    def change(self, edit: Callable[[Saved], Saved]) -> None:
+        self._saved = edit(self._stored_saved() or self._saved)
+        self.storage.write("profile", msgspec.json.encode(self._saved))
+
+    def use_key(self, key: PageKey) -> None:
+        self.key = key
+        self.storage.write("key", key.pem())
+
+    def save_replay(self, match_id: str, data: bytes) -> None:
+        if data:
+            self._replays = dict([*self._replays.items(), (match_id, data)][-_KEPT_REPLAYS:])
+
+    def load_replay(self, match_id: str) -> bytes | None:
+        return self._replays.get(match_id)
+
+    def _stored_key(self) -> PageKey | None:
+        pem = self.storage.read("key")
+        try:
+            return PageKey.from_pem(self._device, pem) if pem else None
+        except KeyFileError:
+            self._set_aside("key", "Your key was damaged, so this is a new player. Load a saved key under Settings.")
+            return None
+
+    def _stored_saved(self) -> Saved | None:
+        stored = self.storage.read("profile")
+        try:
+            return msgspec.json.decode(stored, type=Saved) if stored else None
+        except (msgspec.DecodeError, TextError):
+            self._set_aside("profile", "Your settings were damaged, and are back to their defaults.")
+            return None
+
+    def _set_aside(self, name: str, notice: str) -> None:
+        self.storage.write(f"{name}.damaged", self.storage.read(name) or b"")
+        self.notices.append(notice)

@@ -1,0 +1,126 @@
+"""The client in real Chromium, on a plain-HTTP origin that is not localhost, as it is for a phone on a LAN."""
+
+import json
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from bundler.tools import ROOT
+from tests.rigs.bundle import build_bundle
+from tests.rigs.processes import PATIENCE_S
+
+HOST = "party.lan"
+"""The only name that resolves, and it leads to this computer."""
+
+UPRIGHT, SIDEWAYS, DESKTOP = (390, 844), (844, 390), (1440, 900)
+PICTURES = os.environ.get("DEADHEAT_PICTURES")
+
+# Without these the browser calls on its maker's servers.
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+@contextmanager
+def launch_chromium():
+    """Playwright runs a loop in this thread meanwhile, so `asyncio.run` and async tests cannot."""
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        pytest.skip("needs chromium on the PATH (apt install chromium)")
+    build_bundle()
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET, timeout=PATIENCE_S * 1000)
+
+
+def new_device(chromium, size=UPRIGHT, **options):
+    """A browser profile with storage of its own. At a phone's size, it has a touch screen."""
+    phone = size != DESKTOP
+    viewport = {"width": size[0], "height": size[1]}
+    return chromium.new_context(viewport=viewport, has_touch=phone, is_mobile=phone, **options)
+
+
+class Tab:
+    """A page on a device. It notes in `faults` whatever should never happen: an error, or a request to a stranger."""
+
+    def __init__(self, device, port):
+        self.page, self.origin, self.faults = device.new_page(), f"http://{HOST}:{port}", []
+        self.page.set_default_timeout(PATIENCE_S * 1000)
+        self.page.on("console", self._on_console)
+        self.page.on("pageerror", lambda error: self.faults.append(error.message))
+        self.page.on("request", lambda request: self._on_request(request.url))
+        self.page.on("websocket", lambda socket: self._on_request(socket.url.replace("ws", "http", 1)))
+        self.app = self.page.locator(".app")
+
+    def open(self, link="/play", name=None):
+        """Go to a link and wait for Python. With a name, a new device plays under that one."""
+        if name:
+            saved = json.dumps(json.dumps({"preferences": {"name": name}}))
+            self.page.add_init_script(f"localStorage['deadheat.profile'] ??= {saved}")
+        self.page.goto(self.origin + link)
+        self.wait_started()
+        return self
+
+    def wait_started(self):
+        self.page.locator(".app, .app-loading[role=alert]").wait_for(state="attached")
+        assert self.app.count(), self.faults
+
+    def button(self, name, exact=True):
+        return self.app.get_by_role("button", name=name, exact=exact)
+
+    def press(self, name, exact=True):
+        """Tap or click a button, once it is there and enabled."""
+        button = self.button(name, exact)
+        button.tap() if self.page.evaluate("navigator.maxTouchPoints") else button.click()
+
+    def wait_text(self, text):
+        expect(self.app).to_contain_text(text, ignore_case=True)
+
+    def ask(self, expression, **values):
+        """The value of a Python expression in the page, over `app`, `top` (the model on top) and the given values."""
+        code = f"""
+import msgspec
+_names = {{"app": app, "top": app.navigator.top, "msgspec": msgspec, **msgspec.json.decode({json.dumps(values)!r})}}
+msgspec.json.encode(eval({expression!r}, _names)).decode()"""
+        run = "code => deadheat.python.runPython(code, {globals: deadheat.python.toPy({app: deadheat.app})})"
+        return json.loads(self.page.evaluate(run, code))
+
+    def check(self, picture, sizes=(UPRIGHT, SIDEWAYS, DESKTOP)):
+        """The screen is accessible, and fits at each size. Set DEADHEAT_PICTURES to a folder to keep its pictures."""
+        page, before = self.page, self.page.viewport_size
+        self.assert_accessible()
+        for width, height in sizes:
+            page.set_viewport_size({"width": width, "height": height})
+            page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+            if PICTURES:
+                page.screenshot(path=Path(PICTURES, f"{picture}-{width}.png"))
+            too_wide = "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.localName)"
+            assert page.locator("html, .app, .app main, .app dialog").evaluate_all(too_wide) == [], f"at {width} wide"
+        page.set_viewport_size(before)
+        assert self.faults == []
+
+    def assert_accessible(self):
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate((ROOT / "node_modules" / "axe-core" / "axe.min.js").read_text("utf-8"))
+        violations = self.page.evaluate("axe.run({preload: false}).then(results => results.violations)")
+        assert [(found["id"], node["html"]) for found in violations for node in found["nodes"]] == []
+
+    def _on_console(self, message):
+        # A route that answers 404 is an answer like any other, but Chromium logs it.
+        if message.type == "error" and "status of 404" not in message.text:
+            self.faults.append(message.text)
+
+    def _on_request(self, url):
+        if not url.startswith((self.origin, "blob:", "data:")):
+            self.faults.append(f"a request to {url}")
