@@ -15,7 +15,6 @@ MANIFEST = BUNDLE / "manifest.json"
 
 _HERE = ROOT / "bundler"
 _CLIENT = ROOT / "client" / "deadheat_client"
-_PAGE = _CLIENT / "browser" / "page"
 _PINS = [ROOT / "package-lock.json", ROOT / "requirements" / "browser.txt"]
 _FONTS = {f"{weight.lower()}.ttf": f"JetBrainsMono-{weight}.ttf" for weight in ("Regular", "Bold")}
 _DOWNLOADS = ("pyodide.js", "pyodide.wasm", "stdlib.zip", "packages.zip")
@@ -23,7 +22,7 @@ _DOWNLOADS = ("pyodide.js", "pyodide.wasm", "stdlib.zip", "packages.zip")
 
 
 def sources_digest() -> str:
-    return digest(*_python_sources(), *_files(_PAGE, "*.*"), *_files(_HERE, "*.mjs"))
+    return digest(*_python_sources(), *_files(_CLIENT, "*.ts"), *_files(_CLIENT, "*.css"), *_files(_HERE, "*.mjs"))
 
 
 def is_fresh() -> bool:

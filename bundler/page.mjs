@@ -1,9 +1,14 @@
 // Compiles the page's TypeScript and CSS, and writes into them the hashed names of the files that they load.
+import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 
 const [tools, output, names] = process.argv.slice(2);
 const { files, downloads } = JSON.parse(names);
+
+const BROWSER = "client/deadheat_client/browser";
+const layoutStyles = readdirSync(join(BROWSER, "layouts")).filter((name) => name.endsWith(".css"));
+const sources = ["page/main.ts", ...layoutStyles.sort().map((name) => `layouts/${name}`)];
 
 const hashedFonts = {
   name: "hashed-fonts",
@@ -12,8 +17,8 @@ const hashedFonts = {
 };
 
 await createRequire(join(tools, "package.json"))("esbuild").build({
-  entryPoints: { app: "client/deadheat_client/browser/page/main.ts" },
-  outdir: output,
+  stdin: { contents: sources.map((source) => `import "./${source}";`).join(""), resolveDir: resolve(BROWSER) },
+  outfile: join(output, "app.js"),
   bundle: true,
   format: "esm",
   minify: true,

@@ -2,7 +2,9 @@
 
 import json
 import os
+import shlex
 import shutil
+import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from tests.rigs.bundle import build_bundle
 from tests.rigs.processes import PATIENCE_S
 
 HOST = "party.lan"
-"""The only name that resolves, and it leads to this computer."""
+"""It leads to this computer."""
 
 UPRIGHT, SIDEWAYS, DESKTOP = (390, 844), (844, 390), (1440, 900)
 PICTURES = os.environ.get("DEADHEAT_PICTURES")
@@ -27,21 +29,29 @@ QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 
 
 @contextmanager
-def launch_chromium():
-    """Playwright runs a loop in this thread meanwhile, so `asyncio.run` and async tests cannot."""
+def launch_chromium(hosts=None, prefix=()):
+    """`hosts` maps each name or address that it may dial to where that leads. `prefix` runs it under a command.
+
+    Playwright runs a loop in this thread meanwhile, so `asyncio.run` and async tests cannot.
+    """
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         pytest.skip("needs chromium on the PATH (apt install chromium)")
     build_bundle()
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET, timeout=PATIENCE_S * 1000)
+    known = {HOST: "127.0.0.1", "127.0.0.1": "127.0.0.1", **(hosts or {})}
+    rules = ", ".join([*(f"MAP {name} {place}" for name, place in known.items()), "MAP * ~NOTFOUND"])
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        launcher = Path(folder, "chromium")
+        launcher.write_text(f'#!/bin/sh\nexec {shlex.join([*prefix, program])} "$@"\n')
+        launcher.chmod(0o755)
+        options = [*QUIET, f"--host-resolver-rules={rules}"]
+        yield playwright.chromium.launch(executable_path=launcher, args=options, timeout=PATIENCE_S * 1000)
 
 
 def new_device(chromium, size=UPRIGHT, **options):
@@ -51,11 +61,17 @@ def new_device(chromium, size=UPRIGHT, **options):
     return chromium.new_context(viewport=viewport, has_touch=phone, is_mobile=phone, **options)
 
 
+def origin_of(server):
+    return f"http://{HOST}:{server.port}"
+
+
 class Tab:
     """A page on a device. It notes in `faults` whatever should never happen: an error, or a request to a stranger."""
 
-    def __init__(self, device, port):
-        self.page, self.origin, self.faults = device.new_page(), f"http://{HOST}:{port}", []
+    def __init__(self, device, origin, nodes=()):
+        """`origin` is the server's URL, and `nodes` the http(s) URLs of any others that the page may dial."""
+        self.page, self.origin, self.faults = device.new_page(), origin, []
+        self._allowed = origin, *nodes, "blob:", "data:"
         self.page.set_default_timeout(PATIENCE_S * 1000)
         self.page.on("console", self._on_console)
         self.page.on("pageerror", lambda error: self.faults.append(error.message))
@@ -122,5 +138,5 @@ msgspec.json.encode(eval({expression!r}, _names)).decode()"""
             self.faults.append(message.text)
 
     def _on_request(self, url):
-        if not url.startswith((self.origin, "blob:", "data:")):
+        if not url.startswith(self._allowed):
             self.faults.append(f"a request to {url}")
