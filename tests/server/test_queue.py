@@ -241,3 +241,61 @@ def test_seed_repeats_the_match_seeds_but_not_the_ids_or_tokens():
         ann, _ = town.duel()
         matches.append((ann.match.begin.setup.seed, ann.match.id, ann.status.seat.token))
     assert [one == other for one, other in zip(*matches, strict=True)] == [True, False, False]
+
+
+def test_only_matches_that_can_start_are_offered():
+    town = Town(max_matches=1, match_seconds=1)
+    people = [town.arrive() for _ in range(6)]
+    for person in people:
+        person.ask(BREAKPOINT)
+        town.run(10)
+    waiting = people
+    while waiting:
+        town.until(lambda: any(person.status.offer for person in people))
+        town.run(1000)
+        offered = [person for person in people if person.status.offer]
+        assert offered == waiting[:2]
+        for person in offered:
+            person.ask(messages.Accept())
+        town.begun(*offered)
+        waiting = waiting[2:]
+
+
+def test_room_does_not_take_the_last_match_from_those_who_were_offered_it():
+    town = Town(max_matches=1)
+    members, (ann, bob) = town.room(2), (town.arrive(), town.arrive())
+    town.offered(ann, bob)
+    for person in members:
+        person.ask(messages.Ready(True))
+    town.run(1000)
+    for person in (ann, bob):
+        person.ask(messages.Accept())
+    town.until(lambda: ann.status.seat, 1000)
+    town.begun(*members)
+
+
+def test_pair_limit_outlasts_a_restart_and_still_ends_after_the_hour():
+    town = Town(match_seconds=1, max_pair_matches=2)
+    town.host.set_clock("2000-01-01T00:00:00Z")
+    ann, bob = town.arrive(), town.arrive()
+    for _ in range(2):
+        assert town.played(*town.duel(ann, bob)).rated
+    for clock, unrated in (("2000-01-01T00:59:00Z", True), ("2000-01-01T01:01:00Z", False)):
+        town.host.set_clock(clock)
+        town.host.restart()
+        town.run(3000)
+        town.offered(ann, bob)
+        assert bool(ann.status.offer.unrated) == unrated
+        for person in (ann, bob):
+            person.ask(messages.Cancel())
+        town.run(200)
+
+
+def test_ratings_are_shown_once_both_are_seated():
+    town = Town()
+    ann, _ = town.duel(town.arrive("ann", rating=1512.4), town.arrive("bob", rating=1570))
+    begin = ann.match.begin
+    assert dict(zip([player.name for player in begin.players], begin.ratings, strict=True)) == {
+        "ann": 1512,
+        "bob": 1570,
+    }

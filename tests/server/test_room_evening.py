@@ -6,9 +6,16 @@ import pytest
 
 from deadheat_protocol import codec, messages
 from deadheat_protocol.messages import RoomOptions
-from deadheat_server.core.lobby.rooms import RETURN_MS
+from deadheat_server.core.lobby import rooms
 from deadheat_server.core.lobby.saved_rooms import STALE_MS
 from tests.rigs.town import Town
+
+RETURN_MS = 30_000
+
+
+@pytest.fixture(autouse=True)
+def _short_absences(monkeypatch):
+    monkeypatch.setattr(rooms, "RETURN_MS", RETURN_MS)
 
 
 def ask(town, person, *requests):
@@ -113,12 +120,12 @@ def test_removed_member_stays_out_even_after_logging_in_again_until_the_owner_re
 def test_closed_door_keeps_newcomers_out_and_the_room_off_the_list():
     town = Town(lan=True)
     (owner,) = town.room(1)
-    rooms, join = town.host.lobby.rooms, messages.JoinRoom(owner.status.room.code)
-    assert len(rooms.listed(10, 0)) == 1
+    listed, join = town.host.lobby.rooms.listed, messages.JoinRoom(owner.status.room.code)
+    assert len(listed(10, 0)) == 1
     ask(town, owner, RoomOptions(closed=True))
     new, old = town.arrive(), town.arrive()
     town.host.lobby.guests[old.identity.id].revision = 0
-    assert (ask(town, new, join), ask(town, old, join), rooms.listed(10, 0)) == (None, None, ())
+    assert (ask(town, new, join), ask(town, old, join), listed(10, 0)) == (None, None, ())
     assert (new.notices(), old.notices()) == (["room_closed"], ["room_full"])
     ask(town, owner, RoomOptions(closed=False))
     assert ask(town, new, join)

@@ -121,7 +121,7 @@ class Duels:
 
     def finished(self, rivalry: Rivalry, result: Result, now_ms: int) -> None:
         if rivalry.tickets and result.end != "aborted":
-            self._judge_conduct(result, now_ms)
+            self._judge_conduct(rivalry, result, now_ms)
         rivalry.played, rivalry.tickets = True, {}
         if winners := [player.id for player in result.players if player.place == 1]:
             rivalry.wins[winners[0] if len(winners) == 1 else None] += 1
@@ -131,7 +131,7 @@ class Duels:
             self._updates.tell(rivalry.guests, "called_off", "The match could not be started; ask again.")
         for guest in rivalry.guests:
             if guest.player.id in absent and not rivalry.played:
-                self.offers.spoilers.spoiled(guest.player.id, now_ms)
+                self.offers.spoilers.spoiled(guest, now_ms)
             elif ticket := rivalry.tickets.get(guest):
                 self.offers.give_back(ticket, Stage.SEATED if absent else None, now_ms)
 
@@ -151,7 +151,7 @@ class Duels:
         elif idle and (ticket := rivalry.tickets.get(idle[0])):
             self.offers.give_back(ticket, None, now_ms)
 
-    def _judge_conduct(self, result: Result, now_ms: int) -> None:
+    def _judge_conduct(self, rivalry: Rivalry, result: Result, now_ms: int) -> None:
         """To take a seat from the queue and never play spoils the match as surely as declining it."""
         one, other = result.players
         idle = [
@@ -160,13 +160,13 @@ class Duels:
             if not player.moves + player.voided and (opponent.moves or (result.end == "forfeit" and player.place != 1))
         ]
         spoilers = self.offers.spoilers
-        for player in result.players:
+        for guest, player in zip(rivalry.guests, result.players, strict=True):
             if player in idle:
-                spoilers.spoiled(player.id, now_ms)
+                spoilers.spoiled(guest, now_ms)
             elif idle:
-                spoilers.let_down(player.id, Stage.PLAYED, now_ms)
+                spoilers.let_down(guest, Stage.PLAYED, now_ms)
             else:
-                spoilers.played(player.id)
+                spoilers.played(guest)
 
     def _start_offered(self, pairing: Pairing, now_ms: int) -> None:
         one, other = pairing.guests

@@ -15,8 +15,12 @@ from deadheat_server.core.lobby.spoilers import Setbacks, Spoilers, Stage
 from deadheat_server.core.lobby.updates import Updates
 from deadheat_server.core.services import Services
 
+PROMPT_MS = 1500
 STRANDED_MS = 5000
-"""One who has accepted an offer this old may be given to someone who has been let down too."""
+"""A player who has accepted, and has waited this long in all, may be given another opponent who is surer to play.
+
+So may one who has been let down before. Either way, the other side of the offer first has `PROMPT_MS` to accept.
+"""
 
 
 class Pairing(Struct, eq=False):
@@ -36,8 +40,8 @@ class Offers:
         self, services: Services, rated_policy: RatedPolicy, updates: Updates, start: Callable[[Pairing, int], None]
     ) -> None:
         """`start` is given each pairing that both have accepted."""
-        self.queue = Queue(bots_apart=services.settings.public_url is not None)
         self.spoilers = Spoilers()
+        self.queue = Queue(self.spoilers, bots_apart=services.settings.public_url is not None)
         self.by_guest: dict[Guest, Pairing] = {}
         self._pairings: dict[Pairing, None] = {}
         """Oldest first."""
@@ -51,16 +55,16 @@ class Offers:
     def enqueue(self, guest: Guest, games: tuple[str, ...], now_ms: int) -> None:
         if guest in self.by_guest:
             return
-        wait_ms = self.spoilers.wait_ms(guest.player.id, now_ms)
+        wait_ms = self.spoilers.wait_ms(guest, now_ms)
         if wait_ms and guest not in self.queue.tickets:
             text = f"You turned down or left several matches lately, so your search starts in {ceil(wait_ms / 1000)} s."
             self._updates.tell([guest], "spoiled", text)
-        self.queue.add(Ticket(guest, games, now_ms + wait_ms, self.spoilers.setbacks(guest.player.id)))
+        self.queue.add(Ticket(guest, games, now_ms + wait_ms, self.spoilers.setbacks(guest)))
 
     def give_back(self, ticket: Ticket, reached: Stage | None, now_ms: int) -> None:
         """Queue a ticket in its old place. If the other player is to blame, `reached` is how far this one went."""
         if reached:
-            ticket.setbacks = self.spoilers.let_down(ticket.guest.player.id, reached, now_ms)
+            ticket.setbacks = self.spoilers.let_down(ticket.guest, reached, now_ms)
         if ticket.guest.connection is not None:
             self.queue.add(ticket)
         self._updates.touch([ticket.guest])
@@ -91,9 +95,8 @@ class Offers:
         self.queue.remove(guest)
         if pairing := self.by_guest.get(guest):
             # Someone who accepted, and gives up on a silent opponent, has spoiled nothing.
-            self._dissolve(
-                pairing, [guest], now_ms, blamed=guest not in pairing.accepted or not _is_old(pairing, now_ms)
-            )
+            gave_up = guest in pairing.accepted and now_ms - pairing.made_ms >= STRANDED_MS
+            self._dissolve(pairing, [guest], now_ms, blamed=not gave_up)
 
     def expire(self, now_ms: int) -> None:
         self.spoilers.tick(now_ms)
@@ -105,10 +108,12 @@ class Offers:
     def pair(self, now_ms: int, most: int, *, matches_starting: bool) -> list[Guest]:
         """Make at most so many offers, and return those who got one."""
         stranded = {
-            pairing.tickets[guest]: _stranding(pairing, guest)
-            for pairing in takewhile(lambda pairing: _is_old(pairing, now_ms), self._pairings)
+            ticket: _stranding(pairing, ticket)
+            for pairing in takewhile(lambda pairing: now_ms - pairing.made_ms >= PROMPT_MS, self._pairings)
             for guest in pairing.guests
-            if guest in pairing.accepted and guest in pairing.tickets
+            if guest in pairing.accepted
+            and (ticket := pairing.tickets.get(guest))
+            and (ticket.setbacks or now_ms - ticket.since_ms >= STRANDED_MS)
         }
         pairs = self.queue.pair(now_ms, stranded, others_may_return=matches_starting or bool(self._pairings))
         offered = []
@@ -135,7 +140,7 @@ class Offers:
             ticket = pairing.tickets.get(guest)
             if guest in leavers:
                 if ticket and blamed:
-                    self.spoilers.spoiled(guest.player.id, now_ms)
+                    self.spoilers.spoiled(guest, now_ms)
             elif ticket:
                 reached = Stage.ACCEPTED if guest in pairing.accepted else Stage.OFFERED
                 self.give_back(ticket, reached if leavers and blamed else None, now_ms)
@@ -151,11 +156,7 @@ class Offers:
         self._updates.touch(pairing.guests)
 
 
-def _is_old(pairing: Pairing, now_ms: int) -> bool:
-    return now_ms - pairing.made_ms >= STRANDED_MS
-
-
-def _stranding(pairing: Pairing, guest: Guest) -> Setbacks:
-    """What a guest's setbacks will be if the other side never answers."""
-    before = pairing.tickets[guest].setbacks
-    return Setbacks(1, max(before.reached, Stage.ACCEPTED) if before else Stage.ACCEPTED, pairing.made_ms + STRANDED_MS)
+def _stranding(pairing: Pairing, ticket: Ticket) -> Setbacks:
+    """What a player's setbacks will be if the other side never answers."""
+    reached = max(ticket.setbacks.reached, Stage.ACCEPTED) if ticket.setbacks else Stage.ACCEPTED
+    return Setbacks(1, reached, pairing.made_ms + STRANDED_MS)

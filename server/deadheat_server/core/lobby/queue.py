@@ -1,19 +1,24 @@
 """The queue: players wait on tickets, and are paired by rating."""
 
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
+from math import inf
 from operator import attrgetter
 
 from msgspec import Struct, field
 
 from deadheat_server.core.lobby.guest import Guest, shared_version
-from deadheat_server.core.lobby.spoilers import Setbacks
+from deadheat_server.core.lobby.spoilers import Setbacks, Spoilers, Stage
 
 FIRST_WINDOW = 100
 WIDENING_STEP_MS = 350
 ANYONE_MS = 12_000
+HURRY = 4
+"""While spoilers are about, windows widen this much faster, to leave time for a spoiled match and then a real one."""
+SUSPECT_MS = 30_000
+"""For this long a suspect meets only other suspects, and players who have found nobody else."""
 
 _AGE = attrgetter("since_ms", "number")
 _numbers = count()
@@ -37,17 +42,17 @@ _Entry = tuple[float, int, int, Ticket]
 def search_window(waited_ms: int) -> float:
     """How far from their own rating a player will accept an opponent."""
     # Quadratic, so that a busy server pairs closely and an empty one still pairs soon.
-    return FIRST_WINDOW + (waited_ms // WIDENING_STEP_MS) ** 2 if waited_ms < ANYONE_MS else float("inf")
+    return FIRST_WINDOW + (waited_ms // WIDENING_STEP_MS) ** 2 if waited_ms < ANYONE_MS else inf
 
 
 class Queue:
     """One ticket a player, for any number of games. It is kept in order, so that pairing need not sort it."""
 
-    def __init__(self, *, bots_apart: bool) -> None:
+    def __init__(self, spoilers: Spoilers, *, bots_apart: bool) -> None:
         self.tickets: dict[Guest, Ticket] = {}
         self.waiting: Counter[str] = Counter()
         """By game."""
-        self._bots_apart = bots_apart
+        self._spoilers, self._bots_apart = spoilers, bots_apart
         self._by_age: list[Ticket] = []
         self._pools: defaultdict[tuple[str, bool], list[_Entry]] = defaultdict(list)
         self._entries: dict[Ticket, dict[str, tuple[list[_Entry], _Entry]]] = {}
@@ -87,54 +92,95 @@ class Queue:
         """
         wary = {t: s for t, s in self._let_down.items() if s.makes_wary(now_ms - t.since_ms)} | stranded
         holding = {ticket for ticket, setbacks in wary.items() if others_may_return and setbacks.is_fresh(now_ms)}
-        yield from self._pair_wary(wary, holding)
-        yield from self._pair_by_rating(now_ms, holding)
+        stranded = stranded.copy()
+        pairs = chain(
+            self._pair_wary(wary, holding, now_ms),
+            self._pair_by_rating(holding, now_ms),
+            self._pair_the_rest(stranded, holding, now_ms),
+        )
+        for pair in pairs:
+            for ticket in pair[:2]:
+                self.remove(ticket.guest)
+                stranded.pop(ticket, None)
+            yield pair
 
-    def _pair_wary(self, wary: dict[Ticket, Setbacks], holding: set[Ticket]) -> Iterator[Pair]:
+    def _pair_wary(self, wary: dict[Ticket, Setbacks], holding: set[Ticket], now_ms: int) -> Iterator[Pair]:
+        """Those who went furthest towards a match first."""
         left = sorted(wary, key=lambda ticket: (-wary[ticket].reached, *_AGE(ticket)))
         while left:
             ticket = left.pop(0)
-            fit = (other for other in left if ticket not in holding or wary[other].reached == wary[ticket].reached)
-            if pair := next(self._playable(ticket, fit), None):
+            least = min(wary[ticket].reached, Stage.ACCEPTED) if ticket in holding else Stage.OFFERED
+            others = (other for other in left if wary[other].reached >= least and self._may_risk(ticket, other, now_ms))
+            if pair := self._first_playable(ticket, others, now_ms):
                 left.remove(pair[1])
-                yield self._take(pair)
+                yield pair
 
-    def _pair_by_rating(self, now_ms: int, holding: set[Ticket]) -> Iterator[Pair]:
+    def _pair_by_rating(self, holding: set[Ticket], now_ms: int) -> Iterator[Pair]:
         """The longest wait first, each with the nearest rating in its window."""
-        for ticket in self._by_age.copy():
-            if ticket.since_ms > now_ms:
-                return
-            if ticket not in self._entries or ticket in holding:
-                continue
-            choices = [choice for game in ticket.games for choice in self._nearest(ticket, game, now_ms, holding)]
+        for ticket in self._free(holding, now_ms):
+            choices = [choice for game in ticket.games for choice in self._nearest(ticket, game, holding, now_ms)]
             if choices:
                 gap, game, other = min(choices, key=lambda choice: (choice[0], choice[2].since_ms))
-                if gap <= search_window(now_ms - ticket.since_ms):
-                    yield self._take((ticket, other, game))
+                if gap <= self._window(ticket, now_ms):
+                    yield ticket, other, game
+
+    def _pair_the_rest(self, stranded: Iterable[Ticket], holding: set[Ticket], now_ms: int) -> Iterator[Pair]:
+        """Whoever would take anyone, and has found nobody, gets one of the stranded, or at last a suspect."""
+        for ticket in self._free(holding, now_ms):
+            if self._window(ticket, now_ms) < inf:
+                return
+            anyone = chain(stranded, self._free(holding, now_ms))
+            others = (other for other in anyone if other is not ticket and self._may_risk(ticket, other, now_ms))
+            if pair := self._first_playable(ticket, others, now_ms):
+                yield pair
+
+    def _free(self, holding: set[Ticket], now_ms: int) -> Iterator[Ticket]:
+        """The tickets that can be paired, oldest first. One that is removed meanwhile is passed over."""
+        due = self._by_age[: bisect_right(self._by_age, (now_ms, inf), key=_AGE)]
+        return (ticket for ticket in due if ticket in self._entries and ticket not in holding)
+
+    def _window(self, ticket: Ticket, now_ms: int) -> float:
+        return search_window((HURRY if self._spoilers.are_about else 1) * (now_ms - ticket.since_ms))
 
     def _nearest(
-        self, ticket: Ticket, game: str, now_ms: int, holding: set[Ticket]
+        self, ticket: Ticket, game: str, holding: set[Ticket], now_ms: int
     ) -> Iterator[tuple[float, str, Ticket]]:
         """The next that can be paired below this ticket's rating, and the next above."""
         pool, entry = self._entries[ticket][game]
         middle = bisect_left(pool, entry)
         for side in (range(middle - 1, -1, -1), range(middle + 1, len(pool))):
             for index in side:
-                rating, since_ms, _, other = pool[index]
-                if since_ms <= now_ms and other not in holding and shared_version((ticket.guest, other.guest), game):
+                rating, _, _, other = pool[index]
+                if (
+                    other not in holding
+                    and self._are_alike(ticket, other)
+                    and self._can_play(ticket, other, game, now_ms)
+                ):
                     yield abs(rating - entry[0]), game, other
                     break
 
-    def _playable(self, ticket: Ticket, others: Iterable[Ticket]) -> Iterator[Pair]:
-        for other in others:
-            guests: Sequence[Guest] = ticket.guest, other.guest
-            if self._is_apart(ticket.guest) == self._is_apart(other.guest):
-                yield from ((ticket, other, g) for g in ticket.games if g in other.games and shared_version(guests, g))
+    def _first_playable(self, ticket: Ticket, others: Iterable[Ticket], now_ms: int) -> Pair | None:
+        pairs = ((ticket, other, game) for other in others for game in ticket.games if game in other.games)
+        return next((pair for pair in pairs if self._can_play(*pair, now_ms)), None)
 
-    def _take(self, pair: Pair) -> Pair:
-        self.remove(pair[0].guest)
-        self.remove(pair[1].guest)
-        return pair
+    def _can_play(self, one: Ticket, other: Ticket, game: str, now_ms: int) -> bool:
+        return (
+            max(one.since_ms, other.since_ms) <= now_ms
+            and self._is_apart(one.guest) == self._is_apart(other.guest)
+            and shared_version((one.guest, other.guest), game) is not None
+        )
+
+    def _are_alike(self, one: Ticket, other: Ticket) -> bool:
+        """Suspects are kept apart from the rest, except from those at their own address, where any could be one."""
+        is_suspect = self._spoilers.is_suspect
+        return one.guest.household == other.guest.household or is_suspect(one.guest) == is_suspect(other.guest)
+
+    def _may_risk(self, one: Ticket, other: Ticket, now_ms: int) -> bool:
+        """Whether the two are alike, or one has waited too long to be choosy."""
+        return self._are_alike(one, other) or any(
+            now_ms - ticket.since_ms >= (SUSPECT_MS if self._spoilers.is_suspect(ticket.guest) else ANYONE_MS)
+            for ticket in (one, other)
+        )
 
     def _is_apart(self, guest: Guest) -> bool:
         return self._bots_apart and guest.player.bot

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from deadheat_protocol.results import Result
-from deadheat_server.core.addresses import household
 from deadheat_server.core.lobby.feature import Feature
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.rate_limits import HOUR_MS
@@ -23,7 +22,7 @@ class RatedPolicy:
         if settings.public_url:
             if one.player.bot or other.player.bot:
                 return "Bots are not rated on a public server."
-            if household(one.address) == household(other.address) and not settings.rate_same_address:
+            if one.household == other.household and not settings.rate_same_address:
                 return "You are both at the same address."
         for feature in self._features:
             if why := feature.why_unrated(one) or feature.why_unrated(other):

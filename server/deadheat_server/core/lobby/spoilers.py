@@ -4,9 +4,12 @@ from enum import IntEnum
 
 from msgspec import Struct
 
+from deadheat_server.core.lobby.guest import Guest
+
 WAITS_MS = (0, 10_000, 30_000, 60_000, 120_000, 300_000)
 """How long a player waits before they are paired again, after one spoiled match, two, and so on."""
 FORGIVEN_MS = 1_800_000
+ADDRESS_FORGIVEN_MS = 300_000
 SETBACKS_KEPT_MS = 60_000
 WARY_MS = 3000
 HOLD_OUT_MS = 6000
@@ -36,45 +39,62 @@ class Setbacks(Struct, frozen=True):
         return now_ms - self.last_ms < HOLD_OUT_MS
 
 
-class _Strikes(Struct, frozen=True):
+class _Strikes(Struct):
     count: int
     last_ms: int
 
 
 class Spoilers:
-    """By player id, so that logging in again clears nothing. A new key does, which is why setbacks count too."""
+    """A key that spoils matches waits. New keys at an address that does are only suspects, as it may be shared."""
 
     def __init__(self) -> None:
-        self._strikes: dict[str, _Strikes] = {}
+        self._by_player: dict[str, _Strikes] = {}
+        self._by_address: dict[str, _Strikes] = {}
         self._setbacks: dict[str, Setbacks] = {}
 
-    def spoiled(self, player_id: str, now_ms: int) -> None:
-        self._setbacks.pop(player_id, None)
-        before = self._strikes.pop(player_id, None)
-        self._strikes[player_id] = _Strikes(min(before.count + 1, len(WAITS_MS)) if before else 1, now_ms)
+    @property
+    def are_about(self) -> bool:
+        """Whether anyone has spoiled a match in the last few minutes."""
+        return bool(self._by_address)
 
-    def let_down(self, player_id: str, reached: Stage, now_ms: int) -> Setbacks:
-        before = self._setbacks.pop(player_id, Setbacks(0, reached, now_ms))
-        after = self._setbacks[player_id] = Setbacks(before.count + 1, max(before.reached, reached), now_ms)
+    def spoiled(self, guest: Guest, now_ms: int) -> None:
+        self._setbacks.pop(guest.player.id, None)
+        for table, key in ((self._by_player, guest.player.id), (self._by_address, guest.household)):
+            before = table.pop(key, None)
+            table[key] = _Strikes(min(before.count + 1, len(WAITS_MS)) if before else 1, now_ms)
+
+    def let_down(self, guest: Guest, reached: Stage, now_ms: int) -> Setbacks:
+        before = self._setbacks.pop(guest.player.id, Setbacks(0, reached, now_ms))
+        after = self._setbacks[guest.player.id] = Setbacks(before.count + 1, max(before.reached, reached), now_ms)
         return after
 
-    def played(self, player_id: str) -> None:
+    def played(self, guest: Guest) -> None:
         """A match that is played out makes up for one that was spoiled."""
-        self._setbacks.pop(player_id, None)
-        if (strikes := self._strikes.get(player_id)) and strikes.count > 1:
-            self._strikes[player_id] = _Strikes(strikes.count - 1, strikes.last_ms)
-        elif strikes:
-            del self._strikes[player_id]
+        self._setbacks.pop(guest.player.id, None)
+        for strikes in filter(None, (self._by_player.get(guest.player.id), self._by_address.get(guest.household))):
+            strikes.count = max(0, strikes.count - 1)
 
-    def setbacks(self, player_id: str) -> Setbacks | None:
-        return self._setbacks.get(player_id)
+    def setbacks(self, guest: Guest) -> Setbacks | None:
+        return self._setbacks.get(guest.player.id)
 
-    def wait_ms(self, player_id: str, now_ms: int) -> int:
-        strikes = self._strikes.get(player_id)
-        return max(0, strikes.last_ms + WAITS_MS[strikes.count - 1] - now_ms) if strikes else 0
+    def wait_ms(self, guest: Guest, now_ms: int) -> int:
+        strikes = self._by_player.get(guest.player.id)
+        return max(0, strikes.last_ms + WAITS_MS[strikes.count - 1] - now_ms) if strikes and strikes.count else 0
+
+    def is_suspect(self, guest: Guest) -> bool:
+        """Whether they have spoiled more than one match, or their address has and they are new."""
+        own, near = self._by_player.get(guest.player.id), self._by_address.get(guest.household)
+        setbacks = self.setbacks(guest)
+        has_played = guest.ratings or (setbacks and setbacks.reached >= Stage.SEATED)
+        return bool((own and own.count > 1) or (near and near.count > 1 and not has_played))
 
     def tick(self, now_ms: int) -> None:
-        """Forget what is old. Both tables are in order of time."""
-        for table, kept_ms in ((self._strikes, FORGIVEN_MS), (self._setbacks, SETBACKS_KEPT_MS)):
-            while table and now_ms - table[oldest := next(iter(table))].last_ms >= kept_ms:
-                del table[oldest]
+        _forget(self._by_player, now_ms - FORGIVEN_MS)
+        _forget(self._by_address, now_ms - ADDRESS_FORGIVEN_MS)
+        _forget(self._setbacks, now_ms - SETBACKS_KEPT_MS)
+
+
+def _forget(table: dict[str, _Strikes] | dict[str, Setbacks], before_ms: int) -> None:
+    """Each table is in order of time."""
+    while table and table[oldest := next(iter(table))].last_ms <= before_ms:
+        del table[oldest]

@@ -1,0 +1,166 @@
+"""Nobody can keep two players apart by spoiling the matches that the queue offers."""
+
+from itertools import count
+
+import pytest
+
+from deadheat_protocol import messages
+from deadheat_server.core.lobby import spoilers
+from sim.computer import Hardware, make_identity
+from tests.rigs.town import Person, Town
+
+QUEUE = messages.Queue(("breakpoint",))
+KINDS = [
+    "declines",
+    "declines late",
+    "is silent",
+    "hangs up",
+    "never sits down",
+    "accepts late and never sits down",
+    "leaves at once",
+]
+
+
+class Player:
+    """Stays in the queue, and answers each offer in its own way."""
+
+    def __init__(self, town, kind, *, address, new_keys=False, rating=None):
+        self.town, self.kind, self.address, self.new_keys, self.rating = town, kind, address, new_keys, rating
+        self.identity = None
+        self._arrive()
+        self._look()
+
+    def _arrive(self):
+        town = self.town
+        if self.identity is None or self.new_keys:
+            self.identity = make_identity(town.world, self.kind[:20])
+            town.host.ratings[self.identity.id] = {"breakpoint": self.rating} if self.rating else {}
+        self.person = Person(town.world, town.host, self.identity, Hardware(address=self.address()))
+        self.person.ask(QUEUE)
+        self._offered_ms = None
+        if "never sits" in self.kind:
+            self.person.session.claim = lambda seat, now_ms: None
+
+    def _look(self):
+        world, person = self.town.world, self.person
+        status = person.status
+        if status.offer:
+            made_ms = person.session.status_ms + status.offer.left_ms - 10_000
+            if self._offered_ms is None or abs(made_ms - self._offered_ms) > 50:
+                self._offered_ms = made_ms
+                late = "late" in self.kind
+                self._delay_ms = world.random.uniform(*((2000, 9500) if late else (0, 1500)))
+            if world.now_ms >= self._offered_ms + self._delay_ms and not status.offer.accepted:
+                self._answer()
+        elif self.kind == "leaves at once" and person.match and person.match.phase == "live":
+            person.leave()
+        elif self._offered_ms is not None and not (status.queued or status.seat):
+            self._again()
+        world.after(50, self._look)
+
+    def _answer(self):
+        if "declines" in self.kind:
+            self.person.ask(messages.Cancel())
+        elif self.kind == "hangs up":
+            self._again()
+        elif self.kind != "is silent":
+            self.person.ask(messages.Accept())
+
+    def _again(self):
+        if self.kind == "honest":
+            self._offered_ms = None
+            self.person.ask(QUEUE)
+        else:
+            self.person.kill()
+            self._arrive()
+
+
+def time_to_meet(seed, kinds, *, head_start_ms, new_keys=False, addresses="own"):
+    """From when the second of two honest players queues until they have seats in one match."""
+    town = Town(seed)
+    random, unused = town.world.random, (f"10.0.{n // 256}.{n % 256}" for n in count())
+
+    def address():
+        own = next(unused)
+        return {"own": lambda: own, "shared": lambda: "192.0.2.1", "new": lambda: next(unused)}[addresses]
+
+    for kind in kinds:
+        Player(town, kind, address=address(), new_keys=new_keys)
+    town.run(head_start_ms)
+    ann = Player(town, "honest", address=address(), rating=random.choice([900, None]))
+    town.run(random.uniform(0, 8000))
+    bob = Player(town, "honest", address=address(), rating=random.choice([None, 2300]))
+    since_ms, seats = town.world.now_ms, town.host.lobby.placements.by_player
+    town.until(lambda: seats.get(ann.identity.id, "none") is seats.get(bob.identity.id), 120_000, 50)
+    return town.world.now_ms - since_ms
+
+
+@pytest.mark.parametrize("new_keys", [False, True])
+@pytest.mark.parametrize("seed", range(4))
+def test_two_honest_players_meet_within_15_seconds_in_a_queue_full_of_spoilers(seed, new_keys):
+    assert time_to_meet(seed, KINDS * 2, head_start_ms=seed * 10_000, new_keys=new_keys) <= 15_000
+
+
+@pytest.mark.parametrize("addresses", ["shared", "new"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_nor_can_spoilers_hide_behind_new_keys_and_addresses(kind, addresses):
+    assert time_to_meet(1, [kind] * 3, head_start_ms=5000, new_keys=True, addresses=addresses) <= 15_000
+
+
+def decline(town, spoiler, other):
+    """Spoil one offer, and return how long it took to come."""
+    since_ms = town.world.now_ms
+    town.offered(spoiler, other)
+    waited_ms = town.world.now_ms - since_ms
+    spoiler.ask(messages.Cancel())
+    town.run(200)
+    return waited_ms
+
+
+def test_one_decline_costs_nothing():
+    town = Town()
+    ann, bob = town.arrive(), town.arrive()
+    decline(town, ann, bob)
+    ann.ask(QUEUE)
+    town.until(lambda: ann.status.offer and bob.status.offer, 250)
+    assert ann.notices() == []
+
+
+def test_spoiler_waits_longer_each_time_is_told_and_is_forgiven_at_last(monkeypatch):
+    monkeypatch.setattr(spoilers, "FORGIVEN_MS", 130_000)
+    monkeypatch.setattr(spoilers, "ADDRESS_FORGIVEN_MS", 100_000)
+    town = Town()
+    ann, bob = town.arrive(), town.arrive()
+    assert [round(decline(town, ann, bob) / 1000) for _ in range(5)] == [0, 0, 12, 30, 60]
+    ann = town.arrive(identity=ann.identity)
+    ann.ask(QUEUE)
+    town.run(200)
+    assert 119_000 < ann.status.queue_wait_ms < 120_000
+    assert "starts in 120 s" in ann.session.notices[-1].text
+    for person in (ann, bob):
+        person.ask(messages.Cancel())
+    town.run(130_000)
+    assert max(decline(town, ann, bob) for _ in range(2)) < 500
+
+
+def test_match_played_out_makes_up_for_a_decline():
+    town = Town(match_seconds=1)
+    ann, bob = town.arrive(), town.arrive()
+    for _ in range(3):
+        assert decline(town, ann, bob) < 500
+        town.played(*town.duel(ann, bob))
+    assert ann.notices() == []
+
+
+def test_one_who_takes_long_to_accept_keeps_their_place_if_the_other_is_given_away():
+    town = Town()
+    ann, slow, bob, silent = (town.arrive() for _ in range(4))
+    town.offered(ann, slow)
+    town.offered(bob, silent)
+    for person in (ann, bob):
+        person.ask(messages.Accept())
+    town.until(lambda: ann.status.seat and bob.status.seat, 6000)
+    assert ann.status.seat.match == bob.status.seat.match
+    slow.ask(messages.Accept())
+    town.run(200)
+    assert (slow.status.queued, slow.status.queue_wait_ms, slow.notices()) == (("breakpoint",), 0, ["declined"])
