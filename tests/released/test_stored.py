@@ -13,22 +13,12 @@ from deadheat_protocol.replay import differences, read_replay, recompute
 from tests.rigs.processes import SERVER, ServerProcess, run, wait_until
 from tests.rigs.redis import RedisServer
 from tests.rigs.release import ROUTES, STORED, as_released, copy_of
+from tests.rigs.stores import KINDS
 
 REPLAYS = sorted((STORED / "replays").iterdir())
-ON_REDIS = pytest.param("redis", marks=pytest.mark.linux)
 
 
-@pytest.fixture(params=["sqlite", ON_REDIS])
-def released_store(request, tmp_path):
-    if request.param == "sqlite":
-        yield str(copy_of("store.sqlite", tmp_path / "store.sqlite").resolve())
-        return
-    copy_of("store.rdb", tmp_path / "redis" / "dump.rdb")
-    with RedisServer(tmp_path / "redis", options=()) as redis:
-        yield f"{redis.url}/0"
-
-
-@pytest.fixture(params=["sqlite", ON_REDIS])
+@pytest.fixture(params=KINDS)
 def new_store(request, tmp_path):
     if request.param == "sqlite":
         yield tmp_path / "new.sqlite"

@@ -34,6 +34,10 @@ class Cable:
     def plug(self):
         self._plugged = True
 
+    def lead_to(self, server_port):
+        """As when a name is pointed elsewhere: connections that are open stay where they are."""
+        self._server_port = server_port
+
     def _cut(self):
         for writer in self._writers:
             writer.transport.abort()

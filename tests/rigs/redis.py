@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
+import redis
 
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
 
@@ -63,6 +64,17 @@ class RedisServer:
         with suppress(ProcessLookupError):
             self._process.kill()
         self._process.wait()
+
+    def command(self, *words):
+        with redis.Redis(port=self.port, host="127.0.0.1") as client:
+            return client.execute_command(*words)
+
+    def fill(self):
+        """Lower its `maxmemory` to below what it uses."""
+        self.command("CONFIG", "SET", "maxmemory", 1)
+
+    def free(self):
+        self.command("CONFIG", "SET", "maxmemory", 0)
 
     @contextmanager
     def frozen(self):

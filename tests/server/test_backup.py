@@ -5,6 +5,7 @@ import gzip
 import io
 import subprocess
 import sys
+from functools import partial
 from itertools import count
 
 import pytest
@@ -207,3 +208,39 @@ async def test_a_backup_goes_through_a_pipe(source, target):
 
     await asyncio.to_thread(through_pipe)
     assert await everything(target) == await everything(source)
+
+
+async def test_verify_says_what_a_backup_holds_or_that_it_is_damaged(backup, capsys):
+    capsys.readouterr()
+    assert await asyncio.to_thread(main, ["admin", "verify", str(backup)]) == 0
+    assert capsys.readouterr().out.splitlines() == [
+        "the backup is whole (players: 6, matches: 120, replays: 70)",
+        "last match: 2027-02-03T04:00:00Z",
+        "bans: 2, holds and clearings: 3",
+        "streams in the journal: daily: 1, tournament: 1",
+    ]
+    backup.write_bytes(backup.read_bytes()[:-20])
+    assert await asyncio.to_thread(main, ["admin", "verify", str(backup)]) == 1
+    assert "cut short" in capsys.readouterr().err
+
+
+async def test_an_import_that_is_run_again_after_any_step_makes_each_ruling_once(backup, source, target):
+    class CutOffError(Exception):
+        pass
+
+    async def cut_off(record_results, records):
+        before = await store.record_count()
+        await record_results(records)
+        if await store.record_count() > before:
+            raise CutOffError
+
+    file, cuts = io.BytesIO(backup.read_bytes()), 0
+    async with opened(target) as store:
+        store.record_results = partial(cut_off, store.record_results)
+        while True:
+            try:
+                await restore_backup(store, file, check_backup(file))
+                break
+            except CutOffError:
+                cuts += 1
+    assert (cuts, await everything(target)) == (4, await everything(source))

@@ -10,6 +10,7 @@ from deadheat_protocol.api import HeadToHead, Matches, Ranked, Rankings, RatingP
 from deadheat_protocol.results import Player, Result
 from deadheat_protocol.story import Story
 from deadheat_server.core.records import Account, JournalEvent, Moderation, Record, Ruling, as_shown, not_counting
+from deadheat_server.store.errors import StoreError
 from deadheat_server.store.ratings.holds import RulingRequest
 from deadheat_server.store.ratings.standings import seconds_of
 from deadheat_server.store.search import Search, folded, search_for
@@ -64,7 +65,13 @@ class Store(Protocol):
         """Raise `StoreError` unless a result could be recorded now. It also does the rankings' upkeep."""
 
     async def summary(self) -> str:
-        return f"players: {await self.player_count()}, matches: {await self.record_count()}"
+        try:
+            return f"players: {await self.player_count()}, matches: {await self.record_count()}"
+        except StoreError as error:
+            # Most of a damaged store still works, and that is better than no server.
+            if error.kind != "damaged":
+                raise
+            return "too damaged to count"
 
     async def mark_restored(self) -> None:
         """Tell any process that has lost its store that this one, now filled from a backup, takes its place."""

@@ -198,6 +198,8 @@ class SqliteFile:
                 db.execute("BEGIN IMMEDIATE")
                 if self._version(db) == 0:
                     schema.create(db)
+                    # A server may still have the log index of a deleted store of this name open.
+                    self.path.with_name(f"{self.path.name}-shm").unlink(missing_ok=True)
         self._use_write_ahead_log(db)
         for reached, step in schema.MIGRATIONS.after(version, f"the store at {self.path}"):
             with db:
