@@ -1,4 +1,4 @@
-"""How long a page of rankings and "my rank" take with 100,000 players, through the routes, on each store."""
+"""How long a page of rankings, "my rank" and a search take with 100,000 players, through the routes, on each store."""
 
 import argparse
 import asyncio
@@ -18,6 +18,7 @@ from tests.rigs.stores import opened, store_settings
 
 STORES = ("sqlite", "redis")
 TARGET_MS = 20
+SEARCH_TARGET_MS = 50
 PAGE = 50
 BATCH = 500
 REGULARS = 1000
@@ -65,6 +66,11 @@ async def measure(settings, count, rounds):
                 took_ms, own = await timed(site, f"/api/players/{line['id']}?game={GAME}")
                 assert own["rank"] == line["rank"]
                 times.setdefault(f"my rank, on {what}", []).append(took_ms)
+            number = random.randrange(count)
+            for what, text in {"a name": f"Player%20{number}", "a common part": "lay", "nobody": "zzz"}.items():
+                took_ms, found = await timed(site, f"/api/players?search={text}")
+                assert bool(found["players"]) == (what != "nobody")
+                times.setdefault(f"a search for {what}", []).append(took_ms)
     return times
 
 
@@ -81,9 +87,10 @@ def main():
             times = asyncio.run(measure(settings, arguments.players, arguments.rounds))
         for what, times_ms in times.items():
             slow_ms = quantiles(times_ms, n=100, method="inclusive")[-1]
-            met &= slow_ms < TARGET_MS
+            in_time = slow_ms < (SEARCH_TARGET_MS if "search" in what else TARGET_MS)
+            met &= in_time
             figures = f"{median(times_ms):8.1f}{slow_ms:8.1f}{max(times_ms):8.1f}"
-            print(f"{kind:7}{what:27}{figures}{'' if slow_ms < TARGET_MS else '   MISSED'}", flush=True)
+            print(f"{kind:7}{what:27}{figures}{'' if in_time else '   MISSED'}", flush=True)
     return 0 if met else 1
 
 

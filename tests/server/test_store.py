@@ -322,6 +322,13 @@ async def test_a_search_knows_present_names_only_and_no_banned_player(store):
     assert await store.search_players("race", 5) == [replace(ADA, name="Grace")]
 
 
+async def test_renaming_a_player_leaves_those_with_neighbouring_ids_to_be_found(store):
+    neighbours = [replace(ADA, id=f"aa{n}", name=f"Kim {n}") for n in range(3)]
+    for each in (*neighbours, replace(neighbours[1], name="Lee"), replace(neighbours[0], name="Lee")):
+        await store.sign_in(each, "", create=True)
+    assert [each.id for text in ("kim", "lee") for each in await store.search_players(text, 5)] == ["aa2", "aa0", "aa1"]
+
+
 async def test_an_exact_name_is_found_among_more_partial_ones_than_are_asked_for(store):
     await store.record_results([record(player(f"Joanna {n}"), player(f"Anna {n}")) for n in range(30)])
     await store.sign_in(player("Anna"), "", create=True)

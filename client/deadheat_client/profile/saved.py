@@ -8,12 +8,9 @@ from threading import Lock
 from typing import Any
 
 import msgspec
-from msgspec import Struct, field
 
-from deadheat_client.address import Address
+from deadheat_client.presentation.profile import Saved
 from deadheat_client.profile.files import locked, read_at_most, reason, set_aside, write_whole
-from deadheat_client.profile.preferences import Preferences
-from deadheat_protocol.messages import Seat
 from deadheat_protocol.migrations import MigrationsInMemory, NewerFormatError
 from deadheat_protocol.names import TextError, printable
 
@@ -21,24 +18,6 @@ MIGRATIONS: MigrationsInMemory[dict[str, Any]] = MigrationsInMemory()
 """Of the file's JSON object. A new field with a default needs no step. The file is rewritten at the next change."""
 
 _MAX_BYTES = 2 * 2**20
-
-
-class HeldSeat(Struct, frozen=True):
-    """A seat in a running match, which a restarted client claims without waiting for its log-in."""
-
-    address: Address
-    seat: Seat
-    since_s: int
-
-
-class Saved(Struct, frozen=True):
-    version: int = MIGRATIONS.version
-    preferences: Preferences = field(default_factory=Preferences)
-    bests: dict[str, int] = {}
-    recent_servers: tuple[str, ...] = ()
-    secure_servers: tuple[str, ...] = ()
-    """Where TLS has worked, so that nobody on the way can talk the client out of it."""
-    held_seat: HeldSeat | None = None
 
 
 class SavedFile:
@@ -49,7 +28,7 @@ class SavedFile:
         self._lock = Lock()
         self._unsaved: list[Callable[[Saved], Saved]] = []
         self._last_problem = ""
-        self.value = Saved()
+        self.value = Saved(MIGRATIONS.version)
         self.change(lambda saved: saved)
         if self._unsaved:
             # A folder that cannot be locked can still be read.

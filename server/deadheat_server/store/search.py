@@ -1,7 +1,12 @@
-"""Finding players by name. A store keeps one line for each player, and only has to find text in those lines."""
+"""Finding players by name.
+
+A store keeps one line for each player, end to end in about a thousand buckets. That is few enough to search them all in
+a few milliseconds, and each is small enough to rewrite when a name changes.
+"""
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
@@ -27,6 +32,16 @@ class Search(NamedTuple):
         line = line_of(player)
         return next((rank for rank, wanted in enumerate(self) if wanted in line), None)
 
+    def ids_in(self, lines: str) -> Iterator[str]:
+        """Best first. One id may come several times."""
+        for wanted in dict.fromkeys(self):
+            at = lines.find(wanted)
+            while at >= 0:
+                id_start = lines.index("\t", at) + 1
+                end = lines.index("\r", id_start)
+                yield id_in(lines[id_start:end])
+                at = lines.find(wanted, end)
+
 
 def search_for(typed: str) -> Search | None:
     text = folded(typed[:_LONGEST_TEXT])
@@ -40,6 +55,16 @@ def search_for(typed: str) -> Search | None:
 
 def line_of(player: Player) -> str:
     return f"\n{folded(player.name)}\t{player.id.translate(_DISGUISE)}\r"
+
+
+def bucket_of(player: Player) -> str:
+    return player.id[:2]
+
+
+def with_line(lines: str, line: str) -> str:
+    """A bucket with this line in place of any other of the same player."""
+    before, found, after = lines.partition(line[line.index("\t") :])
+    return (before[: before.rindex("\n")] + after if found else lines) + line
 
 
 def id_in(disguised: str) -> str:

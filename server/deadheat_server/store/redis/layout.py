@@ -11,7 +11,7 @@ from deadheat_server.core.records import JournalEvent, Record
 from deadheat_server.store.interface import EXPIRING_AT_ONCE, HISTORY_POINTS, KnownPlayer, competition_of
 from deadheat_server.store.ratings.standings import Standing, Standings, score_of
 from deadheat_server.store.redis.client import Command
-from deadheat_server.store.search import line_of
+from deadheat_server.store.search import bucket_of, line_of
 
 FORMAT = "deadheat:format"  # the oldest format version whose processes can use this store
 VERSION = "deadheat:version"  # the format version that migrations have reached; 1 if there is none
@@ -19,7 +19,7 @@ IDENTITY = "deadheat:identity"  # see `Identity`
 RESTORED = "deadheat:restored"  # there if a backup has been imported
 PLAYERS = "deadheat:players"  # sorted set of ids, all at score 0, so in order of id
 PLAYER = "deadheat:player:"  # + id: hash of KNOWN, UNRANKED, HELD, and STANDING + game
-NAMES = "deadheat:names"  # hash, by the first two letters of their ids, of players' lines for searching, end to end
+NAMES = "deadheat:names"  # hash of the buckets that `search` describes
 MATCH = "deadheat:match:"  # + id: hash of result, story, listed and replay
 RECORDED = "deadheat:recorded"  # list of match ids in the order of recording
 LISTED = "deadheat:listed"  # the listed ones among them; + ":" + player id for one player's
@@ -57,9 +57,15 @@ for i = 1, #ARGV, 2 do
 end
 """
 
+# Takes a limit, and then the four parts of a `Search`.
 FIND_NAMES = """
-local buckets, limit, seen, found = redis.call('HVALS', KEYS[1]), tonumber(ARGV[1]), {}, {}
-for i = 2, #ARGV do
+local buckets, limit, seen, found = {}, tonumber(ARGV[1]), {}, {}
+for _, lines in ipairs(redis.call('HVALS', KEYS[1])) do
+    if string.find(lines, ARGV[4], 1, true) or string.find(lines, ARGV[5], 1, true) then
+        buckets[#buckets + 1] = lines
+    end
+end
+for i = 2, 5 do
     for _, lines in ipairs(buckets) do
         local at = string.find(lines, ARGV[i], 1, true)
         while at do
@@ -107,7 +113,13 @@ def put_players(players: Sequence[KnownPlayer]) -> list[Command]:
 
 
 def put_name_lines(players: Sequence[Player]) -> Command:
-    return "EVAL", _SET_NAME_LINES, 1, NAMES, *(part for player in players for part in (player.id[:2], line_of(player)))
+    return (
+        "EVAL",
+        _SET_NAME_LINES,
+        1,
+        NAMES,
+        *(part for player in players for part in (bucket_of(player), line_of(player))),
+    )
 
 
 def put_standing(game: str, player_id: str, standing: Standing, *, unranked: bool) -> list[Command]:

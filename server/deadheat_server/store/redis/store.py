@@ -79,7 +79,7 @@ class RedisStore(Store):
         return int(await self._db.get("ZCARD", layout.PLAYERS))
 
     async def _players_like(self, search: Search, limit: int) -> list[KnownPlayer]:
-        found = await self._db.get("EVAL", layout.FIND_NAMES, 1, layout.NAMES, limit, *dict.fromkeys(search))
+        found = await self._db.get("EVAL", layout.FIND_NAMES, 1, layout.NAMES, limit, *search)
         return await self._known(id_in(each.decode()).encode() for each in found)
 
     async def record_results(self, records: Sequence[Record]) -> list[Result]:

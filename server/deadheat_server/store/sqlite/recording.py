@@ -5,19 +5,27 @@ from sqlite3 import Connection
 
 from msgspec.msgpack import decode, encode
 
-from deadheat_protocol.results import Result
+from deadheat_protocol.results import Player, Result
 from deadheat_server.core.records import Record, Ruling
 from deadheat_server.store.interface import EXPIRING_AT_ONCE, KnownPlayer, as_recorded, competition_of
 from deadheat_server.store.ratings.holds import RulingRequest, apply_refunds
 from deadheat_server.store.ratings.standings import moves_ratings, seconds_of, settle
-from deadheat_server.store.search import line_of
+from deadheat_server.store.search import bucket_of, line_of, with_line
 from deadheat_server.store.sqlite.rankings import put_standings, standings_of
 
 
 def put_players(db: Connection, players: Sequence[KnownPlayer]) -> None:
     rows = [(player.id, player.name, player.bot, player.address, player.seen_s) for player in players]
     db.executemany("INSERT OR REPLACE INTO players VALUES (?, ?, ?, ?, ?)", rows)
-    db.executemany("INSERT OR REPLACE INTO names VALUES (?, ?)", [(player.id, line_of(player)) for player in players])
+    put_name_lines(db, players)
+
+
+def put_name_lines(db: Connection, players: Sequence[Player]) -> None:
+    for player in players:
+        bucket, line = bucket_of(player), line_of(player)
+        (lines,) = db.execute("SELECT lines FROM names WHERE bucket = ?", (bucket,)).fetchone() or ("",)
+        if line not in lines:
+            db.execute("INSERT OR REPLACE INTO names VALUES (?, ?)", (bucket, with_line(lines, line)))
 
 
 def recorded_result(db: Connection, match_id: str) -> Result | None:

@@ -9,8 +9,8 @@ from msgspec.msgpack import decode
 from deadheat_protocol.migrations import Migrations
 from deadheat_protocol.results import Player
 from deadheat_server.store.ratings.standings import Standing
-from deadheat_server.store.search import line_of
 from deadheat_server.store.sqlite.rankings import BAND_BITS, ESTABLISHED, PROVISIONAL, put_standing
+from deadheat_server.store.sqlite.recording import put_name_lines
 
 APPLICATION_ID = int.from_bytes(b"DHt1", "big")
 
@@ -52,7 +52,7 @@ _VERSION_1 = (
 
 _TABLES_OF_VERSION_2 = (
     "identity (id TEXT NOT NULL, restored INTEGER NOT NULL)",
-    "names (player TEXT PRIMARY KEY, line TEXT NOT NULL) WITHOUT ROWID",
+    "names (bucket TEXT PRIMARY KEY, lines TEXT NOT NULL)",
     "competitions (name TEXT, number INTEGER, PRIMARY KEY (name, number)) WITHOUT ROWID",
     # Apart from the others, so that expiring those need not step over these, which are kept for good.
     "tournament_replays (number INTEGER PRIMARY KEY, replay BLOB NOT NULL)",
@@ -87,10 +87,9 @@ def version_of(db: Connection) -> int:
 def _to_version_2(db: Connection) -> None:
     for table in _TABLES_OF_VERSION_2:
         db.execute(f"CREATE TABLE {table}")
-    db.execute("CREATE INDEX streams ON journal (stream) WHERE position = 0")
     db.execute("INSERT INTO identity VALUES (?, FALSE)", (secrets.token_hex(8),))
     players = [Player(player_id, name, bot=False) for player_id, name in db.execute("SELECT id, name FROM players")]
-    db.executemany("INSERT INTO names VALUES (?, ?)", [(player.id, line_of(player)) for player in players])
+    put_name_lines(db, players)
     # Version 1 forgot when a rating had turned provisional, and so could not undo what a wrong clock did.
     db.execute("DROP INDEX lapses")
     db.execute(f"CREATE INDEX lapses ON standings (lapses_s) WHERE {ESTABLISHED}")

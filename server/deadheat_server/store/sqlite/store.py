@@ -98,11 +98,15 @@ class SqliteStore(Store):
         return await self._file.read(lambda db: number_from(db, "SELECT count(*) FROM players"))
 
     async def _players_like(self, search: Search, limit: int) -> list[KnownPlayer]:
-        query = """SELECT * FROM players WHERE id IN (
-                       SELECT player FROM names WHERE instr(line, ?) OR instr(line, ?)
-                       ORDER BY NOT instr(line, ?), NOT instr(line, ?), NOT instr(line, ?) LIMIT ?
-                   )"""
-        return await self._rows(_known, query, *search[2:], *search[:3], limit)
+        def work(db: Connection) -> list[KnownPlayer]:
+            found: set[str] = set()
+            for player_id in search.ids_in("".join(lines for (lines,) in db.execute("SELECT lines FROM names"))):
+                found.add(player_id)
+                if len(found) == limit:
+                    break
+            return [_known(*row) for each in found for row in db.execute("SELECT * FROM players WHERE id = ?", (each,))]
+
+        return await self._file.read(work)
 
     async def record_results(self, records: Sequence[Record]) -> list[Result]:
         try:
@@ -263,8 +267,13 @@ class SqliteStore(Store):
         return await self._rows(JournalEvent, query, stream, offset)
 
     async def streams(self, prefix: str = "") -> list[str]:
-        query = "SELECT stream FROM journal WHERE position = 0 AND stream >= ? AND stream < ? ORDER BY stream"
-        return await self._rows(str, query, prefix, prefix + _AFTER_EVERY_LETTER)
+        # It hops from each name to the next, and so takes no longer for streams that are long.
+        query = """WITH RECURSIVE found (name) AS (
+                       SELECT min(stream) FROM journal WHERE stream >= ?
+                       UNION ALL SELECT (SELECT min(stream) FROM journal WHERE stream > name) FROM found WHERE name < ?
+                   ) SELECT name FROM found WHERE name < ?"""
+        end = prefix + _AFTER_EVERY_LETTER
+        return await self._rows(str, query, prefix, end, end)
 
     async def replace_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
         def work(db: Connection) -> None:
