@@ -7,7 +7,8 @@ from deadheat_client import routes
 from deadheat_client.address import Address
 from deadheat_client.presentation import theme, wording
 from deadheat_client.presentation.models.feed import Feed, Pages
-from deadheat_client.presentation.models.model import App, Model
+from deadheat_client.presentation.models.model import Action, App, Model
+from deadheat_client.presentation.models.report_player import report_action
 from deadheat_client.presentation.models.watching.replays import OpenReplayModel
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.wording import Name, counted
@@ -68,6 +69,8 @@ class PlayerModel(Model):
 
     @property
     def unrated(self) -> str:
+        if self.page.value and self.page.value.held:
+            return "Held for review, and off the rankings until a moderator clears it."
         return f"No rated match of {wording.title(self.game)} yet. Matches from the queue are rated."
 
     @property
@@ -82,6 +85,12 @@ class PlayerModel(Model):
     def matches(self) -> list[MatchRow]:
         results = self.history.value.matches if self.history.value else ()
         return [self._row(result, own) for result in results for own in result.players if own.id == self.player]
+
+    @property
+    def actions(self) -> list[Action]:
+        """What a visitor can do about this player."""
+        report = report_action(self, self._address, [self.page.value] if self.page.value else [])
+        return [report] if report else []
 
     def set_game(self, game: str) -> None:
         self.game = game

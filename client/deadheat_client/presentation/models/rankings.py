@@ -56,6 +56,8 @@ class RankingsModel(Model):
 
     @property
     def unranked(self) -> str:
+        if self._yours.value and self._yours.value.held:
+            return "You are off the rankings while your play is held for review. A moderator can clear this."
         known = self._yours.value is not None and self._yours.value.standing is None
         return "You have no rank yet. One rated match from the queue gives you one." * known
 

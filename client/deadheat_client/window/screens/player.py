@@ -1,7 +1,7 @@
 """A player's profile on a server."""
 
 from deadheat_client.presentation import theme
-from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.geometry import Rect, columns
 from deadheat_client.presentation.match.chart import draw_rating_chart
 from deadheat_client.presentation.models.player import MatchRow, PlayerModel
 from deadheat_client.presentation.views import VIEWS
@@ -10,7 +10,7 @@ from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
 from deadheat_client.window.screens.people import draw_name
 from deadheat_client.window.toolkit.pager import Pager
-from deadheat_client.window.toolkit.ui import BODY, Ui
+from deadheat_client.window.toolkit.ui import BODY, Ui, foot
 
 
 class PlayerScreen(Screen[PlayerModel]):
@@ -18,6 +18,10 @@ class PlayerScreen(Screen[PlayerModel]):
         model, card = self.model, BODY.move_to(width=480)
         ui.page(model.title, model.back, colour=theme.CYAN)
         games.draw_tabs(ui, model.game, model.set_game)
+        if actions := model.actions:
+            for action, box in zip(actions, columns(foot(card), len(actions)), strict=True):
+                ui.button(box, *action, priority=-1)
+            card = card.move_to(height=card.height - theme.CONTROL_HEIGHT - 12)
         if model.name:
             self._draw_standing(ui, card, model.name)
         else:
@@ -33,9 +37,11 @@ class PlayerScreen(Screen[PlayerModel]):
             ui.text(standing.rank, (box.right - 24, box.y + 92), theme.LARGE, anchor="midright", bold=True)
             ui.text(standing.doubt, (box.right - 24, box.y + 126), theme.SMALL, theme.MUTED, "midright")
             ui.text(standing.record, (left, box.y + 172), max_width=width)
-            draw_rating_chart(ui, Rect(left, box.y + 206, width, 256), standing.ratings, VIEWS[model.game].accent)
+            draw_rating_chart(
+                ui, Rect(left, box.y + 206, width, box.height - 312), standing.ratings, VIEWS[model.game].accent
+            )
         else:
-            ui.paragraph(model.unrated, (left, box.y + 80, width, 380), centred=True)
+            ui.paragraph(model.unrated, (left, box.y + 80, width, box.height - 188), centred=True)
         if model.against:
             ui.caption(model.against_heading, (left, box.bottom - 72))
             ui.text(model.against, (left, box.bottom - 40), colour=theme.GREEN, max_width=width)

@@ -1,0 +1,60 @@
+"""Fair play's news for a player, and a host's way to the moderator's page."""
+
+from functools import partial
+
+from deadheat_client.address import Address
+from deadheat_client.presentation import icons
+from deadheat_client.presentation.models.dialogs import Notice
+from deadheat_client.presentation.models.lobby_part import LobbyPart
+from deadheat_client.presentation.models.model import Action, Model
+from deadheat_protocol.fair_play import HELD_TEXT, Held
+from deadheat_protocol.messages import Error
+
+_HEADINGS = {
+    "held": "Held for review",
+    "cleared": "You are cleared",
+    "refunded": "Rating given back",
+    "refund_undone": "Refund taken back",
+}
+_REPORT_ANSWERS = ("reported", "bad_report", "already_reported", "too_many_reports")
+
+
+class FairPlayPart(LobbyPart):
+    """A held player has a button in the lobby that says so, for as long as the hold lasts."""
+
+    icon = icons.EYE
+
+    @property
+    def action(self) -> Action | None:
+        if self.visit.latest(Held) != Held(held=True):
+            return None
+        return Action(_HEADINGS["held"], self.lobby.opener(Notice, _HEADINGS["held"], HELD_TEXT))
+
+    def update(self, now_ms: float) -> None:
+        """Notices that are not taken here become toasts, once no match or result is on screen."""
+        for answer in self._take(_REPORT_ANSWERS):
+            (self.app.toast if answer.code == "reported" else self.app.warn)(answer.text)
+        # An offer, a room or a match is about to close whatever lies over the lobby.
+        status = self.visit.now.status
+        if self.lobby.on_top and not (status.queued or status.offer or status.room or status.seat):
+            for news in reversed(self._take(tuple(_HEADINGS))):
+                self.app.push(Notice(self.app, _HEADINGS[news.code], news.text))
+
+    def _take(self, codes: tuple[str, ...]) -> list[Error]:
+        with self.visit.online.session() as session:
+            taken = [notice for notice in session.notices if notice.code in codes]
+            for notice in taken:
+                session.notices.remove(notice)
+        return taken
+
+
+def moderate_action(model: Model, address: Address, secret: str) -> Action:
+    """Opens the moderator's page of the server that this computer hosts."""
+    link = f"{address.http_url}/moderate#{secret}"
+
+    def opened(in_browser: bool) -> None:
+        if not in_browser:
+            model.platform.copy(link)
+            model.app.toast("No browser would open. The link is copied: paste it into one on this computer.")
+
+    return Action("Moderate", lambda: model.work(partial(model.desktop.open_link, link), opened, model.app.warn))

@@ -1,0 +1,108 @@
+"""On a real public server, a script beats an honest player, and it does not stand."""
+
+import asyncio
+from itertools import repeat
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from deadheat_client.address import parse_address
+from deadheat_client.bots import make_bot
+from deadheat_client.bots.autopilot import Autopilot
+from deadheat_client.clock import local_ms
+from deadheat_client.identity import Identity
+from deadheat_client.net.headless import connected, fly
+from deadheat_client.session import Session
+from deadheat_protocol.fair_play import Held
+from deadheat_server import Settings
+from tests.rigs.kills import until
+from tests.rigs.pressers import GroovePresser
+from tests.rigs.processes import SERVER, ServerProcess, run, wait_until
+from tests.rigs.records import all_records, ratings_from
+from tests.rigs.redis import RedisServer, free_port
+from tests.rigs.stores import opened
+
+pytestmark = pytest.mark.linux
+
+GAME = "groove"
+SCRIPT, HONEST = (Identity(Ed25519PrivateKey.generate(), name, bot=False) for name in ("Script", "Honest"))
+
+
+def public_server(store, folder):
+    port = free_port()
+    public = "--port", port, "--public-url", f"ws://127.0.0.1:{port}", "--rate-same-address"
+    # Twenty seconds have just enough bursts to hold a script for one match.
+    return ServerProcess(*public, "--store", store, "--data-dir", folder, "--match-seconds", 20)
+
+
+def admin(store, *arguments):
+    done = run(*SERVER, "admin", *arguments, "--store", store)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def ratings(server):
+    return {line["name"]: line["rating"] for line in server.get(f"/api/rankings?game={GAME}")["players"]}
+
+
+async def recomputed(location):
+    """The ratings that follow from a store's results and rulings alone."""
+    async with opened(Settings(store=str(location))) as store:
+        worked_out = ratings_from([record.result for record in await all_records(store)], await store.rulings())
+    return {identity.name: worked_out[GAME, identity.id] for identity in (SCRIPT, HONEST)}
+
+
+def session_of(server, identity):
+    return Session(parse_address(server.url), identity, local_ms())
+
+
+async def duel(server):
+    async def play(identity, bot):
+        session = session_of(server, identity)
+        pilot = Autopilot(session, GAME, lambda game: bot)
+        async with connected(session) as connection:
+            await fly(pilot, connection)
+        return pilot.results[0]
+
+    return (await asyncio.gather(play(SCRIPT, GroovePresser(repeat(1))), play(HONEST, make_bot(GAME, "medium", 1))))[0]
+
+
+async def told(server, identity, code):
+    """Log in, wait for a notice, and say whether the player is held."""
+    session = session_of(server, identity)
+    async with connected(session):
+        await until(lambda: code in [notice.code for notice in session.notices])
+        return session.news.latest(Held).held
+
+
+def test_script_is_held_and_its_opponent_refunded_through_a_kill_and_a_backup_until_it_is_cleared(tmp_path):
+    sqlite, backup = tmp_path / "store.sqlite", tmp_path / "backup.gz"
+    with public_server(sqlite, tmp_path) as server:
+        # On a busy machine a stall can unrate a match, or void some of the script's presses.
+        results = []
+        while sum(p.moves for r in results if r.rated for p in r.players if p.id == SCRIPT.id) < 19:
+            assert len(results) < 5
+            results.append(asyncio.run(duel(server)))
+        server.kill()
+    won = {player.name: player.rating_after for player in results[-1].players}
+    assert won["Script"] > 1500 > won["Honest"]
+
+    with public_server(sqlite, tmp_path) as server:
+        wait_until(lambda: server.get(f"/api/players/{SCRIPT.id}")["held"], "the hold")
+        assert ratings(server) == {"Honest": 1500}
+        assert asyncio.run(recomputed(sqlite))["Honest"] == 1500
+        assert asyncio.run(told(server, SCRIPT, "held"))
+        assert not asyncio.run(told(server, HONEST, "refunded"))
+        admin(sqlite, "export", backup)
+
+    with RedisServer(tmp_path / "redis") as redis:
+        admin(redis.url, "import", backup)
+        with public_server(redis.url, tmp_path / "other") as server:
+            assert ratings(server) == {"Honest": 1500}
+            assert f"/matches/{results[-1].match}" in admin(redis.url, "reports")
+            admin(redis.url, "clear", "Script")
+            assert not asyncio.run(told(server, SCRIPT, "cleared"))
+            assert not asyncio.run(told(server, HONEST, "refund_undone"))
+            assert ratings(server) == won
+            assert not server.get(f"/api/players/{SCRIPT.id}")["held"]
+        assert asyncio.run(recomputed(redis.url)) == won
