@@ -131,3 +131,18 @@ async def test_files_that_are_not_a_store_are_refused_and_left_as_they_were(tmp_
         with pytest.raises(StoreError, match=cause):
             await open_store(Settings(store=str(tmp_path / name)))
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.linux
+async def test_a_lobby_that_has_lost_its_lease_can_neither_write_the_journal_nor_discount_a_match(tmp_path):
+    with RedisServer(tmp_path) as redis:
+        async with opened(Settings(store=redis.url)) as store:
+            store.require_lease("lease", "ours")
+            redis.command("SET", "lease", "ours")
+            await store.append("room", "1", b"")
+            redis.command("SET", "lease", "theirs")
+            for call in (store.append("room", "2", b""), store.replace_stream("room", []), store.discount("m1")):
+                with pytest.raises(StoreError, match="no longer holds the lease"):
+                    await call
+            assert (await store.record_result(record(ADA, BO, match="m1"))).rated
+            assert len(await store.events("room")) == 1

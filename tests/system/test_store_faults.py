@@ -236,6 +236,14 @@ async def test_export_gets_past_a_changed_byte(crowded, was, becomes, lost, caps
     assert (f"({lost})" in said, len(players) >= 399, len(records) >= 49) == (True, True, True)
 
 
+async def test_a_store_too_damaged_to_take_a_result_fails_its_check(crowded):
+    zero_a_page(crowded, "matches", -1)
+    async with opened(Settings(store=str(crowded))) as store:
+        for call in (store.record_result(record(ADA, BO)), store.check()):
+            with pytest.raises(StoreError, match="is damaged"):
+                await call
+
+
 async def test_a_server_logs_damage_and_what_is_salvaged_does_not_replace_a_whole_backup(crowded, tmp_path):
     nightly = tmp_path / "nightly.gz"
     assert admin("export", nightly, "--store", crowded).returncode == 0

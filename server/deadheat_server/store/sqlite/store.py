@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from sqlite3 import Connection
-from time import time
+from time import monotonic, time
 from typing import Self, TypeVar
 
 from msgspec.msgpack import decode
@@ -38,13 +38,14 @@ _REPLAY = """coalesce(
     (SELECT replay FROM tournament_replays WHERE number = matches.number)
 )"""
 _AFTER_EVERY_LETTER = chr(0x10FFFF)
+_REFUSAL_STANDS_S = 10
 
 
 class SqliteStore(Store):
     def __init__(self, file: SqliteFile, keep_replays: int, *, is_new: bool) -> None:
         self._file, self._keep_replays, self.is_new = file, keep_replays, is_new
         self._refusal: StoreError | None = None
-        """Why the last result could not be recorded. Damage and quotas show only when something is really written."""
+        self._refused_s = 0.0
 
     @classmethod
     async def open(cls, path: Path, access: Access, keep_replays: int, patience_s: float) -> Self:
@@ -65,7 +66,8 @@ class SqliteStore(Store):
             rankings.move_misplaced(db, int(time()))
 
         await self._file.write(work, synced=False)
-        if self._refusal:
+        # Damage and quotas show only when a result is really written, which the outbox keeps trying while it has one.
+        if self._refusal and monotonic() - self._refused_s < _REFUSAL_STANDS_S:
             raise StoreError(str(self._refusal), self._refusal.kind)
 
     async def mark_restored(self) -> None:
@@ -114,7 +116,7 @@ class SqliteStore(Store):
                 lambda db: [recording.record_match(db, record, self._keep_replays) for record in records]
             )
         except StoreError as error:
-            self._refusal = error
+            self._refusal, self._refused_s = error, monotonic()
             raise
         self._refusal = None
         return results
