@@ -6,11 +6,15 @@ from typing import NamedTuple
 from deadheat_client import routes
 from deadheat_client.address import Address
 from deadheat_client.presentation import theme, wording
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.match.chart import draw_rating_chart
 from deadheat_client.presentation.models.feed import Feed, Pages
 from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.models.report_player import report_action
 from deadheat_client.presentation.models.watching.replays import OpenReplayModel
+from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
+from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import Name, counted
 from deadheat_protocol.results import Placing, Result
 
@@ -23,7 +27,6 @@ class Standing(NamedTuple):
     rank: str
     doubt: str
     record: str
-    ratings: list[float]
 
 
 class MatchRow(NamedTuple):
@@ -62,10 +65,7 @@ class PlayerModel(Model):
         if page is None or (line := page.standing) is None:
             return None
         doubt = f"± {line.deviation:.0f}{', provisional' if line.provisional else ''}"
-        ratings = [min(max(point.rating, -_FARTHEST_RATING), _FARTHEST_RATING) for point in page.history]
-        return Standing(
-            wording.rating(line), f"Rank {line.rank:,}", doubt, _record(line.won, line.drawn, line.lost), ratings
-        )
+        return Standing(wording.rating(line), f"Rank {line.rank:,}", doubt, _record(line.won, line.drawn, line.lost))
 
     @property
     def unrated(self) -> str:
@@ -91,6 +91,11 @@ class PlayerModel(Model):
         """What a visitor can do about this player."""
         report = report_action(self, self._address, [self.page.value] if self.page.value else [])
         return [report] if report else []
+
+    def paint_chart(self, stage: Stage, box: Rect) -> None:
+        history = self.page.value.history if self.page.value else ()
+        ratings = [min(max(point.rating, -_FARTHEST_RATING), _FARTHEST_RATING) for point in history]
+        draw_rating_chart(stage, box, ratings, VIEWS[self.game].accent)
 
     def set_game(self, game: str) -> None:
         self.game = game

@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 from deadheat_client import routes
 from deadheat_client.address import Address
-from deadheat_client.presentation import wording
+from deadheat_client.presentation import theme, wording
 from deadheat_client.presentation.models.feed import Feed, Pages
 from deadheat_client.presentation.models.model import App, Model
 from deadheat_client.presentation.models.player import PlayerModel
+from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import Name
 from deadheat_client.routes import Route
 from deadheat_protocol.api import Ranked, Rankings
 
 _POLL_MS = 5000
+_MEDALS = {1: theme.GOLD, 2: theme.TEXT, 3: theme.ORANGE}
 
 
 class RankingRow(NamedTuple):
@@ -23,6 +25,10 @@ class RankingRow(NamedTuple):
     you: bool
     provisional: bool
     cells: tuple[str, str, str]
+
+    @property
+    def medal(self) -> Colour:
+        return _MEDALS.get(self.rank, theme.MUTED)
 
 
 class RankingsModel(Model):

@@ -2,9 +2,7 @@
 
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Rect, columns
-from deadheat_client.presentation.match.chart import draw_rating_chart
 from deadheat_client.presentation.models.player import MatchRow, PlayerModel
-from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import Name
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
@@ -37,9 +35,7 @@ class PlayerScreen(Screen[PlayerModel]):
             ui.text(standing.rank, (box.right - 24, box.y + 92), theme.LARGE, anchor="midright", bold=True)
             ui.text(standing.doubt, (box.right - 24, box.y + 126), theme.SMALL, theme.MUTED, "midright")
             ui.text(standing.record, (left, box.y + 172), max_width=width)
-            draw_rating_chart(
-                ui, Rect(left, box.y + 206, width, box.height - 312), standing.ratings, VIEWS[model.game].accent
-            )
+            model.paint_chart(ui, Rect(left, box.y + 206, width, box.height - 312))
         else:
             ui.paragraph(model.unrated, (left, box.y + 80, width, box.height - 188), centred=True)
         if model.against:

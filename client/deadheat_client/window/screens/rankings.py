@@ -12,7 +12,6 @@ from deadheat_client.window.screens.people import draw_name
 from deadheat_client.window.toolkit.pager import Pager
 from deadheat_client.window.toolkit.ui import BODY, Ui
 
-_MEDALS = {1: theme.GOLD, 2: theme.TEXT, 3: theme.ORANGE}
 _COLUMN_ENDS = 0.66, 0.78, 0.985
 _TABLE = Rect(BODY.x, BODY.y + 24, BODY.width, 480)
 
@@ -41,8 +40,8 @@ class RankingsScreen(Screen[RankingsModel]):
 
 
 def _draw_row(stage: Stage, box: Rect, line: RankingRow) -> None:
-    medal, ink = _MEDALS.get(line.rank, theme.MUTED), theme.GREEN if line.you else theme.TEXT
-    stage.text(str(line.rank), (box.x + 88, box.centery), colour=medal, anchor="midright", bold=True)
+    ink = theme.GREEN if line.you else theme.TEXT
+    stage.text(str(line.rank), (box.x + 88, box.centery), colour=line.medal, anchor="midright", bold=True)
     draw_name(stage, line.name, (box.x + 112, box.centery), box.width * 0.57 - 120, ink)
     inks = theme.MUTED if line.provisional else theme.GOLD, theme.MUTED, theme.MUTED
     for cell, colour, end in zip(line.cells, inks, _COLUMN_ENDS, strict=True):
