@@ -65,6 +65,8 @@ def test_a_wrong_call_exits_2_with_one_line(capsys, line, said):
         (["join", "https://den/heat/rooms/krmx"], launch.Join("https://den/heat/rooms/krmx", room="KRMX")),
         (["join", "http://den/matches/k3v9"], launch.Watch("http://den/matches/k3v9", "k3v9")),
         (["watch", "http://den/tv?room=krmx"], launch.Watch("http://den/tv?room=krmx", room="KRMX", tv=True)),
+        (["join", "den", "--tournament", "krmxq"], launch.Join("den", tournament="KRMXQ")),
+        (["watch", "http://den/tournaments/KRMX"], launch.Watch("http://den/tournaments/KRMX", tournament="KRMX")),
         ([str(REPLAY)], launch.Replay(REPLAY)),
         (["demo"], launch.Demo("breakpoint")),
     ],

@@ -28,6 +28,7 @@ from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.replay import ReplayError, differences, read_replay, recompute, rerun
 from deadheat_protocol.results import Result
 from deadheat_protocol.tournaments import DEFAULT_FIRST_TO, DEFAULT_ROUNDS, Plan, Tournament
+from deadheat_protocol.wording import close_call
 
 _POLL_S = 0.25
 _TOURNAMENT_POLL_S = 1
@@ -195,7 +196,8 @@ def _closest_calls(api: Api, match_id: str) -> list[str]:
     played = read_replay(api.replay(match_id))
     names = [player.name for player in played.result.players]
     calls = [
-        f"  at {call.at_ms / 1000:4.1f} s, {names[call.inputs[0].seat] + ' ' if call.margin_ms else ''}{call}"
+        f"  at {call.at_ms / 1000:4.1f} s, {names[call.inputs[0].seat] + ' ' if call.margin_ms else ''}"
+        + close_call(call, played.result.game)
         for call in rerun(played, CATALOG).story.calls[:3]
     ]
     return (

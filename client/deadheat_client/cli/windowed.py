@@ -43,10 +43,18 @@ def _launch(options: Namespace) -> launch.Launch:
         case "host":
             return launch.Host(name=name)
         case "join":
-            return launch.Join(options.address, options.game, options.room, options.lag, options.jitter, name=name)
+            return launch.Join(
+                options.address, options.game, options.room, options.lag, options.jitter, options.tournament, name=name
+            )
         case "watch":
             return launch.Watch(
-                options.address, options.match, options.room, options.tv, name=name, display=options.display
+                options.address,
+                options.match,
+                options.room,
+                options.tv,
+                options.tournament,
+                name=name,
+                display=options.display,
             )
         case "replay":
             # A wrong file is better explained where its name was typed.

@@ -11,6 +11,7 @@ from deadheat_client.presentation.models.host import host
 from deadheat_client.presentation.models.join import JoinModel
 from deadheat_client.presentation.models.match.solo import SoloModel
 from deadheat_client.presentation.models.menu import MenuModel
+from deadheat_client.presentation.models.tournaments.listing import TournamentsPart
 from deadheat_client.presentation.models.watching.demo import DemoModel
 from deadheat_client.presentation.models.watching.replays import OpenReplayModel
 from deadheat_client.presentation.models.watching.spectate import SpectateModel
@@ -53,13 +54,16 @@ def _join(app: App, launch: launches.Join) -> None:
     if launch.lag_ms or launch.jitter_ms:
         app.window_platform.link = Link.of(launch.lag_ms, launch.jitter_ms)
     app.push(model := JoinModel(app, launch.address))
-    queue = Queue((launch.game,)) if launch.game else None
-    model.join(launch.address, JoinRoom(launch.room) if launch.room else queue)
+    if code := launch.tournament:
+        model.join(launch.address, then=lambda lobby: lobby.part(TournamentsPart).open(code, enter=True))
+    else:
+        queue = Queue((launch.game,)) if launch.game else None
+        model.join(launch.address, JoinRoom(launch.room) if launch.room else queue)
 
 
 def _watch(app: App, launch: launches.Watch) -> None:
     def reached(address: Address) -> None:
-        app.push(SpectateModel(app, address, launch.match, launch.room, launch.tv))
+        app.push(SpectateModel(app, address, launch.match, launch.room, launch.tv, launch.tournament))
 
     def failed(reason: str) -> None:
         app.push(Notice(app, "Could not watch", reason))

@@ -185,6 +185,15 @@ def test_a_result_that_was_stored_just_before_a_crash_counts_once_and_is_not_pla
     assert (hall.finish().matches[0], len(hall.host.records), hall.table()[0][2]) == (match, 2, 50)
 
 
+def test_a_full_tournament_starts_although_a_crash_lost_its_start():
+    hall = Hall().create(players=2)
+    hall.enter("ann", "bob")
+    hall.run(500)
+    hall.host.store.streams[feature.CURRENT + hall.code].pop()
+    hall.host.restart()
+    hall.playing()
+
+
 def test_no_match_is_ordered_while_the_store_is_away():
     hall = Hall().create()
     hall.enter("ann", "bob")

@@ -16,7 +16,7 @@ class LiveScreen(Screen[LiveModel]):
     def __init__(self, model: LiveModel) -> None:
         super().__init__(model)
         self._match_pages, self._room_pages = Pager(7), Pager(4, key="rooms")
-        self._code = TextField("code", hint="Room code", limit=12)
+        self._code = TextField("code", hint="Code", limit=12)
 
     def draw(self, ui: Ui, now_ms: float) -> None:
         model = self.model
@@ -37,9 +37,9 @@ class LiveScreen(Screen[LiveModel]):
         listing = Rect(_SIDE.x, field.bottom + 16, _SIDE.width, _SIDE.height - 2 * (field.height + 16))
         for room, row in self._room_pages.show(ui, listing, model.rooms, model.no_rooms):
             ui.card(row, f"room {room.code}", room.watch)
-            ui.text(room.code, (row.x + 18, row.centery), theme.LARGE, theme.GOLD, bold=True)
-            ui.text(room.game, (row.x + 110, row.centery - 12), 19, max_width=row.width - 124)
-            ui.text(room.state, (row.x + 110, row.centery + 14), 15, theme.MUTED, max_width=row.width - 124)
+            left = ui.text(room.code, (row.x + 18, row.centery), theme.LARGE, theme.GOLD, bold=True).right + 24
+            ui.text(room.game, (left, row.centery - 12), 19, max_width=row.right - left - 14)
+            ui.text(room.state, (left, row.centery + 14), 15, theme.MUTED, max_width=row.right - left - 14)
         ui.button(
             foot(_SIDE), "TV mode", lambda: model.start_tv(self._code.value), colour=theme.MAGENTA, icon=icons.EYE
         )

@@ -6,9 +6,7 @@ from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Rect
 from deadheat_client.presentation.match.frame import Frame
 from deadheat_client.presentation.models.watching.spectate import SpectateModel
-from deadheat_client.window.screens.intermission import draw_intermission
 from deadheat_client.window.screens.match import draw_footer
-from deadheat_client.window.screens.result import draw_result
 from deadheat_client.window.screens.versus import VersusScreen
 from deadheat_client.window.toolkit.ui import Ui
 
@@ -21,19 +19,16 @@ class SpectateScreen(VersusScreen[SpectateModel]):
 
     def draw_without_frame(self, ui: Ui, now_ms: float) -> None:
         model = self.model
-        if model.report and model.tv:
-            draw_result(ui, model.report, model.line)
-            ui.text(model.intermission.invitation, (640, 664), theme.LARGE, theme.GREEN, "center", max_width=1168)
-        elif model.match:
+        if not model.shows_scene:
             super().draw_without_frame(ui, now_ms)
-        else:
-            draw_intermission(ui, model.intermission, now_ms)
-            if not model.unattended(now_ms):
-                draw_footer(ui, ui.window, model.footer[:1])
+            return
+        model.paint_scene(ui, now_ms)
+        if not model.unattended(now_ms):
+            draw_footer(ui, ui.window, model.footer[:1])
 
     def draw_controls(self, ui: Ui, footer: Rect, frame: Frame, now_ms: float) -> None:
         if self.model.unattended(now_ms):
             at, width = (footer.x + 16, footer.centery), footer.width / 2 - 170
-            ui.text(self.model.intermission.invitation, at, theme.SMALL, theme.GREEN, max_width=width)
+            ui.text(self.model.caption, at, theme.SMALL, theme.GREEN, max_width=width)
         else:
             super().draw_controls(ui, footer, frame, now_ms)

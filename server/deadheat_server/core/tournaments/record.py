@@ -50,6 +50,11 @@ class TournamentRecord:
         return self.state == "open" or late
 
     @property
+    def is_full(self) -> bool:
+        """Whether it is open, and has the entrants for which it was to wait."""
+        return self.state == "open" and 0 < self.plan.players <= len(self.entrants)
+
+    @property
     def seeds(self) -> list[str]:
         """Every entrant by rating, and among equals in order of entry."""
         return sorted(self.entrants, key=lambda player: -self.entrants[player].rating)

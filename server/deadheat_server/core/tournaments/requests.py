@@ -76,8 +76,7 @@ class Requests:
 
     def _admit(self, runner: Runner, entry: events.Entered, now_ms: int) -> None:
         runner.add(entry, now_ms)
-        record = runner.record
-        if record.state == "open" and 0 < record.plan.players <= len(record.entrants):
+        if runner.record.is_full:
             runner.add(events.Started(), now_ms)
 
     def _remove(self, runner: Runner, player_id: str, now_ms: int) -> None:

@@ -176,7 +176,8 @@ class Runner:
             and not entrants.keys().isdisjoint(self.attendance.followers)
             and len(entrants) - len(self.attendance.absent()) >= 2
         )
-        if self._count_down(START_WITHOUT_ORGANISER_MS if waiting else None, now_ms) >= 0:
+        # The last entry starts a full one, but a crash may have come between the two events.
+        if self.record.is_full or self._count_down(START_WITHOUT_ORGANISER_MS if waiting else None, now_ms) >= 0:
             self.add(events.Started(), now_ms)
         elif organiser_away_ms >= CANCEL_WITHOUT_ORGANISER_MS:
             self.add(events.Cancelled(), now_ms)

@@ -1,107 +1,157 @@
-"""Between matches: how to join, and the room's tally or the rankings."""
+"""Between matches: how to join, and the tournament's boards, the room's tally or the rankings."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
-from deadheat_client import routes
+from deadheat_client import links, routes
 from deadheat_client.address import Address
 from deadheat_client.presentation import wording
+from deadheat_client.presentation.boards.table import ONE_COLUMN, Table, TableRow
 from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.models.model import Model
+from deadheat_client.presentation.models.tournaments.boards import Board, boards_of
+from deadheat_client.presentation.models.tournaments.outlook import general_outlook
+from deadheat_client.presentation.models.watching.director import BOARD_MS, PAGE_MS, tournament_route
 from deadheat_client.presentation.views import VIEWS
-from deadheat_client.presentation.wording import Name
-from deadheat_protocol.api import Member, RoomView
+from deadheat_protocol.api import Member, Rankings, RoomView
+from deadheat_protocol.names import printable
+from deadheat_protocol.tournaments import Tournament
 
-ROWS = 8
+FOLLOW_MS = 700
 _POLL_MS = 4000
-_TURN_MS = 8000
-
-
-class BoardRow(NamedTuple):
-    name: Name
-    figure: str
-    rank: int | None = None
-    leads: bool = False
-    state: str = ""
-
-
-class Board(NamedTuple):
-    heading: str
-    rows: list[BoardRow]
+_PODIUM_MS = 15_000
+_NO_RANKINGS = Table("Rankings", "", (), "No rankings yet.\nJoin and find a match to be the first.")
 
 
 class IntermissionModel:
-    """A part of the spectator's model."""
+    """A part of the spectator's model. It follows a room, a tournament, or else the whole server."""
 
-    no_rankings = "No rankings yet.\nJoin and find a match to be the first."
-
-    def __init__(self, model: Model, address: Address, code: str | None, room: Feed[RoomView] | None) -> None:
-        self.code, self._address, self._room = code, address, room
+    def __init__(self, model: Model, address: Address, room: str | None, tournament: str | None) -> None:
+        self.code, self._address = room or tournament, address
         self.info = Feed.of(model, "the server", address, routes.info, _POLL_MS)
+        self.room = Feed.of(model, f"room {room}", address, partial(routes.room, room), FOLLOW_MS) if room else None
+        self._tournament: Feed[Tournament] | None = None
+        if tournament:
+            route = partial(tournament_route, tournament)
+            self._tournament = Feed.of(model, f"tournament {tournament}", address, route, FOLLOW_MS)
         self._rankings = {
-            game: Feed.of(model, "the rankings", address, partial(routes.rankings, game, 0, ROWS), _POLL_MS)
-            for game in VIEWS
+            game: Feed.of(model, "the rankings", address, partial(routes.rankings, game, 0, ONE_COLUMN), _POLL_MS)
+            for game in (() if self.code else VIEWS)
         }
-        self._featured_at: float | None = None
+        self.tournament: Tournament | None = None
+        """The latest that was heard, so that the table stays up while the server is away."""
+        self._heard_ms = 0.0
+        self._boards: list[Board] = []
 
     @property
-    def join_address(self) -> str:
-        """The server's own word for it, since this window may have dialled loopback."""
-        info = self.info.value
-        return info.addresses[0] if info and info.addresses else str(self._address)
+    def title(self) -> str:
+        if self.tournament:
+            return printable(self.tournament.title)
+        return printable(self.info.value.name) if self.info.value else "Dead Heat"
 
     @property
-    def invitation(self) -> str:
-        return f"Join at {self.join_address}" + (f" · room {self.code}" if self.code else "")
+    def note(self) -> str:
+        return f"{wording.counted(self.info.value.online, 'player')} here" if self.info.value else ""
+
+    @property
+    def link(self) -> str:
+        if self.code:
+            return (links.room if self.room else links.tournament)(self._shared_address, self.code)
+        return links.play(self._shared_address)
 
     @property
     def command(self) -> str:
-        return f"deadheat join {self.join_address}" + (f" --room {self.code}" if self.code else "")
+        """For those who have the desktop client."""
+        option = f" --{'room' if self.room else 'tournament'} {self.code}" if self.code else ""
+        return f"deadheat join {self._shared_address}{option}"
 
     @property
-    def waiting_for(self) -> str:
-        return "Waiting for the next match" if self.info.value else f"Waiting for the server at {self._address}"
+    def call(self) -> str:
+        """What the link is good for."""
+        if self.tournament and not self.tournament.takes_entries:
+            return "Scan for the results" if self.tournament.over else "Scan to follow"
+        return "Scan to play"
+
+    @property
+    def invitation(self) -> str:
+        return f"{'Follow' if self.tournament and not self.tournament.takes_entries else 'Join'} at {self.link}"
 
     @property
     def missing(self) -> Feed[Any] | None:
         """What the board is waiting for."""
-        feeds: list[Feed[Any]] = [self._room] if self._room else [*self._rankings.values()]
-        return next((feed for feed in feeds if feed.value is None), None)
+        feeds: list[Feed[Any] | None] = [self.room, None if self.tournament else self._tournament]
+        return next((feed for feed in (*feeds, *self._rankings.values()) if feed and feed.value is None), None)
 
-    def board(self, now_ms: float) -> Board | None:
-        if self._room and self._room.value:
-            return _tally(self._room.value)
-        tables = [feed.value for feed in self._rankings.values() if feed.value and feed.value.players]
-        if not tables:
-            return None
-        self._featured_at = self._featured_at or now_ms
-        table = tables[int((now_ms - self._featured_at) / _TURN_MS) % len(tables)]
-        lines = zip(table.players, wording.listed(table.players), strict=True)
-        return Board(
-            f"Rankings · {wording.title(table.game)}", [BoardRow(name, wording.rating(p), p.rank) for p, name in lines]
-        )
+    @property
+    def pages(self) -> int:
+        """How many it takes to show the first board."""
+        return self._all_boards()[0].pages
+
+    def status(self, now_ms: float) -> str:
+        if self.info.failure or (self._tournament and self._tournament.failure and self.tournament):
+            return f"Waiting for the server at {self._address}"
+        if self.tournament:
+            return str(general_outlook(self.tournament, now_ms - self._heard_ms))
+        if self.room and self.room.value and self.room.value.winner:
+            return f"{wording.listed([self.room.value.winner], self.room.value.members)[0]} wins the race"
+        return "Waiting for the next match"
+
+    def board(self, shown_ms: float) -> tuple[Board, int]:
+        """Each board and each of its pages in turn."""
+        turns = [(board, page) for board in self._all_boards() for page in range(board.pages)]
+        lengths = [PAGE_MS if board.pages > 1 else BOARD_MS for board, _ in turns]
+        if self.tournament and self.tournament.state == "finished":
+            lengths[0] = _PODIUM_MS
+        shown_ms %= sum(lengths)
+        return next(turn for index, turn in enumerate(turns, 1) if shown_ms < sum(lengths[:index]))
 
     def feature(self, game: str) -> None:
         """Begin the next round of rankings with this game's, fetched afresh."""
         self._rankings = dict(sorted(self._rankings.items(), key=lambda entry: entry[0] != game))
-        self._featured_at = None
         for feed in self._rankings.values():
             feed.reload()
 
     def update(self, now_ms: float) -> None:
-        self.info.update(now_ms)
-        for feed in () if self._room else self._rankings.values():
+        for feed in filter(None, (self.info, self.room, self._tournament, *self._rankings.values())):
             feed.update(now_ms)
+        if self._tournament and (latest := self._tournament.value) and latest is not self.tournament:
+            self.tournament, self._heard_ms, self._boards = latest, now_ms, []
+
+    @property
+    def _shared_address(self) -> Address:
+        """The server's own word for it, since this screen may have dialled loopback."""
+        return links.shareable(self._address, self.info.value) if self.info.value else self._address
+
+    def _all_boards(self) -> list[Board]:
+        if self.tournament:
+            # While it runs, a knockout's table would only take time from its bracket.
+            self._boards = self._boards or boards_of(self.tournament, None)[: None if self.tournament.over else 1]
+            return self._boards
+        if self.room and self.room.value:
+            return [_tally(self.room.value)]
+        tables = [feed.value for feed in self._rankings.values() if feed.value and feed.value.players]
+        return [*map(_rankings, tables)] or [_NO_RANKINGS]
 
 
-def _tally(room: RoomView) -> Board:
-    members = sorted(room.members, key=lambda member: -member.wins)
-    lines = [
-        BoardRow(name, str(member.wins), leads=0 < member.wins == members[0].wins, state=_state(member))
+def _rankings(rankings: Rankings) -> Table:
+    lines = zip(rankings.players, wording.listed(rankings.players), strict=True)
+    rows = [TableRow(player.rank, name, wording.rating(player)) for player, name in lines]
+    return Table(f"Rankings · {wording.title(rankings.game)}", "Rating", rows)
+
+
+def _tally(room: RoomView) -> Table:
+    def figure(member: Member) -> int:
+        return member.points if room.by_place else member.wins
+
+    members = sorted(room.members, key=figure, reverse=True)
+    rows = [
+        TableRow(
+            1 + sum(figure(other) > figure(member) for other in members) if figure(members[0]) else None,
+            name,
+            str(figure(member)),
+            "away" if member.away else "ready" if member.ready else "" if member.seated else "watching",
+            faded=member.away,
+        )
         for member, name in zip(members, wording.listed(members), strict=True)
     ]
-    return Board(f"Wins · next: {wording.title(room.game)}", lines[:ROWS])
-
-
-def _state(member: Member) -> str:
-    return "away" if member.away else "ready" if member.ready else "" if member.seated else "watching"
+    return Table(f"Next: {wording.title(room.game)}", "Points" if room.by_place else "Wins", rows)

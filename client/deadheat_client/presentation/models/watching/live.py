@@ -9,14 +9,18 @@ from deadheat_client.address import Address
 from deadheat_client.presentation import theme, wording
 from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.models.model import App, Model
+from deadheat_client.presentation.models.watching.director import tournament_route
 from deadheat_client.presentation.models.watching.spectate import SpectateModel
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import counted
 from deadheat_protocol.api import LiveMatch, RoomView
-from deadheat_protocol.names import clean_code, shown_names
+from deadheat_protocol.names import CODE_LENGTH, clean_code, code_letters, printable, shown_names
+from deadheat_protocol.tournament_words import progress
+from deadheat_protocol.tournaments import Tournament, Tournaments, clean_tournament_code
 
 _POLL_MS = 1500
+_TOURNAMENTS_POLL_MS = 5000
 
 
 class LiveRow(NamedTuple):
@@ -37,7 +41,7 @@ class RoomRow(NamedTuple):
 
 
 class LiveModel(Model):
-    title, matches_heading, rooms_heading = "Watch", "Live now, best first", "Follow a room"
+    title, matches_heading, rooms_heading = "Watch", "Live now, best first", "Follow a room or tournament"
     no_matches = "Nobody is playing just now.\nMatches appear here as they start, or go back and start one."
     no_rooms = "No open rooms. A locked room is watched by its code."
 
@@ -45,6 +49,8 @@ class LiveModel(Model):
         super().__init__(app)
         self.address = address
         self.live = Feed.of(self, "the live matches", address, routes.live, _POLL_MS)
+        route = partial(routes.json_route, Tournaments, "tournaments")
+        self._tournaments = Feed.of(self, "the tournaments", address, route, _TOURNAMENTS_POLL_MS)
         self._rooms = Feed.of(self, "the rooms", address, routes.rooms, _POLL_MS)
 
     @property
@@ -53,17 +59,44 @@ class LiveModel(Model):
 
     @property
     def rooms(self) -> list[RoomRow]:
-        return list(map(self._room_row, self._rooms.value.rooms if self._rooms.value else ()))
+        """Tournaments in progress come first."""
+        tournaments = self._tournaments.value.tournaments if self._tournaments.value else ()
+        rows = [self._tournament_row(tournament) for tournament in tournaments if not tournament.over]
+        return [*rows, *map(self._room_row, self._rooms.value.rooms if self._rooms.value else ())]
 
     def watch_room(self, typed: str) -> None:
-        self.app.push(SpectateModel(self.app, self.address, room=clean_code(typed)))
+        self._follow(typed, tv=False)
 
     def start_tv(self, typed_room: str = "") -> None:
-        self.app.push(SpectateModel(self.app, self.address, room=typed_room.strip() or None, tv=True))
+        if typed_room.strip():
+            self._follow(typed_room, tv=True)
+        else:
+            self.app.push(SpectateModel(self.app, self.address, tv=True))
 
     def update(self, now_ms: float) -> None:
         self.live.update(now_ms)
         self._rooms.update(now_ms)
+        if self.on_top:
+            self._tournaments.update(now_ms)
+
+    def _follow(self, typed: str, *, tv: bool) -> None:
+        """Rooms and tournaments have codes alike, and only the server knows which this is."""
+        code = clean_tournament_code(typed) if len(code_letters(typed)) > CODE_LENGTH else clean_code(typed)
+
+        def as_tournament(_: Tournament) -> None:
+            self.app.push(SpectateModel(self.app, self.address, tv=tv, tournament=code))
+
+        def as_room(_: str) -> None:
+            self.app.push(SpectateModel(self.app, self.address, room=code, tv=tv))
+
+        if any(room.code == code for room in (self._rooms.value.rooms if self._rooms.value else ())):
+            as_room(code)
+        else:
+            self.fetch(self.address, tournament_route(code), as_tournament, as_room)
+
+    def _tournament_row(self, tournament: Tournament) -> RoomRow:
+        watch = self.opener(SpectateModel, self.address, tournament=tournament.tournament)
+        return RoomRow(tournament.tournament, printable(tournament.title), progress(tournament), watch)
 
     def _match_row(self, match: LiveMatch) -> LiveRow:
         players, names = match.players, shown_names(match.players)

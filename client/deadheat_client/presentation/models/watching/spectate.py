@@ -1,47 +1,61 @@
-"""Watching one match, a room or whatever is best, with no log-in. TV mode is this, left to run by itself."""
+"""Watching a match, a room, a tournament or whatever is best, with no log-in. TV mode is this, left to itself."""
 
 from collections import deque
-from functools import partial
 
-from deadheat_client import routes
+from deadheat_client import links, routes
 from deadheat_client.address import Address
+from deadheat_client.presentation.boards import scenes
 from deadheat_client.presentation.models.dialogs import Confirm
 from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.models.match.live import LiveMatchModel
+from deadheat_client.presentation.models.match.photo_finish import PhotoFinishModel
 from deadheat_client.presentation.models.match.rematch import tally
 from deadheat_client.presentation.models.match.result import ResultModel
 from deadheat_client.presentation.models.model import App
-from deadheat_client.presentation.models.watching.intermission import IntermissionModel
+from deadheat_client.presentation.models.watching.director import STILL_MS, Director, closest
+from deadheat_client.presentation.models.watching.intermission import FOLLOW_MS, IntermissionModel
 from deadheat_client.presentation.models.watching.replays import OpenReplayModel
+from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.wording import sentence
 from deadheat_protocol.names import clean_code
+from deadheat_protocol.tournament_words import fixture_name
+from deadheat_protocol.tournaments import clean_tournament_code
 
 RESULT_MS = 8000
-"""How long a result stays up before the best live match, or TV mode's intermission, takes its place."""
+"""How long a result stays up before the best live match takes its place, where there is no director."""
 
-_POLL_MS = 700
 _TV_BUTTONS_MS = 4000
 
 
 class SpectateModel(LiveMatchModel):
-    """With no `match`, it shows the `intermission`."""
+    """With no `match`, it shows the `intermission`. TV mode and a tournament are `directed`."""
 
     waiting_for = "Joining the match"
 
     def __init__(
-        self, app: App, address: Address, match: str | None = None, room: str | None = None, tv: bool = False
+        self,
+        app: App,
+        address: Address,
+        match: str | None = None,
+        room: str | None = None,
+        tv: bool = False,
+        tournament: str | None = None,
     ) -> None:
-        code = room and clean_code(room)
+        room, tournament = room and clean_code(room), tournament and clean_tournament_code(tournament)
         super().__init__(app, app.platform.connect(address, None), address)
-        self.tv = tv
+        self.tv, self.directed = tv, tv or bool(tournament)
+        self.director = Director()
+        self.director.cut_to("board", self.platform.now_ms(), pages=0)
+        self.intermission = IntermissionModel(self, address, room, tournament)
         self._only = None if tv else match
         """The one match to watch, if it is not to move on from it."""
-        self._room = Feed.of(self, f"room {code}", address, partial(routes.room, code), _POLL_MS) if code else None
-        self._live = Feed.of(self, "the live matches", address, routes.live, _POLL_MS)
-        self.intermission = IntermissionModel(self, address, code, self._room)
+        self._live = Feed.of(self, "the live matches", address, routes.live, FOLLOW_MS)
+        self._photo: PhotoFinishModel | None = None
+        self._rolled = False
+        self._fixture_name = ""
         # A match stays listed for a moment after its end, and one that cannot be shown stays to its end.
         self._seen: deque[str] = deque(maxlen=32)
-        self._reported_at = self._stirred_at = 0.0
+        self._stirred_at = 0.0
         if tv:
             self.sound.mute_this_window()
         if match:
@@ -49,8 +63,46 @@ class SpectateModel(LiveMatchModel):
 
     @property
     def line(self) -> str:
-        room = self._room and self._room.value
+        room = self.intermission.room and self.intermission.room.value
         return tally(room) if room else "" if self._only else "The next match follows by itself"
+
+    @property
+    def caption(self) -> str:
+        """Under a match that nobody attends to."""
+        return self._fixture_name or self.intermission.invitation
+
+    @property
+    def shows_scene(self) -> bool:
+        """Whether `paint_scene` is all there is to see."""
+        return self.match is None or (self.directed and self.frame is None)
+
+    @property
+    def scene_moves(self) -> bool:
+        return self._photo is not None and self._photo.playhead_ms is not None
+
+    @property
+    def page(self) -> str | None:
+        """The path on its server of the page that shows the same."""
+        if self._only:
+            return links.match(self.address, self._only).removeprefix(self.address.http_url)
+        code = self.intermission.code
+        following = (code, None) if self.intermission.room else (None, code)
+        return links.tv(self.address, *following).removeprefix(self.address.http_url) if self.directed else None
+
+    def describe_scene(self, now_ms: float) -> str:
+        """For someone who cannot see it."""
+        if self.report:
+            return f"{self.report.headline[0]}. {self.intermission.invitation}"
+        return f"{self.intermission.title}. {self.intermission.status(now_ms)} {self.intermission.invitation}"
+
+    def paint_scene(self, stage: Stage, now_ms: float) -> None:
+        stage.backdrop()
+        if self._photo:
+            scenes.draw_photo(stage, self._photo, self.intermission.invitation)
+        elif self.report:
+            scenes.draw_result(stage, self.report, self._fixture_name, self.intermission.invitation)
+        else:
+            scenes.draw_board(stage, self.intermission, self.director.shown_ms(now_ms), now_ms)
 
     def stir(self, now_ms: float) -> None:
         """Someone has moved the pointer or pressed a key."""
@@ -62,20 +114,20 @@ class SpectateModel(LiveMatchModel):
 
     def update(self, now_ms: float) -> None:
         super().update(now_ms)
-        if self._only or self not in self.app.models or (self.match and not self.report):
+        if self._only or self not in self.app.models:
             return
-        resting = self.report is not None and now_ms - self._reported_at < RESULT_MS
-        if self.report and self.tv and not resting:
-            self._drop()
-        if self.tv or not self.report:
-            self.intermission.update(now_ms)
-        (self._room or self._live).update(now_ms)
-        upcoming = next((match for match in self._candidates() if match not in self._seen), None)
-        if upcoming and self.on_top and (self._room or not resting):
-            self._watch(upcoming)
+        intermission, director = self.intermission, self.director
+        if director.scene != "match" or intermission.tournament or intermission.info.value is None:
+            intermission.update(now_ms)
+        if director.scene == "match":
+            self._cut_to_closer(now_ms)
+        elif self.directed and director.scene != "board":
+            self._dwell(now_ms)
+        elif self.on_top:
+            self._find_match(now_ms)
 
     def reported(self, report: ResultModel, now_ms: float) -> None:
-        self._reported_at = now_ms
+        self.director.cut_to("result", now_ms)
         self.intermission.feature(report.result.game)
 
     def give_up(self, reason: str) -> None:
@@ -83,7 +135,7 @@ class SpectateModel(LiveMatchModel):
             # It may be tried again, in case only the link was at fault.
             if self.match and self.match.phase == "lost" and self.match.begin:
                 self._seen.pop()
-            self._drop()
+            self._drop(pages=0)
             return
         self.close()
         detail = f"{sentence(reason).rstrip('.')}. If it has ended, it has a replay."
@@ -96,22 +148,69 @@ class SpectateModel(LiveMatchModel):
         if self.tv:
             self.sound.follow_profile()
 
-    def _candidates(self) -> list[str]:
-        if self._room:
-            return [self._room.value.match] if self._room.value and self._room.value.match else []
-        return [match.match for match in self._live.value.matches] if self._live.value else []
+    def _cut_to_closer(self, now_ms: float) -> None:
+        tournament = self.intermission.tournament
+        if not (tournament and self.match and not self.match.over and self.on_top):
+            return
+        if (closer := self.director.closer_than(self.match.id, tournament, now_ms)) and closer not in self._seen:
+            self._seen.pop()
+            self._watch(closer)
+
+    def _dwell(self, now_ms: float) -> None:
+        """Go from the result to its closest call, if it has one, and then to the board."""
+        director, recording = self.director, self.report and self.report.recording.value
+        if self._photo:
+            if director.shown_ms(now_ms) >= STILL_MS and not self._rolled:
+                self._rolled = True
+                self._photo.toggle_slow_motion()
+            self._photo.update(now_ms)
+            if self.scene_moves:
+                self.refresh_ms = 1000 / self.profile.preferences.frame_cap
+        if not director.has_had_its_time(now_ms):
+            return
+        if director.scene == "result" and recording and recording.run.story.calls:
+            self._photo, self._rolled = PhotoFinishModel(self.app, recording), False
+            director.cut_to("photo", now_ms)
+        else:
+            self._drop(self.intermission.pages)
+
+    def _find_match(self, now_ms: float) -> None:
+        room, tournament = self.intermission.room, self.intermission.tournament
+        if tournament:
+            best = closest([match for match in tournament.live if match.match not in self._seen], tournament)
+            candidates = [best.match] if best else []
+        elif room:
+            candidates = [room.value.match] if room.value and room.value.match else []
+        elif self.intermission.code:
+            return
+        else:
+            self._live.update(now_ms)
+            candidates = [match.match for match in self._live.value.matches] if self._live.value else []
+        if self.directed:
+            due = self.director.has_had_its_time(now_ms)
+        else:
+            # Someone who follows a room has come for its matches, and would not miss the start of one.
+            due = bool(room) or self.report is None or self.director.shown_ms(now_ms) >= RESULT_MS
+        if due and (upcoming := next((match for match in candidates if match not in self._seen), None)):
+            self._watch(upcoming)
 
     def _watch(self, match_id: str) -> None:
+        now_ms, tournament = self.platform.now_ms(), self.intermission.tournament
         self._seen.append(match_id)
         self._live.reload()
+        self.director.cut_to("match", now_ms)
+        if tournament:
+            self._fixture_name = next(
+                (fixture_name(tournament, f) for f in tournament.fixtures if f.live == match_id), ""
+            )
         with self.online.session() as session:
-            session.watch(match_id, self.platform.now_ms())
+            session.watch(match_id, now_ms)
             match = session.match
         self.follow(match)
 
-    def _drop(self) -> None:
+    def _drop(self, pages: int) -> None:
         with self.online.session() as session:
             session.dismiss_match()
-        if self._room:
-            self._room.reload()
+        self._photo = None
+        self.director.cut_to("board", self.platform.now_ms(), pages=pages)
         self.follow(None)

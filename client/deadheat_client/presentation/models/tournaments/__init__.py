@@ -1,0 +1,1 @@
+"""Tournaments: finding one, making one, playing in one and organising one."""

@@ -1,0 +1,102 @@
+"""A tournament as its table, its bracket and its podium. `you` is a player's id, or None for a spectator."""
+
+from deadheat_client.presentation import wording
+from deadheat_client.presentation.boards.bracket import Bracket, Round, Side, Tie
+from deadheat_client.presentation.boards.podium import Podium
+from deadheat_client.presentation.boards.table import Table, TableRow
+from deadheat_client.presentation.wording import Name, counted
+from deadheat_protocol.tournament_shape import final_size
+from deadheat_protocol.tournament_words import round_name
+from deadheat_protocol.tournaments import Fixture, Standing, Tournament
+
+Board = Table | Bracket | Podium
+
+
+def boards_of(tournament: Tournament, you: str | None) -> list[Board]:
+    """The one that matters most just now comes first."""
+    table = _table(tournament, you)
+    boards: list[Board] = [table]
+    if tournament.format == "knockout" and tournament.fixtures:
+        boards.insert(0, _bracket(tournament, you))
+    if tournament.state == "finished":
+        unit = "point" if tournament.format == "heats" else "win"
+        top = [row._replace(note=counted(int(row.figure), unit)) for row in table.rows if (row.place or 0) <= 3]
+        boards.insert(0, Podium("Podium", top))
+    return boards
+
+
+def names_of(tournament: Tournament) -> dict[str, Name]:
+    return {name.id: name for name in wording.listed(tournament.standings)}
+
+
+def this_round(tournament: Tournament) -> list[Fixture]:
+    return [fixture for fixture in tournament.fixtures if fixture.round == tournament.round]
+
+
+def between_rounds(tournament: Tournament) -> bool:
+    return all(fixture.state not in ("waiting", "live") for fixture in this_round(tournament))
+
+
+def finalists(tournament: Tournament) -> list[str | None]:
+    """Who plays the final of heats, or would if it began now."""
+    if tournament.format != "heats" or tournament.state != "running" or not tournament.matches:
+        return []
+    if tournament.round == tournament.rounds:
+        return [*tournament.fixtures[-1].players]
+    present: list[str | None] = [standing.id for standing in tournament.standings if standing.attendance == "here"]
+    return present[: final_size(len(present))]
+
+
+def _table(tournament: Tournament, you: str | None) -> Table:
+    names, standings, leading = names_of(tournament), tournament.standings, finalists(tournament)
+    gains = {
+        player: f"+{score}"
+        for heat in this_round(tournament)
+        if heat.kind == "heat" and heat.state == "played"
+        for player, score in zip(heat.players, heat.scores, strict=False)
+    }
+    ranked = bool(tournament.matches) or tournament.state == "finished"
+
+    def row(standing: Standing) -> TableRow:
+        here = standing.attendance == "here"
+        return TableRow(
+            standing.place if ranked else None,
+            names[standing.id],
+            str(standing.points) if ranked else "",
+            gains.get(standing.id, "") if here else standing.attendance,
+            you=standing.id == you,
+            lit=standing.id in leading,
+            faded=not here,
+        )
+
+    heading = "Table" if ranked else f"{len(standings)} entered"
+    figures = ("Points" if tournament.format == "heats" else "Wins") if ranked else ""
+    return Table(heading, figures, list(map(row, standings)), "Nobody has entered yet.")
+
+
+def _bracket(tournament: Tournament, you: str | None) -> Bracket:
+    names = names_of(tournament)
+
+    def tie(fixture: Fixture) -> Tie:
+        scored, bye = bool(fixture.matches) or fixture.state == "live", fixture.state == "bye"
+        sides = [
+            Side(
+                names.get(player or ""),
+                str(wins) if scored else "w/o" if fixture.state == "awarded" and place == 1 else "",
+                won=place == 1 and not bye,
+                lost=place == 2,
+                you=player is not None and player == you,
+            )
+            for player, wins, place in zip(fixture.players, fixture.scores, fixture.places, strict=False)
+        ]
+        return Tie(sides, fixture.state == "live", bye)
+
+    ties: dict[int, list[Tie]] = {}
+    third = None
+    for fixture in tournament.fixtures:
+        if fixture.kind == "third":
+            third = Round("Third place", [tie(fixture)])
+        else:
+            ties.setdefault(fixture.round, []).append(tie(fixture))
+    rounds = [Round(round_name(tournament, number), each) for number, each in ties.items()]
+    return Bracket("Bracket", rounds, third, min(tournament.round + between_rounds(tournament), len(rounds)) - 1)

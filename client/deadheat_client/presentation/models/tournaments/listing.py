@@ -1,0 +1,95 @@
+"""The way from the lobby to a tournament: the server's list, a code, or a new one."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from deadheat_client import routes
+from deadheat_client.presentation import icons, wording
+from deadheat_client.presentation.models.feed import Feed
+from deadheat_client.presentation.models.lobby_part import LobbyPart
+from deadheat_client.presentation.models.model import Action, App, Model
+from deadheat_client.presentation.models.tournaments.making import MakingModel
+from deadheat_client.presentation.models.tournaments.participation import Participation
+from deadheat_client.presentation.models.tournaments.tournament import TournamentModel
+from deadheat_protocol.names import printable
+from deadheat_protocol.tournament_words import progress
+from deadheat_protocol.tournaments import Tournament, TournamentReminder, Tournaments, clean_tournament_code
+
+_POLL_MS = 4000
+
+
+class TournamentRow(NamedTuple):
+    code: str
+    title: str
+    detail: str
+    inviting: bool
+    open: Callable[[], None]
+
+
+class TournamentsPart(LobbyPart):
+    """It also takes someone who logs in afresh back to the tournament that awaits them."""
+
+    icon = icons.CROWN
+    latest: str | None = None
+    """The code last opened, since an unlisted tournament is found by nothing else."""
+
+    @property
+    def action(self) -> Action:
+        return Action("Tournaments", self.lobby.opener(ListingModel, self))
+
+    @property
+    def home(self) -> TournamentModel | None:
+        return next((model for model in self.app.models if isinstance(model, TournamentModel)), None)
+
+    def match_model(self) -> Model | None:
+        return self.home.match_model() if self.home else None
+
+    def open(self, typed_code: str, *, enter: bool = False) -> None:
+        code = clean_tournament_code(typed_code)
+        self.app.pop_to(self.lobby)
+        part = Participation(self.visit)
+        part.follow(code)
+        if enter:
+            part.enter()
+        self.show(part)
+
+    def show(self, part: Participation) -> None:
+        self.latest = part.code
+        self.app.pop_to(self.lobby)
+        self.app.push(TournamentModel(self.app, part))
+
+    def update(self, now_ms: float) -> None:
+        if self.latest is None and self.lobby.on_top and (reminder := self.visit.latest(TournamentReminder)):
+            status = self.visit.now.status
+            if not (status.queued or status.room or status.offer):
+                self.open(reminder.code)
+
+
+class ListingModel(Model):
+    title, heading, hint = "Tournaments", "On this server", "Tournament code"
+    empty = "None is listed. Make one, or type the code of a friend's."
+
+    def __init__(self, app: App, opener: TournamentsPart) -> None:
+        super().__init__(app)
+        visit = opener.visit
+        route = partial(routes.json_route, Tournaments, "tournaments")
+        self.listed = Feed.of(self, "the tournaments", visit.address, route, _POLL_MS)
+        self.make = Action("New tournament", self.opener(MakingModel, visit, opener.show))
+        self.open = opener.open
+        self.resume = Action(f"Back to {opener.latest}", partial(opener.open, opener.latest)) if opener.latest else None
+
+    @property
+    def rows(self) -> list[TournamentRow]:
+        return list(map(self._row, self.listed.value.tournaments if self.listed.value else ()))
+
+    def update(self, now_ms: float) -> None:
+        if self.on_top:
+            self.listed.update(now_ms)
+
+    def _row(self, tournament: Tournament) -> TournamentRow:
+        code, entered = tournament.tournament, wording.counted(len(tournament.standings), "player")
+        detail = f"{tournament.format.title()} · {entered} · {progress(tournament)}"
+        return TournamentRow(
+            code, printable(tournament.title), detail, tournament.takes_entries, partial(self.open, code)
+        )

@@ -1,0 +1,99 @@
+"""TV mode as a director."""
+
+from itertools import groupby
+
+import pytest
+from msgspec.structs import replace
+
+from deadheat_client.presentation.boards.podium import Podium
+from deadheat_client.presentation.models.watching import director
+from deadheat_client.presentation.models.watching.spectate import SpectateModel
+from deadheat_protocol.api import Live, LiveMatch, LivePlayer, ServerInfo
+from tests.rigs.models import ADDRESS, Player
+from tests.rigs.tournaments import Hall
+
+INFO = ServerInfo("id", "Den", 1, (), 0, (), ("192.168.1.20:7457",), public=True)
+
+
+class Routes(dict):
+    """The routes that TV mode reads, answered from the simulated server."""
+
+    def __init__(self, hall):
+        self.hall = hall
+
+    def get(self, path):
+        hall, now_ms = self.hall, int(self.hall.world.now_ms)
+        match path.split("/")[2:]:
+            case ["server"]:
+                return INFO
+            case ["live"]:
+                return hall.host.lobby.placements.live()
+            case ["rooms", code]:
+                return hall.host.lobby.rooms.find(code, "", now_ms).view(now_ms)
+            case ["tournaments", _]:
+                return hall.view
+            case ["matches", match, "replay"]:
+                return next(record.replay for record in hall.host.records if record.result.match == match)
+
+
+def tv(hall, **following):
+    screen = Player(hall)
+    screen.platform.answers = Routes(hall)
+    return screen.open(SpectateModel, ADDRESS, tv=True, **following)
+
+
+def scenes(hall, model, seconds):
+    """Each scene in turn, and its length."""
+    seen = [hall.run(100) or model.director.scene for _ in range(10 * seconds)]
+    return [(scene, 100 * len(list(run))) for scene, run in groupby(seen)]
+
+
+@pytest.mark.parametrize("in_a_room", [True, False])
+def test_each_result_and_the_table_get_their_time_although_the_next_match_starts_at_once(in_a_room):
+    hall = Hall(match_seconds=25)
+    first = hall.arrive(bot=True).play_as_bot("hard", matches=0, room="new" if in_a_room else None)
+    hall.run(500)
+    hall.arrive(bot=True).play_as_bot("hard", seed=2, matches=0, room=first.pilot.room_code)
+    shown = scenes(hall, tv(hall, room=first.pilot.room_code), 70)
+    first_result = [scene for scene, _ in shown].index("result")
+    assert shown[first_result:][:3] == [
+        ("result", pytest.approx(director.RESULT_MS, abs=200)),
+        ("photo", pytest.approx(director.PHOTO_MS, abs=200)),
+        ("board", pytest.approx(director.BOARD_MS, abs=200)),
+    ]
+    assert shown[first_result + 3][0] == "match"
+
+
+def test_it_follows_a_tournament_from_its_qr_code_to_its_podium():
+    hall = Hall(match_seconds=10).create(rounds=1, pause_s=20)
+    hall.organise("add_bots", "hard", 12)
+    model = tv(hall, tournament=hall.code)
+    hall.run(500)
+    board, _ = model.intermission.board(0)
+    assert (model.intermission.link, len(board.rows)) == (f"http://192.168.1.20:7457/tournaments/{hall.code}", 12)
+    hall.organise("start")
+    assert [scene for scene, _ in scenes(hall, model, 80)] == ["board", *["match", "result", "photo", "board"] * 2]
+    assert isinstance(model.intermission.board(0)[0], Podium)
+    assert model.intermission.status(0) == f"{hall.view.standings[0].name} wins"
+
+
+def test_every_one_of_64_names_has_its_turn():
+    hall = Hall().create("knockout", pause_s=60)
+    hall.organise("add_bots", "easy", 64)
+    model = tv(hall, tournament=hall.code)
+    hall.run(1000)
+    assert [model.intermission.board(ms)[1] for ms in range(0, 16_000, director.PAGE_MS)] == [0, 1, 2, 0]
+
+
+def live(match, *scores):
+    return LiveMatch(match, "groove", tuple(LivePlayer(f"p{n}", "p", score) for n, score in enumerate(scores)), 0)
+
+
+def test_it_cuts_to_a_closer_match_only_when_this_one_is_decided_and_has_had_its_time():
+    tournament, cutter = Hall().create().view, director.Director()
+    matches = Live((live("rout", 900, 300), live("tight", 500, 100, 495), live("open", 500, 450))).matches
+    tournament = replace(tournament, live=matches)
+    cutter.cut_to("match", 0)
+    assert director.closest(matches, tournament).match == "tight"
+    cuts = [cutter.closer_than(*shown) for shown in [("rout", tournament, 5000), ("open", tournament, 20_000)]]
+    assert (cuts, cutter.closer_than("rout", tournament, 20_000)) == ([None, None], "tight")
