@@ -8,6 +8,9 @@ from msgspec.structs import replace
 
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.match.frame import frame_at
+from deadheat_client.presentation.match.stills import draw_film
+from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.views.view import EFFECT_MS, Press, Scene
 from deadheat_client.window import text
@@ -16,6 +19,7 @@ from deadheat_protocol import CATALOG, SETTLE_MS, Move, Setup
 from deadheat_protocol.games.breakpoint import Click, dot_at
 from deadheat_protocol.games.groove import Strike
 from deadheat_protocol.games.pendulum import Tap
+from deadheat_protocol.results import Player
 from deadheat_protocol.timeline import NEVER, Timeline
 from tests.rigs.bouts import mixed_bots, play
 
@@ -182,6 +186,70 @@ def test_overturned_first_place_says_so_and_nothing_else_moves(written):
 def test_breakpoint_message_lasts_a_second_and_a_half(written):
     timeline = timeline_of("breakpoint", 1, Move(100, 0, 1, Click(0, 0, 0)))
     assert ["MISS!" in written("breakpoint", scene_at(timeline, ms)) for ms in (100, 1599, 1600)] == [True, True, False]
+
+
+@pytest.mark.parametrize("rect", [RECT, Rect(0, 0, 390, 740)], ids=["wide", "upright"])
+@pytest.mark.parametrize(("seats", "seat"), [(1, 0), (2, 1), (8, 3), (8, None)])
+def test_no_word_lies_in_breakpoints_arena_or_has_the_dots_colour(monkeypatch, rect, seats, seat):
+    view, (timeline, bout), words = VIEWS["breakpoint"], played("breakpoint", seats), []
+    painter, write = SurfacePainter(pygame.Surface(rect[2:])), SurfacePainter.text
+
+    def note(self, string, at, size, colour, *rest, **options):
+        words.append((pygame.Rect(write(self, string, at, size, colour, *rest, **options)), colour))
+
+    monkeypatch.setattr(SurfacePainter, "text", note)
+    for ms in {(verdict.kind, verdict.seat): verdict.at_ms + 60 for verdict in bout.verdicts}.values():
+        view.paint(painter, rect, scene_at(timeline, ms, seat, names=["W" * 20] * seats))
+    arena = pygame.Rect(view.pointing_area(rect, seats))
+    assert words
+    assert [box for box, colour in words if box.colliderect(arena) or colour == theme.CYAN] == []
+
+
+def test_opponents_clicks_leave_no_mark_in_a_players_arena():
+    calm, clicked = timeline_of("breakpoint", 8), timeline_of("breakpoint", 8)
+    at_ms = calm.at(0).state.round.lit_ms + 250
+    clicked.add(click_on_dot(calm, at_ms, seat=0))
+    arena = VIEWS["breakpoint"].pointing_area(RECT, 8)
+    pictures = [picture("breakpoint", scene_at(each, at_ms + 100, 1)).subsurface(arena) for each in (calm, clicked)]
+    assert len({pygame.image.tobytes(each, "RGB") for each in pictures}) == 1
+
+
+@pytest.mark.parametrize("gap_ms", [4, 200])
+def test_photo_finish_magnifies_the_clicks_and_the_dot_wherever_the_pointers_were(gap_ms):
+    timeline, players = timeline_of("breakpoint", 2), (Player("a", "a", False), Player("b", "b", False))
+    at_ms = timeline.at(0).state.round.lit_ms + 200
+    for seat in (0, 1):
+        timeline.add(click_on_dot(timeline, at_ms + seat * gap_ms, seat))
+    painter, loupe = SurfacePainter(pygame.Surface((1280, 720))), []
+
+    def scaled(box, width, height, draw, **_):
+        loupe.append(pygame.Surface((width, height)))
+        draw(SurfacePainter(loupe[0]))
+
+    painter.scaled = scaled
+    frame = frame_at(timeline, at_ms + gap_ms, players, tracks=[bytes([9, 9]) * 100] * 2)
+    draw_film(Stage(painter), Rect(40, 40, 720, 460), [frame], [0, 1])
+    for colour in (theme.WHITE, *theme.SEAT_COLOURS[:2]):
+        assert pygame.mask.from_threshold(loupe[0], colour, (6, 6, 6)).count() > 10
+
+
+def test_versus_pips_tell_a_hit_from_a_miss_from_no_tap_and_claim_nothing_unseen():
+    timeline, ms = timeline_of("pendulum", 2), 0
+    for number, error_ms in enumerate([5, 400, None, -5]):
+        state = timeline.at(ms).state
+        if error_ms is not None:
+            timeline.add(Move(state.stage.crossing_ms(1) + error_ms, 0, number, Tap()))
+        timeline.add(Move(state.stage.crossing_ms(1), 1, number, Tap()))
+        ms = state.stage_ends_ms
+    timeline.seal(ms)
+
+    def pips(remembered):
+        drawn = picture("pendulum", scene_at(timeline, ms + 100, remembered=remembered))
+        return [pytest.approx(drawn.get_at((358 + 36 * index, 25))[:3], abs=8) for index in range(6)]
+
+    green, red, grey = theme.GREEN, theme.RED, theme.MUTED
+    assert pips(timeline.at(ms, since_ms=0).verdicts) == [green, red, red, green, theme.GOLD, theme.LINE]
+    assert pips(()) == [grey, grey, grey, green, theme.GOLD, theme.LINE]
 
 
 def test_reduced_flashing_removes_the_arena_flash_and_the_beat_rings():

@@ -15,7 +15,9 @@ _HOLE_PITCH = 30
 _MS_A_HOLE = 40
 
 _LOUPE_RADIUS = 112
-_LOUPE_ZOOM = 4
+_LOUPE_POWERS = (4, 3, 2, 1)
+_LOUPE_MARGIN = 14
+"""Room for the target around its centre."""
 _WIDEST_ZOOM_PX = 3200
 
 
@@ -57,19 +59,21 @@ def _draw_plate(stage: Stage, centre: tuple[float, float], label: str, seat: int
 
 
 def _draw_loupe(stage: Stage, picture: Rect, frame: Frame) -> None:
-    """Where aim decides, the pointers are a few pixels apart: show them magnified, away from the action."""
-    aims = [aim for aim in frame.pointers if aim]
+    """Where aim decides, the clicks are a few pixels apart: show them magnified, away from the action."""
+    aims = frame.view.aimed_at(picture.move_to(x=0, y=0), frame.scene(None, {}, reduced_flashing=True))
     if not aims:
         return
-    across, down = (sum(shares) / len(aims) for shares in zip(*aims, strict=True))
-    zoom = min(_LOUPE_ZOOM * stage.scale, _WIDEST_ZOOM_PX / picture.width)
+    middle_x, middle_y = ((min(along) + max(along)) / 2 for along in zip(*aims, strict=True))
+    reach = max(dist(aim, (middle_x, middle_y)) for aim in aims) + _LOUPE_MARGIN
+    # In a few steps, because a picture is kept for each size.
+    power = next((power for power in _LOUPE_POWERS if reach * power <= _LOUPE_RADIUS), _LOUPE_POWERS[-1])
+    zoom = min(power * stage.scale, _WIDEST_ZOOM_PX / picture.width)
     large = Rect(0, 0, int(picture.width * zoom), int(picture.height * zoom))
-    area = frame.view.pointing_area(large, len(frame.players))
-    x, y = area.x + across * area.width, area.y + down * area.height
-    side = round(2 * _LOUPE_RADIUS * zoom / _LOUPE_ZOOM)
-    spot = picture.x + x / zoom, picture.y + y / zoom
-    centre = picture.centerx + (165 if across < 0.5 else -165), picture.centery + 44
-    gap, spot_radius = max(dist(spot, centre), 1), _LOUPE_RADIUS / _LOUPE_ZOOM
+    x, y = middle_x * zoom, middle_y * zoom
+    side = round(2 * _LOUPE_RADIUS * zoom / power)
+    spot = picture.x + middle_x, picture.y + middle_y
+    centre = picture.centerx + (165 if spot[0] < picture.centerx else -165), picture.centery + 44
+    gap, spot_radius = max(dist(spot, centre), 1), _LOUPE_RADIUS / power
     ends = [_between(spot, centre, share) for share in (spot_radius / gap, 1 - _LOUPE_RADIUS / gap)]
     stage.stroke(ends, theme.dim(theme.GOLD, 0.6), 1.4)
     stage.disc(spot, spot_radius, theme.GOLD, 1.4)

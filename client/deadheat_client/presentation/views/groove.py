@@ -62,6 +62,7 @@ class GrooveView(View[State, Strike]):
             "Listen to the drums, and look at the middle of the grid to see all of it.",
             "Never guess. The combo is worth more than any one tile.",
         ),
+        versus_rule="Hit each lit tile before its bar runs out. An unlit one costs your combo.",
     )
 
     def paint(self, painter: Painter, rect: Rect, scene: Scene[State]) -> None:

@@ -5,15 +5,17 @@ from functools import lru_cache
 from itertools import pairwise
 from math import cos, radians, sin
 
+from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation import keys as keyboard
-from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Point, Rect
 from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views.sketch import Sketch, ease_out, fade, name_of, watching_several
 from deadheat_client.presentation.views.view import EFFECT_MS, Cue, Guide, Key, Press, Scene, View
+from deadheat_client.progress.timing import TimingKind
 from deadheat_protocol.games.pendulum import AMPLITUDE, DEGREE, PASSES, STAGES, Mark, State, Tap
 from deadheat_protocol.rules import Verdict
+from deadheat_protocol.story import off_the_mark
 from deadheat_protocol.timeline import NEVER
 
 PERFECT_MS = 15
@@ -30,10 +32,11 @@ _TRAIL_STEP_MS = 30
 
 class PendulumView(View[State, Tap]):
     accent = theme.GOLD
+    remembered_kinds = frozenset(["placed", "stage"])
     keys = (Key("pendulum.tap", "Tap", keyboard.SPACE),)
     guide = Guide(
         tagline="Watch. Wait. One tap.",
-        controls="Click, touch or press the tap key.",
+        controls="Click, touch or press {keys}.",
         solo=(
             "Tap while the bob is in the green zone to clear the stage. There are ten.",
             "A miss shows whether you were early or late, and you try again.",
@@ -49,6 +52,7 @@ class PendulumView(View[State, Tap]):
             "Go for the zone's centre line: later zones are not at the bottom of the swing.",
             "EARLY means wait a little longer next time, whichever way the bob was going.",
         ),
+        versus_rule="You have one tap a stage. Make it as the bob crosses the zone's centre line.",
     )
 
     def paint(self, painter: Painter, rect: Rect, scene: Scene[State]) -> None:
@@ -86,12 +90,14 @@ class PendulumView(View[State, Tap]):
         return state.ends_ms if len(state.seats) > 1 else None
 
     def summary(self, state: State) -> Sequence[tuple[str, str]]:
-        stages = [(f"Stage {number}", _signed(error_ms)) for number, error_ms in enumerate(state.errors_ms, 1)]
+        stages = [(f"Stage {number}", off_the_mark(error_ms)) for number, error_ms in enumerate(state.errors_ms, 1)]
         return [("Taps used", str(state.seats[0].taps)), *stages]
 
+    def timing_kind(self, seats: int) -> TimingKind:
+        return "error"
 
-def _signed(error_ms: int) -> str:
-    return f"{abs(error_ms)} ms {'early' if error_ms < 0 else 'late'}" if error_ms else "dead on"
+    def stages_cleared(self, state: State) -> int:
+        return len(state.errors_ms)
 
 
 class _Swing(Sketch):
@@ -147,16 +153,41 @@ def _draw_progress(sketch: _Swing, scene: Scene[State]) -> None:
     state, stage = scene.state, scene.state.stage
     sketch.text("STAGE", (24, 24), 14, theme.MUTED, "midleft")
     sketch.text(f"{stage.number}/{len(STAGES)}", (24, 54), 34, theme.GOLD, "midleft", glow=True)
-    for index in range(len(STAGES)):
-        done = index < max(stage.number - 1, len(state.errors_ms))
-        colour = theme.GREEN if done else theme.GOLD if index == stage.number - 1 else theme.LINE
-        sketch.bar((sketch.middle - 177 + 36 * index, 96 if sketch.upright else 22, 30, 6), colour)
+    for index, colour in enumerate(_pip_colours(scene)):
+        pip = Rect(sketch.middle - 177 + 36 * index, 96 if sketch.upright else 22, 30, 6)
+        if colour == theme.RED:
+            sketch.painter.shape(icons.CROSS, sketch.point(pip.center), 9 * sketch.scale, colour)
+        else:
+            sketch.bar(pip, colour)
     if len(state.seats) == 1:
         label, value = "TAPS", str(state.seats[0].taps)
     else:
         label, value = "PASSES LEFT", str(max(0, PASSES - stage.pass_at(max(0, scene.now_ms))))
     sketch.text(label, (sketch.width - 24, 24), 14, theme.MUTED, "midright")
     sketch.text(value, (sketch.width - 24, 54), 34, theme.CYAN, "midright", glow=True)
+
+
+def _pip_colours(scene: Scene[State]) -> list[Colour]:
+    """By stage: green if the player hit, red if they missed or never tapped, and grey if that is not known."""
+    state = scene.state
+    past = [theme.GREEN] * len(state.errors_ms) if len(state.seats) == 1 else _versus_pips(scene)
+    playing = [theme.GOLD] * (state.stage.number - len(past))
+    return [*past, *playing, *[theme.LINE] * (len(STAGES) - state.stage.number)]
+
+
+def _versus_pips(scene: Scene[State]) -> list[Colour]:
+    state, verdicts = scene.state, [*scene.remembered, *scene.verdicts]
+    # The last stage is the only one that can be over without another having begun.
+    scored = state.stage.number - (not state.over and state.stage_ends_ms != NEVER)
+    seen = {verdict.detail[0] - 1 for verdict in verdicts if verdict.kind == "stage"} | {state.stage.number}
+    hits = {verdict.id for verdict in verdicts if verdict.kind == "placed" and verdict.detail[2]}
+    pips = []
+    for number in range(1, scored + 1):
+        if scene.seat is None or number not in seen:
+            pips.append(theme.MUTED)
+        else:
+            pips.append(theme.GREEN if f"placed{number}.{scene.seat}" in hits else theme.RED)
+    return pips
 
 
 def _draw_zone(sketch: _Swing, scene: Scene[State]) -> None:
@@ -226,9 +257,9 @@ def _draw_call(sketch: _Swing, scene: Scene[State], mark: Mark) -> None:
     if not mark.hit:
         call, detail, colour = "EARLY" if mark.error_ms < 0 else "LATE", f"by {abs(mark.error_ms)} ms", theme.RED
     elif abs(mark.error_ms) <= PERFECT_MS:
-        call, detail, colour = "PERFECT", _signed(mark.error_ms), theme.GOLD
+        call, detail, colour = "PERFECT", off_the_mark(mark.error_ms), theme.GOLD
     else:
-        call, detail, colour = "HIT", _signed(mark.error_ms), theme.GREEN
+        call, detail, colour = "HIT", off_the_mark(mark.error_ms), theme.GREEN
     sketch.text(call, (sketch.middle, sketch.words_y + 50), 56, colour, glow=True, alpha=alpha)
     sketch.text(detail, (sketch.middle, sketch.words_y + 100), 24, colour, alpha=alpha)
     for verdict in scene.verdicts:
@@ -265,7 +296,7 @@ def _draw_placings(sketch: _Swing, scene: Scene[State]) -> None:
         sketch.seat(verdict.seat, pin, 8, alpha)
         sketch.seat(verdict.seat, (x, y), 8, alpha)
         sketch.text(name_of(scene, verdict.seat), (x + 18, y), 17, colour, "midleft", alpha=alpha, width=150)
-        sketch.text(_signed(error_ms), (x + 304, y), 17, theme.TEXT if hit else theme.RED, "midright", alpha=alpha)
+        sketch.text(off_the_mark(error_ms), (x + 304, y), 17, theme.TEXT if hit else theme.RED, "midright", alpha=alpha)
         points = f"+{verdict.points:,}" if hit else "miss"
         sketch.text(points, (x + 386, y), 17, theme.GOLD if hit else theme.RED, "midright", alpha=alpha)
 
@@ -281,4 +312,4 @@ def _draw_open_taps(sketch: _Swing, state: State) -> None:
             sketch.line(sketch.polar(mark.angle, sketch.length), pin, sketch.painter.seat_colour(index), 2)
             sketch.seat(index, pin, 8)
             sketch.seat(index, (32, y), 7)
-            sketch.text(_signed(mark.error_ms), (48, y), 16, theme.GREEN if mark.hit else theme.RED, "midleft")
+            sketch.text(off_the_mark(mark.error_ms), (48, y), 16, theme.GREEN if mark.hit else theme.RED, "midleft")

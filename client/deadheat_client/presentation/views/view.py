@@ -8,11 +8,14 @@ from msgspec import Struct
 
 from deadheat_client.presentation.geometry import Point, Rect
 from deadheat_client.presentation.painter import Painter
+from deadheat_client.progress.timing import TimingKind
 from deadheat_protocol.palette import Colour
 from deadheat_protocol.rules import Action, State, Step, Verdict
 
 EFFECT_MS = 2000
 """No effect outlasts this, so a scene needs no older verdicts."""
+
+_MOST_KEYS_LISTED = 4
 
 Share = tuple[float, float]
 """A position in the play area, from (0, 0) at its top left to (1, 1) at its bottom right."""
@@ -53,9 +56,12 @@ class Guide(Struct, frozen=True):
 
     tagline: str
     controls: str
+    """`{keys}` in it stands for the player's own keys."""
     solo: tuple[str, ...]
     versus: tuple[str, ...]
     tips: tuple[str, ...]
+    versus_rule: str = ""
+    """The one thing to know before a first match, for its countdown. It is the first of `versus` if not given."""
 
 
 class Scene(Struct, Generic[State], frozen=True):
@@ -81,6 +87,8 @@ class Scene(Struct, Generic[State], frozen=True):
     reduced_flashing: bool = False
     breathe: Callable[[], None] = lambda: None
     """Call it between the larger steps of a drawing. It stamps the input that has come meanwhile."""
+    remembered: Sequence[Verdict] = ()
+    """The verdicts of the view's `remembered_kinds`, however old. Some are missing if the player was away."""
 
 
 class View(ABC, Generic[State, Action]):
@@ -94,8 +102,10 @@ class View(ABC, Generic[State, Action]):
     guide: Guide
     keys: tuple[Key, ...]
     aims: bool = False
-    """Whether aim decides. The cursor is then a crosshair, and the photo finish magnifies it."""
+    """Whether aim decides. The cursor is then a crosshair, and the photo finish magnifies `aimed_at`."""
     shows_settled: bool = False
+    remembered_kinds: frozenset[str] = frozenset()
+    """The kinds of verdict that a player's picture shows for longer than `EFFECT_MS`."""
 
     @abstractmethod
     def paint(self, painter: Painter, rect: Rect, scene: Scene[State]) -> None:
@@ -120,6 +130,28 @@ class View(ABC, Generic[State, Action]):
     @abstractmethod
     def summary(self, state: State) -> Sequence[tuple[str, str]]:
         """Labels and values to show under a solo game's score, which is also its measure for a personal best."""
+
+    def timing_kind(self, seats: int) -> TimingKind:
+        """What its verdicts' `timing_ms` measure."""
+        return "reaction"
+
+    def stages_cleared(self, state: State) -> int | None:
+        """For a solo game that scores once a stage. Its pace is then compared by stage, and not by the clock."""
+        return None
+
+    def aimed_at(self, rect: Rect, scene: Scene[State]) -> Sequence[Point]:
+        """Where in `rect` the latest contest was decided. Unless the view knows better, that is at the pointers."""
+        area = self.pointing_area(rect, len(scene.names))
+        return [(area.x + x * area.width, area.y + y * area.height) for x, y in filter(None, scene.pointers)]
+
+    def controls(self, key_labels: Mapping[str, str]) -> str:
+        """The guide's sentence, with the player's own keys if they are few enough to list."""
+        labels = [key_labels[key.name] for key in self.keys if key.name in key_labels]
+        if "{keys}" in self.guide.controls:
+            return self.guide.controls.replace("{keys}", " or ".join(labels) or "its key")
+        if not 0 < len(labels) <= _MOST_KEYS_LISTED:
+            return self.guide.controls
+        return f"{self.guide.controls} {'Key' if len(labels) == 1 else 'Keys'}: {', '.join(labels)}."
 
     def share_at(self, rect: Rect, seats: int, position: Point) -> Share:
         """A position in pixels as the game sees it. A view that turns its picture turns this back."""

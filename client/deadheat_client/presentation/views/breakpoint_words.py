@@ -1,0 +1,141 @@
+"""The words above and below Breakpoint's arena. None of them has the dot's colour."""
+
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.lines import fit
+from deadheat_client.presentation.theme import Colour
+from deadheat_client.presentation.views.sketch import Sketch, fade, name_of, watching_several
+from deadheat_client.presentation.views.view import Scene
+from deadheat_protocol.games.breakpoint import Seat, State, speed_percent
+from deadheat_protocol.rules import Verdict
+
+MESSAGE_MS = 1500
+
+_CARD_WIDTH, _CARD_HEIGHT = 124, 46
+_CALLS = {
+    "perfect": ("PERFECT HIT!", theme.GOLD),
+    "great": ("GREAT HIT!", theme.GREEN),
+    "good": ("GOOD HIT", theme.TEXT),
+    "miss": ("MISS!", theme.RED),
+    "false_start": ("FALSE START!", theme.RED),
+    "slow": ("TOO SLOW", theme.MUTED),
+}
+
+
+def draw_words(sketch: Sketch, arena: Rect, scene: Scene[State]) -> None:
+    seats = len(scene.state.seats)
+    calls = {v.seat: v for v in scene.verdicts if v.kind in _CALLS and scene.now_ms - v.at_ms < MESSAGE_MS}
+    if watching_several(scene, seats):
+        _draw_seats(sketch, arena, scene, calls)
+        _draw_summary(sketch, arena, scene, calls)
+        return
+    _draw_statistics(sketch, arena, scene)
+    if own := calls.get(scene.seat or 0):
+        _draw_message(sketch, arena, scene, own)
+    if seats > 1:
+        _draw_round(sketch, arena, scene, calls)
+
+
+def _alpha(scene: Scene[State], verdict: Verdict) -> float:
+    return fade(scene.now_ms - verdict.at_ms, MESSAGE_MS, 500)
+
+
+def _accuracy(seat: Seat) -> str:
+    return f"{round(100 * seat.hits / seat.clicks) if seat.clicks else 100}%"
+
+
+def _speed(level: int) -> str:
+    return f"{speed_percent(level) / 100:.1f}x"
+
+
+def _in_short(verdict: Verdict) -> tuple[str, Colour]:
+    call, colour = _CALLS[verdict.kind]
+    return f"{verdict.timing_ms} ms" if verdict.hit else call.rstrip("!").lower(), colour
+
+
+def _cells(sketch: Sketch, first_row: Rect, count: int, gap: float) -> list[Rect]:
+    """A cell for each seat, in two rows if one would be too narrow."""
+    a_row = min(count, 4) if sketch.upright else count
+    row = columns(first_row, a_row, gap)
+    return [row[index % a_row].move(0, index // a_row * (first_row.height + gap)) for index in range(count)]
+
+
+def _draw_statistics(sketch: Sketch, arena: Rect, scene: Scene[State]) -> None:
+    seat, level = scene.state.seats[scene.seat or 0], scene.state.level
+    risen = any(verdict.kind == "level" and _alpha(scene, verdict) for verdict in scene.verdicts)
+    figures = (
+        ("LEVEL UP!" if risen else f"LEVEL {level}", _speed(level), theme.GOLD if risen else theme.GREEN),
+        ("STREAK", str(seat.streak), theme.ORANGE),
+        ("BEST STREAK", str(seat.best_streak), theme.GOLD),
+        ("ACCURACY", _accuracy(seat), theme.TEXT),
+    )
+    strip = Rect(arena.x, 4, arena.width, _CARD_HEIGHT)
+    if sketch.upright:
+        cards = columns(strip, 4, 8)
+    else:
+        pair = strip.move_to(width=2 * _CARD_WIDTH + 8)
+        cards = columns(pair, 2, 8) + columns(pair.move_to(right=strip.right), 2, 8)
+    for card, (label, value, colour) in zip(cards, figures, strict=True):
+        lit = risen and card is cards[0]
+        sketch.panel(card, *((theme.mix(theme.PANEL, theme.GOLD, 0.25), theme.GOLD) if lit else ()))
+        sketch.text(label, (card.centerx, card.y + 12), 14, theme.GOLD if lit else theme.MUTED)
+        sketch.text(value, (card.centerx, card.y + 32), 21, colour)
+
+
+def _contest(verdict: Verdict) -> str:
+    """How a versus hit compared with the others."""
+    if verdict.margin_ms:
+        return f"beaten by {verdict.margin_ms} ms"
+    first_bonus = verdict.detail[3]
+    return f"{'FIRST' if verdict.margin_ms is None else 'DEAD HEAT'} +{first_bonus}" if first_bonus else ""
+
+
+def _draw_message(sketch: Sketch, arena: Rect, scene: Scene[State], verdict: Verdict) -> None:
+    """The contest has a place to itself, so news of an earlier hit changes only that."""
+    alpha, (call, colour) = _alpha(scene, verdict), _CALLS[verdict.kind]
+    x, y = arena.centerx - (105 if verdict.hit and len(scene.state.seats) > 1 else 0), arena.y - 34
+    sketch.text(call, (x, y - 9), 26, colour, glow=verdict.kind == "perfect", alpha=alpha)
+    if not verdict.hit:
+        advice = "wait for the light" if verdict.kind == "false_start" else "streak lost"
+        sketch.text(advice, (x, y + 16), 15, colour, alpha=alpha)
+        return
+    _, _, streak_bonus, first_bonus = verdict.detail
+    earned = f"{verdict.timing_ms} ms  +{verdict.points - streak_bonus - first_bonus}  +{streak_bonus} streak"
+    sketch.text(earned, (x, y + 16), 15, colour, alpha=alpha)
+    if contest := _contest(verdict):
+        sketch.text(contest, (arena.centerx + 120, y), 20, theme.GOLD if first_bonus else theme.ORANGE, alpha=alpha)
+
+
+def _draw_round(sketch: Sketch, arena: Rect, scene: Scene[State], calls: dict[int, Verdict]) -> None:
+    """Each seat's latest call, under the arena."""
+    cells = _cells(sketch, Rect(arena.x, arena.bottom + 9, arena.width, 20), len(scene.state.seats), 4)
+    for seat, verdict in calls.items():
+        cell, alpha, (said, colour) = cells[seat], _alpha(scene, verdict), _in_short(verdict)
+        if cell.width > 260:
+            said = f"{fit(sketch.painter.text_width, name_of(scene, seat), 15, 130)}  {said}"
+        left = cell.centerx - sketch.painter.text_width(said, 15) / 2 + 8
+        sketch.seat(seat, (left - 12, cell.centery), 6, alpha)
+        sketch.text(said, (left, cell.centery), 15, colour, "midleft", alpha=alpha)
+
+
+def _draw_seats(sketch: Sketch, arena: Rect, scene: Scene[State], calls: dict[int, Verdict]) -> None:
+    """For a spectator: each seat's streak, over its latest call or else its accuracy."""
+    seats = scene.state.seats
+    for index, card in enumerate(_cells(sketch, Rect(arena.x, 4, arena.width, _CARD_HEIGHT), len(seats), 6)):
+        said, colour = _in_short(calls[index]) if index in calls else (f"{_accuracy(seats[index])} hit", theme.MUTED)
+        sketch.panel(card)
+        sketch.seat(index, (card.x + 14, card.centery), 7)
+        sketch.text(f"streak {seats[index].streak}", (card.x + 27, card.y + 14), 13, theme.MUTED, "midleft")
+        sketch.text(said, (card.x + 27, card.y + 32), 13, colour, "midleft")
+
+
+def _draw_summary(sketch: Sketch, arena: Rect, scene: Scene[State], calls: dict[int, Verdict]) -> None:
+    """For a spectator: the level, and who won the round by how much."""
+    y, level = arena.bottom + 18, scene.state.level
+    sketch.text(f"LEVEL {level}  {_speed(level)}", (arena.x, y), 15, theme.GREEN, "midleft")
+    if contests := [verdict for verdict in calls.values() if verdict.margin_ms is not None]:
+        closest = min(contests, key=lambda verdict: verdict.at_ms)
+        winner = fit(sketch.painter.text_width, name_of(scene, closest.moves[0][0]), 19, 240)
+        said = f"{winner} by {closest.margin_ms} ms" if closest.margin_ms else "DEAD HEAT"
+        at, alpha = (arena.right if sketch.upright else arena.centerx, y), _alpha(scene, closest)
+        sketch.text(said, at, 19, theme.GOLD, "midright" if sketch.upright else "center", alpha=alpha)
