@@ -5,13 +5,16 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from deadheat_client.progress.timing import TimingKind
 from deadheat_protocol import CATALOG
 from deadheat_protocol.api import Ranked
 from deadheat_protocol.names import printable, shown_tags, tag
 from deadheat_protocol.results import Player
-from deadheat_protocol.story import Form
+from deadheat_protocol.story import Form, off_the_mark
+from deadheat_protocol.wording import ordinal as ordinal  # noqa: PLC0414
 
 NOTHING = "–"
+TIMING_LABELS: dict[TimingKind, str] = {"error": "Average tap", "reaction": "Reaction", "interval": "Hit to hit"}
 
 
 class Person(Protocol):
@@ -63,8 +66,8 @@ def clock(ms: int) -> str:
     return f"{minutes}:{seconds:02}"
 
 
-def ordinal(place: int) -> str:
-    return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"
+def rank_among(rank: int | None, total: int) -> str:
+    return "off the board" if rank is None else f"{ordinal(rank)} of {total:,}"
 
 
 def rating(standing: Ranked) -> str:
@@ -75,9 +78,10 @@ def accuracy(form: Form) -> str:
     return NOTHING if form.hit_percent is None else f"{form.hit_percent}%"
 
 
-def timing(form: Form) -> str:
-    """The mean and the spread."""
-    return NOTHING if form.mean_ms is None else f"{form.mean_ms} ±{form.spread_ms} ms"
+def timing(ms: int | None, kind: TimingKind) -> str:
+    if ms is None:
+        return NOTHING
+    return off_the_mark(ms) if kind == "error" else f"{ms:,} ms"
 
 
 @lru_cache(maxsize=16)

@@ -34,7 +34,8 @@ def test_a_call_shows_both_stamps_both_round_trips_and_the_margin(desk, game):
         for click in call.inputs:
             assert desk.says(f"stamp {click.stamp / 1000:.3f} s arrived +{TRIPS_MS[click.seat] // 2} ms")
             assert desk.says(f"round trip {TRIPS_MS[click.seat]} ms")
-        assert desk.says(f"Won by {call.margin_ms} ms" if call.margin_ms else "DEAD HEAT")
+        assert desk.says(screen.contest.sentence)
+        assert desk.says(f"{call.margin_ms} ms" if call.margin_ms else "DEAD HEAT")
         assert screen.frames[-1].now_ms == call.inputs[-1].stamp
         desk.press("RIGHT")
     assert screen.chosen == 0
@@ -173,7 +174,7 @@ def test_a_frame_has_the_state_and_the_recent_verdicts_of_the_timeline(game):
 def test_the_list_states_its_limit_and_says_what_to_do_when_empty(desk):
     desk.open(ReplaysModel(desk.app))
     assert desk.says(f"newest {KEPT_REPLAYS} matches")
-    assert desk.says("Every match that you play")
+    assert desk.says("Every game that you play")
 
 
 def test_a_listed_replay_opens_and_a_damaged_one_says_what_is_wrong(desk):

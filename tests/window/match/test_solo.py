@@ -170,7 +170,7 @@ def test_game_over_shows_the_personal_best_and_only_enter_restarts(desk):
     desk.run(tile.lit_ms + 300 - screen.frame.now_ms, frame_ms=300)
     desk.press(GROOVE_KEYS[tile.cell])
     desk.run(10_000, frame_ms=300)
-    for part in ("NEW PERSONAL BEST", "100", "25%", "300 ±0 ms"):
+    for part in ("NEW PERSONAL BEST", "100", "25%", "Reaction 300 ms", "Give or take 0 ms", "You react in 300 ms"):
         assert desk.says(part)
     assert Profile().best("groove") == 100
     assert desk.sound.heard[-5:] == ["hit", "life", "life", "life", "win"]

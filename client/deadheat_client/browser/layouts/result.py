@@ -1,4 +1,4 @@
-"""A match's result, and its photo finish."""
+"""A match's result."""
 
 from deadheat_client.browser.elements import Element, html
 from deadheat_client.browser.widgets import (
@@ -6,15 +6,18 @@ from deadheat_client.browser.widgets import (
     accent,
     actions,
     button,
+    columns,
     muted,
     name,
     picture,
     row,
     seat_mark,
+    text,
 )
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.models.match.ending import EndingMatchModel
 from deadheat_client.presentation.models.match.result import ResultModel, ResultRow
+from deadheat_client.presentation.models.match.review import Review
 
 _CHART = 460, 190
 
@@ -28,8 +31,13 @@ def result_page(model: EndingMatchModel, report: ResultModel) -> Element:
         html("h1.headline", html("bdi", words), style=accent(colour)),
         muted(report.subtitle),
         html("ol.stack", (_placing(report, each) for each in report.rows)),
-        chart if report.recording.value else absence(report.recording),
+        columns(
+            chart if report.recording.value else absence(report.recording),
+            timing_picture(report.review) if report.review else None,
+        ),
+        text(report.review.lesson, colour=theme.GOLD) if report.review else None,
         bool(model.line) and html("p", model.line, role="status"),
+        row(button(*action, colour=theme.MUTED) for action in model.more_actions),
         actions(
             following and button(*following, colour=theme.GOLD if model.next_is_asked else theme.GREEN, primary=True),
             button(*report.photo_finish, colour=theme.GOLD, icon=icons.TARGET, primary=not following),
@@ -38,6 +46,10 @@ def result_page(model: EndingMatchModel, report: ResultModel) -> Element:
         ),
         tabindex=-1,
     )
+
+
+def timing_picture(review: Review) -> Element:
+    return picture("How your timing was spread", review.paint, _CHART)
 
 
 def _placing(report: ResultModel, placing: ResultRow) -> Element:

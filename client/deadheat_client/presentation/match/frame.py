@@ -53,6 +53,7 @@ class Frame(Struct, frozen=True):
     """How long until play begins or resumes."""
     connection: Conditions | None
     markers: tuple[int, ...] = ()
+    remembered: Sequence[Verdict] = ()
 
     @property
     def count(self) -> int:
@@ -71,6 +72,7 @@ class Frame(Struct, frozen=True):
             hover,
             key_labels,
             reduced_flashing,
+            remembered=self.remembered,
         )
 
 

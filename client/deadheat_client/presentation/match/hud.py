@@ -1,13 +1,15 @@
 """What is drawn around and over a game's view: scoreboard, clock, countdown and the state of the connection."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from deadheat_client.presentation import icons, theme, wording
-from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.geometry import Anchor, Point, Rect, columns
 from deadheat_client.presentation.match.frame import Conditions, Frame
 from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
+from deadheat_client.progress.pace import Pace
 
 HEADER_HEIGHT = 68
 FOOTER_HEIGHT = 46
@@ -50,6 +52,9 @@ def draw_clock(stage: Stage, box: Rect, frame: Frame) -> None:
 
 def draw_scoreboard(stage: Stage, box: Rect, frame: Frame) -> None:
     """Seats keep their places, half on either side of the clock."""
+    if len(frame.players) == 1:
+        draw_solo_header(stage, box, frame)
+        return
     draw_clock(stage, box, frame)
     seats = _seats_shown(frame, box.width)
     a_side = (len(seats) + 1) // 2
@@ -66,15 +71,22 @@ def draw_scoreboard(stage: Stage, box: Rect, frame: Frame) -> None:
         stage.painter.layer(stage.rect(cell), _draw_seat, stage.scale, entry)
 
 
-def draw_countdown(stage: Stage, box: Rect, frame: Frame) -> None:
-    card = Rect.at(box.center, min(860, box.width - 24), 300)
+def draw_countdown(stage: Stage, box: Rect, frame: Frame, key_labels: Mapping[str, str] | None = None) -> None:
+    """Before play it gives a player the one rule that matters, and their own keys."""
+    card, view = Rect.at(box.center, min(860, box.width - 24), 380), frame.view
     if frame.now_ms < 0:
-        stage.panel(card, theme.mix(theme.BLACK, theme.PANEL, 0.5), frame.view.accent)
+        stage.panel(card, theme.mix(theme.BLACK, theme.PANEL, 0.5), view.accent)
         stage.text(frame.title.upper(), (card.centerx, card.y + 40), theme.LARGE, theme.TEXT, "center", bold=True)
-        line = " vs ".join(wording.names(frame.players)) if frame.seat is None else frame.view.guide.controls
-        stage.paragraph(line, Rect(card.x + 24, card.bottom - 76, card.width - 48, 64), centred=True)
+        words = Rect(card.x + 20, card.bottom - 156, card.width - 40, 90)
+        if frame.seat is None:
+            stage.paragraph(" vs ".join(wording.names(frame.players)), words.move(0, 20), centred=True)
+        else:
+            rule = view.guide.solo[0] if len(frame.players) == 1 else view.guide.versus_rule or view.guide.versus[0]
+            stage.paragraph(rule, words, colour=theme.TEXT, centred=True)
+            below = words.move_to(y=words.bottom, height=54)
+            stage.paragraph(view.controls(key_labels or {}), below, theme.SMALL, centred=True)
     fade = 0.35 + 0.65 * ((frame.wait_ms - 1) % 1000) / 1000
-    number = str(frame.count), (card.centerx, card.centery - 4)
+    number = str(frame.count), (card.centerx, card.y + 146)
     stage.text(*number, 140, frame.view.accent, "center", bold=True, glow=True, alpha=fade)
 
 
@@ -114,14 +126,34 @@ def draw_connection(stage: Stage, box: Rect, frame: Frame, connection: Condition
     )
 
 
-def draw_solo_header(stage: Stage, box: Rect, frame: Frame, best: int | None) -> None:
-    wide, (left, right) = box.width >= 900, (box.x + 2 * EDGE, box.right - 2 * EDGE)
-    size = theme.LARGE if wide else theme.BODY
-    stage.text(frame.title.upper(), (left, box.centery), size, frame.view.accent, bold=True, glow=True)
+def draw_solo_header(
+    stage: Stage, box: Rect, frame: Frame, pace: Pace | None = None, best: tuple[str, int | None] = ("", None)
+) -> None:
+    """The score and the pace, on either side of the clock. `best` has a label, and is shown where there is room."""
+    wide, accent = box.width >= 1000, frame.view.accent
+    left, right = box.centerx - _CLOCK_WIDTH / 2 - EDGE * wide, box.centerx + _CLOCK_WIDTH / 2 + EDGE * wide
     draw_clock(stage, box, frame)
-    if best:
-        drawn = stage.text(f"{best:,}", (right, box.centery), size, theme.GOLD, "midright", bold=True, max_width=240)
-        stage.caption("Personal best" if wide else "Best", (drawn.x - 14, box.centery + 1), anchor="midright")
+    _draw_figure(stage, (left, box.centery), "Score", f"{frame.scores[0]:,}", accent, "midright")
+    if wide:
+        stage.text(frame.title.upper(), (box.x + 2 * EDGE, box.centery), theme.LARGE, accent, bold=True, glow=True)
+    if pace:
+        stages, score = frame.view.stages_cleared(frame.step.state), frame.scores[0]
+        lead = pace.lead_at(frame.now_ms, score) if stages is None else pace.lead_after(stages, score)
+        colour = theme.GREEN if lead > 0 else theme.ORANGE if lead < 0 else theme.MUTED
+        said = f"{abs(lead):,} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
+        label = f"vs {pace.whose}" + f": {pace.score:,}" * wide
+        _draw_figure(stage, (right, box.centery), label, said, colour, "midleft", 24 if wide else 22)
+    if best[1] and wide:
+        _draw_figure(stage, (box.right - 2 * EDGE, box.centery), best[0], f"{best[1]:,}", theme.GOLD, "midright")
+    elif best[1] and not pace:
+        _draw_figure(stage, (right, box.centery), best[0], f"{best[1]:,}", theme.GOLD, "midleft")
+
+
+def _draw_figure(
+    stage: Stage, at: Point, label: str, value: str, colour: Colour, anchor: Anchor, size: float = 30
+) -> None:
+    stage.text(label.upper(), (at[0], at[1] - 18), 14, theme.MUTED, anchor, bold=True)
+    stage.text(value, (at[0], at[1] + 9), size, colour, anchor, bold=True)
 
 
 def _seats_shown(frame: Frame, width: float) -> list[int]:

@@ -1,20 +1,18 @@
 """A match against a bot, in the client's own process."""
 
-from datetime import UTC, datetime
-
 from deadheat_client.bots import make_bot
 from deadheat_client.presentation.match.frame import Conditions, Frame, frame_at
+from deadheat_client.presentation.match.local_result import ended_here
 from deadheat_client.presentation.match.sources import PlayedSource
 from deadheat_client.presentation.views.view import EFFECT_MS, Share
-from deadheat_protocol import Move, Setup
+from deadheat_protocol import Move, Setup, Verdict
 from deadheat_protocol.bots.schedule import BotSchedule
 from deadheat_protocol.messages import Ended
 from deadheat_protocol.pointers import NO_POINTER, SAMPLE_MS, pack_sample
-from deadheat_protocol.replay import Replay, write_replay
-from deadheat_protocol.results import Placing, Player, Result
+from deadheat_protocol.results import Player
 from deadheat_protocol.rules import AnyRules
-from deadheat_protocol.story import Chronicle, LoggedMove
-from deadheat_protocol.timeline import Outcome, Stop, Timeline
+from deadheat_protocol.story import LoggedMove
+from deadheat_protocol.timeline import Stop, Timeline
 from deadheat_protocol.timing import COUNTDOWN_MS, REWIND_MS
 
 YOU, BOT = 0, 1
@@ -27,6 +25,7 @@ class LocalMatch(PlayedSource):
     def __init__(
         self, rules: AnyRules, players: tuple[Player, Player], skill: str, seed: int, limit_ms: int, now: float
     ) -> None:
+        super().__init__()
         self.id = f"local{seed:x}"
         self.timeline = Timeline(rules, Setup(rules.version, seed, 2, limit_ms), keep_ms=EFFECT_MS)
         self.ended: Ended | None = None
@@ -34,7 +33,7 @@ class LocalMatch(PlayedSource):
         self._schedule = BotSchedule(make_bot(rules.id, skill, seed))
         self._played_ms = 0
         self._moves: list[LoggedMove] = []
-        self._chronicle = Chronicle(2)
+        self._verdicts: list[Verdict] = []
         self._tracks, self._pointer = (bytearray(), bytearray()), NO_POINTER
 
     def time(self, now: float) -> int:
@@ -58,7 +57,7 @@ class LocalMatch(PlayedSource):
             self._play_to(self._played_ms)
 
     def frame(self, now: float) -> Frame:
-        return frame_at(self.timeline, self.time(now), self._players, YOU, connection=Conditions())
+        return self._remembering(frame_at(self.timeline, self.time(now), self._players, YOU, connection=Conditions()))
 
     def _play_to(self, ms: int) -> None:
         for action, stamp in self._schedule.due_moves(self.timeline, ms):
@@ -67,27 +66,12 @@ class LocalMatch(PlayedSource):
             self._tracks, (self._pointer, pack_sample(self._schedule.bot.pointer(ms))), strict=True
         ):
             track.extend(sample * (ms // SAMPLE_MS + 1 - len(track) // 2))
-        self._chronicle.add(self.timeline.seal((ms - REWIND_MS) // _SEAL_EVERY_MS * _SEAL_EVERY_MS))
-        if outcome := self.timeline.outcome():
-            self.ended = self._end(outcome)
+        self._verdicts += self.timeline.seal((ms - REWIND_MS) // _SEAL_EVERY_MS * _SEAL_EVERY_MS)
+        if self.timeline.outcome():
+            tracks = [*map(bytes, self._tracks)]
+            self.ended = ended_here(self.id, self.timeline, self._players, self._moves, self._verdicts, tracks)
 
     def _play(self, seat: int, action: object, stamp: int) -> None:
         if stamp > self.timeline.sealed.at_ms and not self.ended:
             self._moves.append(LoggedMove(stamp, seat, len(self._moves) + 1, action, 0, 0))
             self.timeline.add(Move(stamp, seat, len(self._moves), action))
-
-    def _end(self, outcome: Outcome) -> Ended:
-        timeline, setup = self.timeline, self.timeline.setup
-        moves = tuple(move for move in self._moves if move.stamp < outcome.end_ms)
-        left = {stop.seat for stop in timeline.stops if stop.at_ms <= outcome.end_ms}
-        made = [sum(move.seat == seat for move in moves) for seat in (YOU, BOT)]
-        placings = tuple(
-            Placing(
-                p.id, p.name, p.bot, outcome.places[seat], outcome.scores[seat], made[seat], 0, 0, left=seat in left
-            )
-            for seat, p in enumerate(self._players)
-        )
-        ended_at = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        result = Result(self.id, timeline.rules.id, setup.version, setup.seed, False, outcome.end, ended_at, placings)
-        replay = Replay(setup, result, moves, (), timeline.stops, tuple(map(bytes, self._tracks)))
-        return Ended(result, self._chronicle.story(outcome.end_ms, moves).forms, write_replay(replay))

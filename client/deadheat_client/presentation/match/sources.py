@@ -2,20 +2,21 @@
 
 import secrets
 from abc import ABC, abstractmethod
-from itertools import count
 
 from msgspec.structs import replace
 
 from deadheat_client.presentation.match.frame import Conditions, Frame, frame_at
+from deadheat_client.presentation.match.local_result import ended_here
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.platform import Online
 from deadheat_client.presentation.views.view import EFFECT_MS, Share
 from deadheat_client.session import MatchSession
-from deadheat_protocol import SETTLE_MS, Move, Setup
+from deadheat_protocol import SETTLE_MS, Move, Setup, Verdict
+from deadheat_protocol.messages import Ended
 from deadheat_protocol.results import Player
 from deadheat_protocol.rules import AnyRules
-from deadheat_protocol.story import Chronicle, Form
-from deadheat_protocol.timeline import Timeline
+from deadheat_protocol.story import LoggedMove
+from deadheat_protocol.timeline import Stop, Timeline
 from deadheat_protocol.timing import REWIND_MS
 
 VOID_WARNING_MS = 4000
@@ -36,6 +37,9 @@ class Source(ABC):
 class PlayedSource(Source):
     """A match in which the player has a seat."""
 
+    def __init__(self) -> None:
+        self._remembered: dict[str, Verdict] = {}
+
     @abstractmethod
     def time(self, now: float) -> int: ...
 
@@ -45,17 +49,26 @@ class PlayedSource(Source):
     def point(self, share: Share | None, now: float) -> None:
         """Only a match with spectators has a use for the pointer."""
 
+    def _remembering(self, frame: Frame) -> Frame:
+        """The frame, with the old verdicts that its view still shows and that the timeline no longer has."""
+        if not (kinds := frame.view.remembered_kinds):
+            return frame
+        self._remembered |= {verdict.id: verdict for verdict in frame.step.verdicts if verdict.kind in kinds}
+        return replace(frame, remembered=[*self._remembered.values()])
+
 
 class SoloSource(PlayedSource):
     """One player and no server. Its clock stands before time 0 until it is started."""
 
-    def __init__(self, rules: AnyRules, player: Player, seed: int | None = None) -> None:
-        setup = Setup(rules.version, secrets.randbits(53) if seed is None else seed, 1)
+    def __init__(self, rules: AnyRules, player: Player, seed: int | None = None, limit_ms: int = 0) -> None:
+        super().__init__()
+        setup = Setup(rules.version, secrets.randbits(53) if seed is None else seed, 1, limit_ms)
         self.timeline = Timeline(rules, setup, keep_ms=EFFECT_MS)
         self.started = False
+        self.verdicts: list[Verdict] = []
+        """Those that are final."""
         self._players = (player,)
-        self._chronicle = Chronicle(1)
-        self._numbers = count(1)
+        self._moves: list[LoggedMove] = []
         self._held_ms = -1
         self._zero: float | None = None
 
@@ -83,19 +96,23 @@ class SoloSource(PlayedSource):
         return self._held_ms if self._zero is None else max(self._held_ms, int(now - self._zero))
 
     def press(self, action: object, now: float) -> None:
-        if self._running(now):
-            self.timeline.add(Move(self.time(now), 0, next(self._numbers), action))
+        if self._running(now) and (stamp := self.time(now)) > self.timeline.sealed.at_ms:
+            self._moves.append(LoggedMove(stamp, 0, len(self._moves) + 1, action, 0, 0))
+            self.timeline.add(Move(stamp, 0, len(self._moves), action))
 
     def frame(self, now: float) -> Frame:
         now_ms = self.time(now)
-        self._chronicle.add(self.timeline.seal((now_ms - REWIND_MS) // _SOLO_SEAL_MS * _SOLO_SEAL_MS))
+        self.verdicts += self.timeline.seal((now_ms - REWIND_MS) // _SOLO_SEAL_MS * _SOLO_SEAL_MS)
         frame = frame_at(self.timeline, now_ms, self._players, 0, running=self._running(now))
         return replace(frame, wait_ms=frame.wait_ms + self._wait_ms(now))
 
-    def finish(self, now: float) -> Form:
-        """Make everything so far final, and say how well it was played."""
-        self._chronicle.add(self.timeline.seal(self.time(now)))
-        return self._chronicle.story(self.time(now), ()).forms[0]
+    def finish(self, now: float) -> Ended:
+        """End the game here, unless its rules have ended it."""
+        timeline, end_ms = self.timeline, max(0, self.time(now)) + 1
+        if timeline.rules.standings(timeline.at(end_ms).state).ended_ms is None:
+            timeline.stop(Stop(end_ms, 0))
+        self.verdicts += timeline.seal(end_ms)
+        return ended_here(f"solo{timeline.setup.seed:x}", timeline, self._players, self._moves, self.verdicts)
 
     def _running(self, now: float) -> bool:
         return self._zero is not None and not self._wait_ms(now)
@@ -107,6 +124,7 @@ class LiveSource(PlayedSource):
     trusted = False
 
     def __init__(self, online: Online, match: MatchSession) -> None:
+        super().__init__()
         self.online = online
         self.match = match
 
@@ -131,7 +149,7 @@ class LiveSource(PlayedSource):
             connection = self._connection(now_ms, match.begin.rated)
             shown_ms, tracks = (now_ms - SETTLE_MS, match.tracks) if seat is None else (now_ms, [])
             frame = frame_at(match.timeline, shown_ms, players, seat, tracks=tracks, connection=connection)
-            return replace(frame, markers=match.begin.markers)
+            return self._remembering(replace(frame, markers=match.begin.markers))
 
     def _connection(self, now_ms: int, rated: bool) -> Conditions:
         presence, void = self.match.presence, self.match.last_void

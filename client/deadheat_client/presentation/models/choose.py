@@ -5,11 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 from deadheat_client.bots import SKILLS
-from deadheat_client.presentation.models.guide import GuideModel, controls_of
+from deadheat_client.presentation.models.controls import controls_of
+from deadheat_client.presentation.models.guide import GuideModel
 from deadheat_client.presentation.models.match.bot import FIRST_SKILL, BotMatchModel
-from deadheat_client.presentation.models.match.solo import SoloModel
+from deadheat_client.presentation.models.match.solo import SoloModel, best_name
 from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.views import VIEWS
+from deadheat_protocol.daily import TIMED_MS
 
 
 class GameChoice(NamedTuple):
@@ -18,6 +20,7 @@ class GameChoice(NamedTuple):
     controls: str
     start: Callable[[], None]
     guide: Action
+    timed: Action | None = None
 
 
 class ChooseModel(Model):
@@ -36,6 +39,7 @@ class ChooseModel(Model):
                 controls_of(view, self.platform),
                 partial(self.start, game),
                 Action("How to play", self.opener(GuideModel, game)),
+                self.timed(game),
             )
             for game, view in VIEWS.items()
         ]
@@ -43,14 +47,23 @@ class ChooseModel(Model):
     def start(self, game: str) -> None:
         raise NotImplementedError
 
+    def timed(self, game: str) -> Action | None:
+        """A second way to start the game, against the clock."""
+        return None
+
 
 class ChooseSoloModel(ChooseModel):
     title = "Play solo"
     no_best = "No best yet: set one"
 
     def best(self, game: str) -> str | None:
-        score = self.profile.best(game)
-        return None if score is None else f"Best {score:,}"
+        bests = {"Best": self.profile.best(game), "Timed": self.profile.best(best_name(game, timed=True))}
+        return " · ".join(f"{label} {score:,}" for label, score in bests.items() if score is not None) or None
+
+    def timed(self, game: str) -> Action | None:
+        if game not in TIMED_MS:
+            return None
+        return Action(f"Timed: {TIMED_MS[game] // 1000} s", self.opener(SoloModel, game, timed=True))
 
     def start(self, game: str) -> None:
         self.app.push(SoloModel(self.app, game))

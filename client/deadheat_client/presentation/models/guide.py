@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 
-from deadheat_client.presentation import keys
+from deadheat_client.presentation.models.controls import controls_of
 from deadheat_client.presentation.models.match.bot import FIRST_SKILL, BotMatchModel
 from deadheat_client.presentation.models.match.solo import SoloModel
 from deadheat_client.presentation.models.model import Action, App, Model
-from deadheat_client.presentation.platform import Platform
 from deadheat_client.presentation.views import VIEWS
-from deadheat_client.presentation.views.view import AnyView
-
-_MOST_KEYS_LISTED = 4
 
 
 class GuideModel(Model):
@@ -44,11 +40,3 @@ class GuideModel(Model):
 
     def set_game(self, game: str) -> None:
         self.game = game
-
-
-def controls_of(view: AnyView, platform: Platform) -> str:
-    """The guide's sentence, and the player's own keys if they are few enough to list."""
-    labels = [platform.key_label(key) for key in keys.bound(view, platform.profile.preferences.bindings).values()]
-    if not 0 < len(labels) <= _MOST_KEYS_LISTED:
-        return view.guide.controls
-    return f"{view.guide.controls} {'Key' if len(labels) == 1 else 'Keys'}: {', '.join(labels)}."

@@ -1,6 +1,7 @@
 """The main menu."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import partial
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from deadheat_client.presentation.models.guide import GuideModel
 from deadheat_client.presentation.models.host import host
 from deadheat_client.presentation.models.join import JoinModel
 from deadheat_client.presentation.models.model import Action, App, Model
+from deadheat_client.presentation.models.progress import ProgressModel
 from deadheat_client.presentation.models.rename import RenameModel
 from deadheat_client.presentation.models.settings import SettingsModel
 from deadheat_client.presentation.models.watching.replays import ReplaysModel
@@ -31,6 +33,7 @@ class MenuModel(Model):
         self.play_solo = Action("Play solo", self.opener(ChooseSoloModel))
         self.join = Action("Join a server", self.opener(JoinModel))
         self.host = Action("Host on LAN", partial(host, app))
+        self.progress = Action("Progress", self.opener(ProgressModel))
         self.rules = Action("Rules", self.opener(GuideModel))
         self.replays = Action("Replays", self.opener(ReplaysModel))
         self.settings = Action("Settings", self.opener(SettingsModel))
@@ -39,6 +42,10 @@ class MenuModel(Model):
     @property
     def rename(self) -> Action:
         return Action(f"Playing as {self.app.name}", self.opener(RenameModel))
+
+    def entered(self) -> None:
+        days = self.platform.history.streak().days_on(date.today())
+        self.progress = Action("Progress" + f" · {days}-day streak" * (days > 1), self.opener(ProgressModel))
 
     @property
     def games(self) -> list[GameCard]:

@@ -18,7 +18,15 @@ class ChooseSoloScreen(Screen[ChooseSoloModel]):
         _draw_games(ui, model)
         for game, box in zip(VIEWS, columns(BODY.move_to(height=56), len(VIEWS)), strict=True):
             if best := model.best(game):
-                ui.text(best, box.center, theme.LARGE, theme.GOLD, "center", bold=True, glow=True)
+                ui.text(
+                    best,
+                    box.center,
+                    theme.LARGE if ui.width(best, theme.LARGE) < box.width else 19,
+                    theme.GOLD,
+                    "center",
+                    bold=True,
+                    glow=True,
+                )
             else:
                 ui.text(model.no_best, box.center, colour=theme.MUTED, anchor="center")
 
@@ -42,4 +50,7 @@ def _draw_games(ui: Ui, model: ChooseModel) -> None:
         words = Rect(box.x + 20, box.y + 292, box.width - 40, 52)
         below = ui.paragraph(choice.tagline, words, theme.SMALL, theme.TEXT) + 6
         ui.paragraph(choice.controls, words.move_to(y=below, height=box.bottom - below - 6), theme.SMALL)
-        ui.button((box.x, box.bottom + 12, box.width, 48), *choice.guide, key=f"guide {game}", size=19)
+        below_card = columns((box.x, box.bottom + 12, box.width, 48), 2 if choice.timed else 1, 8)
+        if choice.timed:
+            ui.button(below_card[0], *choice.timed, colour=accent, key=f"timed {game}", size=19)
+        ui.button(below_card[-1], *choice.guide, key=f"guide {game}", size=19)

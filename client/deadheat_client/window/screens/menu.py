@@ -24,9 +24,10 @@ class MenuScreen(Screen[MenuModel]):
         ui.button(solo, *menu.play_solo, icon=icons.TARGET, size=25)
         ui.button(join, *menu.join, colour=theme.MAGENTA, icon=icons.PERSON, size=25)
         ui.button(lan, *menu.host, colour=theme.GOLD, icon=icons.SIGNAL, size=25)
-        small = columns((BODY.x, 618, BODY.width, theme.CONTROL_HEIGHT), 8)
-        ui.button(small[0].through(small[3]), *menu.rename, colour=theme.MUTED, size=19, key="name")
-        for box, action in zip(small[4:], (menu.rules, menu.replays, menu.settings, menu.quit), strict=True):
+        small = columns((BODY.x, 618, BODY.width, theme.CONTROL_HEIGHT), 10, 8)
+        ui.button(small[0].through(small[2]), *menu.rename, colour=theme.MUTED, size=19, key="name")
+        ui.button(small[3].through(small[5]), *menu.progress, icon=icons.BARS, size=19, key="Progress")
+        for box, action in zip(small[6:], (menu.rules, menu.replays, menu.settings, menu.quit), strict=True):
             ui.button(box, *action, colour=theme.MUTED, size=19)
 
 

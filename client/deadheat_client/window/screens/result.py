@@ -8,8 +8,10 @@ from deadheat_client.presentation.stage import Stage
 from deadheat_client.window.screens.people import draw_name
 from deadheat_client.window.toolkit.ui import BODY, Ui
 
-_TABLE = Rect(BODY.x, 166, BODY.width, 410)
-_BUTTONS = Rect(BODY.x, 636, BODY.width, 56)
+_TABLE = Rect(BODY.x, 140, BODY.width, 396)
+_LEAST_CHART_HEIGHT = 132
+_BUTTONS = Rect(BODY.x, 606, BODY.width, 54)
+_MORE = Rect(BODY.x, 670, BODY.width, 38)
 _COLUMNS = (0.47, 110), (0.575, 100), (0.73, 172), (0.825, 100), (0.985, 176)
 """Where each column ends, as a share of a row, and how wide it may be."""
 
@@ -18,19 +20,25 @@ def draw_result(ui: Ui, report: ResultModel, line: str) -> None:
     """Everything but the buttons."""
     ui.painter.markers, (headline, colour), lines = report.result.markers, report.headline, report.rows
     size = 60 if ui.width(headline, 60) <= BODY.width else theme.TITLE
-    ui.text(headline, (BODY.centerx, 58), size, colour, "center", bold=True, glow=True, max_width=BODY.width)
-    ui.text(report.subtitle, (BODY.centerx, 112), theme.SMALL, theme.MUTED, "center", max_width=BODY.width)
+    ui.text(headline, (BODY.centerx, 46), size, colour, "center", bold=True, glow=True, max_width=BODY.width)
+    ui.text(report.subtitle, (BODY.centerx, 94), theme.SMALL, theme.MUTED, "center", max_width=BODY.width)
     for heading, (end, _) in zip(report.headings, _COLUMNS, strict=True):
-        ui.caption(heading, (_TABLE.x + _TABLE.width * end, _TABLE.y - 16), anchor="midright")
-    table = _TABLE.move_to(height=min(_TABLE.height, len(lines) * (68 if len(lines) < 3 else 52)))
-    for each, box in zip(lines, rows(table, len(lines), 6), strict=True):
+        ui.caption(heading, (_TABLE.x + _TABLE.width * end, _TABLE.y - 14), anchor="midright")
+    room = _TABLE.height - (_LEAST_CHART_HEIGHT + 10) * (report.seat is not None)
+    table = _TABLE.move_to(height=min(room, len(lines) * (64 if len(lines) < 3 else 50)))
+    for each, box in zip(lines, rows(table, len(lines), 6 if len(lines) < 6 else 2), strict=True):
         _draw_row(ui, box, each)
-    rest = Rect(table.x, table.bottom + 12, table.width, _TABLE.bottom - table.bottom - 12)
-    if rest.height > 130 and report.recording.value:
+    rest = Rect(table.x, table.bottom + 10, table.width, _TABLE.bottom - table.bottom - 10)
+    if report.review:
+        scores, timing = columns(rest, 2, 10)
+        report.paint_chart(ui, scores)
+        report.review.paint(ui, timing)
+        ui.text(report.review.lesson, (BODY.centerx, 556), colour=theme.GOLD, anchor="center", max_width=BODY.width)
+    elif rest.height >= _LEAST_CHART_HEIGHT and report.recording.value:
         report.paint_chart(ui, rest)
-    elif rest.height > 130:
+    elif rest.height >= _LEAST_CHART_HEIGHT:
         ui.absence(rest, report.recording)
-    ui.text(line, (BODY.centerx, 606), anchor="center", max_width=BODY.width)
+    ui.text(line, (BODY.centerx, 585), 19, anchor="center", max_width=BODY.width)
 
 
 def draw_result_buttons(ui: Ui, model: EndingMatchModel, report: ResultModel) -> None:
@@ -42,6 +50,10 @@ def draw_result_buttons(ui: Ui, model: EndingMatchModel, report: ResultModel) ->
     ui.button(boxes[0], *report.photo_finish, colour=theme.GOLD, icon=icons.TARGET, primary=not first)
     ui.button(boxes[1], *report.replay, icon=icons.PLAY)
     ui.button(boxes[2], "Leave", model.leave, colour=theme.MUTED, icon=icons.LEFT, priority=-1)
+    if more := model.more_actions:
+        row = Rect.at(_MORE.center, min(_MORE.width, 220 * len(more)), _MORE.height)
+        for box, action in zip(columns(row, len(more), 8), more, strict=True):
+            ui.button(box, *action, colour=theme.MUTED, priority=-1, size=theme.SMALL)
 
 
 def _draw_row(stage: Stage, box: Rect, row: ResultRow) -> None:

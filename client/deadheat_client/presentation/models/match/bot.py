@@ -28,7 +28,8 @@ class BotMatchModel(EndingMatchModel):
     @property
     def line(self) -> str:
         won, drawn, lost = (self._places.count(places) for places in ((1, 2), (1, 1), (2, 1)))
-        return series_score(won, drawn, lost)
+        record = self.report.record if self.report else None
+        return series_score(won, drawn, lost) + (f" · All time: {record}" if record else "")
 
     @property
     def next_action(self) -> Action:

@@ -6,6 +6,7 @@ from deadheat_client.presentation.models.dialogs import Confirm
 from deadheat_client.presentation.models.match.match import MatchModel
 from deadheat_client.presentation.models.match.result import ResultModel
 from deadheat_client.presentation.models.model import Action, App
+from deadheat_client.presentation.models.report_player import report_action
 from deadheat_protocol import SETTLE_MS
 from deadheat_protocol.messages import Ended
 
@@ -32,6 +33,14 @@ class EndingMatchModel(MatchModel):
     def next_action(self) -> Action | None:
         """What Enter does on the result, if that is not the photo finish."""
         return None
+
+    @property
+    def more_actions(self) -> list[Action]:
+        """The row of small buttons under the result's main ones. A subclass adds its own to these."""
+        if (report := self.report) is None:
+            return []
+        accuse = report_action(self, report.address, report.result.players, report.result.match)
+        return [action for action in (report.share, report.link.copy if report.link else None, accuse) if action]
 
     @property
     def next_is_asked(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from deadheat_client import routes
+from deadheat_client import links, routes
 from deadheat_client.address import Address
 from deadheat_client.presentation import theme, wording
 from deadheat_client.presentation.geometry import Rect
@@ -13,14 +13,22 @@ from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.models.match.finding import find_recording
 from deadheat_client.presentation.models.match.photo_finish import PhotoFinishModel
+from deadheat_client.presentation.models.match.review import Review, review_and_keep
+from deadheat_client.presentation.models.match.share import invitation, share_action
 from deadheat_client.presentation.models.match.viewer import ViewerModel
 from deadheat_client.presentation.models.model import Action, Model
+from deadheat_client.presentation.models.sharing import SharedLink
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
+from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import Name
+from deadheat_client.progress.figures import Tally, tally_against
+from deadheat_client.progress.played import rival_key
+from deadheat_client.progress.timing import TimingKind
 from deadheat_protocol.messages import Ended
 from deadheat_protocol.results import Placing, Result
 from deadheat_protocol.story import Form
+from deadheat_protocol.wording import has_left, rating_change
 
 _STORE_POLL_MS = 3000
 
@@ -38,12 +46,20 @@ class ResultRow(NamedTuple):
 class ResultModel:
     """A part of a match's model. It fetches what the result came without: the replay, and ratings that were waiting."""
 
-    headings = "Score", "Accuracy", "Timing", "Ping", "Rating"
-
     def __init__(self, model: Model, ended: Ended, seat: int | None, address: Address | None) -> None:
         self.result, self.address = ended.result, address
         self.seat = seat if seat is not None and seat < len(self.result.players) else None
-        self._model, self._forms, match_id = model, ended.forms, self.result.match
+        self.forms, self._model, match_id = ended.forms, model, self.result.match
+        self.review: Review | None = None
+        """What a player's own play teaches, once the replay has been read."""
+        self.record: Tally | None = None
+        """After a duel, the player's record against that opponent in this game, as far as their history goes."""
+        self._unreviewed = self.result.game in VIEWS
+        view = VIEWS.get(self.result.game)
+        self._timing_kind: TimingKind = view.timing_kind(len(self.result.players)) if view else "reaction"
+        self.headings = "Score", "Accuracy", wording.TIMING_LABELS[self._timing_kind], "Ping", "Rating"
+        self.link = SharedLink(model, address, partial(links.match, match_id=match_id)) if address else None
+        self._shared_link = self.link or invitation(model, self.result.game)
         self.recording: Feed[Recording] = Feed(
             model, "the replay", partial(find_recording, model, match_id, address, ended.replay)
         )
@@ -89,10 +105,29 @@ class ResultModel:
 
     @property
     def replay(self) -> Action:
-        return Action("Replay", self._opens(ViewerModel))
+        return Action("Replay", self._opens(ViewerModel, self.address))
+
+    @property
+    def share(self) -> Action | None:
+        """Only for those who played."""
+        if self.seat is None or not (place := self.result.players[self.seat].place):
+            return None
+        players, seat = self.result.players, self.seat
+        standing = f"{wording.rank_among(place, len(players))}, with {wording.counted(players[seat].score, 'point')}"
+        if len(players) == 2:
+            other = players[1 - seat]
+            verb = "Tied with" if place == other.place else "Beat" if place == 1 else "Lost to"
+            standing = f"{verb} {wording.listed(players)[1 - seat]}, {players[seat].score:,} to {other.score:,}"
+        return share_action(self._model, wording.title(self.result.game), standing, self.review, self._shared_link)
 
     def update(self, now_ms: float) -> None:
         self.recording.update(now_ms)
+        if self._shared_link:
+            self._shared_link.update(now_ms)
+        recording = self.recording.value
+        if self.seat is not None and self._unreviewed and (recording or self.recording.failure):
+            self._unreviewed = False
+            self._model.work(partial(self._work_out, self.seat, recording), self._reviewed, self._model.app.warn)
         if self.waits_for_store and self._stored:
             self._stored.update(now_ms)
             if (stored := self._stored.value) and len(stored.players) == len(self.result.players):
@@ -103,19 +138,37 @@ class ResultModel:
         if self.recording.value:
             draw_chart(stage, box, self.recording.value.run.story, 0)
 
-    def _opens(self, model: type[Model]) -> Callable[[], None] | None:
-        return self._model.opener(model, self.recording.value) if self.recording.value else None
+    def _work_out(self, seat: int, recording: Recording | None) -> tuple[Review | None, Tally | None]:
+        """A match whose replay cannot be had still goes into the history."""
+        result, history, duel = self.result, self._model.platform.history, len(self.result.players) == 2
+        verdicts = recording.verdicts() if recording else ()
+        review = review_and_keep(
+            history, result, seat, self._form(seat), "daily" if result.daily else "versus", verdicts
+        )
+        record = tally_against(history.everything(), result.game, rival_key(result.players[1 - seat])) if duel else None
+        return review if recording else None, record
+
+    def _reviewed(self, outcome: tuple[Review | None, Tally | None]) -> None:
+        self.review, self.record = outcome
+
+    def _form(self, seat: int) -> Form:
+        return self.forms[seat] if seat < len(self.forms) else Form(0, 0, None, None)
+
+    def _opens(self, model: type[Model], *arguments: object) -> Callable[[], None] | None:
+        return self._model.opener(model, self.recording.value, *arguments) if self.recording.value else None
 
     def _row(self, seat: int, player: Placing, name: Name) -> ResultRow:
-        form = self._forms[seat] if seat < len(self._forms) else Form(0, 0, None, None)
+        form = self._form(seat)
         cells = (
             (f"{player.score:,}", None),
             (wording.accuracy(form), theme.TEXT),
-            (wording.timing(form), theme.TEXT),
+            (wording.timing(form.mean_ms, self._timing_kind), theme.TEXT),
             (f"{player.rtt_ms} ms", theme.MUTED),
             rating_of(player, self.result.rated),
         )
         place = wording.ordinal(player.place) if player.place else wording.NOTHING
+        if has_left(self.result, seat):
+            place = "left"
         return ResultRow(seat, place, player.place == 1, name, seat == self.seat, cells)
 
 
@@ -137,11 +190,10 @@ def headline_of(result: Result, seat: int | None) -> tuple[str, Colour]:
 
 
 def rating_of(player: Placing, rated: bool) -> tuple[str, Colour]:
-    before, after = player.rating_before, player.rating_after
-    if before is None or after is None:
+    if (change := rating_change(player)) is None:
         return ("waiting…", theme.ORANGE) if rated else ("unrated", theme.MUTED)
-    change = round(after, 0) - round(before, 0)
-    return f"{after:.0f} ({change:+.0f})", theme.GREEN if change > 0 else theme.RED if change < 0 else theme.TEXT
+    colour = theme.GREEN if change > 0 else theme.RED if change < 0 else theme.TEXT
+    return f"{player.rating_after:.0f} ({change:+})", colour
 
 
 def _winners(result: Result) -> Sequence[int]:

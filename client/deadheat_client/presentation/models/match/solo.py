@@ -2,19 +2,25 @@
 
 from functools import partial
 
-from msgspec import Struct
-
 from deadheat_client.presentation import wording
 from deadheat_client.presentation.geometry import Rect
 from deadheat_client.presentation.match import hud
 from deadheat_client.presentation.match.frame import Frame
 from deadheat_client.presentation.match.sources import SoloSource
+from deadheat_client.presentation.models.controls import controls_of
+from deadheat_client.presentation.models.match.game_over import GameOver, figures_of
 from deadheat_client.presentation.models.match.match import MatchModel
+from deadheat_client.presentation.models.match.review import review_and_keep
+from deadheat_client.presentation.models.match.share import invitation, share_action
 from deadheat_client.presentation.models.model import Action, App
+from deadheat_client.presentation.models.watching.replays import OpenReplayModel
 from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.views import VIEWS
+from deadheat_client.progress.pace import Pace
+from deadheat_client.progress.played import Mode
 from deadheat_protocol import CATALOG
+from deadheat_protocol.daily import TIMED_MS
 from deadheat_protocol.results import Player
-from deadheat_protocol.story import Form
 
 # Time to get a hand back to the mouse or the keys.
 RESUME_MS = 2000
@@ -22,41 +28,24 @@ RESUME_MS = 2000
 LINGER_MS = 900
 
 
-class GameOver(Struct, frozen=True):
-    score: int
-    form: Form
-    summary: tuple[tuple[str, str], ...]
-    best_before: int | None
-    shown_from: float
-
-    @property
-    def is_best(self) -> bool:
-        return self.score > (self.best_before or 0)
-
-    @property
-    def title(self) -> str:
-        return "NEW PERSONAL BEST" if self.is_best else "GAME OVER"
-
-    @property
-    def comparison(self) -> str:
-        if not self.best_before:
-            return ""
-        return f"{'Before this, your' if self.is_best else 'Your'} personal best: {self.best_before:,}"
-
-    @property
-    def figures(self) -> list[tuple[str, str]]:
-        figures = {"Accuracy": wording.accuracy(self.form), "Timing": wording.timing(self.form)}
-        return [*figures.items(), *(figure for figure in self.summary if figure[0] not in figures)]
+def best_name(game: str, *, timed: bool) -> str:
+    """What a profile keeps a best under."""
+    return f"{game}-timed" if timed else game
 
 
 class SoloModel(MatchModel):
     hint = "Esc or P pauses · M mutes"
 
-    def __init__(self, app: App, game: str) -> None:
+    def __init__(self, app: App, game: str, *, timed: bool = False) -> None:
         super().__init__(app)
         self._rules = CATALOG[game]
+        self.timed = timed and game in TIMED_MS
+        self.lengths = {False: "Endless", True: f"{TIMED_MS[game] // 1000} seconds"} if game in TIMED_MS else {}
+        """The choices for `timed`, in a game that has them."""
         self.over: GameOver | None = None
-        self._fanfare_due = False
+        self.pace: Pace | None = None
+        self._fanfare_due, self._over_from_ms, self._replay = False, 0.0, ""
+        self._link = invitation(self, game)
         self.solo = self._fresh()
         self.start_game, self.play_again = Action("START GAME", self.start), Action("Play again", self.start)
         self.leave = Action("Leave", self.close)
@@ -77,6 +66,26 @@ class SoloModel(MatchModel):
         started = self.solo.started and not self.over
         pause, reset = (self.pause, self.reset) if started else (None, None)
         return [Action("Back", self.close), self.mute, Action("Pause", pause), Action("RESET", reset)]
+
+    @property
+    def controls(self) -> str:
+        return controls_of(VIEWS[self._rules.id], self.platform)
+
+    @property
+    def replay(self) -> Action:
+        return Action("Replay", self.opener(OpenReplayModel, match=self._replay) if self._replay else None)
+
+    @property
+    def share(self) -> Action:
+        assert self.over is not None
+        heading = f"{self._rules.title}, {self.lengths[self.timed].lower() if self.lengths else 'solo'}"
+        standing = wording.counted(self.over.score, "point") + ", a personal best" * self.over.is_best
+        return share_action(self, heading, standing, self.over.review, self._link)
+
+    def set_timed(self, timed: bool) -> None:
+        """Before the game has started."""
+        self.timed = timed
+        self.solo = self._fresh()
 
     def start(self) -> None:
         if self.solo.started:
@@ -104,7 +113,9 @@ class SoloModel(MatchModel):
         super().update(now_ms)
         if self.frame and self.frame.over:
             self._finish(now_ms + LINGER_MS)
-        if self.over and self._fanfare_due and now_ms >= self.over.shown_from:
+        if self.over and self._link:
+            self._link.update(now_ms)
+        if self.over and self._fanfare_due and now_ms >= self._over_from_ms:
             self._fanfare_due = False
             self.solo.pause(now_ms)
             self.sound.play("win" if self.over.is_best else "draw")
@@ -133,10 +144,23 @@ class SoloModel(MatchModel):
         super().closed()
 
     def paint_header(self, stage: Stage, box: Rect, frame: Frame) -> None:
-        hud.draw_solo_header(stage, box, frame, self.profile.best(self._rules.id))
+        hud.draw_solo_header(stage, box, frame, self.pace, ("Personal best", self.profile.best(self._best_name)))
+
+    @property
+    def _mode(self) -> Mode:
+        return "timed" if self.timed else "solo"
+
+    @property
+    def _best_name(self) -> str:
+        return best_name(self._rules.id, timed=self.timed)
 
     def _fresh(self) -> SoloSource:
-        solo = SoloSource(self._rules, Player("you", self.app.name, False))
+        game, you = self._rules.id, Player(self.profile.player_id, self.app.name, False)
+        solo = SoloSource(self._rules, you, limit_ms=TIMED_MS[game] if self.timed else 0)
+        notes = self.platform.history.notes(game, self._mode)
+        # A best from before runs were recorded has no course to chase.
+        whose = "your best" if notes.best_score >= (self.profile.best(self._best_name) or 0) else "a past run"
+        self.pace = Pace(whose, notes.best_series) if notes.best_series else None
         self.show(solo)
         self.frame = solo.frame(self.platform.now_ms())
         return solo
@@ -145,9 +169,16 @@ class SoloModel(MatchModel):
         """However a game ends, its score can be a personal best."""
         if self.over or not self.solo.started:
             return
-        now, game = self.platform.now_ms(), self._rules.id
-        form, frame = self.solo.finish(now), self.solo.frame(now)
-        score, summary = frame.scores[0], tuple(frame.view.summary(frame.step.state))
-        self.over, self._fanfare_due = GameOver(score, form, summary, self.profile.best(game), shown_from), True
-        if self.over.is_best:
-            self.profile.record_best(game, score)
+        ended, profile = self.solo.finish(self.platform.now_ms()), self.profile
+        (placing,), (form,), before = ended.result.players, ended.forms, profile.best(self._best_name)
+        review = review_and_keep(self.platform.history, ended.result, 0, form, self._mode, self.solo.verdicts)
+        self._replay = ended.result.match if placing.moves and ended.replay else ""
+        if self._replay:
+            profile.save_replay(self._replay, ended.replay)
+        if is_best := placing.score > (before or 0):
+            profile.record_best(self._best_name, placing.score)
+        comparison = f"{'Before this, your' if is_best else 'Your'} personal best: {before:,}" if before else ""
+        figures = figures_of(VIEWS[self._rules.id], form, self.solo.timeline.sealed.state)
+        title = "NEW PERSONAL BEST" if is_best else "GAME OVER"
+        self.over = GameOver(title, is_best, placing.score, comparison, figures, review)
+        self._fanfare_due, self._over_from_ms = True, shown_from

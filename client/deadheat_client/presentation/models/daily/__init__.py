@@ -1,0 +1,1 @@
+"""The daily challenge: its boards, and a try."""

@@ -1,0 +1,61 @@
+"""What a player's own game teaches them, once it is over."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from time import time
+
+from msgspec import Struct
+
+from deadheat_client.presentation import theme, wording
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.progress_charts import draw_histogram
+from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.theme import Colour
+from deadheat_client.presentation.views import VIEWS
+from deadheat_client.progress.history import History
+from deadheat_client.progress.played import Mode, played_of
+from deadheat_client.progress.timing import Histogram, histogram_of, lesson
+from deadheat_protocol import Verdict
+from deadheat_protocol.results import Result
+from deadheat_protocol.story import Form
+
+
+class Review(Struct, frozen=True):
+    verdicts: Sequence[Verdict]
+    """The player's own."""
+    lesson: str
+    histogram: Histogram | None
+    colour: Colour
+    rival: tuple[str, Colour]
+
+    def paint(self, stage: Stage, box: Rect) -> None:
+        draw_histogram(stage, box, self.histogram, self.colour, self.rival)
+
+
+def review_and_keep(
+    history: History, result: Result, seat: int, form: Form, mode: Mode, verdicts: Sequence[Verdict]
+) -> Review:
+    """Compare a game with the player's usual and with the best of their opponents, and then add it to the history."""
+    players, view = result.players, VIEWS[result.game]
+    others = [other for other in range(len(players)) if other != seat]
+    rival = min(others, key=lambda other: players[other].place or 0, default=None)
+    own = [verdict for verdict in verdicts if verdict.seat == seat]
+    timings, usual = _timings(own), history.notes(result.game, mode).timings
+    # A solo game that was started and dropped is no game played.
+    if result.end != "aborted" and (players[seat].moves or mode in ("daily", "versus")):
+        scoring = [verdict for verdict in own if verdict.points]
+        series = zip((v.at_ms for v in scoring), accumulate(v.points for v in scoring), strict=True)
+        history.add(played_of(result, seat, form, mode, int(time())), tuple(series), timings)
+    kind, rival_timings = view.timing_kind(len(players)), _timings([v for v in verdicts if v.seat == rival])
+    colours = [theme.SEAT_COLOURS[marker] for marker in result.markers or range(len(players))]
+    return Review(
+        own,
+        lesson(kind, timings, usual),
+        histogram_of(kind, timings, rival_timings, usual),
+        view.accent if rival is None else colours[seat],
+        ("", theme.MUTED) if rival is None else (wording.names(players)[rival], colours[rival]),
+    )
+
+
+def _timings(verdicts: Sequence[Verdict]) -> list[int]:
+    return [verdict.timing_ms for verdict in verdicts if verdict.timing_ms is not None]
