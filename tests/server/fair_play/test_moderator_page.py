@@ -7,14 +7,18 @@ from urllib.parse import urlencode
 import pytest
 import urllib3
 from msgspec.structs import replace
+from playwright.sync_api import expect
 
 from deadheat_protocol import codec
+from deadheat_protocol.names import plain_name
 from deadheat_server import Server
 from deadheat_server.core.fair_play.cases import CASES_STREAM, Reported
 from deadheat_server.web.moderator_routes import GUESSES
+from tests.rigs.browser import DESKTOP, Tab, launch_chromium, new_device, origin_of
 from tests.rigs.pressers import SUSPECT, record_of, replays_by
+from tests.rigs.processes import ServerProcess, wait_until
 from tests.rigs.records import GAME, NOON_S, record
-from tests.rigs.site import ADA, MALLORY
+from tests.rigs.site import ADA, HOSTILE, MALLORY
 from tests.rigs.stores import opened
 
 SECRET = "correct horse battery stäple"
@@ -28,9 +32,12 @@ async def fill(settings):
             await store.append(CASES_STREAM, complaint, codec.pack(Reported(target.id, NOON_S, ADA, complaint, match)))
 
 
+def post(port, headers=None, method="POST", **fields):
+    return urllib3.request(method, f"http://127.0.0.1:{port}/moderate", body=urlencode(fields) or None, headers=headers)
+
+
 async def ask(server, method, headers=None, **fields):
-    url, body = f"http://127.0.0.1:{server.port}/moderate", urlencode(fields) or None
-    response = await asyncio.to_thread(urllib3.request, method, url, body=body, headers=headers, retries=False)
+    response = await asyncio.to_thread(post, server.port, headers, method, **fields)
     return response.status, response.data.decode()
 
 
@@ -71,3 +78,51 @@ async def test_guessing_is_cut_short_and_the_right_secret_costs_no_guess(server)
 )
 async def test_action_that_makes_no_sense_is_refused(server, action, player, status):
     assert (await ask(server, "POST", secret=SECRET, action=action, player=player))[0] == status
+
+
+@pytest.mark.linux
+def test_moderator_signs_in_holds_clears_resets_a_name_and_bans_and_it_is_all_logged(settings):
+    asyncio.run(fill(settings))
+    with (
+        ServerProcess("--store", settings.store, env={"DEADHEAT_MODERATOR_SECRET": SECRET}) as server,
+        launch_chromium() as chromium,
+    ):
+        wait_until(lambda: b"machine play" in post(server.port, secret=SECRET).data, "the audit")
+        tab = Tab(new_device(chromium, DESKTOP), origin_of(server))
+        page = tab.page
+        page.on("dialog", lambda question: question.accept())
+
+        def press(label, player, outcome):
+            page.locator(f"[data-player={player.id!r}]", has_text=label).first.click()
+            expect(page.locator("#outcome")).to_contain_text(outcome)
+            return server.get(f"/api/players/{player.id}")
+
+        page.goto(f"{tab.origin}/moderate")
+        page.get_by_label("The moderator's secret").fill("a wrong secret")
+        page.get_by_role("button", name="Sign in").click()
+        expect(page.get_by_role("alert")).to_contain_text("not this server's secret")
+        tab.faults.clear()
+
+        page.goto(f"{tab.origin}/moderate#{SECRET}")
+        expect(page.locator("#waiting .name bdi")).to_have_text([SUSPECT.name, HOSTILE])
+        assert (page.url, page.context.cookies()) == (f"{tab.origin}/moderate", [])
+        expect(page.get_by_role("link", name="Breakpoint replay").first).to_have_attribute(
+            "href", "/matches/breakpoint0"
+        )
+        tab.check("moderator-cases")
+
+        assert press("Hold", SUSPECT, "1 refund given")["held"]
+        assert not press("Clear", SUSPECT, "1 refund taken back")["held"]
+        assert press("Reset name", MALLORY, HOSTILE)["name"] == plain_name(MALLORY.id)
+        page.get_by_role("searchbox").fill("ada")
+        page.get_by_role("button", name="Find").click()
+        assert press("Ban", ADA, "banned Ada")["rank"] is None
+
+        page.reload()
+        expect(page.locator("#log li")).to_contain_text(["banned", "took the name", "cleared", "held"])
+        assert press("Unban", ADA, "unbanned Ada")["rank"]
+        tab.check("moderator-log")
+        page.get_by_role("button", name="Sign out").click()
+        page.reload()
+        expect(page.get_by_label("The moderator's secret")).to_be_visible()
+        assert SUSPECT.name not in page.content()

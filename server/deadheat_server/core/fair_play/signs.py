@@ -69,7 +69,7 @@ class Steady(Struct, frozen=True):
             return None
         reason = (
             f"{count} of {total} attempts hit at {mean_ms:.0f} ms with a spread of {spread_ms:.1f} ms;"
-            f" a person's is over {self.limit_ms:g}"
+            f" a person's is over {self.limit_ms:g} ms"
         )
         return Observation(max(0, log_odds(best)) / self.log_odds, count, reason)
 
