@@ -60,7 +60,6 @@ async def everything(settings):
         seen = [await store.players("", 99), await store.moderation(), await all_records(store)]
         seen += [await store.matches(0, 200, each) for each in (None, *(p.id for p in PLAYERS))]
         seen += [await store.rulings(), await store.discounted(), await store.search_players("a", 9)]
-        seen += [await store.tournament_results("CUP"), await store.daily_results("2026-12-25")]
         seen += [(stream, await store.events(stream)) for stream in await store.streams()]
         for game in CATALOG:
             seen.append(await store.rankings(game, 0, 50, NOON_S + 60 * DAY_S))

@@ -367,12 +367,11 @@ async def test_two_processes_that_append_at_once_agree_on_what_stands(settings):
     assert ours == theirs == [event.data for event in events]
 
 
-async def test_a_tournaments_results_are_found_together_and_keep_their_replays(settings):
+async def test_a_tournaments_replays_never_expire(settings):
     first, second = (record(ADA, BO, rated=False, listed=False, tournament="CUP") for _ in range(2))
     others = [record(ADA, BO, rated=False, tournament="OTHER"), *series(ADA, BO, 3)]
     async with opened(replace(settings, keep_replays=2)) as store:
         await store.record_results([first, second, *others])
-        assert await store.tournament_results("CUP") == [first.result, second.result]
         assert await store.replay(first.result.match) == first.replay
         assert [bool(entry.replay) for entry in await all_records(store)] == [True] * 3 + [False, True, True]
 
@@ -380,7 +379,7 @@ async def test_a_tournaments_results_are_found_together_and_keep_their_replays(s
 async def test_a_daily_try_is_kept_with_its_replay_but_neither_listed_nor_rated(store):
     attempt = record(ADA, daily="2026-12-25")
     result = await store.record_result(attempt)
-    assert (await store.daily_results("2026-12-25"), await store.daily_results("2026-12-26")) == ([result], [])
+    assert (await store.stored_match(result.match)).result.daily == "2026-12-25"
     assert await store.replay(result.match) == attempt.replay
     assert (result.rated, (await store.matches(0, 5)).total, (await store.matches(0, 5, ADA.id)).total) == (False, 0, 0)
     assert await ranked_names(store) == []
@@ -393,7 +392,7 @@ async def test_a_match_declared_not_to_count_is_never_rated_unless_it_was_alread
     assert await store.discount(late.result.match) is None
     assert await store.record_result(late) == replace(late.result, rated=False, tournament=None)
     assert await store.discount(late.result.match) is None
-    assert (await ranked_names(store), await store.tournament_results("CUP")) == (["Ada", "Bo"], [])
+    assert await ranked_names(store) == ["Ada", "Bo"]
 
 
 async def test_of_recording_and_discounting_at_once_exactly_one_wins(settings):

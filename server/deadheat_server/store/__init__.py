@@ -5,11 +5,11 @@ from pathlib import Path
 from deadheat_protocol.migrations import NewerFormatError
 from deadheat_server.config.loading import data_folder
 from deadheat_server.config.settings import Settings
-from deadheat_server.store.errors import TROUBLES, StoreError
+from deadheat_server.store.errors import StoreError
 from deadheat_server.store.interface import Access, KnownPlayer, Store, StoredMatch
 from deadheat_server.store.sqlite.store import SqliteStore
 
-__all__ = ["TROUBLES", "Access", "KnownPlayer", "Store", "StoreError", "StoredMatch", "open_store", "sqlite_path"]
+__all__ = ["Access", "KnownPlayer", "Store", "StoreError", "StoredMatch", "open_store", "sqlite_path"]
 
 DEFAULT_FILE = "deadheat.sqlite"
 PATIENCE_S = 2.0

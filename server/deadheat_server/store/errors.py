@@ -1,12 +1,11 @@
 """What can be wrong with a store, in the same words for both."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import printable
 
 Trouble = Literal["away", "full", "read_only", "lost", "damaged"]
-TROUBLES: tuple[Trouble, ...] = get_args(Trouble)
 
 
 class StoreError(DeadHeatError):

@@ -129,16 +129,6 @@ class Store(Protocol):
     async def discounted(self) -> list[str]:
         """The ids of the matches that were declared not to count, in order of id."""
 
-    async def tournament_results(self, code: str) -> list[Result]:
-        """Those that count, in the order of recording."""
-        return await self._results_in(f"tournament/{code}")
-
-    async def daily_results(self, date: str) -> list[Result]:
-        """The day's tries that count, in the order of recording."""
-        return await self._results_in(f"daily/{date}")
-
-    async def _results_in(self, competition: str) -> list[Result]: ...
-
     async def rated_since(self, since_s: int) -> list[Result]:
         """The rated matches that ended at this time or later, oldest first."""
         found: dict[str, Result] = {}
@@ -238,13 +228,6 @@ def as_recorded(record: Record, *, discounted: bool, any_held: bool) -> Record:
     if alone or any_held:
         record = replace(record, result=replace(record.result, rated=False), listed=record.listed and not alone)
     return record
-
-
-def competition_of(result: Result) -> str | None:
-    """The name under which a tournament's results, or a day's tries, are found together."""
-    if result.tournament:
-        return f"tournament/{result.tournament}"
-    return f"daily/{result.daily}" if result.daily else None
 
 
 def once_per_key(events: Sequence[JournalEvent]) -> list[JournalEvent]:

@@ -8,7 +8,7 @@ from msgspec.msgpack import decode, encode
 from deadheat_protocol.api import RatingPoint
 from deadheat_protocol.results import Player, Result
 from deadheat_server.core.records import JournalEvent, Record
-from deadheat_server.store.interface import EXPIRING_AT_ONCE, HISTORY_POINTS, KnownPlayer, competition_of
+from deadheat_server.store.interface import EXPIRING_AT_ONCE, HISTORY_POINTS, KnownPlayer
 from deadheat_server.store.ratings.standings import Standing, Standings, score_of
 from deadheat_server.store.redis.client import Command
 from deadheat_server.store.search import bucket_of, line_of
@@ -23,7 +23,6 @@ NAMES = "deadheat:names"  # hash of the buckets that `search` describes
 MATCH = "deadheat:match:"  # + id: hash of result, story, listed and replay
 RECORDED = "deadheat:recorded"  # list of match ids in the order of recording
 LISTED = "deadheat:listed"  # the listed ones among them; + ":" + player id for one player's
-COMPETITION = "deadheat:competition:"  # + its name: the ones of a tournament, or of a day's challenge
 REPLAYS = "deadheat:replays"  # the ones whose replays have yet to expire
 DISCOUNTED = "deadheat:discounted"  # set of the ids of matches that do not count
 GAMES = "deadheat:games"  # set of the games that have had an established player
@@ -160,8 +159,6 @@ def put_match(record: Record, result: Result, keep_replays: int) -> list[Command
         ("RPUSH", REPLAYS, "" if result.tournament else result.match),
         ("EVAL", _EXPIRE_REPLAYS, 1, REPLAYS, keep_replays),
     ]
-    if competition := competition_of(result):
-        commands.append(("RPUSH", COMPETITION + competition, result.match))
     for player in result.players:
         if player.rating_after is not None:
             history = f"{HISTORY}{result.game}:{player.id}"

@@ -113,11 +113,6 @@ class RedisStore(Store):
     async def discounted(self) -> list[str]:
         return sorted(_texts(await self._db.get("SMEMBERS", layout.DISCOUNTED)))
 
-    async def _results_in(self, competition: str) -> list[Result]:
-        return await recording.results_of(
-            self._db, await self._db.get("LRANGE", layout.COMPETITION + competition, 0, -1)
-        )
-
     async def matches(self, offset: int, limit: int, player_id: str | None = None) -> Matches:
         key = layout.LISTED if player_id is None else f"{layout.LISTED}:{player_id}"
         total, ids = await self._db.read([("LLEN", key), ("LRANGE", key, -offset - limit, -offset - 1)])

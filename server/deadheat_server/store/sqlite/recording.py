@@ -7,7 +7,7 @@ from msgspec.msgpack import decode, encode
 
 from deadheat_protocol.results import Player, Result
 from deadheat_server.core.records import Record, Ruling
-from deadheat_server.store.interface import EXPIRING_AT_ONCE, KnownPlayer, as_recorded, competition_of
+from deadheat_server.store.interface import EXPIRING_AT_ONCE, KnownPlayer, as_recorded
 from deadheat_server.store.ratings.holds import RulingRequest, apply_refunds
 from deadheat_server.store.ratings.standings import moves_ratings, seconds_of, settle
 from deadheat_server.store.search import bucket_of, line_of, with_line
@@ -56,8 +56,6 @@ def record_match(db: Connection, record: Record, keep_replays: int) -> Result:
             "INSERT OR IGNORE INTO seats VALUES (?, ?, ?, ?, ?, ?)",
             (player.id, number, result.game, record.listed, player.place, player.rating_after),
         )
-    if competition := competition_of(result):
-        db.execute("INSERT INTO competitions VALUES (?, ?)", (competition, number))
     if record.replay:
         table = "tournament_replays" if result.tournament else "replays"
         db.execute(f"INSERT INTO {table} VALUES (?, ?)", (number, record.replay))

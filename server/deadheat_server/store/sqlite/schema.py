@@ -53,7 +53,6 @@ _VERSION_1 = (
 _TABLES_OF_VERSION_2 = (
     "identity (id TEXT NOT NULL, restored INTEGER NOT NULL)",
     "names (bucket TEXT PRIMARY KEY, lines TEXT NOT NULL)",
-    "competitions (name TEXT, number INTEGER, PRIMARY KEY (name, number)) WITHOUT ROWID",
     # Apart from the others, so that expiring those need not step over these, which are kept for good.
     "tournament_replays (number INTEGER PRIMARY KEY, replay BLOB NOT NULL)",
     "discounted (id TEXT PRIMARY KEY) WITHOUT ROWID",

@@ -152,10 +152,6 @@ class SqliteStore(Store):
     async def discounted(self) -> list[str]:
         return await self._rows(str, "SELECT id FROM discounted ORDER BY id")
 
-    async def _results_in(self, competition: str) -> list[Result]:
-        query = "SELECT result FROM competitions JOIN matches USING (number) WHERE name = ? ORDER BY number"
-        return await self._rows(_result, query, competition)
-
     async def matches(self, offset: int, limit: int, player_id: str | None = None) -> Matches:
         def work(db: Connection) -> Matches:
             if player_id is None:
