@@ -54,3 +54,18 @@ def test_wrapping_keeps_every_letter_and_breaks_a_word_that_is_too_long():
 def test_any_text_at_all_is_drawn_within_its_width(string, width):
     drawn = text.draw(pygame.Surface((220, 40)), string, (0, 0), 20, glow=True, max_width=width)
     assert drawn.width <= width
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize(
+    ("written", "left_to_right"),
+    [
+        ("דני12", ["12", "דני"]),
+        ("דני 12 לוי", ["לוי", " ", "12", " ", "דני"]),
+        ("Playing as דני7", ["Playing as ", "7", "דני"]),
+        ("علي (Al)", ["(", "Al", ") ", "علي"]),
+        ("Zoë 7", ["Zoë 7"]),
+    ],
+)
+def test_mixed_directions_are_ordered_as_in_a_browser(written, left_to_right):
+    assert [run for _, run in text._runs(written)] == left_to_right

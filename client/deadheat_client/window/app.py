@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from importlib import import_module
+from pathlib import Path
 from pkgutil import iter_modules
 from typing import Any
 
@@ -11,6 +12,7 @@ import pygame
 from deadheat_client.clock import local_ms
 from deadheat_client.presentation.models.model import Model
 from deadheat_client.presentation.models.navigator import Navigator
+from deadheat_client.presentation.models.watching.replays import OpenReplayModel
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.profile import Profile
 from deadheat_client.window import keys, screens
@@ -151,6 +153,11 @@ class App(Navigator):
             self.redraw()
             self.profile.update(full_screen=not self.profile.preferences.full_screen)
             return True
+        if event.type == pygame.DROPFILE and not self.playing:
+            self.push(OpenReplayModel(self, Path(event.file)))
+            return True
+        if event.type == pygame.AUDIODEVICEREMOVED and not event.iscapture:
+            self.sound.reopen()
         if event.type in _LOOKING_AWAY:
             self.top.looked_away()
         if event.type == pygame.KEYMAPCHANGED:

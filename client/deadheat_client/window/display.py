@@ -11,6 +11,19 @@ from deadheat_protocol.errors import DeadHeatError
 
 _NO_DISPLAY = "there is no display to open a window on; run it on a desktop, or try `deadheat demo --json`"
 _POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+_KEY_EVENTS = (pygame.KEYDOWN, pygame.KEYUP)
+_KEYPAD = {
+    pygame.K_KP7: pygame.K_HOME,
+    pygame.K_KP8: pygame.K_UP,
+    pygame.K_KP9: pygame.K_PAGEUP,
+    pygame.K_KP4: pygame.K_LEFT,
+    pygame.K_KP6: pygame.K_RIGHT,
+    pygame.K_KP_PERIOD: pygame.K_DELETE,
+    pygame.K_KP1: pygame.K_END,
+    pygame.K_KP2: pygame.K_DOWN,
+    pygame.K_KP3: pygame.K_PAGEDOWN,
+}
+"""What the keypad means with Num Lock off. SDL reports the digits either way."""
 
 
 class DisplayError(DeadHeatError):
@@ -61,6 +74,8 @@ class Display:
             if event.type in _POINTER_EVENTS:
                 density = self._window.get_surface().get_width() / self._window.size[0]
                 event.pos = round(event.pos[0] * density), round(event.pos[1] * density)
+            elif event.type in _KEY_EVENTS and event.key in _KEYPAD and not event.mod & pygame.KMOD_NUM:
+                event.key = _KEYPAD[event.key]
         return events
 
     def flip(self) -> None:

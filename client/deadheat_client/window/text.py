@@ -11,6 +11,7 @@ from deadheat_client.presentation import lines, theme
 from deadheat_client.presentation.geometry import Anchor
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.window import typefaces
+from deadheat_client.window.directions import embedding_levels, in_visual_order, mirrored
 from deadheat_client.window.paint import opacity
 from deadheat_protocol.names import printable
 
@@ -92,14 +93,19 @@ def _pixels(size: float) -> int:
 
 
 def _runs(string: str) -> list[tuple[str | None, str]]:
-    """The string in stretches of one font. Spaces inside a stretch stay in it, to keep right-to-left words in order."""
+    """The string in stretches of one font and one direction, from left to right."""
     clusters = list(lines.clusters(string))
-    paths = [typefaces.fallback(cluster) for cluster in clusters]
-    for index in range(1, len(clusters) - 1):
-        if clusters[index] == " " and paths[index - 1] == paths[index + 1] and _right_to_left(clusters[index + 1]):
-            paths[index] = paths[index + 1]
-    runs = groupby(zip(paths, clusters, strict=True), key=lambda pair: pair[0])
-    return [(path, "".join(cluster for _, cluster in run)) for path, run in runs]
+    levels = embedding_levels([cluster[0] for cluster in clusters])
+    stretches = groupby(
+        zip(levels, map(typefaces.fallback, clusters), clusters, strict=True), key=lambda each: each[:2]
+    )
+    runs = []
+    for (level, path), stretch in stretches:
+        run = [cluster for _, _, cluster in stretch]
+        # A font turns its own right-to-left letters round, but not the spaces and brackets among them.
+        turned = level % 2 and not (path and _right_to_left(run[0]))
+        runs.append((level, (path, "".join(map(mirrored, reversed(run)) if turned else run))))
+    return in_visual_order(runs)
 
 
 def _right_to_left(run: str) -> bool:

@@ -16,10 +16,11 @@ from deadheat_client.window.audio.format import BUFFER_SAMPLES, RATE_HZ
 
 _CHANNELS = 16
 _FEED_SECONDS = 0.002
+_RETRY_SECONDS = 2
 
 
 class Sound:
-    """Effects and drums at the profile's volume. With no sound device, every call does nothing."""
+    """Effects and drums at the profile's volume. With no sound device it is silent, and keeps looking for one."""
 
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
@@ -30,8 +31,9 @@ class Sound:
         self._thread = threading.Thread(target=self._run, name="sound", daemon=True)
         self._muted: bool | None = None
         self.available = _open_mixer()
-        if self.available:
-            self._thread.start()
+        self._lost = False
+        self._mixer_lock = threading.Lock()
+        self._thread.start()
 
     @property
     def muted(self) -> bool:
@@ -51,10 +53,11 @@ class Sound:
             self._muted = not self._muted
 
     def play(self, name: str) -> None:
-        effect, gain = self._effects.get(name), self._gain()
-        if effect and gain:
-            effect.set_volume(gain)
-            effect.play()
+        with self._mixer_lock:
+            effect, gain = self._effects.get(name), self._gain()
+            if effect and gain:
+                effect.set_volume(gain)
+                effect.play()
 
     def drum(self, rhythm: Rhythm | None) -> None:
         """Say what the drums play for the next second, or stop them."""
@@ -62,19 +65,40 @@ class Sound:
         if rhythm:
             self._wanted.set()
 
+    def reopen(self) -> None:
+        """The device has gone, as when the sound server restarts or headphones are unplugged."""
+        self._lost = True
+        self._wanted.set()
+
     def close(self) -> None:
-        if self.available and not self._closed:
+        if not self._closed:
             self._closed = True
             self._wanted.set()
             self._thread.join()
-            self._effects = {}
-            pygame.mixer.quit()
 
     def _gain(self) -> float:
         # Squared, because loudness is heard on a curve.
         return 0.0 if self.muted else (self._profile.preferences.volume / 100) ** 2
 
     def _run(self) -> None:
+        while True:
+            if self.available:
+                self._serve()
+                with self._mixer_lock:
+                    self._effects, self.available = {}, False
+                pygame.mixer.quit()
+            self._wanted.clear()
+            retry_at = time.monotonic() + _RETRY_SECONDS
+            while not self._closed and (left := retry_at - time.monotonic()) > 0:
+                self._wanted.wait(left)
+                self._wanted.clear()
+            if self._closed:
+                return
+            self._lost = False
+            self.available = _open_mixer()
+
+    def _serve(self) -> None:
+        """Feed the drums until the device is lost or the window closes."""
         # Imported on this thread, so that the menu does not wait for numpy.
         from deadheat_client.window.audio import drums, synth  # noqa: PLC0415
 
@@ -82,15 +106,16 @@ class Sound:
             name: pygame.mixer.Sound(buffer=synth.stereo_bytes(wave)) for name, wave in synth.effects().items()
         }
         machine = drums.DrumMachine(pygame.mixer.Channel(0), local_ms)
-        while not self._closed:
+        while True:
             self._wanted.clear()
+            if self._closed or self._lost:
+                return
             if rhythm := self._rhythm:
                 machine.feed(rhythm, self._profile.preferences.audio_offset_ms, self._gain())
                 time.sleep(_FEED_SECONDS)
             else:
                 machine.stop()
-                if not self._closed:
-                    self._wanted.wait()
+                self._wanted.wait()
 
 
 def _open_mixer() -> bool:

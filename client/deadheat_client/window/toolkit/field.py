@@ -7,6 +7,7 @@ import pygame
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Box, Rect
 from deadheat_client.presentation.lines import clusters
+from deadheat_client.window.keys import shortcut_name
 from deadheat_client.window.toolkit.controls import Control
 from deadheat_client.window.toolkit.ui import Ui
 
@@ -21,6 +22,7 @@ class TextField:
         self._before, self._after = value, ""
         self._selected = bool(value)
         self._composing = ""
+        self._in_shortcut = False
 
     @property
     def value(self) -> str:
@@ -28,7 +30,12 @@ class TextField:
 
     def paste(self, *, replace: bool = False) -> None:
         self._selected |= replace
-        self._insert(" ".join(pygame.scrap.get_text().split()))
+        try:
+            pasted = pygame.scrap.get_text()
+        except UnicodeDecodeError as error:
+            # X11's own kind of text is Latin-1, and older programs offer nothing else.
+            pasted = error.object.decode("latin-1")
+        self._insert(" ".join(pasted.split()))
 
     def draw(self, ui: Ui, box: Box, on_enter: Callable[[], object], *, priority: int = 0) -> None:
         area = Rect(*box)
@@ -64,12 +71,18 @@ class TextField:
     def edit(self, event: pygame.Event) -> bool:
         if event.type == pygame.TEXTINPUT:
             self._composing = ""
-            self._insert(event.text)
+            # On a layout without Latin letters, X11 also types the letter of a shortcut such as Ctrl+V.
+            if not self._in_shortcut:
+                self._insert(event.text)
         elif event.type == pygame.TEXTEDITING:
             self._composing = event.text
         elif event.type == pygame.KEYDOWN:
             # While an input method is composing, Enter and the arrows are its own.
-            return bool(self._composing) or self._shortcut(event) or self._move(event.key)
+            self._in_shortcut = not self._composing and self._shortcut(event)
+            return bool(self._composing) or self._in_shortcut or self._move(event.key)
+        elif event.type == pygame.KEYUP:
+            self._in_shortcut = False
+            return False
         else:
             return False
         return True
@@ -82,11 +95,12 @@ class TextField:
     def _shortcut(self, event: pygame.Event) -> bool:
         # AltGr arrives as Ctrl and Alt on Windows, and types a character.
         command = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT
-        if (command and event.key == pygame.K_v) or (event.mod & pygame.KMOD_SHIFT and event.key == pygame.K_INSERT):
+        letter = shortcut_name(event) if command else None
+        if letter == "v" or (event.mod & pygame.KMOD_SHIFT and event.key == pygame.K_INSERT):
             self.paste()
-        elif command and event.key == pygame.K_c:
+        elif letter == "c":
             pygame.scrap.put_text(self.value)
-        elif command and event.key == pygame.K_a:
+        elif letter == "a":
             self._before, self._after, self._selected = self.value, "", bool(self.value)
         else:
             return False

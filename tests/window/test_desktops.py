@@ -1,0 +1,91 @@
+"""The real window among other keyboards, clipboards and sound servers."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+import pygame
+import pytest
+
+from deadheat_client.presentation.models.match.viewer import ViewerModel
+from deadheat_client.presentation.models.menu import MenuModel
+from deadheat_client.profile import Profile
+from tests.rigs.processes import Process, wait_until
+from tests.rigs.release import STORED
+from tests.rigs.window import SMALL, Window, desktop
+
+# X's numbers for keys, which do not depend on the layout.
+CONTROL, V, P, M, KEYPAD_RIGHT = "37", "55", "33", "58", "85"
+
+
+@contextmanager
+def on_clipboard(window, data):
+    with Process(
+        "xclip", "-quiet", "-selection", "clipboard", env=desktop(window.display), stdin=subprocess.PIPE
+    ) as xclip:
+        xclip.process.stdin.write(data)
+        xclip.process.stdin.close()
+        xclip.wait_for("Waiting")
+        yield
+
+
+@pytest.mark.linux
+def test_latin_1_on_the_clipboard_is_pasted():
+    with Window(size=SMALL) as window, on_clipboard(window, "Zoë".encode("latin-1")):
+        window.click("name")
+        window.wait_screen("RenameScreen")
+        window.press("ctrl+v", "Return")
+        window.wait_text("Playing as Zoë")
+
+
+@pytest.mark.linux
+def test_shortcuts_work_on_a_russian_layout():
+    with Window("solo", "pendulum", size=SMALL) as window, on_clipboard(window, b"Ada"):
+        subprocess.run(["setxkbmap", "ru"], env=os.environ | desktop(window.display), check=True)
+        window.click("START GAME")
+        wait_until(lambda: window.ask("app.top.in_play"), "play")
+        window.press(M, P)
+        window.wait_text("PAUSED")
+        assert Profile().preferences.muted
+        window.click("Leave")
+        window.click("name")
+        window.wait_screen("RenameScreen")
+        window.xdotool("keydown", CONTROL, "key", V, "keyup", CONTROL)
+        window.wait(lambda look: any("Ada" in text for text in look["texts"]), "the paste")
+        window.press(V, "Return")
+        assert "Playing as Adaм" in window.wait_screen("MenuScreen")["texts"]
+
+
+@pytest.mark.linux
+def test_the_keypads_arrows_move_the_focus_with_num_lock_off():
+    with Window(size=SMALL) as window:
+        window.wait_control("Play a bot")
+        window.press(KEYPAD_RIGHT)
+        window.wait(lambda look: look["focus"] == "Play solo", "the focus to move")
+
+
+def test_a_replay_dropped_on_the_window_opens_and_another_file_says_what_it_is(desk):
+    desk.open(MenuModel(desk.app))
+    desk.post(pygame.DROPFILE, file=str(STORED / "routes.json"))
+    desk.wait_text("not a Dead Heat replay")
+    desk.post(pygame.DROPFILE, file=str(next((STORED / "replays").iterdir())))
+    desk.wait(lambda: isinstance(desk.top, ViewerModel), "the viewer")
+
+
+@pytest.mark.linux
+def test_sound_comes_when_the_sound_server_starts_late_and_again_when_it_restarts(tmp_path):
+    if not shutil.which("pulseaudio"):
+        pytest.skip("needs PulseAudio: apt-get install pulseaudio")
+    socket = tmp_path / "socket"
+    environment = {"PULSE_SERVER": f"unix:{socket}", "SDL_AUDIODRIVER": "pulseaudio", "XDG_RUNTIME_DIR": tmp_path}
+    modules = "-L", "module-null-sink", "-L", f"module-native-protocol-unix socket={socket} auth-anonymous=1"
+    with Window(size=SMALL, env=environment) as window:
+        for _ in range(2):
+            wait_until(lambda: not window.ask("app.sound.available"), "silence")
+            with Process("pulseaudio", "-n", "--use-pid-file=no", "--exit-idle-time=-1", *modules, env=environment):
+                streams = ["pactl", "--server", environment["PULSE_SERVER"], "list", "short", "sink-inputs"]
+                wait_until(
+                    lambda streams=streams: subprocess.run(streams, capture_output=True, check=False).stdout, "a stream"
+                )
+                wait_until(lambda: window.ask("app.sound.available"), "sound")
