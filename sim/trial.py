@@ -17,6 +17,7 @@ from deadheat_protocol.timing import COUNTDOWN_MS
 from deadheat_server.config.settings import Settings
 from sim.camera import Camera
 from sim.computer import Computer, Hardware, make_identity
+from sim.hands import ByHand
 from sim.world import Host, World
 
 DRIFT_PPM = 200
@@ -43,6 +44,8 @@ class Plan(Struct, frozen=True):
     mishaps: tuple[Mishap, ...] = ()
     spectators: tuple[tuple[int, Hardware], ...] = ()
     """When each joins, in match time, and on what."""
+    by_hand: bool = True
+    """Whether moves are pressed and stamped as a person's are, or handed in with the times that were planned."""
 
 
 class Findings(Struct):
@@ -129,7 +132,7 @@ def play(plan: Plan, tamper: Callable[[FromClient], FromClient] | None = None, *
 
 
 def on_a_perfect_link(plan: Plan) -> Findings:
-    return play(replace(plan, computers=(Hardware(), Hardware()), mishaps=(), spectators=()), film=False)
+    return play(replace(plan, computers=(Hardware(), Hardware()), mishaps=(), spectators=(), by_hand=False), film=False)
 
 
 def violations(plan: Plan) -> list[str]:
@@ -155,7 +158,8 @@ def violations(plan: Plan) -> list[str]:
 def _player(world: World, host: Host, plan: Plan, index: int) -> Computer:
     computer = Computer(world, host, make_identity(world, NAMES[index], bot=True), plan.computers[index])
     seed = 2 * plan.seed + index
-    computer.hand_over(Autopilot(computer.session, plan.game, lambda game: make_bot(game, "medium", seed)))
+    pilot = ByHand if plan.by_hand else Autopilot
+    computer.hand_over(pilot(computer.session, plan.game, lambda game: make_bot(game, "medium", seed)))
     return computer
 
 

@@ -6,6 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from deadheat_client.net.link import Link
+from deadheat_client.session import MatchSession
+from deadheat_client.session.match_clock import MatchClock
 from deadheat_protocol.catalog import CATALOG
 from deadheat_server.core.node.lateness import Lateness
 from deadheat_server.core.node.match import Match
@@ -53,3 +55,20 @@ def test_simulator_notices_when_moves_are_ordered_by_arrival(game, monkeypatch):
 
     monkeypatch.setattr(Match, "play", by_arrival)
     assert any("on a perfect link" in broken for broken in violations(Plan(game, 5, FAR, seconds=20)))
+
+
+def test_simulator_notices_when_a_press_is_stamped_a_little_late(monkeypatch):
+    monkeypatch.setattr(MatchSession, "press", lambda match, action, ms: match.play(action, match.time(ms) + 3))
+    assert any("on a perfect link" in broken for broken in violations(Plan("pendulum", 5, FAR, seconds=20)))
+
+
+def test_simulator_notices_a_clock_that_keeps_a_high_water_mark(monkeypatch):
+    pure = MatchClock.time
+
+    def never_earlier(clock, local_ms):
+        clock.latest_ms = max(getattr(clock, "latest_ms", local_ms), local_ms)
+        return pure(clock, clock.latest_ms)
+
+    monkeypatch.setattr(MatchClock, "time", never_earlier)
+    slow = Hardware(frame_rate=30), Hardware(frame_rate=30)
+    assert any("on a perfect link" in broken for broken in violations(Plan("pendulum", 5, slow, seconds=20)))
