@@ -1,11 +1,14 @@
 # `docker compose up` serves wss://localhost. Set DEADHEAT_DOMAIN, in .env, to serve a public name.
-# Any other DEADHEAT_ setting in .env reaches the lobby and the match nodes. See docs/public-server.md.
+# Other DEADHEAT_ settings in .env reach the lobbies and the match nodes. See docs/public-server.md.
 name: deadheat
 
 x-settings: &settings
-  DEADHEAT_STORE: redis://redis
-  # Caddy alone. Trusting the whole network would include its gateway, where outside traffic can appear.
-  DEADHEAT_TRUSTED_PROXY: 172.28.57.2
+  DEADHEAT_HOST: 0.0.0.0
+  DEADHEAT_DATA_DIR: /data
+  DEADHEAT_PORT: ${DEADHEAT_PORT:-7457}
+  DEADHEAT_STORE: ${DEADHEAT_STORE:-redis://redis}
+  # Of this network, Caddy alone. Trusting all of it would include its gateway, where outside traffic can appear.
+  DEADHEAT_TRUSTED_PROXY: 172.28.57.2 ${DEADHEAT_TRUSTED_PROXY:-}
 
 x-logging: &logging
   driver: local
@@ -23,10 +26,27 @@ x-server: &server
   ulimits: &open-files
     nofile: 65536
   healthcheck:
-    test: [CMD, python, -c, "import http.client as h, sys; c = h.HTTPConnection('127.0.0.1', 7457, timeout=4); c.request('GET', '/healthz'); sys.exit(c.getresponse().status != 200)"]
+    # A lobby that only stands by is as it should be.
+    test:
+      - CMD
+      - python
+      - -c
+      - |
+        import http.client, os, sys
+        server = http.client.HTTPConnection("127.0.0.1", int(os.environ["DEADHEAT_PORT"]), timeout=4)
+        server.request("GET", "/healthz")
+        answer = server.getresponse()
+        sys.exit(answer.status != 200 and b'"standby"' not in answer.read())
     interval: 15s
     timeout: 5s
     start_period: 15s
+
+# Whichever of the two starts first has the players, and the other stands by.
+x-lobby: &lobby
+  <<: *server
+  depends_on:
+    redis: {condition: service_healthy}
+    caddy: {condition: service_started}
 
 # Services stop in the reverse of the order of their needs, so the nodes drain while the rest still run.
 x-node: &node
@@ -36,6 +56,7 @@ x-node: &node
     redis: {condition: service_healthy}
     caddy: {condition: service_started}
     lobby: {condition: service_started}
+    lobby2: {condition: service_started}
 
 services:
   redis:
@@ -51,15 +72,20 @@ services:
       start_period: 2m
 
   lobby:
-    <<: *server
+    <<: *lobby
     environment:
       <<: *settings
       DEADHEAT_ROLE: lobby
       DEADHEAT_PUBLIC_URL: wss://${DEADHEAT_DOMAIN:-localhost}
     volumes: [lobby:/data]
-    depends_on:
-      redis: {condition: service_healthy}
-      caddy: {condition: service_started}
+
+  lobby2:
+    <<: *lobby
+    environment:
+      <<: *settings
+      DEADHEAT_ROLE: lobby
+      DEADHEAT_PUBLIC_URL: wss://${DEADHEAT_DOMAIN:-localhost}
+    volumes: [lobby2:/data]
 
   node1:
     <<: *node
@@ -81,6 +107,11 @@ services:
     image: caddy:2-alpine
     environment:
       DEADHEAT_DOMAIN: ${DEADHEAT_DOMAIN:-localhost}
+      CADDY_TRUSTED_PROXY: ${DEADHEAT_TRUSTED_PROXY:-}
+      CADDY_LOBBY: lobby:${DEADHEAT_PORT:-7457}
+      CADDY_LOBBY2: lobby2:${DEADHEAT_PORT:-7457}
+      CADDY_NODE1: node1:${DEADHEAT_PORT:-7457}
+      CADDY_NODE2: node2:${DEADHEAT_PORT:-7457}
     # IPv4 only: Docker would relay IPv6 players into this network as if they all had the gateway's address.
     ports: ["0.0.0.0:80:80", "0.0.0.0:443:443"]
     volumes: [./Caddyfile:/etc/caddy/Caddyfile:ro, caddy:/data]
@@ -104,6 +135,7 @@ networks:
 volumes:
   redis:
   lobby:
+  lobby2:
   node1:
   node2:
   caddy:

@@ -72,7 +72,7 @@ class _Version(argparse.Action):
 def _arguments(argv: list[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="deadheat-server",
-        usage="%(prog)s [OPTIONS]\n       %(prog)s admin players|ban|unban|reset-name|export|import ...",
+        usage="%(prog)s [OPTIONS]\n       %(prog)s admin ACTION ...",
         description="Run a Dead Heat server. Ctrl-C lets running matches finish, and a second Ctrl-C aborts them.",
         epilog="Each setting is also a TOML key (match_seconds) and an environment variable (DEADHEAT_MATCH_SECONDS). "
         "Flags win over the environment, which wins over the file.",

@@ -207,13 +207,18 @@ class Server:
         if request.path == "/metrics":
             return self._metrics.page()
         if request.path == "/healthz":
-            failures = " ".join(failure.summary for failure in self._health.failures())
-            return problem(503, "unavailable", f"The server cannot take a match. {failures}") if failures else _OK
+            return self._health_page()
         if self._lobby:
             return _OK if request.path == "/leading" else await self._lobby.site.answer(request)
         if self._router.standing_by:
             return problem(503, "standby", STANDING_BY)
         return problem(404, "not_found", "This is a match node; the pages are at the lobby's address.")
+
+    def _health_page(self) -> Page:
+        if not (failures := self._health.failures()):
+            return _OK
+        code = "standby" if [failure.kind for failure in failures] == ["standby"] else "unavailable"
+        return problem(503, code, " ".join(["The server is taking no matches.", *(each.summary for each in failures)]))
 
 
 def _check_role(settings: Settings) -> None:

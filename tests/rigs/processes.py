@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.error
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
@@ -120,6 +121,22 @@ class ServerProcess(Process):
 
     def get(self, target):
         return json.loads(self.fetch(target))
+
+    def health(self):
+        """The status of `/healthz`, and its body."""
+        try:
+            return 200, self.fetch("/healthz").decode()
+        except urllib.error.HTTPError as error:
+            with error:
+                return error.code, error.read().decode()
+
+    def wait_for_health(self, status, saying=""):
+        wait_until(lambda: (found := self.health())[0] == status and saying in found[1], f"{status} {saying}")
+
+    def metric(self, series):
+        """The value of `deadheat_SERIES`, with its labels as they are written."""
+        lines = self.fetch("/metrics").decode().splitlines()
+        return next((float(line.split()[-1]) for line in lines if line.startswith(f"deadheat_{series} ")), None)
 
 
 def start_client(*arguments, **options):

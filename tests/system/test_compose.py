@@ -1,4 +1,4 @@
-"""A lobby and two match nodes on a real Redis, behind a real Caddy."""
+"""Two lobbies and two match nodes on a real Redis, behind a real Caddy or nginx."""
 
 import re
 import signal
@@ -9,10 +9,11 @@ from deadheat_client.bots import make_bot
 from deadheat_protocol import CATALOG, Setup
 from deadheat_protocol.timing import ACCEPT_MS, COUNTDOWN_MS
 from tests.rigs.bouts import play
-from tests.rigs.compose import COMPOSE, deployed
+from tests.rigs.compose import COMPOSE, deployed, environment_in
 from tests.rigs.processes import SERVER, run, wait_until
 
 NODES = ("node1", "node2")
+SERVERS = ("lobby", "lobby2", *NODES)
 
 
 def finished_in(log):
@@ -64,11 +65,12 @@ def test_bots_play_over_wss_on_both_nodes_and_no_result_is_lost_when_one_drains_
 
 
 @pytest.mark.linux
-def test_the_proxy_hides_metrics_tells_players_apart_and_is_refused_when_untrusted(tmp_path):
+@pytest.mark.parametrize("proxy", ["caddy", "nginx"])
+def test_the_proxy_hides_metrics_tells_players_apart_and_follows_the_lobby_that_leads(tmp_path, proxy):
     def admin(*arguments):
         return run(*SERVER, "admin", *arguments, "--store", site.redis.url)
 
-    with deployed(tmp_path) as site:
+    with deployed(tmp_path, "--match-seconds", 1, proxy=proxy, DEADHEAT_TRUSTED_PROXY="127.0.0.9") as site:
         doubter = site.client("bot", site.url, "--game", "groove", trusting=False)
         assert f"deadheat join {site.url}".encode() in site.fetch("/")[1]
         assert site.fetch("/", headers={"Cookie": "big=" + "x" * 5000})[0] == 200
@@ -77,10 +79,26 @@ def test_the_proxy_hides_metrics_tells_players_apart_and_is_refused_when_untrust
 
         assert "trusted proxy" in admin("ban", "127.0.0.1").stderr
         assert admin("ban", "127.0.0.2").returncode == 0
-        wait_until(lambda: site.fetch("/api/live", source="127.0.0.2")[0] == 403, "the ban")
+        # nginx asks the two lobbies in turn, and the standby may hear of the ban first.
+        wait_until(lambda: {site.fetch("/api/live", source="127.0.0.2")[0] for _ in range(2)} == {403}, "the ban")
         assert site.fetch("/api/live", source="127.0.0.2", headers={"X-Forwarded-For": "127.0.0.3"})[0] == 403
         assert site.fetch("/api/live", source="127.0.0.3", headers={"X-Forwarded-For": "127.0.0.2"})[0] == 200
         assert (doubter.wait(), "certificate" in doubter.stderr) == (1, True)
+        if proxy == "caddy":
+            assert site.fetch("/api/live", source="127.0.0.9", headers={"X-Forwarded-For": "127.0.0.2"})[0] == 403
+
+        first = site.client("bot", site.url, "--game", "groove")
+        wait_until(lambda: site.gauge("lobby", "queued") == 1, "a bot in the queue")
+        site.servers["lobby"].kill()
+        wait_until(lambda: site.gauge("lobby2", "queued") == 1, "the bot to be in the standby's queue")
+        assert [site.client("bot", site.url, "--game", "groove").wait(), first.wait()] == [0, 0]
+
+
+def test_port_in_dotenv_moves_the_servers_and_the_proxy_together():
+    dotenv = {"DEADHEAT_PORT": 9000}
+    caddy = environment_in("image: caddy.*\n +environment:", dotenv)
+    assert environment_in("x-settings: &settings", dotenv)["DEADHEAT_PORT"] == "9000"
+    assert {caddy[f"CADDY_{name.upper()}"] for name in SERVERS} == {f"{name}:9000" for name in SERVERS}
 
 
 @pytest.mark.parametrize("game", CATALOG)
