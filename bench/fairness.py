@@ -14,13 +14,14 @@ from msgspec.structs import replace
 from bench.fairness_chart import draw
 from deadheat_client.net.link import LINKS
 from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.messages import Play
 from deadheat_protocol.timing import REWIND_MS
 from deadheat_server.core.node.lateness import Lateness
 from deadheat_server.core.node.match import Match
+from sim.cheats import BACK_DATE_MS, answering_late, back_dating, making_up_pings
 from sim.trial import Plan, on_a_perfect_link, play, some_hardware
 
-BACK_DATE_MS = 200
+PLAIN = "true pongs"
+CHEATS = {PLAIN: back_dating, "made-up pings": making_up_pings, "late pongs": answering_late}
 BASELINE_EVERY = 3
 """The two baselines play one seed in this many."""
 STANDARD_ERRORS = 3.5
@@ -70,15 +71,22 @@ def honest_matches(job):
 
 
 def back_dated_match(job):
-    def back_date(message):
-        return replace(message, stamp=message.stamp - BACK_DATE_MS) if isinstance(message, Play) else message
-
+    """By cheat and rule."""
     game, seed = job
+    trials = [(cheat, OURS) for cheat in CHEATS] + [(PLAIN, TRUST)] * (seed % BASELINE_EVERY == 0)
     rows = {}
-    for rule in (OURS, TRUST) if seed % BASELINE_EVERY == 0 else [OURS]:
+    for cheat, rule in trials:
         with judged(rule):
-            found = play(plan_of(game, "broadband", seed), back_date, film=False)
-        rows[rule] = {"accepted": found.accepted[0], "moves": found.accepted[0] + found.voids[0]}
+            found = play(plan_of(game, "broadband", seed), CHEATS[cheat](), film=False)
+        # Its opponent is on `lan`, and so has the shorter round trips.
+        cheater = max(found.result.players, key=lambda player: player.rtt_ms)
+        rows[cheat, rule] = {
+            "matches": 1,
+            "accepted": found.accepted[0],
+            "moves": found.accepted[0] + found.voids[0],
+            "rtt_ms": cheater.rtt_ms,
+            "allowed_ms": cheater.allowed_late_ms,
+        }
     return rows
 
 
@@ -120,9 +128,13 @@ def main():
                 print("|", " | ".join(map(str, cells)), "|", flush=True)
         print(f"\nMoves accepted from a client on broadband that back-dates them all by {BACK_DATE_MS} ms:")
         for game in CATALOG:
-            for rule, row in totals(pool, back_dated_match, game, matches).items():
-                accepted[game, rule] = row["accepted"] / row["moves"]
-                print(f"  {game}, {rule}: {accepted[game, rule]:.1%}", flush=True)
+            for (cheat, rule), row in totals(pool, back_dated_match, game, matches).items():
+                share = row["accepted"] / row["moves"]
+                if cheat == PLAIN:
+                    accepted[game, rule] = share
+                rtt_ms, allowed_ms = (row[key] / row["matches"] for key in ("rtt_ms", "allowed_ms"))
+                shown = f"; the result shows a round trip of {rtt_ms:.0f} ms and {allowed_ms:.0f} ms allowed"
+                print(f"  {game}, {rule}, {cheat}: {share:.1%}{shown * (rule == OURS)}", flush=True)
     if arguments.chart:
         draw(arguments.chart, wins, accepted, margin)
 

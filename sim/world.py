@@ -68,6 +68,8 @@ class Network(Protocol):
     def deliver(self, connection: ConnectionId, data: bytes | None) -> None:
         """Take a frame or, with none, the end of a connection."""
 
+    def stall(self, ms: float) -> None: ...
+
 
 class Process:
     """What the gateway, the tick loop and the outbox are to a real server."""

@@ -273,9 +273,11 @@ class Placements:
             requester, players = self._resumed.pop(match_id)[0], []
         self._changes.append(Change(players, result, lost=result is None))
         self._services.counters.lost_matches += result is None
-        if requester and result:
+        if requester is None:
+            return
+        if result:
             requester.finished(result, now_ms)
-        elif requester:
+        else:
             requester.lost(now_ms)
 
     def _end(self, placement: Placement, ending: Ending, now_ms: int) -> None:
@@ -284,9 +286,11 @@ class Placements:
         self._remove(placement)
         players, requester = placement.players, placement.requester
         self._changes.append(Change(players, ending.result))
-        if requester and ending.result:
+        if requester is None:
+            return
+        if ending.result:
             requester.finished(ending.result, now_ms)
-        elif requester:
+        else:
             requester.called_off({players[seat] for seat in ending.absent}, now_ms)
 
     def _place_elsewhere(self, placement: Placement, now_ms: int) -> bool:
