@@ -32,6 +32,25 @@ async def until(condition, every_s=0.02):
             await asyncio.sleep(every_s)
 
 
+async def play_bot(address, number, shown, tournament=None):
+    """Whatever becomes of the server: for ever or, in a tournament, until its part is over."""
+    identity = Identity(Ed25519PrivateKey.generate(), f"Bot {number}", bot=True)
+    manner = {"skill": SKILLS[number % len(SKILLS)], "matches": 0, "tournament": tournament}
+    while True:
+        with suppress(DeadHeatError):
+            return await play_as_bot(address, identity, GAME, on_result=shown.append, **manner)
+        await asyncio.sleep(0.1)
+
+
+@asynccontextmanager
+async def playing_bots(address, count, shown):
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(play_bot(address, number, shown)) for number in range(count)]
+        yield
+        for task in tasks:
+            task.cancel()
+
+
 class Evening:
     """A server process that always comes back on the same port, its store, and what its bots were shown."""
 
@@ -80,21 +99,8 @@ class Evening:
                 other.execute("BEGIN IMMEDIATE")
                 yield
 
-    @asynccontextmanager
-    async def bots(self, count):
-        async def play(number):
-            identity = Identity(Ed25519PrivateKey.generate(), f"Bot {number}", bot=True)
-            address, skill = parse_address(self.server.url), SKILLS[number % len(SKILLS)]
-            while True:
-                with suppress(DeadHeatError):
-                    await play_as_bot(address, identity, GAME, skill=skill, matches=0, on_result=self.shown.append)
-                await asyncio.sleep(0.1)
-
-        async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(play(number)) for number in range(count)]
-            yield
-            for task in tasks:
-                task.cancel()
+    def bots(self, count):
+        return playing_bots(parse_address(self.server.url), count, self.shown)
 
     async def another_shown(self, wanted=lambda result: True):
         before = len(self.shown)
@@ -106,17 +112,25 @@ class Evening:
         self.server.process.stdin.close()
         assert await asyncio.to_thread(self.server.wait) == 0
         assert not list(self.folder.glob("outbox/*/*.aside"))
-        async with opened(self.settings) as store:
-            results = [record.result for record in await all_records(store)]
-            lines = (await store.rankings(GAME, 0, 200, int(time()))).players
-        by_id = {result.match: result for result in results}
-        assert len(by_id) == len(results), "a match is stored twice"
-        for result in self.shown:
-            assert result.match in by_id, f"match {result.match} was shown and lost"
-            assert result in (by_id[result.match], without_ratings(by_id[result.match])), f"{result.match} changed"
-        assert {(GAME, line.id): line.rating for line in lines} == ratings_from(results)
-        assert {line.id: line.played for line in lines} == Counter(p.id for r in results if r.rated for p in r.players)
-        return results
+        return await check_store(self.settings, self.shown)
+
+
+async def check_store(settings, shown):
+    """The store must agree with all that was shown, and its ratings follow from its results. Returns those."""
+    async with opened(settings) as store:
+        results = [record.result for record in await all_records(store)]
+        lines = (await store.rankings(GAME, 0, 200, int(time()))).players
+        given_up = set(await store.discounted())
+    by_id = {result.match: result for result in results}
+    assert len(by_id) == len(results), "a match is stored twice"
+    assert not any(result.rated for result in results if result.match in given_up), "a match given up is rated"
+    for result in shown:
+        assert result.match in by_id, f"match {result.match} was shown and lost"
+        as_stored = replace(result, rated=False, tournament=None) if result.match in given_up else result
+        assert as_stored in (by_id[result.match], without_ratings(by_id[result.match])), f"{result.match} changed"
+    assert {(GAME, line.id): line.rating for line in lines} == ratings_from(results)
+    assert {line.id: line.played for line in lines} == Counter(p.id for r in results if r.rated for p in r.players)
+    return results
 
 
 def without_ratings(result):

@@ -6,40 +6,19 @@ from contextlib import AsyncExitStack, ExitStack
 
 import pytest
 
-from deadheat_client.address import Address
-from deadheat_client.bots import make_bot
-from deadheat_client.bots.autopilot import Autopilot
-from deadheat_client.clock import local_ms
-from deadheat_client.net.headless import connected, fly
-from deadheat_client.session import Session
-from tests.rigs.processes import ServerProcess
+from tests.rigs.cluster import start, start_duel
 from tests.rigs.redis import RedisServer
-from tests.rigs.sockets import eventually, get, new_identity
+from tests.rigs.sockets import eventually, get
 
 pytestmark = pytest.mark.linux
-
-
-async def start_duel(stack, server):
-    pilots = []
-    for seed in range(2):
-        session = Session(Address("127.0.0.1", server.port), new_identity(bot=True), local_ms())
-        pilots.append(Autopilot(session, "groove", lambda game, seed=seed: make_bot(game, "hard", seed)))
-        flight = asyncio.create_task(fly(pilots[-1], await stack.enter_async_context(connected(session))))
-        stack.callback(flight.cancel)
-    await eventually(lambda: all(pilot.session.match and pilot.session.match.begin for pilot in pilots))
-    return pilots
-
-
-async def start(stack, *flags, **options):
-    return stack.enter_context(await asyncio.to_thread(ServerProcess, *flags, **options))
 
 
 async def test_when_the_lobby_restarts_no_match_is_lost_and_seats_are_given_back(tmp_path):
     async with AsyncExitStack() as stack:
         store = "--store", stack.enter_context(RedisServer(tmp_path)).url
         await start(stack, "--role", "match", *store)
-        lobby = await start(stack, "--role", "lobby", "--match-seconds", "7", *store)
-        pilots = await start_duel(stack, lobby)
+        lobby = await start(stack, "--role", "lobby", "--match-seconds", "10", *store)
+        pilots = await start_duel(stack, lobby, "groove")
         session = pilots[0].session
         status = session.status
         lobby.kill()
@@ -54,7 +33,7 @@ async def test_lobby_hears_of_a_match_that_ended_while_redis_was_away(tmp_path):
         redis = stack.enter_context(RedisServer(tmp_path))
         await start(stack, "--role", "match", "--store", redis.url)
         lobby = await start(stack, "--role", "lobby", "--match-seconds", "1", "--store", redis.url)
-        pilots = await start_duel(stack, lobby)
+        pilots = await start_duel(stack, lobby, "groove")
         session = pilots[0].session
         redis.kill()
         await eventually(lambda: all(pilot.results for pilot in pilots))
@@ -69,7 +48,7 @@ async def test_when_a_node_dies_its_players_are_told_and_are_back_in_the_lobby(t
         store = "--store", stack.enter_context(RedisServer(tmp_path)).url
         node = await start(stack, "--role", "match", *store)
         lobby = await start(stack, "--role", "lobby", *store)
-        session = (await start_duel(stack, lobby))[0].session
+        session = (await start_duel(stack, lobby, "groove"))[0].session
         match = session.match
         node.kill()
         await eventually(lambda: match.over and session.status.queued)
@@ -86,7 +65,7 @@ async def test_at_the_limit_of_open_files_newcomers_are_refused_and_the_match_is
 
     async with AsyncExitStack() as stack:
         server = await start(stack, "--match-seconds", "1", preexec_fn=few_files)
-        pilots = await start_duel(stack, server)
+        pilots = await start_duel(stack, server, "groove")
         with ExitStack() as crowd:
             for _ in range(200):
                 last = crowd.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=60))

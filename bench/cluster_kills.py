@@ -1,0 +1,190 @@
+"""Whether results outlast SIGKILL anywhere: lobbies, nodes and Redis die in turn during duels and tournaments."""
+
+import argparse
+import asyncio
+import io
+import sys
+import tempfile
+from collections import Counter
+from contextlib import redirect_stdout, suppress
+from pathlib import Path
+from random import Random
+
+from deadheat_client.address import parse_address
+from deadheat_client.cli.organiser import Organiser
+from deadheat_client.clock import local_ms
+from deadheat_client.net.headless import connected, fly
+from deadheat_client.session import Session
+from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.tournaments import Plan
+from deadheat_server import Settings
+from tests.rigs.cable import Cable
+from tests.rigs.kills import GAME, check_store, is_waiting, play_bot, playing_bots, until
+from tests.rigs.processes import ServerProcess
+from tests.rigs.redis import RedisServer, free_port
+from tests.rigs.sockets import new_identity
+
+ROLES = {"lobby1": "lobby", "lobby2": "lobby", "node1": "match", "node2": "match", "node3": "match"}
+DUELLISTS = 16
+PLAN = Plan("knockout", (GAME,), players=4, pause_s=1)
+MEAN_GAP_S = 1.5
+LAST_TOURNAMENT_S = 300
+
+
+class Deployment:
+    """Each process comes back on its own port, with its own data folder. A relay follows the lobby that leads."""
+
+    def __init__(self, folder, redis, relay):
+        self.folder, self.redis, self.relay = folder, redis, relay
+        self.address = parse_address(relay.address)
+        self.servers, self.shown, self.tournaments = {}, [], []
+        self.ending = False
+        self._ports = {name: free_port() for name in ROLES}
+
+    def start(self, name):
+        if name == "redis":
+            return self.redis.start()
+        place = "--role", ROLES[name], "--port", self._ports[name], "--data-dir", self.folder / name
+        manner = "--store", self.redis.url, "--match-seconds", 2, "--max-pair-matches", 10**6
+        self.servers[name] = ServerProcess(*place, *manner)
+        return None
+
+    def kill(self, name):
+        if name == "redis":
+            self.redis.kill()
+        else:
+            server = self.servers.pop(name)
+            ran_well = server.running and "Traceback" not in server.stderr
+            server.__exit__()
+            assert ran_well, f"{name} met a fault of its own"
+
+    def waiting(self, name="*"):
+        return [*self.folder.glob(f"{name}/outbox/*/*.result")]
+
+    async def follow_leader(self):
+        while True:
+            for server in [server for name, server in [*self.servers.items()] if ROLES[name] == "lobby"]:
+                with suppress(Exception):
+                    await asyncio.to_thread(server.fetch, "/leading")
+                    self.relay.lead_to(server.port)
+            await asyncio.sleep(0.25)
+
+    async def hold_tournaments(self):
+        while not self.ending:
+            async with asyncio.TaskGroup() as group:
+                await self._hold_tournament(group)
+
+    async def _hold_tournament(self, group):
+        seen, entrants = [], []
+
+        def show(tournament):
+            seen.append(tournament)
+            for number in range(PLAN.players) if len(seen) == 1 else ():
+                entrants.append(group.create_task(play_bot(self.address, number, self.shown, tournament.tournament)))
+
+        session = Session(self.address, new_identity("organiser"), local_ms())
+        try:
+            async with connected(session) as driver:
+                await fly(Organiser(session, PLAN, self.address, show), driver)
+            self.tournaments.append(seen[-1])
+        except DeadHeatError:
+            # Making one can fail while no lobby leads. One that was announced must be finished.
+            if seen:
+                raise
+            await asyncio.sleep(0.5)
+        for entrant in entrants:
+            entrant.cancel()
+
+
+async def kill_at_random(deployment, kills, random, counts):
+    restarts = {}
+    for _ in range(kills):
+        await asyncio.sleep(random.expovariate(1 / MEAN_GAP_S))
+        await until(lambda: all(task.done() for task in restarts.values()) or len(deployment.servers) > 2)
+        name = random.choice([name for name in ("redis", *ROLES) if name not in restarts or restarts[name].done()])
+        if ROLES.get(name) == "match" and random.random() < 0.5:
+            # Blind timing would nearly always miss the few milliseconds in which a result is on its way.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(until(lambda name=name: deployment.waiting(name), 0.001), MEAN_GAP_S)
+        if name in restarts:
+            restarts[name].result()
+        deployment.kill(name)
+        counts[f"kills of {'a node' if 'node' in name else 'a lobby' if 'lobby' in name else 'Redis'}"] += 1
+        counts["kills that left results in an outbox"] += bool(deployment.waiting(name))
+        restarts[name] = asyncio.create_task(restart(deployment, name, random.uniform(0, 1.5)))
+    await asyncio.gather(*restarts.values())
+
+
+async def restart(deployment, name, after_s):
+    await asyncio.sleep(after_s)
+    for _ in range(30):
+        # A server that starts while Redis is down says so and exits, and a service manager starts it again.
+        with suppress(AssertionError):
+            return await asyncio.to_thread(deployment.start, name)
+    raise RuntimeError(f"{name} does not start")
+
+
+async def evening(folder, kills, seed):
+    counts = Counter()
+    with RedisServer(folder / "redis") as redis, await asyncio.to_thread(Cable, 0) as relay:
+        deployment = Deployment(folder, redis, relay)
+        try:
+            await asyncio.gather(*(asyncio.to_thread(deployment.start, name) for name in ROLES))
+            async with asyncio.TaskGroup() as group:
+                following = group.create_task(deployment.follow_leader())
+                tournaments = group.create_task(deployment.hold_tournaments())
+                async with playing_bots(deployment.address, DUELLISTS, deployment.shown):
+                    await kill_at_random(deployment, kills, Random(seed), counts)
+                    deployment.ending = True
+                    await asyncio.wait_for(tournaments, LAST_TOURNAMENT_S)
+                following.cancel()
+            nodes = [server for name, server in deployment.servers.items() if ROLES[name] == "match"]
+            await until(lambda: not deployment.waiting() and not any(node.metric("matches") for node in nodes), 0.5)
+            results = await check_store(Settings(store=redis.url), deployment.shown)
+        finally:
+            for name in [*deployment.servers]:
+                deployment.kill(name)
+    check_tournaments(deployment.tournaments, results)
+    by_id = {result.match: result for result in results}
+    return dict(sorted(counts.items())) | (
+        {
+            "results stored": len(results),
+            "results shown": len({result.match for result in deployment.shown}),
+            "results shown while they waited for the store": len({r.match for r in deployment.shown if is_waiting(r)}),
+            "of those, given up before their node was back": len(
+                {result.match for result in deployment.shown if result.rated and not by_id[result.match].rated}
+            ),
+            "tournaments finished": len(deployment.tournaments),
+        }
+    )
+
+
+def check_tournaments(tournaments, results):
+    """Every match that a table counts is stored as that tournament's, and counted once."""
+    assert tournaments, "no tournament was held"
+    for tournament in tournaments:
+        stored = {result.match for result in results if result.tournament == tournament.tournament}
+        assert tournament.state == "finished", f"{tournament.tournament} is {tournament.state}"
+        assert len(set(tournament.matches)) == len(tournament.matches), f"{tournament.tournament} counts a match twice"
+        assert set(tournament.matches) <= stored, f"{tournament.tournament} counts a match that is not stored"
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m bench.cluster_kills", description=__doc__)
+    parser.add_argument("--kills", type=int, default=30, help="one takes about 2 s")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    # The rig prints each server's log, which only a failure needs.
+    with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()) as logs:
+        try:
+            counts = asyncio.run(evening(Path(folder), arguments.kills, arguments.seed))
+        except BaseException:
+            print(logs.getvalue()[-20_000:], f"FAILED with --seed {arguments.seed}", file=sys.stderr)
+            raise
+    print("no result lost, changed or doubled, and every rating and table follows from the stored results")
+    for what, count in counts.items():
+        print(f"{count:8}  {what}")
+
+
+if __name__ == "__main__":
+    main()
