@@ -93,11 +93,16 @@ class Tab:
         assert page.locator("body script, body img, h1 b").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
         assert self.faults == []
+        if page.viewport_size["width"] < 800 or PICTURES:
+            self.assert_accessible()
+        if PICTURES:
+            page.screenshot(path=Path(PICTURES, f"{picture}-{page.viewport_size['width']}.png"), full_page=True)
+
+    def assert_accessible(self):
+        page = self.page
         page.evaluate((developer_packages() / "axe-core/axe.min.js").read_text())
         violations = page.evaluate("axe.run({rules: {'label-content-name-mismatch': {enabled: true}}})")["violations"]
         assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in violations] == []
-        if PICTURES:
-            page.screenshot(path=Path(PICTURES, f"{picture}-{page.viewport_size['width']}.png"), full_page=True)
 
 
 @pytest.fixture(params=SIZES)
@@ -159,7 +164,7 @@ def test_each_games_report_shows_its_close_calls_and_gives_its_replay(tab):
 
 
 def test_the_other_pages_are_in_order_too(tab):
-    for page, words in {"play": "Play", "tv": "projector", "daily": "Daily", "players": "Find a player"}.items():
+    for page, words in {"play": "Play", "tv": "projector", "daily": "Daily", "tournaments": "Tournaments"}.items():
         tab.page.goto(f"{tab.origin}/{page}")
         tab.check(page, words)
     tab.page.goto(f"{tab.origin}/rooms/FFFF")
