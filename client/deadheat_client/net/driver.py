@@ -133,9 +133,19 @@ async def _when_due(queue: _Queue) -> bytes | None:
     return data
 
 
+class _Connect(connect):
+    def process_redirect(self, exc: Exception) -> Exception | str:
+        """nginx answers `/heat` by pointing to `/heat/` with an http URL, which the library would not follow."""
+        if isinstance(exc, InvalidStatus) and exc.response.status_code == 301:
+            locations = exc.response.headers.get_all("Location")
+            if any(location.endswith(f"{self.ws_uri.path}/") for location in locations):
+                return f"{self.uri}/"
+        return super().process_redirect(exc)
+
+
 def _dial(address: Address) -> connect:
     proxy = proxy_for(address)
-    return connect(
+    return _Connect(
         address.ws_url,
         ssl=tls_context() if address.secure else None,
         proxy=proxy.url if proxy else None,

@@ -6,6 +6,7 @@ from deadheat_client import links, routes
 from deadheat_client.address import Address, parse_address
 from deadheat_client.presentation import wording
 from deadheat_client.presentation.models.dialogs import Confirm, Notice, Wait
+from deadheat_client.presentation.models.fair_play import moderate_action
 from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.models.lobby import LobbyModel
 from deadheat_client.presentation.models.model import Action, App, Model
@@ -47,6 +48,7 @@ class HostModel(Model):
         self._live = Feed.of(self, "the matches", address, routes.live, _POLL_MS)
         self.play = Action("Play", self.enter_lobby)
         self.tv = Action("TV mode", self.opener(SpectateModel, address, tv=True))
+        self.moderate = moderate_action(self, address, server.moderator_secret)
         self.stop = Action("Stop hosting", self.back)
 
     @property

@@ -27,9 +27,10 @@ class HostScreen(Screen[HostModel]):
             people = Rect(area.right - 364, area.y + 32, 364, area.height - 32)
             ui.caption(f"{counted(len(info.players), 'player')} here", (people.x, area.y + 10))
             draw_people(ui, people, self._pages, model.people, model.nobody, model.open_player)
-        play, tv, stop = columns(foot(BODY), 3)
+        play, tv, moderate, stop = columns(foot(BODY), 4)
         ui.button(play, *model.play, colour=theme.GREEN, icon=icons.PLAY, primary=True)
         ui.button(tv, *model.tv, icon=icons.EYE)
+        ui.button(moderate, *model.moderate)
         ui.button(stop, *model.stop, colour=theme.RED)
 
     def _draw_address(self, ui: Ui, box: Rect) -> None:
