@@ -7,6 +7,7 @@ from deadheat_client.presentation.geometry import Rect, rows
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.stage import Stage
 from deadheat_protocol.story import Call, Input
+from deadheat_protocol.wording import close_call, first_earns
 
 _LEAD_IN_MS = 300
 _LEAD_OUT_MS = 250
@@ -30,15 +31,17 @@ class Contest(Struct, frozen=True):
 
     call: Call
     lanes: tuple[Lane, ...]
+    game: str
 
     @classmethod
     def of(cls, call: Call, recording: Recording) -> "Contest":
-        names, lanes = wording.names(recording.replay.result.players), []
-        for click in call.inputs:
-            verdicts = recording.run.timeline.at(click.stamp, since_ms=click.stamp - 1).verdicts
-            timings = [v.timing_ms for v in verdicts if v.seat == click.seat and v.timing_ms is not None]
-            lanes.append(Lane(names[click.seat], click, timings[0] if timings else click.stamp))
-        return cls(call, tuple(lanes))
+        result = recording.replay.result
+        names = wording.names(result.players)
+        lanes = [
+            Lane(names[click.seat], click, click.stamp if click.timing_ms is None else click.timing_ms)
+            for click in call.inputs
+        ]
+        return cls(call, tuple(lanes), result.game)
 
     @property
     def seats(self) -> list[int]:
@@ -46,12 +49,7 @@ class Contest(Struct, frozen=True):
 
     @property
     def sentence(self) -> str:
-        if self.call.is_race:
-            return f"{str(self.call).capitalize()}."
-        winner, other = abs(self.lanes[0].timing_ms), abs(self.lanes[-1].timing_ms)
-        if self.call.margin_ms:
-            return f"Won by {self.call.margin_ms} ms: {winner} ms off the mark, against {other} ms."
-        return f"Each was {winner} ms off the mark."
+        return f"{close_call(self.call, self.game).capitalize()}."
 
     @property
     def span_ms(self) -> tuple[int, int]:
@@ -84,7 +82,7 @@ def draw_lanes(stage: Stage, box: Rect, contest: Contest, playhead_ms: int | Non
         timing = f"{lane.timing_ms} ms" if contest.call.is_race else f"{lane.timing_ms:+} ms"
         drawn = stage.text(timing, (row.right - 16, row.y + 23), colour=colour, anchor="midright", bold=True)
         named = stage.text(lane.name, (row.x + 16, row.y + 23), bold=True, max_width=drawn.x - row.x - 60)
-        if not place or not contest.call.margin_ms:
+        if first_earns(contest.game) and not (place and contest.call.margin_ms):
             stage.icon(icons.CROWN, (named.right + 18, row.y + 22), 10, theme.GOLD)
         y = row.y + 64
         stage.stroke([(row.x + 16, y), (row.right - 16, y)], theme.LINE, 1.4)

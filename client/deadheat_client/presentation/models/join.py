@@ -5,9 +5,11 @@ from functools import partial
 
 from deadheat_client.address import Address, readings
 from deadheat_client.links import Destination, destination
+from deadheat_client.presentation.models.daily.part import DailyPart
 from deadheat_client.presentation.models.dialogs import Wait
 from deadheat_client.presentation.models.lobby import LobbyModel
 from deadheat_client.presentation.models.model import App, Model
+from deadheat_client.presentation.models.tournaments.listing import TournamentsPart
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.models.watching.spectate import SpectateModel
 from deadheat_client.presentation.platform import Found, Search
@@ -69,7 +71,11 @@ class JoinModel(Model):
     def _follow(self, link: Destination, address: Address) -> None:
         if link.page in ("match", "tv"):
             self._stop_searching()
-            self.app.push(SpectateModel(self.app, address, match=link.match, room=link.room, tv=link.page == "tv"))
+            self.app.push(SpectateModel(self.app, address, link.match, link.room, link.page == "tv", link.tournament))
+        elif code := link.tournament:
+            self._enter(address, then=lambda lobby: lobby.part(TournamentsPart).open(code, enter=True))
+        elif link.page == "daily":
+            self._enter(address, then=lambda lobby: lobby.part(DailyPart).open(link.game))
         elif link.room:
             self._enter(address, JoinRoom(link.room))
         else:

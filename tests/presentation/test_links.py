@@ -1,0 +1,53 @@
+"""Pasting a link into the join screen, and sharing one."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from deadheat_client import links
+from deadheat_client.address import Address, parse_address
+from deadheat_client.presentation.match.recording import Recording
+from deadheat_client.presentation.models.join import JoinModel
+from deadheat_client.presentation.models.match.viewer import ViewerModel
+from deadheat_client.presentation.models.room import RoomModel
+from deadheat_client.presentation.models.watching.spectate import SpectateModel
+from deadheat_protocol.api import ServerInfo
+from deadheat_protocol.messages import CreateRoom
+from tests.rigs.models import ADDRESS, Player
+from tests.rigs.replays import replay_of
+from tests.rigs.town import Town
+
+
+def paste(player, link):
+    search = SimpleNamespace(servers=list, close=lambda: None)
+    player.platform.desktop = SimpleNamespace(reach=parse_address, search_lan=lambda: search)
+    player.open(JoinModel).join(link)
+
+
+def test_a_rooms_link_enters_the_room_and_a_games_link_its_queue():
+    town = Town()
+    owner, guest, rival = (Player(town, name) for name in ("Ann", "Bob", "Cy"))
+    lobby = owner.enter_lobby()
+    lobby.visit.request(CreateRoom("groove"))
+    owner.wait_for(RoomModel)
+    code = lobby.visit.now.status.room.code
+    paste(guest, links.room(ADDRESS, code))
+    assert guest.wait_for(RoomModel).room.code == code
+    paste(rival, links.play(ADDRESS, "pendulum"))
+    town.until(lambda: rival.platform.person and rival.platform.person.session.status.queued == ("pendulum",))
+
+
+@pytest.mark.parametrize("link", [links.tv(ADDRESS), links.match(ADDRESS, "abc")])
+def test_a_link_for_watching_needs_no_log_in(link):
+    paste(player := Player(Town()), link)
+    player.wait_for(SpectateModel)
+    assert player.platform.person.session.you is None
+
+
+def test_a_replay_on_the_hosts_own_server_is_shared_by_its_lan_address():
+    player, recording = Player(Town()), Recording.of(replay_of("pendulum"))
+    player.platform.answers["/api/server"] = ServerInfo("x", "Den", 1, (), 0, (), ("192.168.1.20",), public=False)
+    viewer = player.open(ViewerModel, recording, Address("127.0.0.1"))
+    player.town.until(lambda: viewer.link.url)
+    player.press(viewer.link.copy)
+    assert player.platform.clipboard == f"http://192.168.1.20:7457/matches/{recording.replay.result.match}"
