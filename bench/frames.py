@@ -1,34 +1,35 @@
-"""What one frame of the whole match screen costs at 1280 × 720, in each game's busiest scenes, without a GPU.
+"""What one frame of the whole match screen costs in each game's busiest scenes, beside the release's, without a GPU.
 
 Run as `python -m bench.frames`, on Linux with Xvfb. Bots play each match, and the stretch with most verdicts is shown
 in a real window, sealed and predicted as a live match is. A frame is the simulation, the sound cues and all drawing.
-Beside it are the CPU time, which leaves out what a shared host took away, and the hand-over to the X server.
+Its cost is CPU time, which leaves out what a shared host took away. The hand-over to the X server is timed apart.
+The release's own copy of this benchmark, from the history, measures the release, and the two take turns.
 """
 
 import argparse
+import json
 import os
+import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from bisect import bisect
-from contextlib import closing
 from pathlib import Path
 
 from deadheat_client.presentation.match.frame import Conditions, Frame, frame_at
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.match.sources import Source
 from deadheat_client.presentation.models.match.match import MatchModel
-from deadheat_client.profile import Profile
 from deadheat_client.window.app import App
-from deadheat_client.window.audio import Sound
-from deadheat_client.window.display import Display
 from deadheat_protocol import CATALOG
 from deadheat_protocol.timeline import Timeline
 from deadheat_protocol.timing import REWIND_MS, SETTLE_MS
+from tests.rigs.release import COMMIT, ROOT
 from tests.rigs.replays import TRIPS_MS, replay_of
 from tests.rigs.window import desktop, x_server
 
-TARGET_MS = 4.0
 FRAME_MS = 1000 / 120
 SNAPSHOT_MS = 250
 LEAD_IN_MS = 3000
@@ -87,29 +88,51 @@ def measure(app: App, game: str, seats: int, seat: int | None, length_ms: int) -
     return costs
 
 
+def costs_in(tree: Path, display: str, size: tuple[int, int], game: str, seconds: int) -> dict[str, list[list[float]]]:
+    """By scene, what `measure` gives in a process that runs that tree's code."""
+    paths = os.pathsep.join(str(tree / part) for part in ("", "client", "protocol", "server"))
+    command = [sys.executable, "-P", ROOT / "bench" / "frames_child.py", game, str(seconds), *map(str, size)]
+    output = subprocess.check_output(command, env=os.environ | desktop(display) | {"PYTHONPATH": paths})
+    return json.loads(output.splitlines()[-1])
+
+
+def figures(rounds: list[list[list[float]]]) -> list[float]:
+    """The mean CPU time, its 99th percentile and the mean hand-over, each the median of the rounds."""
+    each = [
+        (statistics.mean(cpu), statistics.quantiles(cpu, n=100)[-1], statistics.mean(flips))
+        for _, cpu, flips in (zip(*costs, strict=True) for costs in rounds)
+    ]
+    return [statistics.median(column) for column in zip(*each, strict=True)]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=12, help="of match time, for each scene")
+    parser.add_argument("--seconds", type=int, default=6, help="of match time, for each scene")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--size", type=int, nargs=2, default=(1280, 720), metavar=("WIDTH", "HEIGHT"))
     parser.add_argument("--game", choices=CATALOG, action="append")
     options = parser.parse_args()
-    worst_ms = 0.0
-    with tempfile.TemporaryDirectory() as folder, x_server((1280, 720)) as name:
-        os.environ.update(desktop(name))
-        profile = Profile(Path(folder))
-        with closing(Display()) as display, closing(Sound(profile)) as sound:
-            app = App(display, profile, sound)
-            title = "ms a frame at {} × {}".format(*display.surface.get_size())
-            print(f"{title:32}median    99%   most  CPU 99%  hand-over")
-            for game in options.game or CATALOG:
-                for scene, (seats, seat) in SCENES.items():
-                    costs = measure(app, game, seats, seat, 1000 * options.seconds)
-                    frames_ms, cpu_ms, flips_ms = zip(*costs, strict=True)
-                    p99_ms, cpu_p99_ms = (statistics.quantiles(each, n=100)[-1] for each in (frames_ms, cpu_ms))
-                    worst_ms = max(worst_ms, p99_ms)
-                    figures = f"{statistics.median(frames_ms):6.2f} {p99_ms:6.2f} {max(frames_ms):6.2f}"
-                    print(f"{game:12}{scene:20}{figures} {cpu_p99_ms:8.2f} {statistics.median(flips_ms):10.2f}")
-    print(f"worst 99th percentile: {worst_ms:.2f} ms (target {TARGET_MS:.0f} ms)")
-    return 0 if worst_ms <= TARGET_MS else 1
+    totals = {"today": [0.0, 0.0], "release": [0.0, 0.0]}
+    with tempfile.TemporaryDirectory() as folder, x_server(options.size) as display:
+        subprocess.run(["git", "archive", "-o", Path(folder, "release.tar"), COMMIT], cwd=ROOT, check=True)
+        shutil.unpack_archive(Path(folder, "release.tar"), Path(folder, "release"))
+        trees = {"today": ROOT, "release": Path(folder, "release")}
+        title = "ms a frame at {} × {}".format(*options.size)
+        print(f"{title:32}    CPU    99%   flip | the same, released   | CPU ratio")
+        for game in options.game or CATALOG:
+            turns = [
+                (name, costs_in(trees[name], display, options.size, game, options.seconds))
+                for name in [*trees] * options.rounds
+            ]
+            for scene in SCENES:
+                found = {name: figures([costs[scene] for whose, costs in turns if whose == name]) for name in trees}
+                for name, (cpu_ms, _, flip_ms) in found.items():
+                    totals[name] = [totals[name][0] + cpu_ms, totals[name][1] + cpu_ms + flip_ms]
+                columns = " |".join("".join(f"{ms:7.2f}" for ms in found[name]) for name in trees)
+                print(f"{game:12}{scene:20}{columns} | {found['today'][0] / found['release'][0]:.2f}", flush=True)
+    drawing, whole = (today / release for today, release in zip(*totals.values(), strict=True))
+    print(f"all scenes, against the release: {drawing:.2f} of its CPU (target 1), and {whole:.2f} with the hand-over")
+    return 0 if drawing <= 1 else 1
 
 
 if __name__ == "__main__":
