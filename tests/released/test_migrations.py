@@ -11,7 +11,8 @@ import msgspec
 import pytest
 import redis
 
-from deadheat_client.profile import Profile, saved
+from deadheat_client.presentation import profile
+from deadheat_client.profile import Profile
 from deadheat_protocol.migrations import MigrationsInMemory, NewerFormatError
 from deadheat_server.cli import main
 from deadheat_server.config.settings import Settings
@@ -133,7 +134,7 @@ def test_a_profile_is_migrated_in_memory_and_written_at_its_next_change(tmp_path
     def doubled(fields):
         return fields | {"bests": {game: 2 * best for game, best in fields["bests"].items()}}
 
-    monkeypatch.setattr(saved, "MIGRATIONS", MigrationsInMemory(doubled))
+    monkeypatch.setattr(profile, "MIGRATIONS", MigrationsInMemory(doubled))
     folder = copy_of("profile", tmp_path / "profile")
     assert Profile(folder).best("breakpoint") == 2 * 4210
     assert (folder / "profile.json").read_bytes() == (STORED / "profile" / "profile.json").read_bytes()

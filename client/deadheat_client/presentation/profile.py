@@ -1,8 +1,10 @@
 """What is kept of a player between runs, wherever it is kept: in a folder, or in a browser's storage."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from time import time
+from typing import Any
 
 import msgspec
 from msgspec import Struct, field
@@ -12,7 +14,11 @@ from deadheat_client.address import Address
 from deadheat_client.presentation.preferences import Preferences
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.messages import Seat
-from deadheat_protocol.names import clean_name
+from deadheat_protocol.migrations import MigrationsInMemory
+from deadheat_protocol.names import TextError, clean_name
+
+MIGRATIONS: MigrationsInMemory[dict[str, Any]] = MigrationsInMemory()
+"""Of the saved JSON object. A new field with a default needs no step. It is rewritten at the next change."""
 
 KEPT_REPLAYS = 500
 _RECENT_SERVERS = 8
@@ -107,3 +113,15 @@ class PlayerProfile(ABC):
         """The seat at any of these addresses, if its match may still be running."""
         held = self.saved.held_seat
         return held if held and held.address in addresses and time() - held.since_s < _SEAT_HELD_S else None
+
+
+def read_saved(data: bytes | str, where: str) -> Saved:
+    """Raises `ValueError` if it is damaged, and `NewerFormatError` if it is from a later version."""
+    try:
+        # The standard library's reader, since it takes the encodings and byte-order marks that editors save.
+        fields = json.loads(data)
+        if isinstance(fields, dict) and isinstance(version := fields.get("version", 1), int):
+            fields = MIGRATIONS.apply(fields, version, where) | {"version": MIGRATIONS.version}
+        return msgspec.convert(fields, Saved)
+    except (msgspec.ValidationError, TextError, RecursionError) as error:
+        raise ValueError(str(error)) from error

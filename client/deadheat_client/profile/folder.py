@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -29,7 +28,7 @@ class Profile(PlayerProfile):
         self.folder = (folder or user_data_path("deadheat", appauthor=False) / "profile").expanduser().absolute()
         self.notices = []
         self.key = load_key(self.folder / "key.pem", self.notices)
-        self._saved: Any = SavedFile(self.folder / "profile.json", self.notices)
+        self._saved = SavedFile(self.folder / "profile.json", self.notices)
 
     def identity(self, name: str | None = None) -> Identity:
         return Identity(self.key, clean_name(name or self.preferences.name))
@@ -42,8 +41,7 @@ class Profile(PlayerProfile):
 
     @property
     def saved(self) -> Saved:
-        saved: Saved = self._saved.value
-        return saved
+        return self._saved.value
 
     def change(self, edit: Callable[[Saved], Saved]) -> None:
         self._saved.change(edit)

@@ -8,7 +8,9 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from deadheat_client.profile.files import ProfileError, locked, reason, set_aside, write_whole
+from deadheat_client.profile.files import ProfileError, locked, read_at_most, reason, set_aside, write_whole
+
+_MAX_BYTES = 2**16
 
 
 def load_key(path: Path, notices: list[str]) -> Ed25519PrivateKey:
@@ -26,7 +28,7 @@ def load_key(path: Path, notices: list[str]) -> Ed25519PrivateKey:
 
 def _read(path: Path) -> Ed25519PrivateKey | None:
     try:
-        data = path.read_bytes()
+        data = read_at_most(path, _MAX_BYTES)
     except FileNotFoundError:
         return None
     # A key that came from another computer may have been saved by an editor, as UTF-16 or with a byte-order mark.

@@ -1,21 +1,16 @@
 """`profile.json`: everything in a profile but its keys and replays."""
 
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
-from typing import Any
 
 import msgspec
 
-from deadheat_client.presentation.profile import Saved
+from deadheat_client.presentation.profile import MIGRATIONS, Saved, read_saved
 from deadheat_client.profile.files import locked, read_at_most, reason, set_aside, write_whole
-from deadheat_protocol.migrations import MigrationsInMemory, NewerFormatError
-from deadheat_protocol.names import TextError, printable
-
-MIGRATIONS: MigrationsInMemory[dict[str, Any]] = MigrationsInMemory()
-"""Of the file's JSON object. A new field with a default needs no step. The file is rewritten at the next change."""
+from deadheat_protocol.migrations import NewerFormatError
+from deadheat_protocol.names import printable
 
 _MAX_BYTES = 2 * 2**20
 
@@ -78,11 +73,4 @@ def _load(path: Path) -> Saved:
     data = read_at_most(path, _MAX_BYTES + 1)
     if len(data) > _MAX_BYTES:
         raise ValueError(f"the file is over {_MAX_BYTES >> 20} MB")
-    try:
-        # The standard library's reader, since it takes the encodings and byte-order marks that editors save.
-        fields = json.loads(data)
-        if isinstance(fields, dict) and isinstance(version := fields.get("version", 1), int):
-            fields = MIGRATIONS.apply(fields, version, str(path)) | {"version": MIGRATIONS.version}
-        return msgspec.convert(fields, Saved)
-    except (msgspec.ValidationError, TextError, RecursionError) as error:
-        raise ValueError(str(error)) from error
+    return read_saved(data, str(path))
