@@ -12,6 +12,7 @@ from deadheat_client.bots import SKILLS
 from deadheat_client.cli.terminal import say
 from deadheat_client.links import destination
 from deadheat_protocol import CATALOG
+from deadheat_protocol.daily import TIMED_MS
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import TextError, clean_code, clean_name
 from deadheat_protocol.tournaments import (
@@ -50,7 +51,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
         raise UsageError(f"there is no option {extra[0]}; see deadheat {options.command or 'COMMAND'} --help")
     if extra:
         raise UsageError(f"'{extra[0]}' is not expected here; a name or a path with spaces needs quotes")
-    if options.command in ("join", "watch", "bot"):
+    if options.command in ("join", "daily", "watch", "bot"):
         try:
             _follow_link(options)
         except (argparse.ArgumentTypeError, TextError) as error:
@@ -61,19 +62,21 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 def _follow_link(options: argparse.Namespace) -> None:
     """Take from a pasted link what the options leave unsaid. `join` watches what can only be watched."""
-    place = destination(options.address)
-    if options.command == "bot":
-        options.game = options.game or (place.game and _game(place.game))
-        options.daily |= place.page == "daily"
-    if options.room or options.tournament or getattr(options, "match", None) or getattr(options, "daily", False):
+    place, command = destination(options.address), options.command
+    if any(vars(options).get(option) for option in ("match", "room", "tournament")):
         return
-    if options.command == "join" and place.page in ("match", "tv"):
-        vars(options).update(command="watch", json=False, tv=False, display=0)
-    if options.command == "join" and place.page == "play" and place.game:
+    if command != "watch" and place.page in ("play", "daily") and place.game:
         options.game = options.game or _game(place.game)
-    if options.command == "watch":
-        options.match, options.tv = place.match and _match_id(place.match), options.tv or place.page == "tv"
-        options.tv &= not (options.json and place.page == "tv")
+    if command == "daily" or vars(options).get("daily"):
+        return
+    if command == "bot":
+        options.daily = place.page == "daily"
+    elif command == "join" and place.page == "daily":
+        options.command = "daily"
+    elif command == "watch" or place.page in ("match", "tv"):
+        vars(options).update({"json": False, "tv": False, "display": 0} | vars(options), command="watch")
+        options.match = place.match and _match_id(place.match)
+        options.tv |= place.page == "tv" and not options.json
     options.room = place.room and clean_code(place.room)
     options.tournament = place.tournament and clean_tournament_code(place.tournament)
 
@@ -88,6 +91,8 @@ def _check_together(options: argparse.Namespace) -> None:
         raise UsageError(f"{' and '.join(places)} are different places to play; give only one of them")
     if options.command == "bot" and not given & {"game", "tournament"}:
         raise UsageError("a bot needs a --game or a --tournament (see deadheat bot --help)")
+    if "timed" in given and options.game not in TIMED_MS:
+        raise UsageError(f"--timed is only for {', '.join(TIMED_MS)}; leave it out")
     if options.command == "tournament":
         unused = "first_to" if options.format == "heats" else "rounds"
         if unused in given:
@@ -137,6 +142,7 @@ def _parser() -> _Parser:
 
     add = command("solo", "play alone, with no server")
     add("game", **game)
+    add("--timed", action="store_true", help=f"play against the clock: for {', '.join(TIMED_MS)}")
 
     command("host", "start a server for the LAN, and join it")
 
@@ -144,6 +150,9 @@ def _parser() -> _Parser:
     add("--game", **game | {"help": f"go straight into this game's queue: {game['help']}"})
     add("--room", **room, help="go straight into this room")
     add("--tournament", **tournament, help="enter this tournament")
+
+    add = command("daily", "play a try at today's challenge", _add_address, _add_link)
+    add("--game", **game | {"help": f"go straight into a try (default: show today's boards): {game['help']}"})
 
     add = command("watch", "watch a match, a room, a tournament, or else the best live match", _add_address, _add_json)
     add("match", nargs="?", type=_match_id, metavar="MATCH", help="a match's id, or the link to its report")

@@ -20,7 +20,7 @@ def is_wanted(options: Namespace) -> bool:
             return not (options.json or options.verify)
         case "demo":
             return not options.json and _has_display() and os.environ.get("SDL_VIDEODRIVER") not in _UNSEEN_DRIVERS
-    return options.command in {None, "solo", "host", "join"}
+    return options.command in {None, "solo", "host", "join", "daily"}
 
 
 def run(options: Namespace) -> int:
@@ -39,13 +39,15 @@ def _launch(options: Namespace) -> launch.Launch:
     name = options.name
     match options.command:
         case "solo":
-            return launch.Solo(options.game, name=name)
+            return launch.Solo(options.game, options.timed, name=name)
         case "host":
             return launch.Host(name=name)
         case "join":
             return launch.Join(
                 options.address, options.game, options.room, options.lag, options.jitter, options.tournament, name=name
             )
+        case "daily":
+            return launch.Daily(options.address, options.game, options.lag, options.jitter, name=name)
         case "watch":
             return launch.Watch(
                 options.address,

@@ -17,6 +17,7 @@ class Menu(Launch, frozen=True):
 
 class Solo(Launch, frozen=True):
     game: str
+    timed: bool = False
 
 
 class Host(Launch, frozen=True):
@@ -24,7 +25,7 @@ class Host(Launch, frozen=True):
 
 
 class Join(Launch, frozen=True):
-    """The lobby, then the room or else the game's queue. The address is as typed, for `api.reach`."""
+    """The lobby, then the tournament, the room or else the game's queue. The address is as typed, for `api.reach`."""
 
     address: str
     game: str | None = None
@@ -34,8 +35,17 @@ class Join(Launch, frozen=True):
     tournament: str | None = None
 
 
+class Daily(Launch, frozen=True):
+    """A try at the game's challenge, or else today's boards."""
+
+    address: str
+    game: str | None = None
+    lag_ms: int = 0
+    jitter_ms: int = 0
+
+
 class Watch(Launch, frozen=True):
-    """The match, or the room, or else the best live match. The address is as typed, for `api.reach`."""
+    """The match, the room or the tournament, or else the best live match. The address is as typed, for `api.reach`."""
 
     address: str
     match: str | None = None

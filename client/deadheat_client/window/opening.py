@@ -6,6 +6,7 @@ from functools import partial
 
 from deadheat_client.address import Address
 from deadheat_client.net.link import Link
+from deadheat_client.presentation.models.daily.part import DailyPart
 from deadheat_client.presentation.models.dialogs import Notice, Wait
 from deadheat_client.presentation.models.host import host
 from deadheat_client.presentation.models.join import JoinModel
@@ -37,10 +38,10 @@ def open_window(launch: Launch, profile: Profile) -> None:
 def _route(app: App, launch: Launch) -> None:
     match launch:
         case launches.Solo():
-            app.push(SoloModel(app, launch.game))
+            app.push(SoloModel(app, launch.game, timed=launch.timed))
         case launches.Host():
             host(app)
-        case launches.Join():
+        case launches.Join() | launches.Daily():
             _join(app, launch)
         case launches.Watch():
             _watch(app, launch)
@@ -50,11 +51,13 @@ def _route(app: App, launch: Launch) -> None:
             app.push(DemoModel(app, launch.game))
 
 
-def _join(app: App, launch: launches.Join) -> None:
+def _join(app: App, launch: launches.Join | launches.Daily) -> None:
     if launch.lag_ms or launch.jitter_ms:
         app.window_platform.link = Link.of(launch.lag_ms, launch.jitter_ms)
     app.push(model := JoinModel(app, launch.address))
-    if code := launch.tournament:
+    if isinstance(launch, launches.Daily):
+        model.join(launch.address, then=lambda lobby: lobby.part(DailyPart).open(launch.game, start=True))
+    elif code := launch.tournament:
         model.join(launch.address, then=lambda lobby: lobby.part(TournamentsPart).open(code, enter=True))
     else:
         queue = Queue((launch.game,)) if launch.game else None

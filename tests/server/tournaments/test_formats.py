@@ -59,13 +59,15 @@ def test_a_place_earns_the_share_of_the_heat_that_it_beat(places, points):
     assert [points_for(place, places) for place in places] == points
 
 
-def test_neighbours_in_the_table_meet_and_the_games_take_turns():
+def test_seeds_are_dealt_out_then_neighbours_in_the_table_meet_and_the_games_take_turns():
     record = started(12, "heats", rounds=3)
     play_round(record)
     play_round(record)
-    assert [heat.players for heat in record.format.fixtures[2:]] == [
-        ["1", "7", "2", "8", "3", "9"],
-        ["4", "10", "5", "11", "6", "12"],
+    assert [heat.players for heat in record.format.fixtures] == [
+        ["1", "3", "5", "7", "9", "11"],
+        ["2", "4", "6", "8", "10", "12"],
+        ["1", "2", "3", "4", "5", "6"],
+        ["7", "8", "9", "10", "11", "12"],
     ]
     assert [record.format.game(heat) for heat in record.format.fixtures] == [GAMES[0]] * 2 + [GAMES[1]] * 2
 

@@ -90,7 +90,7 @@ def _podium(podium: Podium) -> Element:
 
 def _bracket(bracket: Bracket) -> Element:
     """A phone has room for two rounds: the current one and the one before. The rest are beside them, or below."""
-    first = max(0, bracket.current - 1)
+    first = max(0, min(bracket.current, len(bracket.rounds) - 1) - 1)
     tree = html(".bracket", map(_round, bracket.rounds[first:]), role="group", aria_label="Rounds", tabindex=0)
     below: Sequence[Round | None] = [bracket.third, *reversed(bracket.rounds[:first])]
     return stack(tree, html(".other-rounds.stack", (_round(each) for each in below if each)))

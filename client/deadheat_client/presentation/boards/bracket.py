@@ -49,7 +49,7 @@ class Bracket(NamedTuple):
     rounds: Sequence[Round]
     third: Round | None
     current: int
-    """The index of the round that is being played, or is next."""
+    """The index of the round that is being played, or is next. When all is over, it is past the last."""
 
     @property
     def pages(self) -> int:
@@ -62,14 +62,17 @@ class Bracket(NamedTuple):
 
     @property
     def _drawn(self) -> Sequence[Round]:
-        return self.rounds[min(self.current, max(0, len(self.rounds) - _ROUNDS_A_PAGE)) :][:_ROUNDS_A_PAGE]
+        """The round before is there too if it fits on one page, and when all is over, as many as fit."""
+        earliest = max(0, len(self.rounds) - _ROUNDS_A_PAGE)
+        first = earliest if self.current == len(self.rounds) else min(self.current, max(earliest, self.current - 1))
+        return self.rounds[first:][:_ROUNDS_A_PAGE]
 
     def draw(self, stage: Stage, box: Rect, page: int) -> None:
         drawn, area = self._drawn, Rect(box.x, box.y + _HEADING, box.width, box.height - _HEADING)
         first = min(len(drawn[0].ties), _TIES_A_PAGE)
         height = min(104, area.height / first - 6)
         places = columns(area.inflate(-area.width * 0.4 * (len(drawn) == 1), 0), len(drawn), _GAP)
-        size = min(height * 0.36, places[0].width / 11)
+        size = min(height * 0.39, places[0].width / 10.5)
         for depth, (each, place) in enumerate(zip(drawn, places, strict=True)):
             stage.caption(each.heading, (place.centerx, box.y + 10), anchor="center")
             count = first >> depth

@@ -15,7 +15,7 @@ PAGE = 22
 MEDALS = {1: theme.GOLD, 2: theme.TEXT, 3: theme.ORANGE}
 
 _GAP = 6
-_TALLEST_ROW = 66
+_TALLEST_ROW = 80
 
 
 class TableRow(NamedTuple):
@@ -58,8 +58,8 @@ class Table(NamedTuple):
         down = slots if slots <= ONE_COLUMN else -(-slots // 2)
         height = min(_TALLEST_ROW, (box.height + _GAP) / down - _GAP)
         sides = columns(box, -(-slots // down), 12)
-        size = min(height * 0.58, sides[0].width / 17)
-        place_width = stage.width("0" * max(2, len(str(self.rows[-1].place or ""))), size) + size * 0.7
+        size = min(height * 0.58, sides[0].width / 15)
+        place_width = stage.width("0" * max(2, len(str(self.rows[-1].place or ""))), size) + size * 1.0
         for index, row in enumerate(self.rows[page * PAGE :][:PAGE]):
             side, line = sides[index // down], index % down
             _draw_row(stage, Rect(side.x, side.y + line * (height + _GAP), side.width, height), row, size, place_width)

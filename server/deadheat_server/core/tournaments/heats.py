@@ -37,7 +37,11 @@ class Heats:
         if number > self._plan.rounds:
             self.fixtures.append(FixtureRecord(number, "final", [*order[: final_size(len(order))]]))
         else:
-            self.fixtures += [FixtureRecord(number, "heat", [*heat]) for heat in split(order)]
+            heats = split(order)
+            if number == 1:
+                # There is no table yet. The seeds are dealt out, or the best would only take points from each other.
+                heats = [order[index :: len(heats)] for index in range(len(heats))]
+            self.fixtures += [FixtureRecord(number, "heat", [*heat]) for heat in heats]
 
     def follow(self, changed: FixtureRecord) -> None:
         """No heat depends on another of its round."""

@@ -11,6 +11,8 @@ from deadheat_protocol.tournaments import Fixture, Standing, Tournament
 
 Board = Table | Bracket | Podium
 
+_MOST_ON_PODIUM = 5
+
 
 def boards_of(tournament: Tournament, you: str | None) -> list[Board]:
     """The one that matters most just now comes first."""
@@ -19,9 +21,7 @@ def boards_of(tournament: Tournament, you: str | None) -> list[Board]:
     if tournament.format == "knockout" and tournament.fixtures:
         boards.insert(0, _bracket(tournament, you))
     if tournament.state == "finished":
-        unit = "point" if tournament.format == "heats" else "win"
-        top = [row._replace(note=counted(int(row.figure), unit)) for row in table.rows if (row.place or 0) <= 3]
-        boards.insert(0, Podium("Podium", top))
+        boards.insert(0, _podium(tournament, table))
     return boards
 
 
@@ -74,6 +74,17 @@ def _table(tournament: Tournament, you: str | None) -> Table:
     return Table(heading, figures, list(map(row, standings)), "Nobody has entered yet.")
 
 
+def _podium(tournament: Tournament, table: Table) -> Podium:
+    def note(row: TableRow) -> str:
+        if tournament.format == "knockout":
+            return counted(int(row.figure), "win")
+        scores = {p: s for f in this_round(tournament) if f.matches for p, s in zip(f.players, f.scores, strict=False)}
+        return f"{scores[row.name.id]:,} in the final" if row.name.id in scores else counted(int(row.figure), "point")
+
+    top = [row for row in table.rows[:_MOST_ON_PODIUM] if (row.place or 0) <= 3]
+    return Podium("Podium", [row._replace(note=note(row)) for row in top])
+
+
 def _bracket(tournament: Tournament, you: str | None) -> Bracket:
     names = names_of(tournament)
 
@@ -99,4 +110,4 @@ def _bracket(tournament: Tournament, you: str | None) -> Bracket:
         else:
             ties.setdefault(fixture.round, []).append(tie(fixture))
     rounds = [Round(round_name(tournament, number), each) for number, each in ties.items()]
-    return Bracket("Bracket", rounds, third, min(tournament.round + between_rounds(tournament), len(rounds)) - 1)
+    return Bracket("Bracket", rounds, third, tournament.round + between_rounds(tournament) - 1)

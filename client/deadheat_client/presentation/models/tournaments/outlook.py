@@ -55,7 +55,7 @@ def outlook_for(tournament: Tournament, standing: Standing | None, age_ms: float
         won = standing.place == 1
         return Outlook("You win!" if won else f"You came {place}", "" if won else f"{general.headline}.", theme.GOLD)
     if not standing.alive:
-        return Outlook("You are out", f"{general.headline}. {general.detail}", theme.MUTED)
+        return Outlook("You are out", f"Stay and watch. {general.headline}: {general.detail}", theme.MUTED)
     if standing.attendance == "left":
         return Outlook("You have left", "Your points are kept, and you can return.", theme.ORANGE)
     if tournament.state == "open":
