@@ -173,7 +173,7 @@ def test_lesson_is_one_plain_sentence(kind, own, usual, sentence):
 
 def test_histogram_of_errors_has_on_time_in_its_middle_and_keeps_a_wild_tap_at_its_edge():
     chart = histogram_of("error", [-14] * 9 + [700], [20, 25], [0] * 3)
-    assert (chart.from_ms, chart.to_ms, chart.ends) == (-40, 40, ("early", "late"))
+    assert (chart.from_ms, chart.to_ms) == (-40, 40)
     assert (chart.own[5], chart.own[-1], sum(chart.rival[12:14]), chart.usual) == (0.9, 0.1, 1, ())
 
 

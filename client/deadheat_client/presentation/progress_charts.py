@@ -78,13 +78,13 @@ def _hollow(stage: Stage, box: Rect, colour: Colour) -> None:
 
 
 def _draw_axis(stage: Stage, plot: Rect, chart: Histogram) -> None:
-    y, (left, right) = plot.bottom + 15, chart.ends
+    y = plot.bottom + 15
     stage.fill((plot.x, plot.bottom, plot.width, 1.4), theme.LINE)
     if chart.kind == "error":
-        stage.fill((plot.centerx - 0.7, plot.y, 1.4, plot.height), theme.GOLD)
-        labels = f"{-chart.from_ms} ms {left}", "on time", f"{chart.to_ms} ms {right}"
+        stage.fill((plot.centerx - 1, plot.y, 2, plot.height), theme.MUTED)
+        labels = f"{-chart.from_ms} ms early", "on time", f"{chart.to_ms} ms late"
     else:
-        labels = f"{left} {chart.from_ms:,}", f"{(chart.from_ms + chart.to_ms) // 2:,} ms", f"{chart.to_ms:,} {right}"
+        labels = f"{chart.from_ms:,} ms", f"{(chart.from_ms + chart.to_ms) // 2:,} ms", f"{chart.to_ms:,} ms"
     stage.text(labels[0], (plot.x, y), _LABEL, theme.MUTED)
     stage.text(labels[1], (plot.centerx, y), _LABEL, theme.MUTED, "center")
     stage.text(labels[2], (plot.right, y), _LABEL, theme.MUTED, "midright")

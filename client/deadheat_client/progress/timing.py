@@ -1,6 +1,6 @@
 """What a match's timing teaches: a histogram, and one plain sentence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -14,11 +14,6 @@ FEWEST_USUAL = 10
 SAME_MS = 3
 """A difference under this is not worth a remark."""
 _BIN_WIDTHS_MS = (5, 10, 20, 25, 50, 100, 200, 250, 500, 1000, 2000, 5000)
-_ENDS: Mapping[TimingKind, tuple[str, str]] = {
-    "error": ("early", "late"),
-    "reaction": ("quick", "slow"),
-    "interval": ("quick", "slow"),
-}
 
 
 class Histogram(Struct, frozen=True):
@@ -35,11 +30,6 @@ class Histogram(Struct, frozen=True):
     @property
     def to_ms(self) -> int:
         return self.from_ms + self.bin_ms * len(self.own)
-
-    @property
-    def ends(self) -> tuple[str, str]:
-        """The words for the left and the right."""
-        return _ENDS[self.kind]
 
 
 def histogram_of(kind: TimingKind, own: Sequence[int], rival: Sequence[int], usual: Sequence[int]) -> Histogram | None:

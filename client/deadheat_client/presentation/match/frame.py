@@ -54,6 +54,8 @@ class Frame(Struct, frozen=True):
     connection: Conditions | None
     markers: tuple[int, ...] = ()
     remembered: Sequence[Verdict] = ()
+    ratings: tuple[int, ...] = ()
+    """By seat, in a rated match."""
 
     @property
     def count(self) -> int:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from deadheat_client.presentation import icons, theme, wording
 from deadheat_client.presentation.geometry import Anchor, Point, Rect, columns
+from deadheat_client.presentation.lines import fit
 from deadheat_client.presentation.match.frame import Conditions, Frame
 from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.stage import Stage
@@ -77,6 +78,8 @@ def draw_countdown(stage: Stage, box: Rect, frame: Frame, key_labels: Mapping[st
     if frame.now_ms < 0:
         stage.panel(card, theme.mix(theme.BLACK, theme.PANEL, 0.5), view.accent)
         stage.text(frame.title.upper(), (card.centerx, card.y + 40), theme.LARGE, theme.TEXT, "center", bold=True)
+        if len(frame.ratings) == len(frame.players):
+            _draw_ratings(stage, card, frame)
         words = Rect(card.x + 20, card.bottom - 156, card.width - 40, 90)
         if frame.seat is None:
             stage.paragraph(" vs ".join(wording.names(frame.players)), words.move(0, 20), centred=True)
@@ -86,8 +89,16 @@ def draw_countdown(stage: Stage, box: Rect, frame: Frame, key_labels: Mapping[st
             below = words.move_to(y=words.bottom, height=54)
             stage.paragraph(view.controls(key_labels or {}), below, theme.SMALL, centred=True)
     fade = 0.35 + 0.65 * ((frame.wait_ms - 1) % 1000) / 1000
-    number = str(frame.count), (card.centerx, card.y + 146)
+    number = str(frame.count), (card.centerx, card.y + 154)
     stage.text(*number, 140, frame.view.accent, "center", bold=True, glow=True, alpha=fade)
+
+
+def _draw_ratings(stage: Stage, card: Rect, frame: Frame) -> None:
+    """A name may be cut short, but not its rating."""
+    cells = columns((card.x + 16, card.y + 76, card.width - 32, 0), len(frame.players))
+    for name, rating, cell in zip(wording.names(frame.players), frame.ratings, cells, strict=True):
+        named = fit(stage.painter.text_width, name, theme.SMALL, cell.width - stage.width(f" ({rating})", theme.SMALL))
+        stage.text(f"{named} ({rating})", cell.center, theme.SMALL, theme.GOLD, "center")
 
 
 def draw_banner(stage: Stage, box: Rect, message: str, colour: Colour) -> None:
@@ -100,7 +111,8 @@ def draw_banner(stage: Stage, box: Rect, message: str, colour: Colour) -> None:
 def draw_connection(stage: Stage, box: Rect, frame: Frame, connection: Conditions) -> None:
     """From the right of the footer: the meter, who watches, and in the middle what most needs saying."""
     right, middle = box.right - EDGE, box.centery
-    if frame.seat is not None:
+    # A match against a bot on this computer has no round trip to show.
+    if frame.seat is not None and connection.rtt_ms:
         rtt_ms = None if connection.reconnecting else connection.rtt_of(frame.seat)
         bars = 0 if rtt_ms is None else sum(rtt_ms <= good_ms for good_ms in _GOOD_TRIPS_MS)
         colour = theme.RED if connection.void or not bars else theme.GOLD if bars < 3 else theme.GREEN

@@ -50,7 +50,7 @@ class DailyScreen(Screen[DailyModel]):
             else:
                 ui.panel(row)
             _draw_row(ui, row, line, icons.RIGHT if model.shows_winners else icons.PLAY)
-        ui.paragraph(model.footnote, (box.x, box.bottom - 42, 230, 44), 15)
+        ui.paragraph(model.footnote, (box.x, box.bottom - 42, 230 if model.pages.count > 1 else box.width, 44), 15)
 
 
 def _draw_row(ui: Ui, box: Rect, line: BoardRow, icon: icons.Icon) -> None:

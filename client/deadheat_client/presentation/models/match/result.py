@@ -143,7 +143,7 @@ class ResultModel:
         result, history, duel = self.result, self._model.platform.history, len(self.result.players) == 2
         verdicts = recording.verdicts() if recording else ()
         review = review_and_keep(
-            history, result, seat, self._form(seat), "daily" if result.daily else "versus", verdicts
+            history, result, seat, self._form(seat), "daily" if len(result.players) == 1 else "versus", verdicts
         )
         record = tally_against(history.everything(), result.game, rival_key(result.players[1 - seat])) if duel else None
         return review if recording else None, record
