@@ -71,6 +71,7 @@ def test_a_wrong_call_exits_2_with_one_line(capsys, line, said):
         (["daily", "den", "--game", "groove"], launch.Daily("den", "groove")),
         (["join", "http://den/daily"], launch.Daily("http://den/daily")),
         (["solo", "breakpoint", "--timed"], launch.Solo("breakpoint", timed=True)),
+        (["--name", "Ann", str(REPLAY)], launch.Replay(REPLAY, name="Ann")),
         ([str(REPLAY)], launch.Replay(REPLAY)),
         (["demo"], launch.Demo("breakpoint")),
     ],

@@ -40,8 +40,7 @@ class UsageError(DeadHeatError):
 
 def parse(argv: list[str]) -> argparse.Namespace:
     parser = _parser()
-    if argv and argv[0].lower().endswith(".dhr"):
-        # A file manager's "Open with" gives only the file.
+    if _names_only_a_replay(argv):
         argv = ["replay", *argv]
     options, extra = parser.parse_known_args(argv)
     if options.command == "watch" and not options.match and extra and not extra[0].startswith("-"):
@@ -58,6 +57,13 @@ def parse(argv: list[str]) -> argparse.Namespace:
             raise UsageError(f"that link leads nowhere: {error}") from error
     _check_together(options)
     return options
+
+
+def _names_only_a_replay(argv: list[str]) -> bool:
+    """Whether a replay file stands where the command would, as when a file manager opens it with this program."""
+    values = {index + 1 for index, word in enumerate(argv) if word in ("--name", "--profile")}
+    words = (word for index, word in enumerate(argv) if index not in values and not word.startswith("-"))
+    return next(words, "").lower().endswith(".dhr")
 
 
 def _follow_link(options: argparse.Namespace) -> None:

@@ -1,6 +1,7 @@
 """Tournaments in the lobby: entering, the organiser's orders, absences, restarts and limits."""
 
 import pytest
+from msgspec.structs import replace
 
 from deadheat_protocol import messages
 from deadheat_protocol.replay import differences, read_replay, recompute
@@ -173,6 +174,13 @@ def test_a_new_log_in_is_reminded_of_its_tournament_but_not_drawn_into_it():
         TournamentReminder(hall.code, "Friday"),
         None,
     )
+
+
+def test_an_entrant_who_logs_in_under_a_new_name_has_it_in_the_table():
+    hall = Hall().create()
+    (ann,) = hall.enter("Brisk Otter")
+    hall.enter("ann", identity=replace(ann.identity, name="ann"))
+    assert hall.table() == [(1, "ann", 0)]
 
 
 def test_a_result_that_was_stored_just_before_a_crash_counts_once_and_is_not_played_again():

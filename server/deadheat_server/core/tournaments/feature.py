@@ -206,7 +206,9 @@ class TournamentFeature(Feature):
             raise RefusedError("no_such_tournament", "There is no tournament with that code. Check its letters.")
         runner = self.runners.get(code)
         self._follow(guest, runner, now_ms)
-        if runner is None:
+        if runner:
+            self._requests.note_name(runner, guest, now_ms)
+        else:
             self._services.journal.read(PAST + code, lambda stored, _: self._show_past(guest, code, stored))
         return runner
 

@@ -42,6 +42,13 @@ class Requests:
         self._lobby.draw_out(guest)
         self._admit(runner, events.Entered(guest.player, fmean(map(guest.rating, record.plan.games))), now_ms)
 
+    def note_name(self, runner: Runner, guest: Guest, now_ms: int) -> None:
+        """Someone who entered under a suggested name, and then chose their own, has logged in again."""
+        entrant = runner.record.entrants.get(guest.player.id)
+        renamed = entrant and not entrant.left and entrant.player != guest.player
+        if entrant and renamed and not runner.record.over and runner.log.length < MOST_EVENTS:
+            runner.add(events.Entered(guest.player, entrant.rating), now_ms)
+
     def leave(self, runner: Runner, guest: Guest, now_ms: int) -> None:
         entrant = runner.record.entrants.get(guest.player.id)
         if entrant and not entrant.left and not runner.record.over:

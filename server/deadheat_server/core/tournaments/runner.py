@@ -54,7 +54,8 @@ class Runner:
         self._stepped_ms = self._told_ms = now_ms - STEP_MS
         self._changed = False
         self._newcomers: dict[Guest, None] = {}
-        self._view: tuple[Tournament, int] | None = None
+        self._view: Tournament | None = None
+        self._viewed_ms, self._viewed_under = now_ms, lobby.logins.moderation
         for fixture in record.format.fixtures:
             if fixture.ordered:
                 lobby.placements.resume(fixture.ordered, _Outcome(self, fixture, fixture.ordered), now_ms)
@@ -94,10 +95,13 @@ class Runner:
             self._tell(now_ms)
 
     def view(self, now_ms: int) -> Tournament:
-        if self._view is None or now_ms - self._view[1] >= STEP_MS:
-            moment = Moment() if self.record.over else self._moment(now_ms)
-            self._view = view_of(self.record, self._lobby.logins.moderation, moment), now_ms
-        return self._view[0]
+        """It is made afresh only as often as it can have changed, however many ask."""
+        moderation, over = self._lobby.logins.moderation, self.record.over
+        stale = moderation is not self._viewed_under or (not over and now_ms - self._viewed_ms >= STEP_MS)
+        if self._view is None or stale:
+            self._view = view_of(self.record, moderation, Moment() if over else self._moment(now_ms))
+            self._viewed_ms, self._viewed_under = now_ms, moderation
+        return self._view
 
     def _touch(self) -> None:
         self._changed, self._view = True, None

@@ -12,7 +12,8 @@ from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.models.tournaments.making import MakingModel
 from deadheat_client.presentation.models.tournaments.participation import Participation
 from deadheat_client.presentation.models.tournaments.tournament import TournamentModel
-from deadheat_protocol.names import printable
+from deadheat_client.presentation.models.watching.director import tournament_route
+from deadheat_protocol.names import CODE_LENGTH, clean_code, code_letters, printable
 from deadheat_protocol.tournament_words import progress
 from deadheat_protocol.tournaments import Tournament, TournamentReminder, Tournaments, clean_tournament_code
 
@@ -33,6 +34,7 @@ class TournamentsPart(LobbyPart):
     icon = icons.CROWN
     latest: str | None = None
     """The code last opened, since an unlisted tournament is found by nothing else."""
+    _typed: str | None = None
 
     @property
     def action(self) -> Action:
@@ -59,11 +61,30 @@ class TournamentsPart(LobbyPart):
         self.app.pop_to(self.lobby)
         self.app.push(TournamentModel(self.app, part))
 
+    def takes_code(self, typed: str) -> bool:
+        """Hear of a code that was typed as a room's. True if it is too long to be one, and has been opened here."""
+        if len(code_letters(typed)) > CODE_LENGTH:
+            self.open(typed)
+            return True
+        self._typed = clean_code(typed)
+        return False
+
     def update(self, now_ms: float) -> None:
+        if self._typed:
+            self._try_typed(self._typed)
         if self.latest is None and self.lobby.on_top and (reminder := self.visit.latest(TournamentReminder)):
             status = self.visit.now.status
             if not (status.queued or status.room or status.offer):
                 self.open(reminder.code)
+
+    def _try_typed(self, code: str) -> None:
+        """If no room has the code, the refusal is held back while the server is asked for such a tournament."""
+        with self.visit.online.session() as session:
+            if refusal := next((notice for notice in session.notices if notice.code == "no_such_room"), None):
+                session.notices.remove(refusal)
+        if refusal:
+            self._typed, route, text = None, tournament_route(code), refusal.text
+            self.lobby.fetch(self.visit.address, route, lambda _: self.open(code), lambda _: self.app.toast(text))
 
 
 class ListingModel(Model):
