@@ -27,7 +27,7 @@ def attacks(match):
         "floods of pings": (4, UPGRADE, b"\x89\x80\0\0\0\0" * 10_000),
         "floods of 4 KB messages": (2, watch, frame("pong", 0, 0, b"", [0] * 4000) * 16),
         "floods of noise": (2, UPGRADE, random.randbytes(65_536)),
-        "floods of pages": (4, b"GET / HTTP/1.1\r\nHost: a\r\n\r\n", b""),
+        "floods of pages": (4, b"GET / HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n", b""),
         "silent": (300, b"", b""),
         "half a request": (300, UPGRADE[:40], b""),
         "never logs in": (300, UPGRADE + frame("hello", PROTOCOL_VERSION), b""),

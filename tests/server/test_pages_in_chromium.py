@@ -1,41 +1,30 @@
-"""The web page in a real browser, from a real server on which bots are playing."""
+"""The server's own pages in a real browser, from a real server on which bots are playing."""
 
 import asyncio
-import os
 import re
-import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from websockets.sync.client import connect
 
 from bundler.tools import developer_packages
-from deadheat_protocol import CATALOG, wording
+from deadheat_protocol import CATALOG, codec, messages, wording
+from deadheat_protocol.login import PROTOCOL_VERSION
 from deadheat_protocol.names import tag
 from deadheat_protocol.palette import SEAT_COLOURS
-from tests.rigs.processes import PATIENCE_S, ServerProcess, start_client
+from tests.rigs.browser import PICTURES, launch_chromium
+from tests.rigs.processes import PATIENCE_S, ServerProcess, start_client, wait_until
 from tests.rigs.site import ADA, CROWD, HOSTILE, MALLORY, OTHER_ADA, played, season
+from tests.rigs.sockets import new_identity
 from tests.rigs.stores import opened, store_settings
 
 pytestmark = [pytest.mark.linux, pytest.mark.xdist_group("page")]
 
-PICTURES = os.environ.get("DEADHEAT_PICTURES")
 SIZES = {"phone": (360, 800), "desktop": (1440, 900)}
 if PICTURES:
     SIZES |= {"phone": (390, 844), "sideways": (844, 390)}
-# Without these the browser calls on its maker's servers. No name but the test server's resolves.
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
-
-expect.set_options(timeout=PATIENCE_S * 1000)
 
 
 def viewport(size):
@@ -65,11 +54,8 @@ def server(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser(server):
     """After the server, whose store cannot be filled once Playwright runs its own loop in this thread."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        pytest.skip("needs chromium on the PATH (apt install chromium)")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET, timeout=PATIENCE_S * 1000)
+    with launch_chromium() as chromium:
+        yield chromium
 
 
 class Tab:
@@ -170,6 +156,23 @@ def test_the_other_pages_are_in_order_too(tab):
     tab.page.goto(f"{tab.origin}/rooms/FFFF")
     tab.faults.clear()
     tab.check("refusal", "No room has that code")
+
+
+def test_so_are_a_rooms_and_a_tournaments(tab, server):
+    def hear(kind):
+        return next(heard for data in lobby if isinstance(heard := messages.decode(data, messages.FROM_SERVER), kind))
+
+    tournament = "tournament", server.url, "--format", "heats", "--game", "groove", "--title", HOSTILE, "--json"
+    with start_client(*tournament) as organiser:
+        tab.page.goto(f"{tab.origin}/tournaments/{wait_until(organiser.objects)[0]['tournament']}")
+        tab.check("tournament")
+    with connect(server.url, proxy=None) as lobby:
+        lobby.send(codec.pack(messages.Hello(PROTOCOL_VERSION)))
+        lobby.send(codec.pack(new_identity(HOSTILE).login(hear(messages.Challenge).nonce, "127.0.0.1", CATALOG)))
+        hear(messages.Welcome)
+        lobby.send(codec.pack(messages.CreateRoom("groove")))
+        tab.page.goto(f"{tab.origin}/rooms/{wait_until(lambda: hear(messages.Status).room).code}")
+        tab.check("room")
 
 
 def test_a_matchs_link_is_its_scores_while_it_runs_and_then_its_report_even_if_the_game_cannot_load(browser):
