@@ -12,6 +12,7 @@ import tempfile
 import threading
 import weakref
 from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 from deadheat_client.address import Address, parse_address
@@ -19,6 +20,7 @@ from deadheat_client.profile import Profile
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import printable
 
+_COMMANDS = {"deadheat_client": "deadheat", "deadheat_server": "deadheat-server"}
 _START_S = 60
 _STOP_S = 8
 _MAX_SERVER_NAME = 40
@@ -135,6 +137,14 @@ def _options(**values: object) -> list[str]:
     return [f"--{key.replace('_', '-')}={value}" for key, value in values.items() if value is not None]
 
 
+def _program(package: str) -> list[str]:
+    if getattr(sys, "frozen", False):
+        # The download has no Python, and each command is a program beside this one.
+        return [str(Path(sys.executable).with_stem(_COMMANDS[package]))]
+    # -P keeps a stray module in the working folder from being imported.
+    return [sys.executable, "-P", "-m", package]
+
+
 def _spawn(command: list[str], stdout: int, log: IO[bytes], secret: str) -> subprocess.Popen[bytes]:
     environment = {key: value for key, value in os.environ.items() if key in _PASSED_ON or key[:9] != "DEADHEAT_"}
     if secret:
@@ -144,8 +154,7 @@ def _spawn(command: list[str], stdout: int, log: IO[bytes], secret: str) -> subp
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
     return subprocess.Popen(
-        # -P keeps a stray module in the working folder from being imported.
-        [sys.executable, "-P", "-m", *command],
+        [*_program(command[0]), *command[1:]],
         stdin=subprocess.PIPE,
         stdout=stdout,
         stderr=log,

@@ -1,0 +1,26 @@
+# For PyInstaller, by way of scripts/package: both commands in one folder, sharing one Python.
+from importlib.util import find_spec
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+COMMANDS = {"deadheat": "deadheat_client", "deadheat-server": "deadheat_server"}
+PACKAGES = ["deadheat_protocol", *COMMANDS.values()]
+
+# Screens and a few slow modules are imported by name. The browser's own Python is inside its bundle.
+modules = [name for package in PACKAGES for name in collect_submodules(package, lambda name: ".browser" not in name)]
+files = [file for package in PACKAGES for file in collect_data_files(package, excludes=["browser/**"])]
+# Each library's metadata holds its licence, which has to travel with it.
+files += copy_metadata("deadheat", recursive=True)
+
+parts = []
+for command, package in COMMANDS.items():
+    found = Analysis(
+        [find_spec(f"{package}.__main__").origin],
+        hiddenimports=[name for name in modules if name.startswith((package, "deadheat_protocol"))],
+        datas=files,
+        excludes=["tkinter", "setuptools", "pytest", "hypothesis", "mypy", "matplotlib", "PIL"],
+    )
+    # The server and the client pass each other text, whatever the system's code page.
+    options = [("X utf8", None, "OPTION")]
+    parts += [EXE(PYZ(found.pure), found.scripts, options, exclude_binaries=True, name=command), found.binaries, found.datas]
+COLLECT(*parts, name="deadheat")
