@@ -7,13 +7,15 @@ from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 from zipfile import ZipFile, ZipInfo
 
 _ROOTS = ("/source/protocol", "/source/client", "/packages")
 _STDLIB = f"/lib/python{sys.version_info.major}{sys.version_info.minor}.zip"
-_IMPORTED_LATE = ("encodings.ascii", "encodings.cp437", "encodings.idna", "encodings.latin_1", "_strptime", "traceback")
-"""Modules that the standard library imports only when it comes to need them."""
+_IMPORTED_LATE = ("segno", "encodings.ascii", "encodings.cp437", "encodings.idna", "encodings.latin_1", "_strptime", "traceback")
+"""Modules that are imported only when they come to be needed."""
+_EMPTIED = "urllib.request"
+"""segno imports it by way of `xml.sax`, and never uses it. It would bring HTTP, e-mail and sockets with it."""
 
 
 def compile_stdlib() -> None:
@@ -27,6 +29,7 @@ def compile_stdlib() -> None:
 
 def pack() -> None:
     sys.path.extend(_ROOTS)
+    sys.modules[_EMPTIED] = ModuleType(_EMPTIED)
     browser = import_module("deadheat_client.browser")
     for name in [
         *_IMPORTED_LATE,
@@ -36,7 +39,8 @@ def pack() -> None:
     files = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
     with ZipFile(_STDLIB) as whole:
         used = [name for name in whole.namelist() if f"{_STDLIB}/{name}" in files]
-        _write_zip("/output/stdlib.zip", ((name, whole.read(name)) for name in used))
+        emptied = f"{_EMPTIED.replace('.', '/')}.pyc", _bytecode(compile("", _EMPTIED, "exec"))
+        _write_zip("/output/stdlib.zip", [emptied, *((name, whole.read(name)) for name in used)])
     ours = [(root, Path(file)) for file in files for root in _ROOTS if file.startswith(f"{root}/")]
     _write_zip("/output/packages.zip", (_entry(file.relative_to(root).as_posix(), file) for root, file in ours))
 

@@ -13,7 +13,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from bundler.tools import ROOT
 from tests.rigs.bundle import build_bundle
-from tests.rigs.processes import PATIENCE_S
+from tests.rigs.processes import PATIENCE_S, wait_until
+from functools import partial
 
 HOST = "party.lan"
 """It leads to this computer."""
@@ -30,6 +31,17 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
+
+_RECORD_SOUNDS = """{
+    window.sounds = [];
+    const start = AudioBufferSourceNode.prototype.start;
+    AudioBufferSourceNode.prototype.start = function (when) {
+        const { contextTime, performanceTime } = this.context.getOutputTimestamp();
+        const peak = this.buffer.getChannelData(0).reduce((most, sample) => Math.max(most, sample));
+        sounds.push({ peak, at_ms: when ? performanceTime + 1000 * (when - contextTime) : null });
+        start.call(this, when);
+    };
+}"""
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 
@@ -103,6 +115,14 @@ class Tab:
     def wait_text(self, text):
         expect(self.app).to_contain_text(text, ignore_case=True)
 
+    def record_sounds(self):
+        """Call it before `open`."""
+        self.page.add_init_script(_RECORD_SOUNDS)
+
+    def sounds(self):
+        """Each sound's peak and, if it was timed, when it leaves the speaker by the page's clock."""
+        return self.page.evaluate("sounds")
+
     def ask(self, expression, **values):
         """The value of a Python expression in the page, over `app`, `top` (the model on top) and the given values."""
         code = f"""
@@ -122,15 +142,17 @@ msgspec.json.encode(eval({expression!r}, _names)).decode()"""
             if PICTURES:
                 page.screenshot(path=Path(PICTURES, f"{picture}-{width}.png"))
             too_wide = "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.localName)"
-            assert page.locator("html, .app, .app main, .app dialog").evaluate_all(too_wide) == [], f"at {width} wide"
+            spilling = page.locator("html, .app, .app main, .app dialog").evaluate_all(too_wide)
+            assert not spilling, f"{spilling} would scroll sideways at {width} wide"
         page.set_viewport_size(before)
-        assert self.faults == []
+        assert not self.faults, self.faults
 
     def assert_accessible(self):
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate((ROOT / "node_modules" / "axe-core" / "axe.min.js").read_text("utf-8"))
         violations = self.page.evaluate("axe.run({preload: false}).then(results => results.violations)")
-        assert [(found["id"], node["html"]) for found in violations for node in found["nodes"]] == []
+        found = [(each["id"], node["html"], node["failureSummary"]) for each in violations for node in each["nodes"]]
+        assert not found, found
 
     def _on_console(self, message):
         # A route that answers 404 is an answer like any other, but Chromium logs it.
@@ -140,3 +162,14 @@ msgspec.json.encode(eval({expression!r}, _names)).decode()"""
     def _on_request(self, url):
         if not url.startswith(self._allowed):
             self.faults.append(f"a request to {url}")
+
+
+def wait_in_play(tab, after_ms=0):
+    wait_until(lambda: tab.ask(f"getattr(top, 'in_play', False) and top.frame.now_ms > {after_ms}"), "play to begin")
+
+
+def finish_match(tab, server):
+    """Wait for the result on the page, and return it as the server has stored it."""
+    match = wait_until(lambda: tab.ask("getattr(top, 'report', None) and top.report.result.match"), "the result")
+    stored = partial(server.get, "/api/matches")
+    return wait_until(lambda: next((each for each in stored()["matches"] if each["match"] == match), None), "the store")

@@ -4,6 +4,8 @@ from functools import partial
 
 from deadheat_client.browser.platform import PagePlatform
 from deadheat_client.links import Destination
+from deadheat_client.presentation.models.daily.part import DailyPart
+from deadheat_client.presentation.models.tournaments.listing import TournamentsPart
 from deadheat_client.presentation.models.lobby import LobbyModel
 from deadheat_client.presentation.models.menu import MenuModel
 from deadheat_client.presentation.models.model import Action, App, Model
@@ -27,7 +29,7 @@ class PageMenuModel(MenuModel):
         if to.page == "match":
             app.push(SpectateModel(app, server, to.match))
         elif to.page == "tv":
-            app.push(SpectateModel(app, server, room=to.room, tv=True))
+            app.push(SpectateModel(app, server, room=to.room, tv=True, tournament=to.tournament))
         else:
             self._visit(to)
 
@@ -36,12 +38,16 @@ class PageMenuModel(MenuModel):
 
     def _visit(self, to: Destination) -> None:
         visit = Visit(self.platform, self._page.server, self.app.name)
-        self.app.push(LobbyModel(self.app, visit))
+        self.app.push(lobby := LobbyModel(self.app, visit))
+        if to.tournament:
+            lobby.part(TournamentsPart).open(to.tournament)
+        elif to.page == "daily":
+            lobby.part(DailyPart).open(to.game)
         if held := self.profile.held_seat([visit.address]):
             visit.claim(held.seat)
         elif to.room:
             visit.request(JoinRoom(clean_code(to.room)))
-        elif to.game:
+        elif to.game and to.page == "play":
             visit.request(Queue((to.game,)))
 
 

@@ -30,6 +30,7 @@ class PagePlatform:
         self.server = _server_at(host.rootUrl)
         """The only one that a page may talk to."""
         self.profile = StoredProfile(self.device)
+        self.profile.remember_server(self.server)
         self.history = History(self.profile.storage, self.profile.notices)
         self.sound = PageSpeaker(host.sound, self.profile, self.now_ms)
         self.connections = Connections(host.network, self.server, self.now_ms)
@@ -51,7 +52,7 @@ class PagePlatform:
 
     def copy(self, text: str) -> None:
         if not self.device.copy(text):
-            raise DeadHeatError(f"this browser does not allow copying; the link is {text}")
+            raise DeadHeatError(f"this browser does not allow copying; copy this by hand: {text}")
 
 
 def _server_at(root_url: str) -> Address:

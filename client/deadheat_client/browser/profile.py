@@ -9,12 +9,13 @@ import msgspec
 from deadheat_client.browser.host import Device
 from deadheat_client.browser.key import SECRET_BYTES, KeyFileError, PageKey
 from deadheat_client.presentation.preferences import Preferences
-from deadheat_client.presentation.profile import PlayerProfile, Saved
+from deadheat_client.presentation.profile import PlayerProfile, Saved, read_saved
 from deadheat_protocol.login import player_id
-from deadheat_protocol.names import TextError
+from deadheat_protocol.migrations import NewerFormatError
 
 _KEPT_REPLAYS = 20
-"""In memory, for this visit. The server has them too."""
+_MOST_REPLAY_BYTES = 1_000_000
+"""Of all that are kept. A browser allows a site about five million characters."""
 
 _REFUSED = (
     "This browser does not let the game store anything, so your name and ratings last only until you close the page. "
@@ -48,7 +49,7 @@ class StoredProfile(PlayerProfile):
         self.notices = []
         self.storage = LocalStorage(device, self.notices)
         self._device = device
-        self._replays: dict[str, bytes] = {}
+        self._is_newer = False
         self._saved = Saved(preferences=Preferences(reduced_flashing=device.wantsReducedMotion()))
         self.use_key(self._stored_key() or PageKey(device, os.urandom(SECRET_BYTES)))
         self.change(lambda saved: saved)
@@ -63,18 +64,29 @@ class StoredProfile(PlayerProfile):
 
     def change(self, edit: Callable[[Saved], Saved]) -> None:
         self._saved = edit(self._stored_saved() or self._saved)
-        self.storage.write("profile", msgspec.json.encode(self._saved))
+        if not self._is_newer:
+            self.storage.write("profile", msgspec.json.encode(self._saved))
 
     def use_key(self, key: PageKey) -> None:
         self.key = key
         self.storage.write("key", key.pem())
 
     def save_replay(self, match_id: str, data: bytes) -> None:
-        if data:
-            self._replays = dict([*self._replays.items(), (match_id, data)][-_KEPT_REPLAYS:])
+        if not data:
+            return
+        kept = [*self._replays().items(), (match_id, data)][-_KEPT_REPLAYS:]
+        while sum(len(replay) for _, replay in kept) > _MOST_REPLAY_BYTES:
+            del kept[0]
+        self.storage.write("replays", msgspec.json.encode(dict(kept)))
 
     def load_replay(self, match_id: str) -> bytes | None:
-        return self._replays.get(match_id)
+        return self._replays().get(match_id)
+
+    def _replays(self) -> dict[str, bytes]:
+        try:
+            return msgspec.json.decode(self.storage.read("replays") or b"{}", type=dict[str, bytes])
+        except msgspec.DecodeError:
+            return {}
 
     def _stored_key(self) -> PageKey | None:
         pem = self.storage.read("key")
@@ -85,12 +97,15 @@ class StoredProfile(PlayerProfile):
             return None
 
     def _stored_saved(self) -> Saved | None:
-        stored = self.storage.read("profile")
+        stored = None if self._is_newer else self.storage.read("profile")
         try:
-            return msgspec.json.decode(stored, type=Saved) if stored else None
-        except (msgspec.DecodeError, TextError):
+            return read_saved(stored, "the profile in this browser") if stored else None
+        except NewerFormatError:
+            self._is_newer = True
+            self.notices.append("Your settings are from a newer Dead Heat than this server's, and are left alone.")
+        except ValueError:
             self._set_aside("profile", "Your settings were damaged, and are back to their defaults.")
-            return None
+        return None
 
     def _set_aside(self, name: str, notice: str) -> None:
         self.storage.write(f"{name}.damaged", self.storage.read(name) or b"")

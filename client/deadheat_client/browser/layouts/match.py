@@ -6,6 +6,7 @@ from deadheat_client.browser.layouts.result import result_page
 from deadheat_client.browser.widgets import button, page, waiting
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.match import hud
+from deadheat_client.presentation.models.controls import controls_of
 from deadheat_client.presentation.models.match.ending import EndingMatchModel
 from deadheat_client.presentation.models.match.match import MatchModel
 from deadheat_client.presentation.models.model import Action
@@ -64,7 +65,7 @@ def _canvas(model: MatchModel, footer_height: float) -> Element:
         "canvas.aimed" if model.in_play and frame and frame.view.aims else "canvas",
         key="match",
         role="img",
-        aria_label=frame.view.guide.controls if frame and frame.seat is not None else "The match",
+        aria_label=controls_of(frame.view, model.platform) if frame and frame.seat is not None else "The match",
         data_picture=Picture(paint, model.refresh_ms is not None, point),
         data_pointed="" if frame and frame.seat is not None else None,
         data_opaque="",

@@ -123,7 +123,7 @@ class MatchModel(Model):
             breathe()
             self.paint_header(stage, header, frame)
             if frame.count:
-                hud.draw_countdown(stage, body, frame)
+                hud.draw_countdown(stage, body, frame, labels)
             if frame.connection:
                 hud.draw_connection(stage, footer, frame, frame.connection)
                 if frame.connection.reconnecting:
