@@ -143,7 +143,8 @@ def test_each_player_and_game_is_judged_apart_and_the_reasons_name_the_match_and
         "held",
     )
     assert held.reasons == (
-        f"match breakpoint0: {presses} of {presses} attempts hit at 1 ms with a spread of 0.0 ms; a person's is over 6 ms",
+        f"match breakpoint0: {presses} of {presses} attempts hit at 1 ms with a spread of 0.0 ms;"
+        " a person's is over 6 ms",
     )
     assert {(line.id, line.game, line.matches, line.verdict) for line in rest} == {
         (SUSPECT.id, "pendulum", 2, "clear"),
