@@ -72,4 +72,4 @@ def test_in_a_room_the_rematch_is_getting_ready(you, asks):
     room = RoomView("KRMX", "groove", True, "ada", members, None, None)
     prospect = prospect_of(messages.Status(room=room), you, 0, None)
     assert prospect.request == asks
-    assert prospect.line == "1 of 2 ready · Wins: Bo 3, Ada 1, Cy 0"
+    assert prospect.line == "Bo has 3 wins, Ada has 1 win · 1 of 2 ready"

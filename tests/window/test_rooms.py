@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rigs.processes import ServerProcess, children_of, is_alive, wait_until
+from tests.rigs.processes import ServerProcess, wait_until
 from tests.rigs.window import RESULT, SMALL, Window
 
 pytestmark = pytest.mark.linux
@@ -26,7 +26,7 @@ def test_two_friends_meet_by_code_play_and_rematch_and_the_room_passes_on(tmp_pa
         guest.wait(lambda look: look["focus"] == "room code", "the field")
         guest.type(" ".join(code.lower()))
         guest.press("Return")
-        assert "Locked: by code only" not in guest.wait_control("ready")["controls"]
+        assert "Options" not in guest.wait_control("ready")["controls"]
         owner.wait_text("Grace")
         owner.click("Pendulum Hit")
         guest.wait_text("PENDULUM HIT")
@@ -48,19 +48,19 @@ def test_two_friends_meet_by_code_play_and_rematch_and_the_room_passes_on(tmp_pa
         owner.click("Leave")
         owner.wait_screen("LobbyScreen")
         guest.click("Leave")
-        guest.wait_control("Locked: by code only")
+        guest.wait_control("Options")
 
 
 def test_the_owner_unlocks_adds_a_bot_benches_it_and_removes_it():
     with ServerProcess() as server, Window("join", server.url, size=SMALL) as window:
         code = create_room(window)
         assert not server.get("/api/rooms")["rooms"]
-        window.click("Locked: by code only")
+        for control in ("Options", "Listed in the lobby", "Done"):
+            window.click(control)
         assert wait_until(lambda: server.get("/api/rooms")["rooms"])[0]["code"] == code
 
         window.click("Hard")
         window.wait(lambda look: "READY" in look["texts"], "the bot")
-        (process,) = children_of(window.process.process.pid)
         bot = next(member["id"] for member in server.get(f"/api/rooms/{code}")["members"] if member["bot"])
         for action, watching in (("Make a watcher", 1), ("Give a seat", 0)):
             window.click(bot)
@@ -69,4 +69,4 @@ def test_the_owner_unlocks_adds_a_bot_benches_it_and_removes_it():
         window.click(bot)
         window.click("Remove")
         window.wait_text("A match takes two")
-        wait_until(lambda: not is_alive(process), "the bot to end")
+        assert len(server.get(f"/api/rooms/{code}")["members"]) == 1

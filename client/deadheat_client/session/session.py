@@ -52,6 +52,7 @@ class Session:
         self.news = News()
         self.match: MatchSession | None = None
         self._identity, self._catalog = identity, catalog
+        self._name: str | None = None
         self._commands = CommandQueue()
         self._lobby = Dialler(self._commands, address, silence_ms=LOBBY_PING_MS * 5 // 2, retry_ms=RETRY_MS)
         self._offline_ms: float | None = None
@@ -75,6 +76,13 @@ class Session:
 
     def stop_requesting(self, kind: type[FromClient]) -> None:
         self._standing.pop(kind, None)
+
+    def rename(self, name: str) -> None:
+        """Log in again under another name. A place in the queue or in a room is kept."""
+        self._name = name
+        if self.phase != "closed":
+            self._lose_lobby()
+            self._lobby.move(self.address)
 
     def claim(self, seat: messages.Seat, now_ms: float) -> None:
         """Take a seat. One that is known from before a restart need not wait for the log-in."""
@@ -189,7 +197,7 @@ class Session:
         match message:
             case messages.Challenge(nonce) if self._identity:
                 login = self._identity.login(nonce, self.address.host, self._catalog)
-                self._lobby.send(replace(login, revision=messages.REVISION))
+                self._lobby.send(replace(login, name=self._name or login.name, revision=messages.REVISION))
             case messages.Welcome(you, server, games, revision):
                 self.you, self.server_name, self.server_revision = you, printable(server), revision
                 self.games = tuple(game for game in games if game in self._catalog)

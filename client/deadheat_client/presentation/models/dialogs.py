@@ -9,6 +9,29 @@ from deadheat_client.presentation.wording import sentence
 
 T = TypeVar("T")
 
+_STRAY_AFTER_PLAY_MS = 800
+"""Longer than the gap between two presses in any game."""
+
+
+class Interruption(Model):
+    """A dialog that the player did not ask for, so a press that was meant for something else must not answer it."""
+
+    overlay = True
+    stray_ms = 0
+    """How long it ignores presses for when it has not interrupted play."""
+
+    def __init__(self, app: App, *, after_play: bool) -> None:
+        super().__init__(app)
+        self.after_play = after_play
+        self._deaf_until_ms = self.platform.now_ms() + (_STRAY_AFTER_PLAY_MS if after_play else self.stray_ms)
+
+    def is_stray(self, press_ms: float) -> bool:
+        """Whether to ignore a press. After play, all are ignored until the player has stopped pressing for a moment."""
+        stray = press_ms < self._deaf_until_ms
+        if stray and self.after_play:
+            self._deaf_until_ms = press_ms + _STRAY_AFTER_PLAY_MS
+        return stray
+
 
 class Confirm(Model):
     """Asks before something is lost. The safe answer has the focus."""
@@ -27,13 +50,11 @@ class Confirm(Model):
         self._on_yes()
 
 
-class Notice(Model):
+class Notice(Interruption):
     """Something that the player must not miss."""
 
-    overlay = True
-
-    def __init__(self, app: App, title: str, detail: str) -> None:
-        super().__init__(app)
+    def __init__(self, app: App, title: str, detail: str, *, after_play: bool = False) -> None:
+        super().__init__(app, after_play=after_play)
         self.title, self.detail, self.ok = title, sentence(detail), Action("OK", self.close)
 
 

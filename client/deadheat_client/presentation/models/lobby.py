@@ -1,14 +1,23 @@
 """A server's lobby: the queue, its rooms and who is here."""
 
-from deadheat_client import routes
-from deadheat_client.presentation import theme, wording
+from deadheat_client import links, routes
+from deadheat_client.presentation import icons, theme, wording
 from deadheat_client.presentation.icons import Icon
+from deadheat_client.presentation.models.challenge import ChallengePart
+from deadheat_client.presentation.models.daily.part import DailyPart
+from deadheat_client.presentation.models.fair_play import FairPlayPart
 from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.models.lobby_part import LobbyPart
 from deadheat_client.presentation.models.model import Action, App
+from deadheat_client.presentation.models.phrases import PhrasePart
 from deadheat_client.presentation.models.player import PlayerModel
+from deadheat_client.presentation.models.privacy import PrivacyModel
 from deadheat_client.presentation.models.queue import QueueModel
 from deadheat_client.presentation.models.rankings import RankingsModel
+from deadheat_client.presentation.models.rename import RenameModel
+from deadheat_client.presentation.models.settings import SettingsModel
+from deadheat_client.presentation.models.sharing import SharedLink
+from deadheat_client.presentation.models.tournaments.listing import TournamentsPart
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.models.visiting import VisitingModel
 from deadheat_client.presentation.models.watching.live import LiveModel
@@ -16,13 +25,14 @@ from deadheat_client.presentation.wording import Name, counted
 from deadheat_protocol.messages import Cancel, CreateRoom, JoinRoom
 from deadheat_protocol.names import clean_code
 
-PARTS: tuple[type[LobbyPart], ...] = ()
+PARTS: tuple[type[LobbyPart], ...] = (TournamentsPart, DailyPart, FairPlayPart, ChallengePart, PhrasePart)
 
 _LAN_POLL_MS = 2000
 _PUBLIC_POLL_MS = 10_000
 
 
 class LobbyModel(VisitingModel):
+    friends_heading, rooms_heading, invitation = "Play with friends", "Open rooms", "Friends join at"
     no_rooms = "None open. Create one, or type a friend's code."
     no_people = "This server does not list its players. Find a match to meet one."
 
@@ -34,6 +44,8 @@ class LobbyModel(VisitingModel):
         self.queue = QueueModel(self, visit)
         self.parts = [part(self, visit) for part in PARTS]
         self.create_room = Action("Create a room", lambda: visit.request(CreateRoom(self.queue.first_game)))
+        self.link = SharedLink(self, address, links.play)
+        self.settings = Action("Settings", self.opener(SettingsModel))
         self.watch = Action("Watch", self.opener(LiveModel, address))
         self.rankings = Action("Rankings", self._open_rankings)
         self.own_profile = Action("Your profile", lambda: self.open_player(self.profile.player_id))
@@ -47,21 +59,23 @@ class LobbyModel(VisitingModel):
         return f"{'Reconnecting' if now.you else 'Logging in'} to {self.visit.address}"
 
     @property
-    def features(self) -> list[tuple[Action, Icon | None]]:
-        """Other ways to play, which a server from before them does not have."""
-        return [(part.action, part.icon) for part in self.parts if part.action and self.visit.now.server_revision]
+    def places(self) -> list[tuple[Action, Icon | None]]:
+        """Where else to go. A server from before the parts does not have theirs."""
+        parts = [(part.action, part.icon) for part in self.parts if part.action and self.visit.now.server_revision]
+        return [*parts, (self.watch, icons.EYE), (self.rankings, icons.BARS), (self.own_profile, icons.PERSON)]
 
     @property
     def title(self) -> str:
         return self.visit.now.server_name
 
     @property
-    def note(self) -> str:
-        return f"Playing as {self.visit.now.you.name if self.visit.now.you else self.app.name}"
+    def rename(self) -> Action:
+        you = self.visit.now.you
+        return Action(f"Playing as {you.name if you else self.app.name}", self.opener(RenameModel))
 
     @property
-    def join_address(self) -> str | None:
-        return self.info.value.addresses[0] if self.info.value and self.info.value.addresses else None
+    def privacy(self) -> Action | None:
+        return Action("Challenges", self.opener(PrivacyModel, self.visit)) if self.visit.now.server_revision else None
 
     @property
     def people(self) -> list[Name]:
@@ -73,7 +87,10 @@ class LobbyModel(VisitingModel):
         return f"{counted(named or max(self.visit.now.crowd.online, 1), 'player')} here"
 
     def join_room(self, typed: str) -> None:
-        self.visit.request(JoinRoom(clean_code(typed)))
+        """By its code or its link. A tournament's code does too."""
+        code = typed.partition("/rooms/")[2].partition("?")[0] or typed
+        if not self.part(TournamentsPart).takes_code(code):
+            self.visit.request(JoinRoom(clean_code(code)))
 
     def open_player(self, player: str) -> None:
         self.app.push(PlayerModel(self.app, self.visit.address, player, self.queue.first_game, self.visit.your_id))
@@ -86,6 +103,7 @@ class LobbyModel(VisitingModel):
         if self.on_top and now.phase == "online":
             self.info.update(now_ms)
             self.rooms.update(now_ms)
+            self.link.update(now_ms)
 
     def back(self) -> None:
         if self.visit.now.status.queued and self.visit.now.phase == "online":

@@ -3,25 +3,22 @@
 from functools import partial
 from math import ceil
 
-from deadheat_client.presentation.models.model import Action, App, Model
+from deadheat_client.presentation.models.dialogs import Interruption
+from deadheat_client.presentation.models.model import Action, App
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.wording import sentence
 from deadheat_protocol.messages import Accept, Cancel, Offer
 from deadheat_protocol.timing import ACCEPT_MS
 
-_STRAY_CLICK_MS = 400
 
-
-class OfferModel(Model):
-    overlay = True
-    refresh_ms = 100
+class OfferModel(Interruption):
+    refresh_ms, stray_ms = 100, 400
     title = "MATCH FOUND"
 
     def __init__(self, app: App, visit: Visit, offer: Offer) -> None:
-        super().__init__(app)
+        super().__init__(app, after_play=visit.was_just_playing)
         self.offer, self._visit = offer, visit
         self.decline = Action("Decline", self.back)
-        self._opened_ms = self.platform.now_ms()
         self.sound.play("found")
 
     @property
@@ -39,10 +36,6 @@ class OfferModel(Model):
         waiting = "Waiting for the other player" if self.offer.accepted else "Time to accept"
         return left_ms / ACCEPT_MS, f"{waiting}: {ceil(left_ms / 1000)} s"
 
-    def is_stray(self, click_ms: float) -> bool:
-        """A click this soon was aimed at the practice that the offer has just stopped."""
-        return click_ms - self._opened_ms < _STRAY_CLICK_MS
-
     def update(self, now_ms: float) -> None:
         before, self.offer = self.offer, self._visit.now.status.offer or self.offer
         # When the other player declines, the next one's offer can follow with no gap.
@@ -51,4 +44,5 @@ class OfferModel(Model):
 
     def back(self) -> None:
         self._visit.request(Cancel())
+        self.app.toast("You declined the match, and have left the queue.")
         self.close()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import ceil
 from typing import NamedTuple
 
 from deadheat_client.presentation import wording
@@ -9,9 +10,10 @@ from deadheat_client.presentation.models.choose import ChooseBotModel, ChooseSol
 from deadheat_client.presentation.models.model import Action, Model
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.views import VIEWS
-from deadheat_protocol.messages import Cancel, Queue
+from deadheat_protocol.messages import Cancel, Crowd, Queue
 
 _PRACTICE_NOTE = "You keep your place in the queue"
+_CROWD_LAG_MS = 1500
 
 
 class QueueGame(NamedTuple):
@@ -33,7 +35,10 @@ class QueueModel:
         self.play_bot = Action("Play a bot", lobby.opener(ChooseBotModel, _PRACTICE_NOTE))
         self._visit = visit
         self._wanted = tuple(VIEWS)
-        self._since_ms = 0.0
+        self._since_ms = self._changed_ms = 0.0
+        self._crowd: Crowd = visit.now.crowd
+        self._counted_for: tuple[str, ...] = ()
+        """The games in whose crowds the player is counted. News of the crowd lags behind their ticket."""
 
     @property
     def first_game(self) -> str:
@@ -43,10 +48,12 @@ class QueueModel:
     @property
     def games(self) -> list[QueueGame]:
         now = self._visit.now
-        waiting = {game: now.crowd.waiting.get(game, 0) for game in VIEWS if game in now.games}
+        others = {
+            game: self._crowd.waiting.get(game, 0) - (game in self._counted_for) for game in VIEWS if game in now.games
+        }
         return [
-            QueueGame(game, game in self._wanted, partial(self._want, game), number, f"{number:,} waiting")
-            for game, number in waiting.items()
+            QueueGame(game, game in self._wanted, partial(self._want, game), max(0, number), self._note(game, number))
+            for game, number in others.items()
         ]
 
     @property
@@ -56,6 +63,9 @@ class QueueModel:
         return Action("Find a match", self._send_ticket if self._ticket else None)
 
     def note(self, now_ms: float) -> str:
+        now = self._visit.now
+        if self.queued and (wait_ms := now.status.queue_wait_ms - (now_ms - now.status_ms)) > 0:
+            return f"Your search starts in {ceil(wait_ms / 1000)} s"
         if self.queued:
             return f"Looking for an opponent  {wording.clock(int(now_ms - self._since_ms))}"
         return "You can practise while you wait." if self._ticket else "Switch on at least one game."
@@ -65,11 +75,19 @@ class QueueModel:
         if queued and queued != self.queued:
             self._wanted = queued
             self._since_ms = self._since_ms if self.queued else now_ms
-        self.queued = queued
+        if queued != self.queued:
+            self.queued, self._changed_ms = queued, now_ms
+        if self._visit.now.crowd != self._crowd or now_ms - self._changed_ms > _CROWD_LAG_MS:
+            self._crowd, self._counted_for = self._visit.now.crowd, queued
 
     @property
     def _ticket(self) -> tuple[str, ...]:
         return tuple(game for game in VIEWS if game in self._wanted and game in self._visit.now.games)
+
+    def _note(self, game: str, others: int) -> str:
+        if others > 0:
+            return f"{wording.counted(others, 'other')} waiting" if game in self.queued else f"{others:,} waiting"
+        return "only you" if game in self.queued else "nobody waiting"
 
     def _send_ticket(self) -> None:
         self._visit.request(Queue(self._ticket) if self._ticket else Cancel())

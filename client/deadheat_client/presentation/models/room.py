@@ -2,53 +2,59 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 from math import ceil
 from typing import NamedTuple
 
-from deadheat_client.bots import SKILLS
+from deadheat_client import links
 from deadheat_client.presentation import theme, wording
 from deadheat_client.presentation.models.dialogs import Confirm
 from deadheat_client.presentation.models.guide import GuideModel
-from deadheat_client.presentation.models.match.bot import bot_name
+from deadheat_client.presentation.models.match.rematch import room_score, room_winner
 from deadheat_client.presentation.models.member import MemberModel
 from deadheat_client.presentation.models.model import Action, App, Model
+from deadheat_client.presentation.models.phrases import phrase_actions
+from deadheat_client.presentation.models.room_options import RoomOptionsModel
+from deadheat_client.presentation.models.sharing import SharedLink
 from deadheat_client.presentation.models.visit import Visit
-from deadheat_client.presentation.platform import Child
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import Name, counted
 from deadheat_protocol.api import Member, RoomView
-from deadheat_protocol.messages import LeaveRoom, Ready, SetRoom
+from deadheat_protocol.bots import SKILLS
+from deadheat_protocol.messages import AddBot, LeaveRoom, Ready, RoomOptions, SetRoom
 from deadheat_protocol.rules import MAX_SEATS
 
 
 class MemberRow(NamedTuple):
     name: Name
+    marker: int | None
+    """The colour and shape of one who is seated."""
     owner: bool
     you: bool
     state: str
     state_colour: Colour
     ready: bool
-    wins: int
+    score: str
+    scored: bool
     manage: Callable[[], None] | None
     """For the room's owner."""
 
 
 class RoomModel(Model):
-    title, lock_label = "Room", "Locked: by code only"
+    title, code_label, add_bot_label = "Room", "Friends join with the code", "Add a bot"
 
     def __init__(self, app: App, visit: Visit, room: RoomView) -> None:
         super().__init__(app)
         self.room, self._visit = room, visit
-        self.arriving: list[str] = []
-        """The names of bots that have been started and are not yet members."""
-        self._bots: dict[str, Child] = {}
-        """Those that this client runs, by name."""
+        self.link = SharedLink(self, visit.address, lambda address: links.room(address, self.room.code))
 
     @property
     def owned(self) -> bool:
         return self.room.owner == self._visit.your_id
+
+    @property
+    def you(self) -> Member | None:
+        return next((member for member in self.room.members if member.id == self._visit.your_id), None)
 
     @property
     def seated(self) -> list[MemberRow]:
@@ -59,33 +65,67 @@ class RoomModel(Model):
         return self._rows([member for member in self.room.members if not member.seated])
 
     @property
+    def watchers_heading(self) -> str:
+        watching = sum(not member.seated for member in self.room.members)
+        return f"Watching ({watching})" + ", and taking turns" * self.room.turns
+
+    @property
     def no_watchers(self) -> str:
         advice = "Pick a player to swap or remove them." if self.owned else "The owner swaps them in."
         return f"Anyone past {MAX_SEATS} watches from here.\n{advice}"
 
     @property
-    def games(self) -> dict[str, Action]:
-        """For the owner to pick from."""
-        return {
-            game: Action(wording.title(game), partial(self._visit.request, SetRoom(game, self.room.locked)))
-            for game in VIEWS
-            if game in self._visit.now.games
-        }
+    def race(self) -> tuple[str, Colour]:
+        """What is being played for, or who has won it."""
+        room = self.room
+        if won := room_winner(room):
+            return won, theme.GOLD
+        unit, matches = "point" if room.by_place else "win", "match" if room.played == 1 else "matches"
+        goal = f"First to {counted(room.first_to, unit)}" if room.first_to else f"Counting {unit}s"
+        return goal + f" · {room.played} {matches} played" * bool(room.played), theme.TEXT
+
+    @property
+    def invitation(self) -> str:
+        if self.room.closed:
+            return "The door is closed"
+        return "By link or code only" if self.room.locked else "Listed in the lobby"
+
+    @property
+    def playlist_note(self) -> str:
+        playlist, game = self.room.playlist, self.room.game
+        if len(playlist) < 2 or game not in playlist:
+            return "Pick the game, or several in the options." if self.owned else "The owner picks the game."
+        at = playlist.index(game)
+        return "Then " + ", ".join(map(wording.title, playlist[at + 1 :] + playlist[:at]))
+
+    @property
+    def games(self) -> dict[str, str]:
+        """The titles that the owner can pick from."""
+        return {game: wording.title(game) for game in VIEWS if game in self._visit.now.games}
 
     @property
     def add_bot(self) -> list[Action]:
-        if self.platform.desktop is None:
-            return []
-        full = sum(member.seated for member in self.room.members) + len(self.arriving) >= MAX_SEATS
-        return [Action(skill.title(), None if full else partial(self._add_bot, skill)) for skill in SKILLS]
+        full = sum(member.seated for member in self.room.members) >= MAX_SEATS
+        return [
+            Action(skill.title(), None if full else partial(self._visit.request, AddBot(skill))) for skill in SKILLS
+        ]
+
+    @property
+    def options(self) -> Action:
+        return Action("Options", self.opener(RoomOptionsModel, self._visit, self.room))
+
+    @property
+    def hold(self) -> Action:
+        held = self.room.held
+        return Action("Lift hold" if held else "Hold", partial(self._visit.request, RoomOptions(held=not held)))
 
     @property
     def guide(self) -> Action:
         return Action("How to play", self.opener(GuideModel, self.room.game, offer_play=False))
 
     @property
-    def you(self) -> Member | None:
-        return next((member for member in self.room.members if member.id == self._visit.your_id), None)
+    def phrases(self) -> list[Action]:
+        return phrase_actions(self._visit)
 
     @property
     def ready(self) -> Action | None:
@@ -106,56 +146,46 @@ class RoomModel(Model):
             return "Reconnecting to the server…"
         if room.match:
             return "A match is being played. The next starts after it."
+        if room.held:
+            return f"{'You are' if self.owned else 'The owner is'} holding the next match."
         if room.starts_in_ms is not None:
             left_s = max(ceil((room.starts_in_ms - (now_ms - now.status_ms)) / 1000), 0)
             return f"Starting in {left_s} s, without anyone who is not ready."
         if you and not you.seated:
-            return "You will watch the next match. Ask the owner for a seat."
+            advice = "Pick yourself to take a seat." if self.owned else "Ask the owner for a seat."
+            return f"You will watch the next match. {'Watchers take turns.' if room.turns else advice}"
         if len(seated) < 2:
-            return f"A match takes two. Read out the code{', or add a bot' if self.owned and self.add_bot else ''}."
+            return f"A match takes two. Share the link{', or add a bot' * self.owned}."
         return f"Waiting for {counted(unready, 'player')} to get ready." if unready else "Starting…"
 
-    def set_locked(self, locked: bool) -> None:
-        self._visit.request(SetRoom(self.room.game, locked))
+    def pick_game(self, game: str) -> None:
+        self._visit.request(SetRoom(game, self.room.locked))
 
     def update(self, now_ms: float) -> None:
-        self.room = room = self._visit.now.status.room or self.room
-        self.refresh_ms = None if room.starts_in_ms is None else 250
-        names = {member.name for member in room.members}
-        self.arriving = [name for name in self.arriving if name not in names]
-        for name, bot in list(self._bots.items()):
-            if name in self.arriving and not bot.running:
-                self.arriving.remove(name)
-                self._bots.pop(name).check()
-            elif name not in self.arriving and name not in names:
-                self._bots.pop(name).stop(wait=False)
+        self.room = self._visit.now.status.room or self.room
+        self.refresh_ms = None if self.room.starts_in_ms is None else 250
+        self.link.update(now_ms)
 
     def back(self) -> None:
-        if self._bots or (self.you and self.you.wins):
-            detail = "Your wins leave the tally, and any bots that you added go with you."
-            self.app.push(Confirm(self.app, "Leave the room?", detail, "Leave", self._leave))
+        if all(member.bot or member is self.you for member in self.room.members):
+            detail = "You are the last person here, so the room and its tally go too."
         else:
-            self._leave()
-
-    def closed(self) -> None:
-        for bot in self._bots.values():
-            bot.stop(wait=False)
+            detail = "Your seat may go to someone else. Your score stays in the tally, if you come back."
+        self.app.push(Confirm(self.app, "Leave the room?", detail, "Leave", self._leave))
 
     def _rows(self, members: list[Member]) -> list[MemberRow]:
-        return list(map(self._row, members, wording.listed(members, self.room.members)))
+        return list(map(self._row, range(len(members)), members, wording.listed(members, self.room.members)))
 
-    def _row(self, member: Member, name: Name) -> MemberRow:
+    def _row(self, index: int, member: Member, name: Name) -> MemberRow:
+        room = self.room
         state = ("READY", theme.GREEN) if member.ready else ("not ready", theme.MUTED)
         state = ("reconnecting", theme.ORANGE) if member.away else state
-        manage = self.opener(MemberModel, self._visit, self.room, member) if self.owned else None
-        owner, you = member.id == self.room.owner, member.id == self._visit.your_id
-        return MemberRow(name, owner, you, *state, member.ready, member.wins, manage)
-
-    def _add_bot(self, skill: str) -> None:
-        taken = {*self._bots, *(member.name for member in self.room.members)}
-        name = next(name for number in count(1) if (name := f"{bot_name(skill)} {number}") not in taken)
-        self._bots[name] = self.desktop.start_bot(self._visit.address, self.room.game, skill, self.room.code, name)
-        self.arriving.append(name)
+        # A server from before markers gives each its place among the seated.
+        marker = index if member.seated and member.marker is None else member.marker
+        manage = self.opener(MemberModel, self._visit, room, member) if self.owned else None
+        owner, you = member.id == room.owner, member.id == self._visit.your_id
+        total, score = room_score(room, member)
+        return MemberRow(name, marker, owner, you, *state, member.ready, score, bool(total), manage)
 
     def _leave(self) -> None:
         self._visit.request(LeaveRoom())

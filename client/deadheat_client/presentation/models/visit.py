@@ -1,5 +1,6 @@
 """A player's connection to one server, as the models see it."""
 
+from math import inf
 from typing import TypeVar
 
 from msgspec import Struct
@@ -7,10 +8,12 @@ from msgspec import Struct
 from deadheat_client.address import Address
 from deadheat_client.presentation.models.model import App, Model
 from deadheat_client.presentation.platform import Platform
-from deadheat_protocol.messages import Crowd, FromClient, FromServer, Seat, Status
+from deadheat_protocol.messages import Crowd, FromClient, FromServer, Queue, Seat, Status
 from deadheat_protocol.results import Player
 
 M = TypeVar("M", bound=FromServer)
+
+_JUST_PLAYED_MS = 1000
 
 
 class Situation(Struct, frozen=True):
@@ -33,18 +36,31 @@ class Visit:
     def __init__(self, platform: Platform, address: Address, name: str) -> None:
         self.address, self._platform = address, platform
         self.online = platform.connect(address, name)
+        self.last_queued: tuple[str, ...] = ()
+        self.played_ms = -inf
+        """When presses were last being timed, in a match or in practice."""
         self.now = self._situation()
 
     @property
     def your_id(self) -> str | None:
         return self.now.you.id if self.now.you else None
 
+    @property
+    def was_just_playing(self) -> bool:
+        return self._platform.now_ms() - self.played_ms < _JUST_PLAYED_MS
+
     def look(self) -> bool:
         """Bring `now` up to date. True if it changed."""
         before, self.now = self.now, self._situation()
         return self.now != before
 
+    def rename(self, name: str) -> None:
+        with self.online.session() as session:
+            session.rename(name)
+
     def request(self, message: FromClient) -> None:
+        if isinstance(message, Queue):
+            self.last_queued = message.games
         with self.online.session() as session:
             session.request(message)
 

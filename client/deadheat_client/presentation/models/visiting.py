@@ -20,6 +20,7 @@ class VisitingModel(VisitOwner):
     def __init__(self, app: App, visit: Visit) -> None:
         super().__init__(app, visit)
         self.parts: list[LobbyPart] = []
+        self._name = app.name
         self._seat: Seat | None = None
         self._versus: Model | None = None
         self._offer: Model | None = None
@@ -32,17 +33,28 @@ class VisitingModel(VisitOwner):
         app, visit = self.app, self.visit
         if visit.look():
             app.redraw()
+        if app.models[-1].playing:
+            visit.played_ms = now_ms
+        if app.name != self._name:
+            self._name = app.name
+            visit.rename(app.name)
         if visit.now.phase == "online" and visit.now.status.seat != self._seat:
             self._seat = visit.now.status.seat
             self.profile.hold_seat(visit.address, self._seat)
         for part in self.parts:
             part.update(now_ms)
-        if self._versus in app.models:
-            return
+        if self._versus not in app.models:
+            self._show_what_is_due()
+
+    def _show_what_is_due(self) -> None:
+        app, visit = self.app, self.visit
         for notice in visit.take_notices():
             app.toast(notice)
         now, status = visit.now, visit.now.status
-        if self._room and (status.room is None or status.room.code != self._room.room.code):
+        # An open room follows a change of code. One that was left gives way to the next, if that came with no gap.
+        if self._room and (
+            status.room is None or (status.room.code != self._room.room.code and self._room not in app.models)
+        ):
             self._room.close()
             self._room = None
         if self._offer and status.offer is None:
@@ -51,7 +63,9 @@ class VisitingModel(VisitOwner):
         if now.phase == "closed":
             self.close()
             heading = "Disconnected" if now.you else "Could not join"
-            app.push(Notice(app, heading, now.failure or "The connection was closed."))
+            app.push(
+                Notice(app, heading, now.failure or "The connection was closed.", after_play=visit.was_just_playing)
+            )
         elif now.in_match:
             own = next(filter(None, (part.match_model() for part in self.parts)), None)
             self._versus = own or VersusModel(app, visit.online, visit.address)

@@ -1,10 +1,21 @@
 """Questions and waits that appear over another screen."""
 
+from typing import TypeVar
+
+import pygame
+
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import columns
-from deadheat_client.presentation.models.dialogs import Confirm, Notice, Wait
+from deadheat_client.presentation.models.dialogs import Confirm, Interruption, Notice, Wait
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.toolkit.ui import Ui, foot
+
+M = TypeVar("M", bound=Interruption)
+
+
+class InterruptionScreen(Screen[M]):
+    def handle(self, event: pygame.Event, now_ms: float) -> bool:
+        return event.type == pygame.MOUSEBUTTONDOWN and self.model.is_stray(now_ms)
 
 
 class ConfirmScreen(Screen[Confirm]):
@@ -16,7 +27,7 @@ class ConfirmScreen(Screen[Confirm]):
         ui.button(go, *self.model.yes, colour=theme.RED)
 
 
-class NoticeScreen(Screen[Notice]):
+class NoticeScreen(InterruptionScreen[Notice]):
     def draw(self, ui: Ui, now_ms: float) -> None:
         lines = min(len(ui.lines(self.model.detail, 796)), 12)
         inside = ui.dialog(860, 210 + 30 * lines, self.model.title, theme.ORANGE)

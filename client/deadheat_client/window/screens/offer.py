@@ -1,18 +1,13 @@
 """A match that the queue has found."""
 
-import pygame
-
 from deadheat_client.presentation import theme, wording
 from deadheat_client.presentation.geometry import columns
 from deadheat_client.presentation.models.offer import OfferModel
-from deadheat_client.window.screen import Screen
+from deadheat_client.window.screens.dialogs import InterruptionScreen
 from deadheat_client.window.toolkit.ui import Ui, foot
 
 
-class OfferScreen(Screen[OfferModel]):
-    def handle(self, event: pygame.Event, now_ms: float) -> bool:
-        return event.type == pygame.MOUSEBUTTONDOWN and self.model.is_stray(now_ms)
-
+class OfferScreen(InterruptionScreen[OfferModel]):
     def draw(self, ui: Ui, now_ms: float) -> None:
         model = self.model
         inside = ui.dialog(760, 420, model.title, theme.GREEN)

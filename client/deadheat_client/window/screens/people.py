@@ -3,22 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from deadheat_client.presentation import icons, theme
-from deadheat_client.presentation.geometry import Box, Point
-from deadheat_client.presentation.stage import Stage
-from deadheat_client.presentation.theme import Colour
+from deadheat_client.presentation.boards.names import draw_name
+from deadheat_client.presentation.geometry import Box
 from deadheat_client.presentation.wording import Name
 from deadheat_client.window.toolkit.pager import Pager
 from deadheat_client.window.toolkit.ui import Ui
 
-
-def draw_name(stage: Stage, name: Name, at: Point, width: float, colour: Colour = theme.TEXT) -> None:
-    room = width - (stage.width(name.tag, theme.SMALL) + 8) * bool(name.tag) - 28 * name.bot
-    right = stage.text(name.name, at, colour=colour, max_width=room).right
-    if name.tag:
-        right = stage.text(name.tag, (right + 8, at[1] + 1), theme.SMALL, theme.MUTED).right
-    if name.bot:
-        stage.icon(icons.BOT, (right + 18, at[1]), 9, theme.MUTED)
+__all__ = ["draw_name", "draw_people"]
 
 
 def draw_people(

@@ -6,12 +6,15 @@ from deadheat_client import routes
 from deadheat_client.address import Address
 from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.models.match.live import LiveMatchModel
-from deadheat_client.presentation.models.match.rematch import Prospect, prospect_of
+from deadheat_client.presentation.models.match.rematch import Prospect, matches_in, prospect_of
 from deadheat_client.presentation.models.match.result import ResultModel
 from deadheat_client.presentation.models.model import Action, App
+from deadheat_client.presentation.models.phrases import PhrasesModel
+from deadheat_client.presentation.models.visit import visit_to
 from deadheat_client.presentation.platform import Online
 from deadheat_protocol.api import PlayerPage
-from deadheat_protocol.messages import Cancel, FromClient
+from deadheat_protocol.messages import Cancel, FromClient, Queue
+from deadheat_protocol.social import PHRASES, Say
 
 _RECORD_POLL_MS = 3000
 
@@ -22,6 +25,7 @@ class VersusModel(LiveMatchModel):
     def __init__(self, app: App, online: Online, address: Address) -> None:
         super().__init__(app, online, address)
         self._record: Feed[PlayerPage] | None = None
+        self._visit = visit_to(app, address)
         self.prospect = Prospect()
 
     @property
@@ -31,7 +35,17 @@ class VersusModel(LiveMatchModel):
     @property
     def next_action(self) -> Action:
         request = self.prospect.request
+        if request is None and self.prospect.opponent_left and self._next_opponent:
+            return self._next_opponent
         return Action(self.prospect.label, None if request is None else partial(self._request, request))
+
+    @property
+    def more_actions(self) -> list[Action]:
+        actions = [self._next_opponent] if self._next_opponent and not self.prospect.opponent_left else []
+        if self._visit and self._visit.now.server_revision:
+            actions.append(Action(PHRASES["good_game"], partial(self._request, Say("good_game"))))
+            actions.append(Action("Say…", self.opener(PhrasesModel, self._visit)))
+        return [*actions, *super().more_actions]
 
     @property
     def next_is_asked(self) -> bool:
@@ -45,7 +59,9 @@ class VersusModel(LiveMatchModel):
             status, you, since_ms = session.status, session.you, now_ms - session.status_ms
         if self._record:
             self._record.update(now_ms)
-        record = self._record.value.against if self._record and self._record.value else None
+        # The server leaves out locked rooms, and the player's history what they played elsewhere.
+        records = [self._record.value.against if self._record and self._record.value else None, self.report.record]
+        record = max(filter(None, records), key=matches_in, default=None)
         self.prospect = prospect_of(status, you.id if you else None, since_ms, record)
 
     def reported(self, report: ResultModel, now_ms: float) -> None:
@@ -82,6 +98,19 @@ class VersusModel(LiveMatchModel):
                 session.request(Cancel())
             session.dismiss_match()
         self.close()
+
+    @property
+    def _next_opponent(self) -> Action | None:
+        """After a duel from the queue or a challenge: back to the queue, for the same games as before."""
+        visit, result = self._visit, self.report.result if self.report else None
+        if visit is None or result is None or result.tournament or visit.now.status.room:
+            return None
+
+        def queue() -> None:
+            self.leave()
+            visit.request(Queue(visit.last_queued if result.game in visit.last_queued else (result.game,)))
+
+        return Action("Next opponent", queue)
 
     def _request(self, request: FromClient) -> None:
         with self.online.session() as session:

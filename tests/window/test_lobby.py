@@ -1,0 +1,123 @@
+"""The lobby's screens at their fullest, in the window's own loop on a simulated server."""
+
+import os
+from pathlib import Path
+
+import pygame
+import pytest
+
+from deadheat_client.presentation.models.challenge import ChallengeModel
+from deadheat_client.presentation.models.lobby import LobbyModel
+from deadheat_client.presentation.models.match.solo import SoloModel
+from deadheat_client.presentation.models.offer import OfferModel
+from deadheat_client.presentation.models.room import RoomModel
+from deadheat_client.presentation.models.visit import Visit
+from deadheat_protocol import messages
+from deadheat_protocol.api import Rooms, ServerInfo
+from deadheat_protocol.social import SendChallenge
+from tests.rigs.models import ADDRESS, TownPlatform
+from tests.rigs.town import Town
+
+PICTURES = os.environ.get("DEADHEAT_PICTURES")
+
+
+class Visitor:
+    """The desk, in a lobby of the town, with one clock for both."""
+
+    def __init__(self, desk, monkeypatch):
+        self.desk, self.town = desk, Town(lan=True, name="Friday night at the library")
+        self.platform = TownPlatform(self.town, "Ada", "broadband")
+        desk.stop_clock()
+        self.town.run(0)
+        for name in ("connect", "fetch"):
+            monkeypatch.setattr(desk.app.platform, name, getattr(self.platform, name))
+        lobby = self.town.host.lobby
+        self.platform.answers["/api/rooms"] = lambda _: Rooms(lobby.rooms.listed(10, 0))
+        self.platform.answers["/api/server"] = lambda _: ServerInfo(
+            "id", "", 1, (), 1, tuple(guest.player for guest in lobby.guests.values()), (), public=False
+        )
+        self.visit = Visit(desk.app.platform, ADDRESS, desk.app.name)
+        self.lobby = desk.open(LobbyModel(desk.app, self.visit))
+        self.run(500)
+
+    def run(self, ms):
+        for _ in range(ms // 100):
+            self.town.run(100)
+            self.desk.run(100, frame_ms=100)
+
+    def click(self, *keys):
+        for key in keys:
+            self.desk.click(key)
+            self.run(300)
+
+    def check(self, picture):
+        """No two texts of the screen on top overlap, and none leaves the window."""
+        texts = self.desk.look()
+        if PICTURES:
+            pygame.image.save(self.desk.app.display.surface, Path(PICTURES, f"window-{picture}.png"))
+        window = self.desk.app.display.surface.get_rect()
+        assert [string for string, place in texts if string and not window.contains(place)] == []
+        if not (self.desk.top.overlay or self.desk.app.toasts):
+            boxes = [(string, pygame.Rect(place).inflate(-2, -8)) for string, place in texts if string.strip()]
+            assert [
+                (a, b) for at, (a, one) in enumerate(boxes) for b, other in boxes[:at] if one.colliderect(other)
+            ] == []
+
+
+@pytest.fixture
+def visitor(desk, monkeypatch):
+    return Visitor(desk, monkeypatch)
+
+
+def test_steady_clicking_in_practice_never_declines_the_offer_that_stops_it(visitor, desk):
+    visitor.click("queue")
+    desk.open(SoloModel(desk.app, "breakpoint")).start()
+    visitor.run(200)
+    visitor.town.offered(visitor.town.arrive())
+    for _ in range(8):
+        visitor.run(400)
+        desk.click("Decline")
+    assert isinstance(desk.top, OfferModel)
+    visitor.run(900)
+    desk.click("Decline")
+    assert (desk.top, desk.says("You declined")) == (visitor.lobby, True)
+
+
+def test_lobby_has_its_link_the_settings_and_challenges(visitor, desk):
+    visitor.town.room(8)
+    rival = visitor.town.arrive("Wolfgang Amadeus Moz", rating=2210)
+    visitor.click("queue")
+    visitor.run(10_000)
+    assert desk.says("http://server.test:7457/play")
+    visitor.check("lobby")
+    rival.ask(SendChallenge(visitor.visit.your_id, "pendulum"))
+    visitor.run(800)
+    assert isinstance(desk.top, ChallengeModel)
+    visitor.check("challenge")
+    visitor.click("Block them", "Challenges")
+    assert desk.says("Wolfgang")
+    visitor.check("privacy")
+    visitor.click("Done", "Settings")
+    assert desk.says("Volume")
+
+
+def test_full_room_fits_for_its_owner_and_for_a_guest(visitor, desk):
+    visitor.click("Create a room")
+    room = desk.top
+    assert isinstance(room, RoomModel)
+    people = [visitor.town.arrive(name) for name in ["W" * 20, "Mira", "Mira", *(f"Player {n}" for n in range(10))]]
+    for person in people:
+        person.ask(messages.JoinRoom(room.room.code))
+        visitor.run(100)
+    visitor.click("Options", "Groove Grid", "Watchers take turns", "Score by", "First to")
+    visitor.check("room-options")
+    visitor.click("Done", "hold")
+    assert (room.room.first_to, room.room.turns, room.room.held) == (3, True, True)
+    visitor.check("room-owner")
+    code = room.room.code
+    visitor.visit.request(messages.LeaveRoom())
+    visitor.run(300)
+    visitor.lobby.join_room(code)
+    visitor.run(300)
+    assert desk.says("The owner is holding")
+    visitor.check("room-guest")
