@@ -1,6 +1,6 @@
 """The models with no front end: a navigator on a simulated town's time and server."""
 
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
 from msgspec import json
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.profile import PlayerProfile, Saved
 from deadheat_client.progress.history import History
 from sim.computer import Hardware, make_identity
+from tests.rigs.progress import MemoryStorage
 from tests.rigs.town import Person
 
 ADDRESS = Address("server.test")
@@ -34,10 +35,6 @@ class MemoryProfile(PlayerProfile):
 
     def load_replay(self, match_id):
         return self.replays.get(match_id)
-
-
-class MemoryStorage(dict):
-    read, write, locked = dict.get, dict.__setitem__, nullcontext
 
 
 class Listener:

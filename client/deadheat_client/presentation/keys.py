@@ -1,8 +1,7 @@
 """Keys by where they lie, whatever is printed on them: USB HID usages, which are also SDL's scancodes."""
 
-from collections.abc import Mapping
-
-from deadheat_client.presentation.views.view import AnyView
+from collections.abc import Iterable, Mapping
+from typing import Protocol
 
 SPACE = 44
 FOR_MENUS = frozenset([40, 41, 68, 88])
@@ -14,6 +13,20 @@ def at(cap: str) -> int:
     return 4 + "ABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890".index(cap)
 
 
-def bound(view: AnyView, bindings: Mapping[str, int]) -> dict[str, int]:
+class _Key(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def scancode(self) -> int: ...
+
+
+class _Game(Protocol):
+    """A view. The views import this module, so it cannot import them."""
+
+    @property
+    def keys(self) -> Iterable[_Key]: ...
+
+
+def bound(view: _Game, bindings: Mapping[str, int]) -> dict[str, int]:
     """The key for each of a game's actions, by the action's name."""
     return {key.name: bindings.get(key.name, key.scancode) for key in view.keys}
