@@ -6,7 +6,7 @@ import io
 import sys
 import tempfile
 from collections import Counter
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from random import Random
 
@@ -28,6 +28,9 @@ ROLES = {"lobby1": "lobby", "lobby2": "lobby", "node1": "match", "node2": "match
 DUELLISTS = 16
 PLAN = Plan("knockout", (GAME,), players=4, pause_s=1)
 MEAN_GAP_S = 1.5
+AIMED_SHARE = 0.25
+AIMING_S = 4
+ANNOUNCEMENT_S = 20
 LAST_TOURNAMENT_S = 300
 
 
@@ -79,15 +82,16 @@ class Deployment:
 
         def show(tournament):
             seen.append(tournament)
+            patience.reschedule(None)
             for number in range(PLAN.players) if len(seen) == 1 else ():
                 entrants.append(group.create_task(play_bot(self.address, number, self.shown, tournament.tournament)))
 
         session = Session(self.address, new_identity("organiser"), local_ms())
         try:
-            async with connected(session) as driver:
+            async with asyncio.timeout(ANNOUNCEMENT_S) as patience, connected(session) as driver:
                 await fly(Organiser(session, PLAN, self.address, show), driver)
             self.tournaments.append(seen[-1])
-        except DeadHeatError:
+        except (DeadHeatError, TimeoutError):
             # Making one can fail while no lobby leads. One that was announced must be finished.
             if seen:
                 raise
@@ -101,11 +105,8 @@ async def kill_at_random(deployment, kills, random, counts):
     for _ in range(kills):
         await asyncio.sleep(random.expovariate(1 / MEAN_GAP_S))
         await until(lambda: all(task.done() for task in restarts.values()) or len(deployment.servers) > 2)
-        name = random.choice([name for name in ("redis", *ROLES) if name not in restarts or restarts[name].done()])
-        if ROLES.get(name) == "match" and random.random() < 0.5:
-            # Blind timing would nearly always miss the few milliseconds in which a result is on its way.
-            with suppress(TimeoutError):
-                await asyncio.wait_for(until(lambda name=name: deployment.waiting(name), 0.001), MEAN_GAP_S)
+        up = [name for name in ("redis", *ROLES) if name not in restarts or restarts[name].done()]
+        name = (random.random() < AIMED_SHARE and await node_writing_a_result(deployment, up)) or random.choice(up)
         if name in restarts:
             restarts[name].result()
         deployment.kill(name)
@@ -113,6 +114,16 @@ async def kill_at_random(deployment, kills, random, counts):
         counts["kills that left results in an outbox"] += bool(deployment.waiting(name))
         restarts[name] = asyncio.create_task(restart(deployment, name, random.uniform(0, 1.5)))
     await asyncio.gather(*restarts.values())
+
+
+async def node_writing_a_result(deployment, names):
+    """Blind timing would nearly always miss the few milliseconds in which a result is on its way."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(AIMING_S):
+            while not (name := next(filter(deployment.waiting, names), None)):  # noqa: ASYNC110
+                await asyncio.sleep(0.001)
+            return name
+    return None
 
 
 async def restart(deployment, name, after_s):
@@ -145,18 +156,15 @@ async def evening(folder, kills, seed):
             for name in [*deployment.servers]:
                 deployment.kill(name)
     check_tournaments(deployment.tournaments, results)
-    by_id = {result.match: result for result in results}
-    return dict(sorted(counts.items())) | (
-        {
-            "results stored": len(results),
-            "results shown": len({result.match for result in deployment.shown}),
-            "results shown while they waited for the store": len({r.match for r in deployment.shown if is_waiting(r)}),
-            "of those, given up before their node was back": len(
-                {result.match for result in deployment.shown if result.rated and not by_id[result.match].rated}
-            ),
-            "tournaments finished": len(deployment.tournaments),
-        }
-    )
+    shown, rated = deployment.shown, {result.match for result in results if result.rated}
+    waited = {result.match for result in shown if is_waiting(result)}
+    return dict(sorted(counts.items())) | {
+        "results stored": len(results),
+        "results shown": len({result.match for result in shown}),
+        "results shown while they waited for the store": len(waited),
+        "of those, given up before their node was back": len(waited - rated),
+        "tournaments finished": len(deployment.tournaments),
+    }
 
 
 def check_tournaments(tournaments, results):
@@ -171,16 +179,17 @@ def check_tournaments(tournaments, results):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m bench.cluster_kills", description=__doc__)
-    parser.add_argument("--kills", type=int, default=30, help="one takes about 2 s")
+    parser.add_argument("--kills", type=int, default=30, help="one takes about 2.5 s")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    # The rig prints each server's log, which only a failure needs.
-    with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()) as logs:
-        try:
+    # The rig prints each server's log and the organiser its progress, which only a failure needs.
+    logs = io.StringIO()
+    try:
+        with tempfile.TemporaryDirectory() as folder, redirect_stdout(logs), redirect_stderr(logs):
             counts = asyncio.run(evening(Path(folder), arguments.kills, arguments.seed))
-        except BaseException:
-            print(logs.getvalue()[-20_000:], f"FAILED with --seed {arguments.seed}", file=sys.stderr)
-            raise
+    except BaseException:
+        print(logs.getvalue()[-20_000:], f"FAILED with --seed {arguments.seed}", file=sys.stderr)
+        raise
     print("no result lost, changed or doubled, and every rating and table follows from the stored results")
     for what, count in counts.items():
         print(f"{count:8}  {what}")

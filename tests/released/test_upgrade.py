@@ -39,6 +39,7 @@ async def test_upgrading_one_process_at_a_time_loses_no_result(tmp_path, release
 
         await stop(first)
         first = await cluster.start("match", *folders[0])
+        assert "then the lobby" in await logs(first, "no lobby gives this node matches")
         await fresh_match_on(second)
         begun |= live()
 
