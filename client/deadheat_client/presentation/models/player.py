@@ -8,6 +8,7 @@ from deadheat_client.address import Address
 from deadheat_client.presentation import theme, wording
 from deadheat_client.presentation.geometry import Rect
 from deadheat_client.presentation.match.chart import draw_rating_chart
+from deadheat_client.presentation.models.challenge import challenge_actions
 from deadheat_client.presentation.models.feed import Feed, Pages
 from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.models.report_player import report_action
@@ -90,7 +91,7 @@ class PlayerModel(Model):
     def actions(self) -> list[Action]:
         """What a visitor can do about this player."""
         report = report_action(self, self._address, [self.page.value] if self.page.value else [])
-        return [report] if report else []
+        return [*challenge_actions(self, self._address, self.player, self.game), *([report] if report else [])]
 
     def paint_chart(self, stage: Stage, box: Rect) -> None:
         history = self.page.value.history if self.page.value else ()
