@@ -119,7 +119,8 @@ async def _print_reports(store: Store, site_url: str, *, as_json: bool) -> None:
         for point in case.points:
             say(f"  {utc_text(point.at_s)}  {point.kind:8}  {point.text}")
             if point.match:
-                say(f"    {site_url}/matches/{point.match}")
+                remark = "  (a daily try: until its day is over, save it from the moderator's page)" * point.is_try
+                say(f"    {site_url}/matches/{point.match}{remark}")
         if case.more_reports:
             say(f"  and {case.more_reports} earlier")
     if not cases and not as_json:

@@ -25,6 +25,8 @@ class Point(Struct, frozen=True):
     at_s: int
     game: str | None
     match: str | None
+    is_try: bool = False
+    """A daily try's page is closed to the public until its day is over, since the replay holds the day's seed."""
 
 
 class Listed(Struct, frozen=True):
@@ -58,7 +60,7 @@ async def describe(store: Store, moderation: Moderation, case: Case) -> Listed |
         return None
     player = as_shown(known, moderation.names)
     points = [
-        Point(flag.verdict, finding.reason, flag.at_s, flag.game, finding.match)
+        Point(flag.verdict, finding.reason, flag.at_s, flag.game, finding.match, await _is_try(store, finding.match))
         for flag in case.flags.values()
         for finding in flag.grounds
     ]
@@ -75,6 +77,11 @@ async def describe(store: Store, moderation: Moderation, case: Case) -> Listed |
             points.append(Point(report.complaint, text, report.at_s, None, None))
     held, banned = player.id in moderation.held, player.id in moderation.players
     return Listed(player, held, banned, tuple(points), len(case.reports) - len(reports), tuple(names))
+
+
+async def _is_try(store: Store, match_id: str) -> bool:
+    stored = await store.stored_match(match_id)
+    return bool(stored and stored.result.daily)
 
 
 def utc_text(at_s: int) -> str:

@@ -13,7 +13,7 @@ from deadheat_server.core.rate_limits import AddressBuckets
 from deadheat_server.moderation.actions import act
 from deadheat_server.moderation.listing import case_events, describe, listed_cases, utc_text
 from deadheat_server.runtime.clock import now_ms
-from deadheat_server.web.answers import Page, RouteError, bad_parameter, not_found
+from deadheat_server.web.answers import Page, RouteError, answer, bad_parameter, not_found
 from deadheat_server.web.request import ID, Request, quoted
 from deadheat_server.web.site import Site
 
@@ -40,6 +40,8 @@ class _ModeratorPage:
     async def post(self, request: Request) -> Page:
         form = request.form()
         self._check_secret(form.get("secret", ""), request.address)
+        if "replay" in form:
+            return await self._replay(form["replay"])
         outcome = await self._act(form, request.address) if "action" in form else ""
         store, search = self._store, form.get("search", "").strip()
         events, moderation = await case_events(store), await store.moderation()
@@ -64,6 +66,13 @@ class _ModeratorPage:
             rows_shown=ROWS_SHOWN,
             utc_text=utc_text,
         )
+
+    async def _replay(self, match_id: str) -> Page:
+        """Straight from the store, so that a try can be checked on the day on which it tops a board."""
+        replay = await self._store.replay(match_id) if ID.fullmatch(match_id) else None
+        if replay is None:
+            raise not_found(f"this server keeps no replay of match '{quoted(match_id)}'")
+        return answer("application/octet-stream", replay)
 
     def _check_secret(self, given: str, address: str) -> None:
         if not self._guesses.take(address, now_ms()):

@@ -1,6 +1,7 @@
 """The moderator's page, on a real server: who can reach it, and its buttons in a real browser."""
 
 import asyncio
+from datetime import UTC, datetime
 from itertools import repeat
 from urllib.parse import urlencode
 
@@ -11,6 +12,7 @@ from playwright.sync_api import expect
 
 from deadheat_protocol import codec
 from deadheat_protocol.names import plain_name
+from deadheat_protocol.replay import read_replay
 from deadheat_server import Server
 from deadheat_server.core.fair_play.cases import CASES_STREAM, Reported
 from deadheat_server.web.moderator_routes import GUESSES
@@ -24,9 +26,14 @@ from tests.rigs.stores import opened
 SECRET = "correct horse battery stäple"
 
 
+def daily_try(replay):
+    return record_of(replay, rated=False, daily=datetime.now(UTC).date().isoformat())
+
+
 async def fill(settings):
     async with opened(settings) as store:
         await store.record_results([*map(record_of, replays_by(GAME, repeat(1), 2, players=(SUSPECT, ADA)))])
+        await store.record_results([*map(daily_try, replays_by("pendulum", repeat(0), 1, players=(SUSPECT,)))])
         met = await store.record_result(record(MALLORY, ADA))
         for target, complaint, match in ((MALLORY, "name", met.match), (SUSPECT, "cheating", "breakpoint1")):
             await store.append(CASES_STREAM, complaint, codec.pack(Reported(target.id, NOON_S, ADA, complaint, match)))
@@ -62,6 +69,7 @@ async def test_nobody_without_the_secret_sees_or_does_anything(server, store):
     ]
     assert [status for status, _ in answers] == [200, 403, 403, 403, 403]
     assert not any(SUSPECT.id in text or MALLORY.id in text or SECRET in text for _, text in answers)
+    assert (await ask(server, "POST", replay="pendulum0"))[0] == 403
     assert not (await store.moderation()).players
     assert (await ask(server, "POST", **ban, secret=f"{SECRET} "))[0] == 200
     assert (await store.moderation()).players == {ADA.id}
@@ -87,7 +95,7 @@ def test_moderator_signs_in_holds_clears_resets_a_name_and_bans_and_it_is_all_lo
         ServerProcess("--store", settings.store, env={"DEADHEAT_MODERATOR_SECRET": SECRET}) as server,
         launch_chromium() as chromium,
     ):
-        wait_until(lambda: b"machine play" in post(server.port, secret=SECRET).data, "the audit")
+        wait_until(lambda: b"daily try" in post(server.port, secret=SECRET).data, "the audit")
         tab = Tab(new_device(chromium, DESKTOP), origin_of(server))
         page = tab.page
         page.on("dialog", lambda question: question.accept())
@@ -110,6 +118,9 @@ def test_moderator_signs_in_holds_clears_resets_a_name_and_bans_and_it_is_all_lo
             "href", "/matches/breakpoint0"
         )
         tab.check("moderator-cases")
+        with page.expect_download() as saved:
+            page.get_by_role("button", name="Save the daily try").click()
+        assert read_replay(saved.value.path().read_bytes()).result.match == "pendulum0"
 
         assert press("Hold", SUSPECT, "1 refund given")["held"]
         assert not press("Clear", SUSPECT, "1 refund taken back")["held"]

@@ -11,17 +11,27 @@ function signOut() {
   signIn.hidden = false;
 }
 
+async function pageOf(response) {
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
+function save(file, download) {
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download }).click();
+}
+
 async function send(fields = {}) {
   const body = new URLSearchParams({ ...fields, search: searched, secret: sessionStorage.getItem(SECRET) });
   cases.inert = true;
   try {
     const response = await fetch(location.pathname, { method: "POST", body });
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (response.ok) {
-      cases.replaceChildren(...page.body.childNodes);
+    if (response.ok && fields.replay) {
+      save(await response.blob(), `${fields.replay}.dhr`);
+    } else if (response.ok) {
+      cases.replaceChildren(...(await pageOf(response)).body.childNodes);
       signIn.hidden = true;
       trouble.textContent = "";
     } else {
+      const page = await pageOf(response);
       trouble.textContent = page.querySelector("main p")?.textContent ?? `The server answered ${response.status}.`;
       if (response.status === 403 || !cases.hasChildNodes()) signOut();
     }
@@ -59,6 +69,7 @@ cases.addEventListener("click", async ({ target }) => {
   const { asks, ...fields } = target.closest("button")?.dataset ?? {};
   if ("signOut" in fields) signOut();
   else if ("refresh" in fields) send();
+  else if (fields.replay) send(fields);
   else if (fields.action && (!asks || confirm(asks))) {
     await send(fields);
     document.getElementById("outcome")?.focus();

@@ -1,0 +1,114 @@
+"""Reporting a player, and hearing of holds and refunds, with no front end."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from deadheat_client.presentation.models.dialogs import Notice
+from deadheat_client.presentation.models.fair_play import FairPlayPart, moderate_action
+from deadheat_client.presentation.models.match.versus import VersusModel
+from deadheat_client.presentation.models.model import Model
+from deadheat_client.presentation.models.offer import OfferModel
+from deadheat_client.presentation.models.player import PlayerModel
+from deadheat_client.presentation.models.rankings import RankingsModel
+from deadheat_client.presentation.models.report_player import report_action
+from deadheat_protocol import codec
+from deadheat_protocol.api import PlayerPage
+from deadheat_server.core.fair_play.cases import CASES_STREAM, Reported
+from deadheat_server.core.fair_play.holds import Holds
+from deadheat_server.core.records import Refund, Ruling
+from tests.rigs.models import ADDRESS, Player
+from tests.rigs.records import GAME, player
+from tests.rigs.town import Town
+
+ZED = player("Zed")
+
+
+def stored(town):
+    events = (codec.convert(codec.unpack(event), Reported) for event in town.host.store.streams[CASES_STREAM])
+    return [(event.player, event.complaint, event.match) for event in events]
+
+
+def labelled(actions, label):
+    return next((action for action in actions if action.label == label), None)
+
+
+def profile_of(viewer, player_id, held=False):
+    page = PlayerPage(player_id, "Zed", False, GAME, None, None, (), None, held)
+    viewer.platform.answers[f"/api/players/{player_id}"] = page
+    profile = viewer.open(PlayerModel, ADDRESS, player_id, GAME, viewer.profile.player_id)
+    viewer.town.until(lambda: profile.name)
+    return profile
+
+
+def toast_after_reporting(reporter, action, complaint):
+    reporter.toasts.clear()
+    reporter.press(action)
+    reporter.press(labelled(reporter.top.complaints, complaint))
+    reporter.town.until(lambda: reporter.toasts)
+    return reporter.toasts[-1].message
+
+
+def test_player_is_reported_from_their_profile_once_and_only_by_another_who_is_logged_in():
+    ann = Player(town := Town(), "ann")
+    assert profile_of(ann, ZED.id).actions == []
+    ann.enter_lobby()
+    assert labelled(profile_of(ann, ann.profile.player_id).actions, "Report") is None
+    report = labelled(profile_of(ann, ZED.id).actions, "Report")
+    assert "Thank you" in toast_after_reporting(ann, report, "Their name")
+    assert "already reported" in toast_after_reporting(ann, report, "Their name")
+    assert stored(town) == [(ZED.id, "name", None)]
+
+
+def test_opponent_is_reported_from_the_result_with_the_match_and_the_answer_is_shown_there():
+    town = Town(match_seconds=3)
+    ann, bob = Player(town, "ann"), Player(town, "bob")
+    for each in (ann, bob):
+        each.press(each.enter_lobby().queue.action)
+    for each in (ann, bob):
+        each.press(each.wait_for(OfferModel).accept)
+    match = ann.wait_for(VersusModel)
+    town.until(lambda: match.report)
+    assert "Thank you" in toast_after_reporting(ann, labelled(match.more_actions, "Report"), "Cheating")
+    assert (ann.top, stored(town)) == (match, [(bob.profile.player_id, "cheating", match.report.result.match)])
+
+
+def test_among_several_opponents_the_player_picks_one_and_namesakes_are_told_apart():
+    ann = Player(town := Town(), "ann")
+    lobby, alike = ann.enter_lobby(), player("Z\u0435d")
+    ann.press(report_action(lobby, ADDRESS, [ZED, lobby.visit.now.you, alike], "match1"))
+    dialog = ann.top
+    assert ([name.tag for name, _ in dialog.people], dialog.complaints) == ([f"#{ZED.id[:4]}", f"#{alike.id[:4]}"], [])
+    dialog.people[1][1]()
+    ann.press(labelled(dialog.complaints, "Spoiling matches"))
+    town.until(lambda: ann.toasts)
+    assert stored(town) == [(alike.id, "spoiling", "match1")]
+
+
+def test_held_player_and_refunded_opponent_each_get_a_notice_and_the_hold_stays_in_sight_until_it_is_cleared():
+    town = Town()
+    script, honest = Player(town, "script"), Player(town, "honest")
+    lobby, _ = script.enter_lobby(), honest.enter_lobby()
+    part, holds, script_id = lobby.part(FairPlayPart), town.host.lobby.feature(Holds), script.profile.player_id
+    assert part.action is None
+    holds.hear([Ruling(script_id, True, 0, "", (Refund(honest.profile.player_id, GAME, 31.4),), 1)])
+    assert "given back 31 rating points" in honest.wait_for(Notice).detail
+    assert "A moderator can clear this" in script.wait_for(Notice).detail
+    script.press(script.top.ok)
+    assert part.action.label == "Held for review"
+
+    assert "Held for review" in profile_of(script, script_id, held=True).unrated
+    rankings = script.open(RankingsModel, ADDRESS, GAME, script_id)
+    town.until(lambda: "held for review" in rankings.unranked)
+    script.pop_to(lobby)
+    holds.hear([Ruling(script_id, False, 0, "", (), 1)])
+    assert (script.wait_for(Notice).title, part.action) == ("You are cleared", None)
+
+
+@pytest.mark.parametrize("has_browser", [True, False])
+def test_hosts_link_opens_with_the_secret_after_its_hash_or_else_is_copied(has_browser):
+    host, opened = Player(Town()), []
+    host.platform.desktop = SimpleNamespace(open_link=lambda link: opened.append(link) or has_browser)
+    host.press(moderate_action(host.open(Model), ADDRESS, "s3cret"))
+    assert opened == [f"{ADDRESS.http_url}/moderate#s3cret"]
+    assert host.platform.clipboard == (None if has_browser else opened[0])
