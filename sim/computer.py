@@ -14,7 +14,7 @@ from deadheat_client.session import Dial, Session, Transmit
 from deadheat_protocol import codec
 from deadheat_protocol.catalog import CATALOG, Catalog
 from deadheat_protocol.messages import FromClient
-from sim.world import Host, World
+from sim.world import Network, World
 
 POLL_MS = 100
 DIAL_TRIPS = 3
@@ -38,7 +38,7 @@ class Computer:
     def __init__(
         self,
         world: World,
-        host: Host,
+        host: Network,
         identity: Identity | None,
         hardware: Hardware,
         *,
@@ -125,7 +125,7 @@ class Computer:
     def _flush(self) -> None:
         for command in self.session.take_commands():
             if isinstance(command, Dial):
-                self._connections[command.line] = _Connection(self, command.line)
+                self._connections[command.line] = _Connection(self, command.line, command.address.host)
             elif isinstance(command, Transmit):
                 self._connections[command.line].send(codec.pack(self.tamper(command.message)))
             elif connection := self._connections.pop(command.line, None):
@@ -135,8 +135,8 @@ class Computer:
 class _Connection:
     """One connection. As in TCP, an outage holds up what was sent, and a dial made during one gets no answer."""
 
-    def __init__(self, computer: Computer, line: int) -> None:
-        self.line = line
+    def __init__(self, computer: Computer, line: int, dialled: str) -> None:
+        self.line, self._dialled = line, dialled
         self._computer, world, link = computer, computer.world, computer.hardware.link
         self._up, self._down = (_Flow(computer, Lane(link, computer.link_seed, line, up=up)) for up in (True, False))
         self._peer: int | None = None
@@ -159,7 +159,7 @@ class _Connection:
     def _accept(self) -> None:
         computer = self._computer
         if not self._given_up:
-            self._peer = computer.host.connect(self, computer.hardware.address)
+            self._peer = computer.host.connect(self, computer.hardware.address, self._dialled)
             self._down.carry(lambda: computer.tell(lambda: computer.session.opened(self.line, computer.local_ms)))
 
 

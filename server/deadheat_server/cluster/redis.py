@@ -20,6 +20,7 @@ from deadheat_server.cluster.messages import Instruction, NodeReport
 from deadheat_server.cluster.redis_lease import LEASE_KEY
 from deadheat_server.cluster.released import released_reports
 from deadheat_server.runtime.clock import now_ms
+from deadheat_server.runtime.tasks import Tasks
 from deadheat_server.store.redis.client import connect, location_of
 
 log = logging.getLogger(__name__)
@@ -65,14 +66,12 @@ class RedisMailboxes(LocalMailboxes):
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        task = asyncio.create_task(self._stay_connected())
+        tasks = Tasks()
+        tasks.spawn(self._stay_connected())
         try:
             yield
         finally:
-            # The Redis client can swallow a cancellation.
-            while not task.done():
-                task.cancel()
-                await asyncio.wait([task], timeout=0.1)
+            await tasks.stop()
             # The last report holds the ends of the last matches.
             with suppress(RedisError, OSError):
                 async with connect(self._url, PATIENCE_S) as redis:
@@ -89,7 +88,7 @@ class RedisMailboxes(LocalMailboxes):
         while True:
             try:
                 await self._exchange()
-            except (RedisError, OSError) as error:
+            except (RedisError, OSError, msgspec.DecodeError) as error:
                 self.trouble = printable(str(error).rstrip(".")[:200]) or "it does not answer"
             self._heard_ms = None
             await asyncio.sleep(BEAT_S)
@@ -107,6 +106,7 @@ class RedisMailboxes(LocalMailboxes):
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
                 done.pop().result()
             finally:
+                # The Redis client can swallow a cancellation.
                 while running := [task for task in tasks if task.cancel()]:
                     await asyncio.wait(running, timeout=0.1)
                 await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,0 +1,163 @@
+"""Two lobbies and several nodes in the simulator. `python -m sim --cluster` plays any number of evenings."""
+
+import pytest
+
+from deadheat_client.net.link import LINKS
+from deadheat_protocol import messages
+from deadheat_server.cluster.lease import Lease
+from deadheat_server.cluster.roster import KnownNode, Roster
+from deadheat_server.core.journal import Journal
+from deadheat_server.core.node.node import Node
+from sim.cluster import Cluster
+from sim.cluster_trial import Evening, Mishap, some_evening, violations
+from sim.computer import Hardware, make_identity
+from sim.world import World
+from tests.rigs.town import Person
+
+LEADER, FIRST_NODE = 0, 2
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_whatever_fails_no_result_is_lost_or_belied_and_all_is_idle_at_the_end(seed):
+    assert violations(some_evening(seed)) == []
+
+
+def silence_is_taken_for_a_lost_match(patch):
+    patch.setattr(Journal, "settle", lambda journal, _, then: journal.answers.append(lambda ms: then(None, ms)))
+    patch.setattr(Node, "_abort", lambda *_: [])
+
+
+def every_lobby_leads(patch):
+    patch.setattr(Lease, "is_held", lambda *_: True)
+    patch.setattr(Lease, "hear", lambda lease, *_: setattr(lease, "leading", True))
+
+
+def rules_versions_are_not_heeded(patch):
+    open_nodes = Roster.open_nodes
+    patch.setattr(Roster, "open_nodes", lambda roster, now_ms, *_: open_nodes(roster, now_ms))
+
+
+def no_node_rests(patch):
+    patch.setattr(KnownNode, "resting", False)
+
+
+def fault_in_the_tick_loses_its_effects(patch):
+    def tick(node, now_ms):
+        effects = []
+        for step in (node._take_instructions, node._attend_due):
+            step(effects, now_ms)
+        node.publish(now_ms)
+        return effects
+
+    patch.setattr(Node, "tick", tick)
+
+
+def on_every_node(kind, at_ms, for_ms):
+    return tuple(Mishap(kind, FIRST_NODE + node, at_ms, for_ms) for node in range(3))
+
+
+@pytest.mark.parametrize(
+    ("put_back", "evening", "finding"),
+    [
+        (silence_is_taken_for_a_lost_match, Evening(1, on_every_node("reports fail", 2000, 7000), None, 8), "rated"),
+        (every_lobby_leads, Evening(1, (Mishap("kill", LEADER, 1000, 15_000),)), "without the lease"),
+        (rules_versions_are_not_heeded, Evening(1, flaw="lacks the rules"), "rules that it lacks"),
+        (no_node_rests, Evening(1, flaw="unreachable"), "not rested"),
+        (fault_in_the_tick_loses_its_effects, Evening(1, on_every_node("reports fail", 6000, 4000)), "never"),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_simulator_finds_each_fault_of_the_release_when_it_is_put_back(put_back, evening, finding, monkeypatch):
+    monkeypatch.setattr("sim.cluster_trial.RECOVERY_MS", 60_000)
+    assert violations(evening) == []
+    put_back(monkeypatch)
+    assert finding in "; ".join(violations(evening))
+
+
+class Two:
+    """Two people on a cluster with two nodes."""
+
+    def __init__(self, match_seconds=30):
+        self.world = World(1)
+        self.cluster = Cluster(self.world, match_seconds)
+        self.cluster.add_node()
+        self.cluster.add_node()
+        self.world.run(1500)
+        hardware = Hardware(LINKS["broadband"])
+        self.people = [Person(self.world, self.cluster, make_identity(self.world, name), hardware) for name in "ab"]
+        self.until(lambda person: person.session.phase == "online")
+
+    def until(self, condition, limit_ms=20_000):
+        self.world.run_until(lambda: all(map(condition, self.people)), limit_ms)
+
+    def accept(self, limit_ms=20_000):
+        """Take the next offer, and return the seat."""
+        self.until(lambda person: person.status.offer, limit_ms)
+        for person in self.people:
+            person.ask(messages.Accept())
+        self.until(lambda person: person.status.seat and not person.status.offer)
+        return self.people[0].status.seat
+
+    def duel(self):
+        for person in self.people:
+            person.ask(messages.Queue(("pendulum",)))
+        return self.accept()
+
+    def begun(self, seat):
+        self.until(lambda person: person.match.id == seat.match and person.match.phase == "live")
+
+
+def test_players_of_a_dead_node_are_offered_the_same_match_on_another():
+    two = Two()
+    first = two.duel()
+    two.begun(first)
+    two.cluster.nodes[0].kill()
+    second = two.accept(limit_ms=6000)
+    two.begun(second)
+    assert (first.node, second.node) == ("ws://node0.test", "ws://node1.test")
+    assert (two.people[0].match.begin.game, two.people[0].match.begin.rated) == ("pendulum", True)
+    assert two.cluster.said_not_to_count == two.cluster.store.discounted == {first.match}
+
+
+def test_players_who_cannot_reach_a_node_keep_their_place_and_play_on_another():
+    two = Two()
+    two.cluster.nodes[0].dialable = False
+    assert two.duel().node == "ws://node0.test"
+    second = two.accept(limit_ms=6000)
+    two.begun(second)
+    assert second.node == "ws://node1.test"
+
+
+def test_within_ten_seconds_of_the_lobbys_death_a_player_is_in_the_standbys_queue():
+    two = Two()
+    two.people[0].ask(messages.Queue(("pendulum",)))
+    two.world.run(500)
+    leader, standby = two.cluster.lobbies
+    leader.kill()
+    two.world.run_until(lambda: standby.router.lobby and standby.router.lobby.duels.queue.tickets, 10_000)
+
+
+def test_lobby_that_wakes_from_a_pause_orders_nothing_and_sends_its_players_to_the_new_one():
+    two = Two()
+    paused, standby = two.cluster.lobbies
+    for person in two.people:
+        person.ask(messages.Queue(("pendulum",)))
+    two.until(lambda person: person.status.offer)
+    paused.stall(7000)
+    for person in two.people:
+        person.ask(messages.Accept())
+    two.world.run(9000)
+    assert (paused.router.lobby, len(standby.router.lobby.connected)) == (None, 2)
+    assert not any(node.router.node.matches for node in two.cluster.nodes)
+
+
+def test_lobby_keeps_the_lease_and_its_queue_through_an_outage_of_redis():
+    two = Two()
+    two.people[0].ask(messages.Queue(("pendulum",)))
+    leader = two.cluster.leader
+    lobby = leader.router.lobby
+    two.cluster.store.away = True
+    two.world.run(20_000)
+    two.cluster.store.away = False
+    two.world.run(5000)
+    assert (leader.router.lobby, len(lobby.duels.queue.tickets)) == (lobby, 1)
