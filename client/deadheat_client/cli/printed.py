@@ -25,6 +25,7 @@ from deadheat_client.routes import ApiError, json_route
 from deadheat_client.session.session import GIVE_UP_MS, Session
 from deadheat_protocol import CATALOG
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.names import shown_names
 from deadheat_protocol.replay import ReplayError, differences, read_replay, recompute, rerun
 from deadheat_protocol.results import Result
 from deadheat_protocol.tournaments import DEFAULT_FIRST_TO, DEFAULT_ROUNDS, Plan, Tournament
@@ -194,7 +195,7 @@ def _end_of(api: Api, code: str) -> Tournament:
 
 def _closest_calls(api: Api, match_id: str) -> list[str]:
     played = read_replay(api.replay(match_id))
-    names = [player.name for player in played.result.players]
+    names = shown_names(played.result.players)
     calls = [
         f"  at {call.at_ms / 1000:4.1f} s, {names[call.inputs[0].seat] + ' ' if call.margin_ms else ''}"
         + close_call(call, played.result.game)

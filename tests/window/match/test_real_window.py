@@ -56,7 +56,7 @@ def test_tv_mode_follows_a_room_beside_a_player_on_the_same_profile():
             assert code in tv.wait_text("Ada")["texts"]
             player.click("ready")
             match = play_to_the_end(player, "space")
-            tv.wait_text("Wins: ")
+            tv.wait_text("has 1 win")
             assert tv.ask("app.top.report.result.match") == match
             assert (tv.ask("app.sound.muted"), player.ask("app.sound.muted")) == (True, False)
             assert player.look()["screens"][-1] == "VersusScreen"

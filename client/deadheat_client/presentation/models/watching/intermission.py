@@ -8,6 +8,7 @@ from deadheat_client.address import Address
 from deadheat_client.presentation import wording
 from deadheat_client.presentation.boards.table import ONE_COLUMN, Table, TableRow
 from deadheat_client.presentation.models.feed import Feed
+from deadheat_client.presentation.models.match.rematch import room_score, room_winner
 from deadheat_client.presentation.models.model import Model
 from deadheat_client.presentation.models.tournaments.boards import Board, boards_of
 from deadheat_client.presentation.models.tournaments.outlook import general_outlook
@@ -92,9 +93,8 @@ class IntermissionModel:
             return f"Waiting for the server at {self._address}"
         if self.tournament:
             return str(general_outlook(self.tournament, now_ms - self._heard_ms))
-        if self.room and self.room.value and self.room.value.winner:
-            return f"{wording.listed([self.room.value.winner], self.room.value.members)[0]} wins the race"
-        return "Waiting for the next match"
+        winner = room_winner(self.room.value) if self.room and self.room.value else None
+        return winner or "Waiting for the next match"
 
     def board(self, shown_ms: float) -> tuple[Board, int]:
         """Each board and each of its pages in turn."""
@@ -141,7 +141,7 @@ def _rankings(rankings: Rankings) -> Table:
 
 def _tally(room: RoomView) -> Table:
     def figure(member: Member) -> int:
-        return member.points if room.by_place else member.wins
+        return room_score(room, member)[0]
 
     members = sorted(room.members, key=figure, reverse=True)
     rows = [

@@ -100,7 +100,12 @@ class SpectateModel(LiveMatchModel):
         if self._photo:
             scenes.draw_photo(stage, self._photo, self.intermission.invitation)
         elif self.report:
-            scenes.draw_result(stage, self.report, self._fixture_name, self.intermission.invitation)
+            scenes.draw_result(
+                stage,
+                self.report,
+                self.line if self.intermission.room else self._fixture_name,
+                self.intermission.invitation,
+            )
         else:
             scenes.draw_board(stage, self.intermission, self.director.shown_ms(now_ms), now_ms)
 

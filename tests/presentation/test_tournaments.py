@@ -1,0 +1,142 @@
+"""Making, entering, playing and organising a tournament, through the models alone."""
+
+from deadheat_client.presentation.boards.bracket import Bracket
+from deadheat_client.presentation.boards.podium import Podium
+from deadheat_client.presentation.models.dialogs import Confirm
+from deadheat_client.presentation.models.lobby import LobbyModel
+from deadheat_client.presentation.models.tournaments.listing import TournamentsPart
+from deadheat_client.presentation.models.tournaments.tournament import TournamentMatchModel, TournamentModel
+from tests.rigs.models import Player
+from tests.rigs.tournaments import Hall
+
+
+def opened(hall, name="ann", enter=True):
+    player = Player(hall, name)
+    player.enter_lobby().part(TournamentsPart).open(hall.code.lower(), enter=enter)
+    hall.until(lambda: player.top.tournament and (player.top.part.standing or not enter))
+    return player, player.top
+
+
+def says(hall, model, words):
+    hall.until(lambda: words in str(model.outlook(hall.world.now_ms)), step_ms=100)
+
+
+def test_three_presses_from_the_lobby_make_a_tournament_with_its_maker_in_it():
+    hall = Hall(match_seconds=0)
+    ann = Player(hall, "ann")
+    ann.press(ann.enter_lobby().part(TournamentsPart).action)
+    ann.press(ann.top.make)
+    form = ann.top
+    assert form.estimate == "About 10 min"
+    form.create(" Friday ")
+    form.create(" Friday ")
+    model = ann.wait_for(TournamentModel)
+    says(hall, model, "You are in · It starts when the organiser says. It takes about 10 min.")
+    assert (model.title, model.control.run, len(hall.feature.runners)) == ("Friday", None, 1)
+    assert [type(each) for each in ann.models] == [LobbyModel, TournamentModel]
+    ann.press(model.organise)
+    ann.press(ann.top.add_bots)
+    hall.until(lambda: model.control.run)
+    ann.press(model.control)
+    says(hall, model, "Round 1 of 6 · Breakpoint in 5 s.")
+
+
+def test_a_player_is_led_from_the_table_to_each_match_and_back_and_ends_at_the_podium():
+    hall = Hall().create(rounds=1, pause_s=15)
+    ann, model = opened(hall, enter=False)
+    ann.press(model.entry)
+    hall.organise("add_bots", "hard", 3)
+    hall.organise("start")
+    match = ann.wait_for(TournamentMatchModel)
+    hall.until(lambda: match.report)
+    assert match.line.startswith("Final · As the table stands, you will watch it. Breakpoint in 1")
+    assert ann.wait_for(TournamentModel) is model
+    assert [(row.you, row.lit) for row in model.board.rows][::3] == [(False, True), (True, False)]
+    watched = ann.wait_for(TournamentMatchModel)
+    hall.until(lambda: watched.frame)
+    assert (watched.frame.seat, len(watched.frame.players)) == (None, 2)
+    ann.wait_for(TournamentModel)
+    assert (type(model.board), model.outlook(0).headline) == (Podium, "You came 4th of 4")
+
+
+def test_a_knockout_names_the_opponent_and_counts_down_to_a_walkover():
+    hall = Hall().create("knockout")
+    _, model = opened(hall)
+    _, cy = hall.enter("bob", "cy")
+    (dee,) = hall.enter("dee")
+    dee.kill()
+    hall.organise("start")
+    says(hall, model, "Semi-finals · Breakpoint against dee in 2 s.")
+    says(hall, model, "Waiting for dee. You get a walkover in 30 s.")
+    assert isinstance(model.board, Bracket)
+    cy.kill()
+    says(hall, model, "Final")
+
+
+def test_leaving_asks_first_and_the_same_code_leads_back_in():
+    hall = Hall().create(players=3)
+    ann, model = opened(hall)
+    hall.organise("add_bots", "easy", 2)
+    model.back()
+    ann.press(ann.wait_for(Confirm).yes)
+    hall.run(500)
+    assert hall.view.standing(ann.profile.player_id).attendance == "left"
+    ann.press(ann.top.part(TournamentsPart).action)
+    ann.press(ann.top.resume)
+    hall.until(lambda: ann.top.entry)
+    ann.press(ann.top.entry)
+    ann.wait_for(TournamentMatchModel)
+
+
+def test_someone_who_starts_the_client_again_is_taken_back_to_their_tournament():
+    hall = Hall().create(listed=False)
+    ann, _ = opened(hall)
+    ann.quit()
+    hall.run(20_000)
+    ann.enter_lobby()
+    says(hall, ann.wait_for(TournamentModel), "You are in")
+    assert hall.view.standings[0].attendance == "here"
+
+
+def test_its_code_works_in_the_lobbys_field_for_a_rooms():
+    hall = Hall().create()
+    ann = Player(hall, "ann")
+    ann.platform.answers[f"/api/tournaments/{hall.code}"] = hall.view
+    ann.enter_lobby().join_room(hall.code)
+    assert (ann.wait_for(TournamentModel).code, ann.toasts) == (hall.code, [])
+
+
+def test_a_wrong_code_says_so():
+    hall = Hall()
+    ann = Player(hall, "ann")
+    ann.enter_lobby().part(TournamentsPart).open("KKKK")
+    hall.run(500)
+    assert "no tournament with that code" in ann.toasts[0].message
+    assert ann.top.lookup.failure
+
+
+def test_the_organiser_removes_replays_and_cancels_each_after_a_question():
+    hall = Hall(match_seconds=20)
+    ann = Player(hall, "ann")
+    ann.press(ann.enter_lobby().part(TournamentsPart).action)
+    ann.press(ann.top.make)
+    ann.top.switches[0][2](False)
+    ann.top.create("")
+    model = ann.wait_for(TournamentModel)
+    hall.code = model.code
+    bob, *_ = hall.enter("bob", "cy", "dee")
+    hall.run(200)
+    ann.press(model.control)
+    first = hall.playing()
+    ann.press(model.organise)
+    controls = ann.top
+    controls.remove(bob.identity.id)
+    ann.press(ann.top.yes)
+    ann.press(controls.matches[0])
+    ann.press(ann.top.yes)
+    hall.until(lambda: hall.view.live and hall.view.live[0].match != first)
+    assert [player.name for player in hall.view.live[0].players] == ["cy", "dee"]
+    ann.press(controls.cancel)
+    ann.press(ann.top.yes)
+    says(hall, model, "Cancelled")
+    assert (ann.top, model.organise) == (model, None)
