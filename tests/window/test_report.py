@@ -16,6 +16,8 @@ from tests.rigs.records import NOON_S, record
 from tests.rigs.site import ADA, CROWD
 from tests.rigs.stores import opened, store_settings
 
+PICTURES = os.environ.get("DEADHEAT_PICTURES")
+
 
 def test_player_reads_that_they_are_held_and_reports_another_from_the_rankings(desk, tmp_path):
     you = Player(desk.profile.player_id, "Zed", False)
@@ -26,9 +28,9 @@ def test_player_reads_that_they_are_held_and_reports_another_from_the_rankings(d
             await store.hold(you.id, NOON_S)
 
     def keep_picture(name):
-        if folder := os.environ.get("DEADHEAT_PICTURES"):
+        if PICTURES:
             desk.look()
-            pygame.image.save(desk.app.display.surface, Path(folder, f"window-{name}.png"))
+            pygame.image.save(desk.app.display.surface, Path(PICTURES, f"window-{name}.png"))
 
     with store_settings("sqlite", tmp_path) as settings:
         asyncio.run(fill(settings))
