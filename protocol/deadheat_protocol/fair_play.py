@@ -9,7 +9,7 @@ Complaint = Literal["cheating", "name", "spoiling"]
 
 HELD_TEXT = (
     "Your play is held for review, because it looked like a program's. You are off the rankings and daily boards,"
-    " your matches are unrated, and you cannot enter tournaments. A moderator can clear this, which restores it all."
+    " your matches are unrated, and you cannot enter tournaments. A moderator can clear this."
 )
 
 

@@ -43,5 +43,5 @@ def test_player_goes_from_the_rankings_to_a_profile_reports_it_and_is_told_of_a_
         assert run(*SERVER, "admin", "hold", "Zed", "--store", store).returncode == 0
         tab.wait_text("A moderator can clear this")
         tab.press("OK")
-        tab.press("Held for review")
+        tab.press("On hold")
         tab.check("held")

@@ -13,7 +13,7 @@ from deadheat_client.presentation.models.player import PlayerModel
 from deadheat_client.presentation.models.rankings import RankingsModel
 from deadheat_client.presentation.models.report_player import report_action
 from deadheat_protocol import codec
-from deadheat_protocol.api import PlayerPage
+from deadheat_protocol.api import PlayerPage, Ranked, RatingPoint
 from deadheat_server.core.fair_play.cases import CASES_STREAM, Reported
 from deadheat_server.core.fair_play.holds import Holds
 from deadheat_server.core.records import Refund, Ruling
@@ -95,7 +95,7 @@ def test_held_player_and_refunded_opponent_each_get_a_notice_and_the_hold_stays_
     assert "given back 31 rating points" in honest.wait_for(Notice).detail
     assert "A moderator can clear this" in script.wait_for(Notice).detail
     script.press(script.top.ok)
-    assert part.action.label == "Held for review"
+    assert part.action.label == "On hold"
 
     assert "Held for review" in profile_of(script, script_id, held=True).unrated
     rankings = script.open(RankingsModel, ADDRESS, GAME, script_id)
@@ -103,6 +103,14 @@ def test_held_player_and_refunded_opponent_each_get_a_notice_and_the_hold_stays_
     script.pop_to(lobby)
     holds.hear([Ruling(script_id, False, 0, "", (), 1)])
     assert (script.wait_for(Notice).title, part.action) == ("You are cleared", None)
+
+
+@pytest.mark.parametrize(("now", "charted"), [(1337.7, [1337.7]), (1500, [1337.7, 1500])])
+def test_profiles_chart_ends_at_the_rating_that_a_refund_has_restored(now, charted):
+    profile = profile_of(Player(Town()), ZED.id)
+    standing = Ranked(1, ZED.id, "Zed", False, now, 290, True, 1, 0, 0, 1)
+    profile.page.value = PlayerPage(ZED.id, "Zed", False, GAME, 1, standing, (RatingPoint("m1", "", 1337.7),), None)
+    assert profile.ratings == charted
 
 
 @pytest.mark.parametrize("has_browser", [True, False])

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from contextlib import suppress
 from time import time
 
 from deadheat_protocol import codec
@@ -18,6 +17,7 @@ from deadheat_server.store import Store, StoreError
 log = logging.getLogger(__name__)
 
 POLL_S = 0.5
+_RETRY_S = 30
 _RECORDS_AT_ONCE = 20
 _REST_S = 0.01
 """After each match, so that working through a backlog leaves the interpreter mostly to the tick."""
@@ -34,12 +34,15 @@ class Auditor:
     async def run(self, holds: Holds) -> None:
         """Audit new matches for ever, and keep the lobby told of holds, whoever makes them."""
         while True:
-            more = False
-            with suppress(StoreError):
+            try:
                 holds.hear(await self._store.rulings(holds.rulings_heard))
-                more = await self.audit_some()
-            if not more:
-                await asyncio.sleep(POLL_S)
+                wait_s = 0 if await self.audit_some() else POLL_S
+            except StoreError:
+                wait_s = POLL_S
+            except Exception:
+                log.exception("the audit failed, and will try again")
+                wait_s = _RETRY_S
+            await asyncio.sleep(wait_s)
 
     async def audit_some(self) -> bool:
         """Audit the next few matches, and say whether there were any."""

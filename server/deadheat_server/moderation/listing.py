@@ -1,5 +1,6 @@
 """The open cases as a moderator reads them, with only such players and matches as the store knows."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import cast
@@ -40,8 +41,9 @@ class Listed(Struct, frozen=True):
 
 
 async def case_events(store: Store) -> list[CaseEvent]:
-    kind = cast("type[CaseEvent]", CaseEvent)
-    return [codec.convert(codec.unpack(event.data), kind) for event in await store.events(CASES_STREAM)]
+    kind, events = cast("type[CaseEvent]", CaseEvent), await store.events(CASES_STREAM)
+    # Years of them would hold up the tick.
+    return await asyncio.to_thread(lambda: [codec.convert(codec.unpack(event.data), kind) for event in events])
 
 
 async def listed_cases(store: Store, events: Sequence[CaseEvent], limit: int | None = None) -> list[Listed]:

@@ -22,13 +22,13 @@ _REPORT_ANSWERS = ("reported", "bad_report", "already_reported", "too_many_repor
 class FairPlayPart(LobbyPart):
     """A held player has a button in the lobby that says so, for as long as the hold lasts."""
 
-    icon = icons.EYE
+    icon = icons.PAUSE
 
     @property
     def action(self) -> Action | None:
         if self.visit.latest(Held) != Held(held=True):
             return None
-        return Action(_HEADINGS["held"], self.lobby.opener(Notice, _HEADINGS["held"], HELD_TEXT))
+        return Action("On hold", self.lobby.opener(Notice, _HEADINGS["held"], HELD_TEXT))
 
     def update(self, now_ms: float) -> None:
         """Notices that are not taken here become toasts, once no match or result is on screen."""

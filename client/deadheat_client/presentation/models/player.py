@@ -69,6 +69,16 @@ class PlayerModel(Model):
         return Standing(wording.rating(line), f"Rank {line.rank:,}", doubt, _record(line.won, line.drawn, line.lost))
 
     @property
+    def ratings(self) -> list[float]:
+        """After each match, and then as it stands, if a refund has moved it since."""
+        if (page := self.page.value) is None:
+            return []
+        ratings = [point.rating for point in page.history]
+        if page.standing and ratings and abs(page.standing.rating - ratings[-1]) >= 1:
+            ratings.append(page.standing.rating)
+        return [min(max(rating, -_FARTHEST_RATING), _FARTHEST_RATING) for rating in ratings]
+
+    @property
     def unrated(self) -> str:
         if self.page.value and self.page.value.held:
             return "Held for review, and off the rankings until a moderator clears it."
@@ -94,9 +104,7 @@ class PlayerModel(Model):
         return [*challenge_actions(self, self._address, self.player, self.game), *([report] if report else [])]
 
     def paint_chart(self, stage: Stage, box: Rect) -> None:
-        history = self.page.value.history if self.page.value else ()
-        ratings = [min(max(point.rating, -_FARTHEST_RATING), _FARTHEST_RATING) for point in history]
-        draw_rating_chart(stage, box, ratings, VIEWS[self.game].accent)
+        draw_rating_chart(stage, box, self.ratings, VIEWS[self.game].accent)
 
     def set_game(self, game: str) -> None:
         self.game = game

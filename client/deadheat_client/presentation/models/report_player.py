@@ -44,7 +44,7 @@ class ReportPlayerModel(Model):
         if self._target is None:
             return "Who is it about?"
         return (
-            f"What for? A moderator sees your name{' and this match' if self._match else ''}. The player is not told."
+            f"What for?\nA moderator sees your name{' and this match' if self._match else ''}. The player is not told."
         )
 
     @property

@@ -111,14 +111,14 @@ class Signs(Struct, frozen=True):
     remarkable: tuple[Sign, ...] = ()
 
 
-# The steadiest 30 reactions measured had a spread of 9 ms. Nobody reacts in 135 ms, so a hit that soon is a guess.
+# The steadiest 30 reactions measured had a spread of 9 ms. A hit within 135 ms is nearly always a guess.
 # A guess lands in a given 7 ms of Breakpoint's wait once in a hundred, and four times that luck is allowed.
 _REACTING = Signs(
     conclusive=(Steady(limit_ms=6), Quick(tuple(range(45, 136, 15)), ms_a_percent=1.8)),
     remarkable=(Steady(limit_ms=8), Quick((150,), ms_a_percent=3)),
 )
-# The steadiest 10 taps measured had a spread of 3.3 ms, and good players keep up three times that. With so much
-# margin in the limit, and so few taps in a match, shorter odds are enough. Crossings keep no step with any frame rate.
+# The steadiest 10 taps measured had a spread of 3.3 ms, and the usual one at an easy beat is 20. With so much margin
+# in the limit, and so few taps in a match, shorter odds are enough. Crossings keep no step with any frame rate.
 _AIMING = Signs(conclusive=(Steady(limit_ms=3, log_odds=9, near_ms=0),), remarkable=(Steady(limit_ms=4, near_ms=0),))
 # If nothing is known of a game, its timing may be a rhythm that can be learnt, played on a coarse clock.
 _RHYTHM = Steady(limit_ms=3, share=0.9)
