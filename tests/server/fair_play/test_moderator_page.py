@@ -10,6 +10,7 @@ import urllib3
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
+from deadheat_client.hosting.children import ServerChild
 from deadheat_protocol import codec
 from deadheat_protocol.names import plain_name
 from deadheat_protocol.replay import read_replay
@@ -137,3 +138,13 @@ def test_moderator_signs_in_holds_clears_resets_a_name_and_bans_and_it_is_all_lo
         page.reload()
         expect(page.get_by_label("The moderator's secret")).to_be_visible()
         assert SUSPECT.name not in page.content()
+
+
+def test_server_that_the_client_starts_takes_its_secret_from_the_client_alone(monkeypatch):
+    monkeypatch.setenv("DEADHEAT_MODERATOR_SECRET", "meant for a server run by hand")
+    child = ServerChild(["--port=0", "--temporary"], SECRET)
+    try:
+        port = child.wait_ready().port
+        assert [post(port, secret=each).status for each in (SECRET, "meant for a server run by hand")] == [200, 403]
+    finally:
+        child.stop()
