@@ -299,3 +299,18 @@ def test_ratings_are_shown_once_both_are_seated():
         "ann": 1512,
         "bob": 1570,
     }
+
+
+def test_game_that_no_node_has_is_not_offered(monkeypatch):
+    town = Town()
+    placements, (ann, bob) = town.host.lobby.placements, (town.arrive(), town.arrive())
+    capacity = placements.capacity
+    monkeypatch.setattr(placements, "capacity", lambda now_ms, game=None: capacity(now_ms) * (game != "breakpoint"))
+    for person in (ann, bob):
+        person.ask(BREAKPOINT)
+    town.run(15_000)
+    assert not ann.status.offer
+    for person in (ann, bob):
+        person.ask(messages.Queue(("breakpoint", "groove")))
+    town.run(300)
+    assert ann.status.offer.game == "groove"

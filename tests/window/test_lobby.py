@@ -28,7 +28,7 @@ class Visitor:
         self.desk, self.town = desk, Town(lan=True, name="Friday night at the library")
         self.platform = TownPlatform(self.town, "Ada", "broadband")
         desk.stop_clock()
-        self.town.run(0)
+        desk.now_ms = 0
         for name in ("connect", "fetch"):
             monkeypatch.setattr(desk.app.platform, name, getattr(self.platform, name))
         lobby = self.town.host.lobby
@@ -43,7 +43,7 @@ class Visitor:
     def run(self, ms):
         for _ in range(ms // 100):
             self.town.run(100)
-            self.desk.run(100, frame_ms=100)
+            self.desk.run(self.town.world.now_ms - self.desk.now_ms, frame_ms=100)
 
     def click(self, *keys):
         for key in keys:

@@ -34,7 +34,7 @@ from deadheat_client.presentation.views import VIEWS
 def lobby(model: LobbyModel, now_ms: float) -> Element:
     if model.waiting_for:
         return page("One moment", model.close, waiting(model.waiting_for))
-    places = html(".grid.places", (button(*action, icon=icon) for action, icon in model.places))
+    places = row(button(*action, icon=icon) for action, icon in model.places)
     player = row(
         button(*model.rename, colour=theme.MAGENTA, icon=icons.PERSON),
         button(*model.settings),
@@ -43,8 +43,8 @@ def lobby(model: LobbyModel, now_ms: float) -> Element:
     return page(
         model.title,
         model.back,
-        columns(stack(_queue(model.queue, now_ms), places), _rooms(model)),
-        player,
+        columns(_queue(model.queue, now_ms), _rooms(model)),
+        stack(places, player),
         columns(_people(model), shared_link(model.invitation, model.link)),
         colour=theme.MAGENTA,
     )

@@ -6,6 +6,7 @@ from itertools import takewhile
 from msgspec import Struct
 
 from deadheat_protocol.messages import DuelChallenge, FromClient
+from deadheat_protocol.names import shown_names
 from deadheat_protocol.social import AnswerChallenge, SendChallenge
 from deadheat_protocol.timing import CHALLENGE_MS
 from deadheat_server.core.effects import RefusedError
@@ -71,7 +72,7 @@ class Challenges(Feature):
                 raise RefusedError("no_challenge", "That challenge has been withdrawn, or has run out.")
             self._accept(theirs, now_ms)
         elif theirs:
-            self._decline(theirs, f"{guest.player.name} declined your challenge.", now_ms)
+            self._decline(theirs, f"{_name(guest)} declined your challenge.", now_ms)
         elif (own := self._by_sender.get(guest)) and own.receiver is other:
             self._close(own)
 
@@ -83,7 +84,7 @@ class Challenges(Feature):
 
     def tick(self, now_ms: int) -> None:
         for challenge in [*takewhile(lambda c: now_ms - c.made_ms >= CHALLENGE_MS, self._by_sender.values())]:
-            self._decline(challenge, f"{challenge.receiver.player.name} did not answer your challenge.", now_ms)
+            self._decline(challenge, f"{_name(challenge.receiver)} did not answer your challenge.", now_ms)
         while self._declined and now_ms - self._declined[oldest := next(iter(self._declined))] >= DECLINED_MS:
             del self._declined[oldest]
 
@@ -95,12 +96,12 @@ class Challenges(Feature):
             self.call_off(guest)
         for challenge in [*self._by_guest.get(guest, ())]:
             if challenge.receiver is guest and not self._privacy.takes_challenges(guest, challenge.sender):
-                self._refuse(challenge, f"{guest.player.name} declined your challenge.")
+                self._refuse(challenge, f"{_name(guest)} declined your challenge.")
 
     def call_off(self, guest: Guest) -> None:
         for challenge in [*self._by_guest.get(guest, ())]:
             if challenge.receiver is guest:
-                self._refuse(challenge, f"{guest.player.name} is no longer free for your challenge.")
+                self._refuse(challenge, f"{_name(guest)} is no longer free for your challenge.")
             else:
                 self._close(challenge)
 
@@ -117,7 +118,7 @@ class Challenges(Feature):
         # One answer for all of these, so that nobody can tell that they are blocked.
         if other is None or other.connection is None or not self._privacy.takes_challenges(other, guest):
             raise RefusedError("not_available", "That player is not here, or is not taking challenges.")
-        name = other.player.name
+        name = _name(other)
         if not other.revision:
             raise RefusedError("not_available", f"{name} has to update Dead Heat to take challenges.")
         if shared_version((guest, other), game) is None:
@@ -172,3 +173,7 @@ class Challenges(Feature):
             left_ms=challenge.made_ms + CHALLENGE_MS - now_ms,
             yours=challenge.sender is guest,
         )
+
+
+def _name(guest: Guest) -> str:
+    return shown_names([guest.player])[0]

@@ -53,7 +53,7 @@ class Duels:
         self.offers = Offers(services, rated_policy, updates, self._start_offered)
         self.queue = self.offers.queue
         self.rated_policy = rated_policy
-        self._placements, self._updates = placements, updates
+        self._placements, self._updates, self._games = placements, updates, tuple(services.catalog)
         self._rivalries: dict[Guest, Rivalry] = {}
         self._last_placed_ms: int | None = None
 
@@ -95,9 +95,10 @@ class Duels:
 
     def tick(self, now_ms: int) -> None:
         self.offers.expire(now_ms)
-        if (self.queue.tickets or self.offers.promised) and (most := self.spare_capacity(now_ms)) > 0:
+        if len(self.queue.tickets) + self.offers.promised > 1 and (most := self.spare_capacity(now_ms)) > 0:
             starting = self._last_placed_ms is not None and now_ms - self._last_placed_ms < STARTING_MS
-            for guest in self.offers.pair(now_ms, most, matches_starting=starting):
+            games = {game for game in self._games if self._placements.capacity(now_ms, game)}
+            for guest in self.offers.pair(games, most, now_ms, matches_starting=starting):
                 if guest in self.offers.by_guest:
                     self._end_series(guest)
 

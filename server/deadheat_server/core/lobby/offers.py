@@ -1,6 +1,6 @@
 """From a ticket to an accepted offer: who is offered a match, and what comes of not taking it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from itertools import islice, takewhile
 from math import ceil
 
@@ -105,7 +105,7 @@ class Offers:
             self._updates.tell(late, "not_accepted", "You did not accept in time, and have left the queue.")
             self._dissolve(pairing, late, now_ms)
 
-    def pair(self, now_ms: int, most: int, *, matches_starting: bool) -> list[Guest]:
+    def pair(self, games: Set[str], most: int, now_ms: int, *, matches_starting: bool) -> list[Guest]:
         """Make at most so many offers, and return those who got one."""
         stranded = {
             ticket: _stranding(pairing, ticket)
@@ -115,7 +115,7 @@ class Offers:
             and (ticket := pairing.tickets.get(guest))
             and (ticket.setbacks or now_ms - ticket.since_ms >= STRANDED_MS)
         }
-        pairs = self.queue.pair(now_ms, stranded, others_may_return=matches_starting or bool(self._pairings))
+        pairs = self.queue.pair(games, stranded, now_ms, others_may_return=matches_starting or bool(self._pairings))
         offered = []
         for one, other, game in [*islice(pairs, most)]:
             for ticket in (one, other):

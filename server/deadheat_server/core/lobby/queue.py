@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from itertools import chain, count
 from math import inf
 from operator import attrgetter
@@ -53,6 +53,8 @@ class Queue:
         self.waiting: Counter[str] = Counter()
         """By game."""
         self._spoilers, self._bots_apart = spoilers, bots_apart
+        self._games: Set[str] = set()
+        """Those that can be started now."""
         self._by_age: list[Ticket] = []
         self._pools: defaultdict[tuple[str, bool], list[_Entry]] = defaultdict(list)
         self._entries: dict[Ticket, dict[str, tuple[list[_Entry], _Entry]]] = {}
@@ -83,13 +85,16 @@ class Queue:
             self._let_down.pop(ticket, None)
         return ticket
 
-    def pair(self, now_ms: int, stranded: dict[Ticket, Setbacks], *, others_may_return: bool) -> Iterator[Pair]:
-        """Remove and yield pairs, for as long as the caller takes them.
+    def pair(
+        self, games: Set[str], stranded: dict[Ticket, Setbacks], now_ms: int, *, others_may_return: bool
+    ) -> Iterator[Pair]:
+        """Remove and yield pairs for any of these games, for as long as the caller takes them.
 
         Those whom spoilers have let down go first, and with each other, since each has shown that they will play. So do
         the `stranded`, who have accepted an offer and still wait for the other side. If `others_may_return` from
         offers of their own, the let-down hold out a little for them.
         """
+        self._games = games
         wary = {t: s for t, s in self._let_down.items() if s.makes_wary(now_ms - t.since_ms)} | stranded
         holding = {ticket for ticket, setbacks in wary.items() if others_may_return and setbacks.is_fresh(now_ms)}
         stranded = stranded.copy()
@@ -118,7 +123,8 @@ class Queue:
     def _pair_by_rating(self, holding: set[Ticket], now_ms: int) -> Iterator[Pair]:
         """The longest wait first, each with the nearest rating in its window."""
         for ticket in self._free(holding, now_ms):
-            choices = [choice for game in ticket.games for choice in self._nearest(ticket, game, holding, now_ms)]
+            games = (game for game in ticket.games if game in self._games)
+            choices = [choice for game in games for choice in self._nearest(ticket, game, holding, now_ms)]
             if choices:
                 gap, game, other = min(choices, key=lambda choice: (choice[0], choice[2].since_ms))
                 if gap <= self._window(ticket, now_ms):
@@ -137,7 +143,7 @@ class Queue:
     def _free(self, holding: set[Ticket], now_ms: int) -> Iterator[Ticket]:
         """The tickets that can be paired, oldest first. One that is removed meanwhile is passed over."""
         due = self._by_age[: bisect_right(self._by_age, (now_ms, inf), key=_AGE)]
-        return (ticket for ticket in due if ticket in self._entries and ticket not in holding)
+        return (t for t in due if t in self._entries and t not in holding and not self._games.isdisjoint(t.games))
 
     def _window(self, ticket: Ticket, now_ms: int) -> float:
         return search_window((HURRY if self._spoilers.are_about else 1) * (now_ms - ticket.since_ms))
@@ -165,7 +171,8 @@ class Queue:
 
     def _can_play(self, one: Ticket, other: Ticket, game: str, now_ms: int) -> bool:
         return (
-            max(one.since_ms, other.since_ms) <= now_ms
+            game in self._games
+            and max(one.since_ms, other.since_ms) <= now_ms
             and self._is_apart(one.guest) == self._is_apart(other.guest)
             and shared_version((one.guest, other.guest), game) is not None
         )
