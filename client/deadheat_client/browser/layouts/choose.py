@@ -3,7 +3,7 @@
 from deadheat_client.browser.elements import Element, html
 from deadheat_client.browser.layout import layout
 from deadheat_client.browser.layouts.games import game_thumbnail
-from deadheat_client.browser.widgets import button, card, choice, columns, muted, page, row, stack, text
+from deadheat_client.browser.widgets import button, card, choice, columns, muted, page, row, text
 from deadheat_client.presentation import theme, wording
 from deadheat_client.presentation.models.choose import ChooseBotModel, ChooseSoloModel, GameChoice
 from deadheat_client.presentation.views import VIEWS
@@ -29,4 +29,6 @@ def choose_bot(model: ChooseBotModel, now_ms: float) -> Element:
 def _game(game: GameChoice, best: Element | None = None) -> Element:
     colour, title = VIEWS[game.game].accent, html("b.tinted", wording.title(game.game).upper())
     start = card(game.start, game_thumbnail(game.game, (360, 160)), title, text(game.tagline), best, colour=colour)
-    return stack(start, row(game.timed and button(*game.timed, colour=colour), button(*game.guide)))
+    return html(
+        ".stack.game-choice", start, row(game.timed and button(*game.timed, colour=colour), button(*game.guide))
+    )

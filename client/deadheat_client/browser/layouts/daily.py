@@ -73,4 +73,5 @@ def _line(line: BoardRow, icon: icons.Icon) -> Element:
     lead = html("b.tinted.lead-cell", line.lead, style=accent(theme.GOLD if line.rank == 1 else theme.MUTED))
     score = html("span.tinted", line.score, style=accent(theme.GOLD))
     mark = symbol(icon, theme.CYAN if line.open else theme.LINE)
-    return card(line.open, row(lead, name(line.name), score, mark), colour=theme.GREEN, chosen=line.you or None)
+    who = html("span.line-name", name(line.name), style=accent(theme.GREEN if line.you else theme.TEXT))
+    return card(line.open, row(lead, who, score, mark))

@@ -31,12 +31,12 @@ def result_page(model: EndingMatchModel, report: ResultModel) -> Element:
         html("h1.headline", html("bdi", words), style=accent(colour)),
         muted(report.subtitle),
         html("ol.stack", (_placing(report, each) for each in report.rows)),
+        text(report.review.lesson, colour=theme.GOLD) if report.review else None,
+        bool(model.line) and html("p", model.line, role="status"),
         columns(
             chart if report.recording.value else absence(report.recording),
             timing_picture(report.review) if report.review else None,
         ),
-        text(report.review.lesson, colour=theme.GOLD) if report.review else None,
-        bool(model.line) and html("p", model.line, role="status"),
         row(button(*action, colour=theme.MUTED) for action in model.more_actions),
         actions(
             following and button(*following, colour=theme.GOLD if model.next_is_asked else theme.GREEN, primary=True),

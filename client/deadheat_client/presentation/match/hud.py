@@ -72,7 +72,7 @@ def draw_scoreboard(stage: Stage, box: Rect, frame: Frame) -> None:
         stage.painter.layer(stage.rect(cell), _draw_seat, stage.scale, entry)
 
 
-def draw_countdown(stage: Stage, box: Rect, frame: Frame, key_labels: Mapping[str, str] | None = None) -> None:
+def draw_countdown(stage: Stage, box: Rect, frame: Frame, key_labels: Mapping[str, str]) -> None:
     """Before play it gives a player the one rule that matters, and their own keys."""
     card, view = Rect.at(box.center, min(860, box.width - 24), 380), frame.view
     if frame.now_ms < 0:
@@ -87,7 +87,7 @@ def draw_countdown(stage: Stage, box: Rect, frame: Frame, key_labels: Mapping[st
             rule = view.guide.solo[0] if len(frame.players) == 1 else view.guide.versus_rule or view.guide.versus[0]
             stage.paragraph(rule, words, colour=theme.TEXT, centred=True)
             below = words.move_to(y=words.bottom, height=54)
-            stage.paragraph(view.controls(key_labels or {}), below, theme.SMALL, centred=True)
+            stage.paragraph(view.controls(key_labels), below, theme.SMALL, centred=True)
     fade = 0.35 + 0.65 * ((frame.wait_ms - 1) % 1000) / 1000
     number = str(frame.count), (card.centerx, card.y + 154)
     stage.text(*number, 140, frame.view.accent, "center", bold=True, glow=True, alpha=fade)
@@ -178,10 +178,10 @@ def _seats_shown(frame: Frame, width: float) -> list[int]:
 def _news(frame: Frame, connection: Conditions) -> tuple[str, Colour]:
     if connection.void:
         return _VOID_WARNINGS.get(connection.void, "A move did not count"), theme.RED
-    for seat, player in enumerate(frame.players):
+    for seat, name in enumerate(wording.names(frame.players)):
         away_ms = connection.away_of(seat)
         if away_ms is not None and seat not in frame.forfeited:
-            return f"{player.name} is away and forfeits in {-(-away_ms // 1000)} s", theme.ORANGE
+            return f"{name} is away and forfeits in {-(-away_ms // 1000)} s", theme.ORANGE
     return f"{frame.title} · {'rated' if connection.rated else 'unrated'}", theme.MUTED
 
 

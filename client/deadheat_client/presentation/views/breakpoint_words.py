@@ -78,7 +78,7 @@ def _draw_statistics(sketch: Sketch, arena: Rect, scene: Scene[State]) -> None:
     for card, (label, value, colour) in zip(cards, figures, strict=True):
         lit = risen and card is cards[0]
         sketch.panel(card, *((theme.mix(theme.PANEL, theme.GOLD, 0.25), theme.GOLD) if lit else ()))
-        sketch.text(label, (card.centerx, card.y + 12), 14, theme.GOLD if lit else theme.MUTED)
+        sketch.text(label, (card.centerx, card.y + 12), 15, theme.GOLD if lit else theme.MUTED)
         sketch.text(value, (card.centerx, card.y + 32), 21, colour)
 
 
