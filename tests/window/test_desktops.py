@@ -73,6 +73,20 @@ def test_a_replay_dropped_on_the_window_opens_and_another_file_says_what_it_is(d
     desk.wait(lambda: isinstance(desk.top, ViewerModel), "the viewer")
 
 
+def test_a_dropped_key_is_used_once_that_is_agreed_and_the_old_one_is_kept(desk, tmp_path):
+    old_pem, other = (desk.profile.folder / "key.pem").read_bytes(), Profile(tmp_path / "other")
+    (tmp_path / "not a key.pem").write_text("hello")
+    desk.open(MenuModel(desk.app))
+    desk.post(pygame.DROPFILE, file=str(tmp_path / "not a key.pem"))
+    desk.click("Use it")
+    assert desk.says("is not a Dead Heat key")
+    desk.post(pygame.DROPFILE, file=str(other.folder / "key.pem"))
+    assert Profile().player_id != other.player_id
+    desk.click("Use it")
+    assert desk.profile.player_id == Profile().player_id == other.player_id
+    assert (desk.profile.folder / "key.pem.replaced-1").read_bytes() == old_pem
+
+
 @pytest.mark.linux
 def test_sound_comes_when_the_sound_server_starts_late_and_again_when_it_restarts(tmp_path):
     if not shutil.which("pulseaudio"):

@@ -160,6 +160,9 @@ class Desktop(Protocol):
 
     def start_demo(self, game: str) -> DemoShow: ...
 
+    def adopt_key(self, path: Path) -> Path | None:
+        """Become the player of a key file. Gives where the old key is kept, if that was another player's."""
+
     def replay_files(self) -> list[Path]: ...
 
     def read_replay(self, path: Path) -> Replay: ...

@@ -14,7 +14,7 @@ from deadheat_client.address import Address
 from deadheat_client.identity import Identity
 from deadheat_client.presentation.profile import KEPT_REPLAYS, PlayerProfile, Saved
 from deadheat_client.profile.files import ProfileError, reason, write_whole
-from deadheat_client.profile.keys import load_key
+from deadheat_client.profile.keys import adopt_key, load_key
 from deadheat_client.profile.saved import SavedFile
 from deadheat_protocol.names import clean_name
 from deadheat_protocol.replay import MAX_BYTES, SUFFIX, Replay, ReplayError, read_replay
@@ -32,6 +32,11 @@ class Profile(PlayerProfile):
 
     def identity(self, name: str | None = None) -> Identity:
         return Identity(self.key, clean_name(name or self.preferences.name))
+
+    def adopt_key(self, offered: Path) -> Path | None:
+        """Become the player of another key file. Gives where the old key is kept, if that was another player's."""
+        self.key, kept = adopt_key(self.folder / "key.pem", offered)
+        return kept
 
     def bot_key(self, name: str | None) -> Ed25519PrivateKey:
         """The key of the bot that this profile keeps under a name, or of its one unnamed bot."""

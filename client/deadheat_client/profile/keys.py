@@ -26,6 +26,22 @@ def load_key(path: Path, notices: list[str]) -> Ed25519PrivateKey:
         ) from error
 
 
+def adopt_key(path: Path, offered: Path) -> tuple[Ed25519PrivateKey, Path | None]:
+    """Put the key in another file in this one's place. Gives it, and where the old key is kept if it was another."""
+    try:
+        if (key := _read(offered)) is None:
+            raise ProfileError(f"{offered} is not a Dead Heat key; give a key.pem from a profile or a browser")
+        with locked(path.parent):
+            old = _read(path)
+            if old and old.private_bytes_raw() == key.private_bytes_raw():
+                return key, None
+            kept = set_aside(path, "replaced") if path.exists() else None
+            _write(path, key)
+    except OSError as error:
+        raise ProfileError(f"cannot take the key from {offered}: {reason(error)}") from error
+    return key, kept
+
+
 def _read(path: Path) -> Ed25519PrivateKey | None:
     try:
         data = read_at_most(path, _MAX_BYTES)
@@ -51,6 +67,10 @@ def _create(path: Path, notices: list[str]) -> Ed25519PrivateKey:
             f"copy a backup over {path.name} to be the old player again."
         )
     key = Ed25519PrivateKey.generate()
+    _write(path, key)
+    return key
+
+
+def _write(path: Path, key: Ed25519PrivateKey) -> None:
     pem = key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     write_whole(path, pem)
-    return key

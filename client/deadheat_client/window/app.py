@@ -10,9 +10,9 @@ from typing import Any
 import pygame
 
 from deadheat_client.clock import local_ms
+from deadheat_client.presentation.models.dropped import open_dropped
 from deadheat_client.presentation.models.model import Model
 from deadheat_client.presentation.models.navigator import Navigator
-from deadheat_client.presentation.models.watching.replays import OpenReplayModel
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.profile import Profile
 from deadheat_client.window import keys, screens
@@ -154,7 +154,7 @@ class App(Navigator):
             self.profile.update(full_screen=not self.profile.preferences.full_screen)
             return True
         if event.type == pygame.DROPFILE and not self.playing:
-            self.push(OpenReplayModel(self, Path(event.file)))
+            open_dropped(self, Path(event.file))
             return True
         if event.type == pygame.AUDIODEVICEREMOVED and not event.iscapture:
             self.sound.reopen()

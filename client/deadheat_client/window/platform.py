@@ -82,6 +82,9 @@ class _Desktop:
     def start_demo(self, game: str) -> DemoShow:
         return demo.Demo(game)
 
+    def adopt_key(self, path: Path) -> Path | None:
+        return self._profile.adopt_key(path)
+
     def replay_files(self) -> list[Path]:
         return self._profile.replays()
 

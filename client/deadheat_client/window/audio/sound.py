@@ -100,12 +100,15 @@ class Sound:
     def _serve(self) -> None:
         """Feed the drums until the device is lost or the window closes."""
         # Imported on this thread, so that the menu does not wait for numpy.
-        from deadheat_client.window.audio import drums, synth  # noqa: PLC0415
+        from deadheat_client.window.audio import (
+            drum_stream,
+            synth,
+        )
 
         self._effects = {
             name: pygame.mixer.Sound(buffer=synth.stereo_bytes(wave)) for name, wave in synth.effects().items()
         }
-        machine = drums.DrumMachine(pygame.mixer.Channel(0), local_ms)
+        machine = drum_stream.DrumMachine(pygame.mixer.Channel(0), local_ms)
         while True:
             self._wanted.clear()
             if self._closed or self._lost:
