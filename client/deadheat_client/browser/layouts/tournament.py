@@ -60,7 +60,7 @@ def tournament(model: TournamentModel, now_ms: float) -> Element:
 
 def _sharing(model: TournamentModel) -> Element:
     url = model.link.url
-    code = url is not None and picture("A QR code of the link", lambda stage, box: draw_qr(stage, box, url), (1, 1))
+    code = url is not None and picture("A QR code of the link", lambda stage, box: draw_qr(stage, box, url), (200, 200))
     words = stack(muted("Code"), headline(model.code, theme.GOLD), button(*model.link.copy), centred=True)
     return html(".box.sharing", code, words)
 

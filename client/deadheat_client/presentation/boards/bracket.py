@@ -72,7 +72,7 @@ class Bracket(NamedTuple):
         first = min(len(drawn[0].ties), _TIES_A_PAGE)
         height = min(104, area.height / first - 6)
         places = columns(area.inflate(-area.width * 0.4 * (len(drawn) == 1), 0), len(drawn), _GAP)
-        size = min(height * 0.39, places[0].width / 10.5)
+        size = min(height * 0.39, places[0].width / 11.5)
         for depth, (each, place) in enumerate(zip(drawn, places, strict=True)):
             stage.caption(each.heading, (place.centerx, box.y + 10), anchor="center")
             count = first >> depth
