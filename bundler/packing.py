@@ -7,20 +7,33 @@ from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType
 from zipfile import ZipFile, ZipInfo
 
 _ROOTS = ("/source/protocol", "/source/client", "/packages")
 _STDLIB = f"/lib/python{sys.version_info.major}{sys.version_info.minor}.zip"
-_IMPORTED_LATE = ("segno", "encodings.ascii", "encodings.cp437", "encodings.idna", "encodings.latin_1", "_strptime", "traceback")
+_IMPORTED_LATE = (
+    "segno",
+    "encodings.ascii",
+    "encodings.cp437",
+    "encodings.idna",
+    "encodings.latin_1",
+    "_strptime",
+    "traceback",
+)
 """Modules that are imported only when they come to be needed."""
-_EMPTIED = "urllib.request"
-"""segno imports it by way of `xml.sax`, and never uses it. It would bring HTTP, e-mail and sockets with it."""
+_STAND_INS = {
+    # Pyodide starts an event loop that we never use. With its imports, asyncio would be a quarter of the library.
+    "asyncio/__init__.py": b"def get_event_loop(): raise NotImplementedError('this bundle has no asyncio')",
+    "pyodide/webloop.py": b"def _initialize_event_loop(): pass",
+    # segno imports this by way of xml.sax, and never uses it. It would bring HTTP, e-mail and sockets with it.
+    "urllib/request.py": b"",
+}
 
 
 def compile_stdlib() -> None:
     with ZipFile(_STDLIB) as stock:
-        sources = {name: stock.read(name) for name in stock.namelist() if name.endswith(".py")}
+        sources = {name: stock.read(name) for name in stock.namelist() if name.endswith(".py")} | _STAND_INS
     # Pyodide reads its own docstrings as it starts. The others are only weight.
     levels = {name: 0 if name.startswith(("pyodide/", "_pyodide/")) else 2 for name in sources}
     compiled = {name: compile(source, name, "exec", optimize=levels[name]) for name, source in sources.items()}
@@ -29,7 +42,6 @@ def compile_stdlib() -> None:
 
 def pack() -> None:
     sys.path.extend(_ROOTS)
-    sys.modules[_EMPTIED] = ModuleType(_EMPTIED)
     browser = import_module("deadheat_client.browser")
     for name in [
         *_IMPORTED_LATE,
@@ -39,8 +51,7 @@ def pack() -> None:
     files = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
     with ZipFile(_STDLIB) as whole:
         used = [name for name in whole.namelist() if f"{_STDLIB}/{name}" in files]
-        emptied = f"{_EMPTIED.replace('.', '/')}.pyc", _bytecode(compile("", _EMPTIED, "exec"))
-        _write_zip("/output/stdlib.zip", [emptied, *((name, whole.read(name)) for name in used)])
+        _write_zip("/output/stdlib.zip", ((name, whole.read(name)) for name in used))
     ours = [(root, Path(file)) for file in files for root in _ROOTS if file.startswith(f"{root}/")]
     _write_zip("/output/packages.zip", (_entry(file.relative_to(root).as_posix(), file) for root, file in ours))
 
@@ -48,7 +59,7 @@ def pack() -> None:
 def _entry(name: str, file: Path) -> tuple[str, bytes]:
     if file.suffix != ".py":
         return name, file.read_bytes()
-    return f"{name}c", _bytecode(compile(file.read_bytes(), name, "exec"))
+    return f"{name}c", _bytecode(compile(file.read_bytes(), name, "exec", optimize=2))
 
 
 def _bytecode(code: CodeType) -> bytes:

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import tempfile
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,6 @@ from playwright.sync_api import expect, sync_playwright
 from bundler.tools import ROOT
 from tests.rigs.bundle import build_bundle
 from tests.rigs.processes import PATIENCE_S, wait_until
-from functools import partial
 
 HOST = "party.lan"
 """It leads to this computer."""

@@ -5,10 +5,10 @@ from functools import partial
 from deadheat_client.browser.platform import PagePlatform
 from deadheat_client.links import Destination
 from deadheat_client.presentation.models.daily.part import DailyPart
-from deadheat_client.presentation.models.tournaments.listing import TournamentsPart
 from deadheat_client.presentation.models.lobby import LobbyModel
 from deadheat_client.presentation.models.menu import MenuModel
 from deadheat_client.presentation.models.model import Action, App, Model
+from deadheat_client.presentation.models.tournaments.listing import TournamentsPart
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.models.watching.replays import OpenReplayModel
 from deadheat_client.presentation.models.watching.spectate import SpectateModel

@@ -2,6 +2,7 @@
 
 from deadheat_client.browser.elements import Element
 from deadheat_client.browser.layout import layout
+from deadheat_client.browser.layouts.offer import answer, interruption
 from deadheat_client.browser.widgets import button, dialog, field, muted, problem, row, text, waiting
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.models.dialogs import Confirm, Notice, Wait
@@ -16,7 +17,8 @@ def confirm(model: Confirm, now_ms: float) -> Element:
 
 @layout.register
 def notice(model: Notice, now_ms: float) -> Element:
-    return dialog(model.title, text(model.detail), button(*model.ok, primary=True), colour=theme.ORANGE)
+    ok = answer(model, model.ok, theme.CYAN, primary=True)
+    return interruption(model, model.title, text(model.detail), ok, colour=theme.ORANGE)
 
 
 @layout.register

@@ -19,7 +19,7 @@ export function paintPictures(root: HTMLElement, app: App): void {
   const density = Math.min(devicePixelRatio, MOST_PIXELS_PER_POINT);
   for (const canvas of root.querySelectorAll("canvas")) {
     const [width, height] = [Math.round(canvas.clientWidth * density), Math.round(canvas.clientHeight * density)];
-    if (!width || !height) continue;
+    if (!width || !height || (shown.has(canvas) && isOutOfSight(canvas))) continue;
     if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
       shown.delete(canvas);
@@ -32,6 +32,11 @@ export function paintPictures(root: HTMLElement, app: App): void {
     new Brush(context, (id) => JSON.parse(app.layer(id))).run(JSON.parse(operations));
     shown.set(canvas, operations);
   }
+}
+
+function isOutOfSight(element: Element): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom < 0 || top > innerHeight;
 }
 
 /** Each finger sends its own events, and each event says when it was made, however late it is handled. */

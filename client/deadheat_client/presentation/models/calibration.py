@@ -68,7 +68,7 @@ class CalibrationModel(Model):
         if self._silent:
             return "The sound is off, and you need to hear the drums."
         if self.measuring:
-            return "Listen: tick, tick, tick, BOOM. Press Space, or click below, exactly on each BOOM."
+            return "Listen: tick, tick, tick, BOOM. Press Space, or tap the panel, exactly on each BOOM."
         if self.tapping is not None:
             return "Saved. The large lamp should light just as you hear the BOOM. If not, move the slider."
         return "Wireless headphones and TVs play sound late.\nTap along, and the drums will be sent early to match."

@@ -1,0 +1,57 @@
+"""Watching from a link: the home page's live match, a match's own page, and then its replay."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.rigs.browser import DESKTOP, finish_match
+from tests.rigs.processes import ServerProcess, start_client, wait_until
+
+pytestmark = [pytest.mark.linux, pytest.mark.xdist_group("browser watching")]
+
+
+def bot(server, name):
+    return start_client("bot", server.url, "--game", "breakpoint", "--name", name, "--skill", "hard", "--matches", 0)
+
+
+def shows_play(tab):
+    return tab.ask("getattr(top, 'frame', None) is not None and top.frame.now_ms > 0")
+
+
+def test_the_home_page_shows_a_live_match_and_leads_into_the_lobby_without_a_reload(new_tab):
+    with ServerProcess("--match-seconds", 30) as server, bot(server, "Left"), bot(server, "Right"):
+        tab = new_tab(server, DESKTOP).open("/")
+        wait_until(lambda: shows_play(tab), "the live match")
+        expect(tab.app.locator("canvas")).to_be_visible()
+        assert not any(player["name"] not in {"Left", "Right"} for player in server.get("/api/server")["players"])
+        tab.check("home-live")
+        started_at = tab.page.evaluate("performance.timeOrigin")
+        tab.page.get_by_role("navigation").get_by_role("link", name="Play").click()
+        expect(tab.button("Find a match")).to_be_visible()
+        assert (tab.page.url, tab.page.evaluate("performance.timeOrigin")) == (f"{tab.origin}/play", started_at)
+
+
+def test_the_link_of_a_match_shows_it_live_and_afterwards_its_replay_and_photo_finish(new_tab):
+    with ServerProcess("--match-seconds", 12) as server:
+        tab = new_tab(server)
+        with bot(server, "Left"), bot(server, "Right"):
+            [live] = wait_until(lambda: server.get("/api/live")["matches"], "a match")
+            tab.open(f"/matches/{live['match']}")
+            assert finish_match(tab, server)["match"] == live["match"]
+        tab.wait_text("WINS")
+        tab.press("Photo finish")
+        tab.check("photo-finish")
+
+        tab.page.reload()
+        tab.wait_started()
+        wait_until(lambda: shows_play(tab), "the replay")
+        tab.press("0.1×")
+        tab.press("Pause")
+        tab.app.get_by_role("slider", name="Position").fill("500")
+        wait_until(lambda: tab.ask("abs(top.progress - 0.5) < 0.01 and top.replay.speed == 0.1"), "the seek")
+        expect(tab.app.locator("canvas")).to_be_visible()
+        tab.app.scroll_into_view_if_needed()
+        tab.check("replay")
+        tab.press("Photo finish")
+        tab.press("Slow motion")
+        expect(tab.button("Stop")).to_be_visible()
+        tab.check("photo-finish-inset")
