@@ -292,6 +292,17 @@ def test_result_that_was_stored_just_before_a_crash_is_tallied_once():
         assert {member.name: member.wins for member in ann.status.room.members} == {"p0": 1, "p1": 0}
 
 
+def test_store_that_is_slow_to_answer_does_not_make_members_think_that_the_room_has_gone():
+    town = Town()
+    ann, _ = town.room(2)
+    town.host.store.away = True
+    town.host.restart()
+    town.run(2500)
+    town.host.store.away = False
+    town.run(300)
+    assert (len(ann.status.room.members), ann.session.phase, ann.notices()) == (2, "online", [])
+
+
 def test_members_who_log_in_before_the_store_answers_get_their_room_when_it_does():
     town = Town()
     ann, bob = town.room(2)

@@ -21,7 +21,7 @@ class Broadcasts:
         """As it was last announced."""
         self._connected, self._queue, self._placements = connected, queue, placements
         self._ping_groups: list[dict[ConnectionId, None]] = [{} for _ in range(LOBBY_PING_MS // ROUND_MS)]
-        self._round = self._crowd_round = 0
+        self._crowd_round = 0
 
     def add(self, connection: ConnectionId) -> None:
         self._group(connection)[connection] = None
@@ -29,11 +29,10 @@ class Broadcasts:
     def remove(self, connection: ConnectionId) -> None:
         del self._group(connection)[connection]
 
-    def do_round(self) -> list[Effect]:
-        self._round += 1
-        effects: list[Effect] = [Send([*group], Ping(0))] if (group := self._group(self._round)) else []
-        if (self._round - self._crowd_round) * ROUND_MS >= CROWD_MS * (1 + len(self._connected) // CROWD_STEP):
-            self._crowd_round = self._round
+    def do_round(self, number: int) -> list[Effect]:
+        effects: list[Effect] = [Send([*group], Ping(0))] if (group := self._group(number)) else []
+        if (number - self._crowd_round) * ROUND_MS >= CROWD_MS * (1 + len(self._connected) // CROWD_STEP):
+            self._crowd_round = number
             crowd = Crowd(len(self._connected), dict(+self._queue.waiting))
             if crowd != self.crowd:
                 self.crowd, playing = crowd, self._placements.by_player

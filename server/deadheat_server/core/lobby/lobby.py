@@ -27,6 +27,7 @@ from deadheat_server.core.services import Services
 
 F = TypeVar("F", bound=Feature)
 
+RESTORING_MS = 3000
 _REPLACED = "replaced", "You have logged in from another window, which takes over."
 
 
@@ -39,7 +40,7 @@ class Lobby:
         self._handlers: dict[type[FromClient], Feature] = {}
         self._gone: dict[Guest, None] = {}
         """Those without a connection, the longest gone first."""
-        self._round_ms = 0
+        self._rounds = self._round_ms = 0
 
         self.placements, self.updates, self.guesses = placements, Updates(), Guesses()
         self.logins = Logins(services.settings, services.catalog, services.random_bytes)
@@ -155,7 +156,7 @@ class Lobby:
             self._hear(change, now_ms)
         effects = self._do_round(now_ms) if now_ms - self._round_ms >= ROUND_MS else []
         updates = self.updates
-        if updates.stale or updates.effects:
+        if (updates.stale or updates.effects) and not self._awaits_rooms():
             # Whoever has begun something else is stale, so this is where their challenges lapse.
             for guest in [*updates.stale]:
                 self._challenges.review(guest)
@@ -164,6 +165,10 @@ class Lobby:
             updates.effects.clear()
             updates.stale.clear()
         return effects
+
+    def _awaits_rooms(self) -> bool:
+        """A status from before the store has answered would tell a returning member that their room has gone."""
+        return not self.rooms.restored and self._rounds * ROUND_MS < RESTORING_MS
 
     def _is_here(self, player_id: str) -> bool:
         return player_id in self.guests or player_id in self.placements.by_player
@@ -236,7 +241,7 @@ class Lobby:
 
     def _do_round(self, now_ms: int) -> list[Effect]:
         """The work that need not be done every tick. None of it goes through every guest, ticket or room."""
-        self._round_ms = now_ms
+        self._rounds, self._round_ms = self._rounds + 1, now_ms
         while self._gone and now_ms - (guest := next(iter(self._gone))).gone_ms >= AWAY_MS:
             del self._gone[guest]
             self._forget_if_gone(guest, now_ms)
@@ -244,7 +249,7 @@ class Lobby:
         for feature in self._features:
             feature.tick(now_ms)
         self.duels.tick(now_ms)
-        return self._broadcasts.do_round()
+        return self._broadcasts.do_round(self._rounds)
 
     def _statuses(self, now_ms: int) -> list[Effect]:
         views: dict[Room, RoomView] = {}

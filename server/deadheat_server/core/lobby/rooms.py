@@ -35,6 +35,7 @@ class Rooms:
     ) -> None:
         self.by_code: dict[str, Room] = {}
         self.by_guest: dict[Guest, Room] = {}
+        self.restored = False
         self._placements, self._updates, self._random_bytes = placements, updates, services.random_bytes
         self._guesses, self._features = guesses, features
         self._start_locked = not services.settings.lan
@@ -52,6 +53,7 @@ class Rooms:
         """Bring back the rooms of an earlier lobby. Members who logged in before the store answered are put in too."""
 
         def take(rooms: list[Room], now_ms: int) -> None:
+            self.restored = True
             for room in rooms:
                 if self.has_code(room.code):
                     continue

@@ -1,0 +1,64 @@
+"""The lobby, a challenge and a room, between two phones."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.rigs.browser import UPRIGHT
+from tests.rigs.processes import ServerProcess, wait_until
+
+pytestmark = pytest.mark.linux
+
+
+def test_two_phones_meet_in_the_queue_and_then_race_in_a_room(new_tab):
+    with ServerProcess("--match-seconds", 1) as server:
+        ada, bob = (new_tab(server).open(name=name) for name in ("Ada", "Bob"))
+        ada.press("Find a match")
+        ada.wait_text("only you")
+        ada.check("lobby")
+        ada.press("Challenges")
+        ada.check("privacy", [UPRIGHT])
+        ada.press("Done")
+
+        bob.press("Find a match")
+        ada.wait_text("Time to accept")
+        ada.check("offer", [UPRIGHT])
+        for tab in (ada, bob):
+            tab.press("Accept")
+        # The buttons move down once the charts are there.
+        wait_until(lambda: bob.ask("bool(getattr(top, 'report', None) and top.report.review)"), "the result")
+        bob.press("Say…")
+        bob.check("phrases", [UPRIGHT])
+        bob.press("So close")
+        ada.wait_text("Bob: So close")
+        ada.press("Leave")
+        bob.press("Leave")
+
+        ada.press("Bob")
+        ada.press("Challenge")
+        bob.wait_text("their rating is 1500")
+        bob.check("challenge", [UPRIGHT])
+        bob.press("Decline")
+        ada.wait_text("Bob declined your challenge")
+        ada.press("Back")
+
+        ada.press("Create a room")
+        ada.press("Options")
+        ada.app.get_by_role("switch", name="Groove Grid").tap()
+        ada.press("2")
+        ada.check("room-options")
+        ada.press("Done")
+        code = wait_until(lambda: ada.page.url.partition("/rooms/")[2], "the room's link")
+        bob.app.get_by_label("Room code").fill(code.lower())
+        bob.press("Join")
+        bob.wait_text("First to 2 wins")
+        ada.press("Hard")
+        bob.wait_text("Hard Bot 1")
+        ada.check("room-owner")
+        bob.check("room-guest")
+        ada.press("Hard Bot 1", exact=False)
+        ada.check("room-member", [UPRIGHT])
+        ada.press("Remove")
+        expect(bob.app).not_to_contain_text("Hard Bot 1")
+        for tab in (ada, bob):
+            tab.press("Ready")
+        ada.wait_text("Next: Groove Grid")
