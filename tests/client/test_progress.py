@@ -116,6 +116,7 @@ def test_folder_that_cannot_be_used_costs_a_notice_and_no_crash(tmp_path):
         ([0, 1, 2], 4, 0, 3),
         ([0, 1, 3], 3, 1, 2),
         ([0, 1, 0, 2], 2, 3, 3),
+        ([365, 0, 1], 1, 2, 2),
     ],
 )
 def test_streak_counts_days_in_a_row_and_stands_until_a_day_is_missed(days, today, streak, longest):
@@ -138,6 +139,13 @@ def test_record_against_a_bot_follows_its_name_whatever_its_key():
     history = [played_of(duel.result, 0, form, "versus", noon_s(0)) for duel in duels]
     assert bot_tallies(history, "breakpoint") == {"Easy Bot": Tally(1, 1, 0), "Hard Bot": Tally(0, 0, 1)}
     assert tally_against(history, "breakpoint", player("", key="a person").id) == Tally(1, 0, 0)
+
+
+def test_clock_at_its_epoch_and_a_long_name_spoil_no_page():
+    history = History(MemoryStorage(), notices := [])
+    duel = record(player("me"), player("W" * 200, bot=True)).result
+    history.add(played_of(duel, 0, Form(1, 2, 250, 0), "versus", at_s=5), (), ())
+    assert (len(history.everything()), notices) == (1, [])
 
 
 def test_trends_skip_games_without_the_figure_and_average_a_long_history():

@@ -6,6 +6,7 @@ import pytest
 
 from deadheat_client.presentation.models.choose import ChooseSoloModel
 from deadheat_client.presentation.models.match.bot import BotMatchModel
+from deadheat_client.presentation.models.match.result import rating_of
 from deadheat_client.presentation.models.match.solo import SoloModel
 from deadheat_client.presentation.models.match.viewer import ViewerModel
 from deadheat_client.presentation.models.menu import MenuModel
@@ -16,6 +17,7 @@ from deadheat_protocol import CATALOG
 from deadheat_protocol.games.breakpoint import FINE, Click, dot_at
 from deadheat_protocol.games.pendulum import Tap
 from deadheat_protocol.replay import differences, read_replay, recompute
+from deadheat_protocol.results import Placing
 from tests.rigs.models import Player
 from tests.rigs.progress import MemoryStorage, played, with_history
 from tests.rigs.release import copy_of
@@ -101,6 +103,11 @@ def test_result_against_a_bot_gives_the_true_record_and_both_players_timing(play
     progress = opened_progress(player)
     assert (progress.game, progress.mode, progress.bots["Hard Bot"].lost) == ("pendulum", "versus", 2)
     assert [row.what for row in progress.rows] == ["Lost to Hard Bot"] * 2
+
+
+@pytest.mark.parametrize("rating", [float("nan"), float("inf")])
+def test_result_survives_a_rating_that_is_no_number(rating):
+    assert rating_of(Placing("ada", "Ada", False, 1, 900, 9, 0, 20, 1500.0, rating), rated=True)[0] == "waiting…"
 
 
 def test_missed_stage_is_still_known_to_the_view_long_after_it(player):

@@ -5,17 +5,18 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from deadheat_protocol.results import GameId, Label, MatchId, Player, Result
+from deadheat_protocol.results import GameId, MatchId, Player, Result
 from deadheat_protocol.story import Form
 
 Mode = Literal["solo", "timed", "daily", "versus"]
 Outcome = Literal["won", "drawn", "lost"]
 
-_YEAR_3000_S = 32_503_680_000
+# What every system can turn into a date.
+_EARLIEST_S, _LATEST_S = 86_400, 32_000_000_000
 
 
 class Played(Struct, frozen=True, array_like=True, gc=False):
-    at_s: Annotated[int, Meta(ge=86_400, lt=_YEAR_3000_S)]
+    at_s: Annotated[int, Meta(ge=_EARLIEST_S, le=_LATEST_S)]
     match: MatchId
     game: GameId
     mode: Mode
@@ -27,7 +28,7 @@ class Played(Struct, frozen=True, array_like=True, gc=False):
     seats: int = 1
     outcome: Outcome | None = None
     """Only a duel has one."""
-    rival: Label | None = None
+    rival: str | None = None
     """The opponent in a duel, as `rival_key` gives them."""
 
     @property
@@ -55,4 +56,5 @@ def played_of(result: Result, seat: int, form: Form, mode: Mode, at_s: int) -> P
         outcome = "drawn" if own.place == other.place else "won" if place == 1 else "lost"
         rival = rival_key(other)
     figures = own.score, form.hits, form.attempts, form.mean_ms
+    at_s = min(_LATEST_S, max(_EARLIEST_S, at_s))
     return Played(at_s, result.match, result.game, mode, *figures, place, seats, outcome, rival)

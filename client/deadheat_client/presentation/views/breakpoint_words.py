@@ -123,10 +123,11 @@ def _draw_seats(sketch: Sketch, arena: Rect, scene: Scene[State], calls: dict[in
     seats = scene.state.seats
     for index, card in enumerate(_cells(sketch, Rect(arena.x, 4, arena.width, _CARD_HEIGHT), len(seats), 6)):
         said, colour = _in_short(calls[index]) if index in calls else (f"{_accuracy(seats[index])} hit", theme.MUTED)
+        size = 15 if card.width > 130 else 13
         sketch.panel(card)
         sketch.seat(index, (card.x + 14, card.centery), 7)
-        sketch.text(f"streak {seats[index].streak}", (card.x + 27, card.y + 14), 13, theme.MUTED, "midleft")
-        sketch.text(said, (card.x + 27, card.y + 32), 13, colour, "midleft")
+        sketch.text(f"streak {seats[index].streak}", (card.x + 27, card.y + 14), size, theme.MUTED, "midleft")
+        sketch.text(said, (card.x + 27, card.y + 32), size, colour, "midleft")
 
 
 def _draw_summary(sketch: Sketch, arena: Rect, scene: Scene[State], calls: dict[int, Verdict]) -> None:

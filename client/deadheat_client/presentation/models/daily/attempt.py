@@ -62,6 +62,8 @@ class TryModel(LiveMatchModel):
     def share(self) -> Action:
         assert self.report is not None
         result, standing = self.report.result, self._tries.standing(self._game)
+        if result.end == "aborted" or result.daily is None:
+            return Action("Share", None)
         score = result.players[0].score
         said = wording.counted(score, "point")
         if self._is_todays and standing and standing.rank and standing.best == score:

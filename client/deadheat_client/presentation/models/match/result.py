@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import isfinite
 from typing import NamedTuple
 
 from deadheat_client import links, routes
@@ -23,7 +24,7 @@ from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import Name
 from deadheat_client.progress.figures import Tally, tally_against
-from deadheat_client.progress.played import rival_key
+from deadheat_client.progress.played import Mode, rival_key
 from deadheat_client.progress.timing import TimingKind
 from deadheat_protocol.messages import Ended
 from deadheat_protocol.results import Placing, Result
@@ -142,9 +143,8 @@ class ResultModel:
         """A match whose replay cannot be had still goes into the history."""
         result, history, duel = self.result, self._model.platform.history, len(self.result.players) == 2
         verdicts = recording.verdicts() if recording else ()
-        review = review_and_keep(
-            history, result, seat, self._form(seat), "daily" if len(result.players) == 1 else "versus", verdicts
-        )
+        mode: Mode = "daily" if len(result.players) == 1 else "versus"
+        review = review_and_keep(history, result, seat, self._form(seat), mode, verdicts)
         record = tally_against(history.everything(), result.game, rival_key(result.players[1 - seat])) if duel else None
         return review if recording else None, record
 
@@ -190,7 +190,9 @@ def headline_of(result: Result, seat: int | None) -> tuple[str, Colour]:
 
 
 def rating_of(player: Placing, rated: bool) -> tuple[str, Colour]:
-    if (change := rating_change(player)) is None:
+    # A server's ratings are floats, and one that is not finite cannot be rounded.
+    finite = all(isfinite(rating or 0) for rating in (player.rating_before, player.rating_after))
+    if not finite or (change := rating_change(player)) is None:
         return ("waiting…", theme.ORANGE) if rated else ("unrated", theme.MUTED)
     colour = theme.GREEN if change > 0 else theme.RED if change < 0 else theme.TEXT
     return f"{player.rating_after:.0f} ({change:+})", colour

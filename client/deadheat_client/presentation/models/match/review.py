@@ -47,7 +47,8 @@ def review_and_keep(
         series = zip((v.at_ms for v in scoring), accumulate(v.points for v in scoring), strict=True)
         history.add(played_of(result, seat, form, mode, int(time())), tuple(series), timings)
     kind, rival_timings = view.timing_kind(len(players)), _timings([v for v in verdicts if v.seat == rival])
-    colours = [theme.SEAT_COLOURS[marker] for marker in result.markers or range(len(players))]
+    markers = [*result.markers, *range(len(result.markers), len(players))]
+    colours = [theme.SEAT_COLOURS[marker] for marker in markers]
     return Review(
         own,
         lesson(kind, timings, usual),
