@@ -102,8 +102,9 @@ def test_a_phone_makes_a_knockout_of_13_and_a_browser_is_its_tv(new_tab):
         code = phone.page.url.rpartition("/")[2]
         tv = new_tab(server, DESKTOP).open(f"/tv?tournament={code}")
         phone.press("Start")
-        wait_until(lambda: server.get(f"/api/tournaments/{code}")["matches"])
+        wait_until(lambda: server.get(f"/api/tournaments/{code}")["round"])
         phone.ask("app.navigator.models[2].control.run()")
+        wait_until(lambda: server.get(f"/api/tournaments/{code}")["matches"])
         phone.wait_text("Quarter-finals")
         phone.wait_text("Paused")
         assert phone.app.locator(".tie.bye").count() == 3

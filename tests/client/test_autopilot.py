@@ -6,10 +6,10 @@ from deadheat_protocol import messages
 from tests.rigs.town import Town
 
 
-def restarted(town, earlier, **told):
+def restarted(town, earlier, room=None):
     earlier.kill()
     town.run(500)
-    return town.arrive(identity=earlier.identity).play_as_bot(game="pendulum", **told)
+    return town.arrive(identity=earlier.identity).play_as_bot(game="pendulum", room=room)
 
 
 def bot_in_a_room(town):

@@ -28,9 +28,9 @@ class Hall(Town):
 
     def create(self, format="heats", games=("breakpoint",), organiser=None, **plan):  # noqa: A002
         self.organiser = organiser = organiser or self.visitor("organiser")
-        organiser.notices_before = len(organiser.notices())
+        before = len(organiser.notices())
         organiser.tell(lambda: organiser.part.create(Plan(format, games, **plan)))
-        self.until(lambda: organiser.part.code or len(organiser.notices()) > organiser.notices_before)
+        self.until(lambda: organiser.part.code or len(organiser.notices()) > before)
         self.code = organiser.part.code
         return self
 

@@ -34,11 +34,6 @@ class TournamentSession:
         you = self.session.you
         return self.tournament.standing(you.id) if self.tournament and you else None
 
-    @property
-    def is_organiser(self) -> bool:
-        you = self.session.you
-        return bool(self.tournament and you and self.tournament.organiser.id == you.id)
-
     def create(self, plan: Plan) -> None:
         self._stand_by(CreateTournament(plan), None)
 

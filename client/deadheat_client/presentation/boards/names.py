@@ -10,11 +10,12 @@ from deadheat_client.presentation.wording import Name
 def draw_name(
     stage: Stage, name: Name, at: Point, width: float, colour: Colour = theme.TEXT, size: float = theme.BODY
 ) -> None:
-    """The name gives way to its tag and to the mark of a bot."""
+    """The name gives way to its tag and to the mark of a bot. A large one shrinks before it is cut short."""
     scale = size / theme.BODY
     tag_size = theme.SMALL * scale
     room = width - (stage.width(name.tag, tag_size) + 8 * scale) * bool(name.tag) - 28 * scale * name.bot
-    right = stage.text(name.name, at, size, colour, max_width=room).right
+    name_size = max(min(size, theme.BODY), fitting_size(stage, name.name, size, room))
+    right = stage.text(name.name, at, name_size, colour, max_width=room).right
     if name.tag:
         right = stage.text(name.tag, (right + 8 * scale, at[1] + 1), tag_size, theme.MUTED).right
     if name.bot:

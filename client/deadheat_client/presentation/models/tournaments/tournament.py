@@ -95,7 +95,7 @@ class TournamentModel(Model):
     def guide(self) -> Action | None:
         """For the next game, while there is time to read it."""
         tournament = self.tournament
-        if tournament is None or tournament.over or tournament.live:
+        if tournament is None or tournament.live or not (self.part.playing or self.entry):
             return None
         game = game_of(tournament.games, tournament.round + 1)
         return Action("How to play", self.opener(GuideModel, game, offer_play=False)) if game in VIEWS else None
