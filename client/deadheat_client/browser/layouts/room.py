@@ -105,7 +105,7 @@ def _game(model: RoomModel) -> Element:
     colour = VIEWS[game].accent if game in VIEWS else theme.TEXT
     if not model.owned:
         title = text(wording.title(game), colour=colour, bold=True)
-        return html(".box.row", stack(title, muted(model.playlist_note)), button(*model.guide))
+        return html(".box.row.room-game", stack(title, muted(model.playlist_note)), button(*model.guide))
     return stack(
         choice("Game", model.games, game, model.pick_game, colour),
         muted(model.playlist_note),

@@ -1,10 +1,10 @@
 """Whom the player hears from."""
 
 from deadheat_client.presentation import theme
+from deadheat_client.presentation.boards.names import draw_name
 from deadheat_client.presentation.geometry import Rect, rows
 from deadheat_client.presentation.models.privacy import PrivacyModel
 from deadheat_client.window.screen import Screen
-from deadheat_client.window.screens.people import draw_name
 from deadheat_client.window.toolkit.pager import Pager
 from deadheat_client.window.toolkit.ui import Ui, foot
 

@@ -3,13 +3,13 @@
 from functools import partial
 
 from deadheat_client.presentation import icons, theme, wording
+from deadheat_client.presentation.boards.names import draw_name
 from deadheat_client.presentation.geometry import Rect, columns, rows
 from deadheat_client.presentation.models.room import MemberRow, RoomModel
 from deadheat_client.presentation.qr import draw_qr
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
-from deadheat_client.window.screens.people import draw_name
 from deadheat_client.window.toolkit.pager import Pager
 from deadheat_client.window.toolkit.ui import BODY, Ui
 from deadheat_protocol.rules import MAX_SEATS

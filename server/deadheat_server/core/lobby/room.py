@@ -59,7 +59,9 @@ class Room:
 
     @property
     def winner(self) -> Player | None:
-        return self.tally.winner(self.options.first_to, by_place=self.options.by_place)
+        winner = self.tally.winner(self.options.first_to, by_place=self.options.by_place)
+        # A member may have changed their name since, or had it taken from them.
+        return winner and next((guest.player for guest in self.members if guest.player.id == winner.id), winner)
 
     @property
     def locked(self) -> bool:
