@@ -100,10 +100,7 @@ class Sound:
     def _serve(self) -> None:
         """Feed the drums until the device is lost or the window closes."""
         # Imported on this thread, so that the menu does not wait for numpy.
-        from deadheat_client.window.audio import (
-            drum_stream,
-            synth,
-        )
+        from deadheat_client.window.audio import drum_stream, synth  # noqa: PLC0415
 
         self._effects = {
             name: pygame.mixer.Sound(buffer=synth.stereo_bytes(wave)) for name, wave in synth.effects().items()

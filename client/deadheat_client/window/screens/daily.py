@@ -1,6 +1,7 @@
 """The daily challenge: its boards, and a try."""
 
 from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.boards.names import draw_name
 from deadheat_client.presentation.geometry import Rect
 from deadheat_client.presentation.models.daily.attempt import TryModel
 from deadheat_client.presentation.models.daily.boards import BoardRow, DailyModel
@@ -9,7 +10,6 @@ from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
 from deadheat_client.window.screens.game_over import Button, draw_game_over
 from deadheat_client.window.screens.match import MatchScreen
-from deadheat_client.window.screens.people import draw_name
 from deadheat_client.window.toolkit.pager import Pager
 from deadheat_client.window.toolkit.ui import BODY, Ui
 

@@ -1,12 +1,12 @@
 """A player's profile on a server."""
 
 from deadheat_client.presentation import theme
+from deadheat_client.presentation.boards.names import draw_name
 from deadheat_client.presentation.geometry import Rect, columns
 from deadheat_client.presentation.models.player import MatchRow, PlayerModel
 from deadheat_client.presentation.wording import Name
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
-from deadheat_client.window.screens.people import draw_name
 from deadheat_client.window.toolkit.pager import Pager
 from deadheat_client.window.toolkit.ui import BODY, Ui, foot
 

@@ -3,12 +3,12 @@
 from functools import partial
 
 from deadheat_client.presentation import theme
+from deadheat_client.presentation.boards.names import draw_name
 from deadheat_client.presentation.geometry import Rect
 from deadheat_client.presentation.models.rankings import RankingRow, RankingsModel
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.screens import games
-from deadheat_client.window.screens.people import draw_name
 from deadheat_client.window.toolkit.pager import Pager
 from deadheat_client.window.toolkit.ui import BODY, Ui
 

@@ -1,10 +1,10 @@
 """Reporting a player."""
 
 from deadheat_client.presentation import theme
+from deadheat_client.presentation.boards.names import draw_name
 from deadheat_client.presentation.geometry import columns, rows
 from deadheat_client.presentation.models.report_player import ReportPlayerModel
 from deadheat_client.window.screen import Screen
-from deadheat_client.window.screens.people import draw_name
 from deadheat_client.window.toolkit.ui import Ui, foot
 
 _ROW_HEIGHT = theme.CONTROL_HEIGHT + 12

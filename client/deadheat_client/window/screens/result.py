@@ -1,11 +1,11 @@
 """The result of a match."""
 
 from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.boards.names import draw_name
 from deadheat_client.presentation.geometry import Rect, columns, rows
 from deadheat_client.presentation.models.match.ending import EndingMatchModel
 from deadheat_client.presentation.models.match.result import ResultModel, ResultRow
 from deadheat_client.presentation.stage import Stage
-from deadheat_client.window.screens.people import draw_name
 from deadheat_client.window.toolkit.ui import BODY, Ui
 
 _TABLE = Rect(BODY.x, 140, BODY.width, 396)
