@@ -112,7 +112,7 @@ async def test_a_form_is_posted_with_its_cookies_but_only_from_our_own_page():
 
     async with serve() as server:
 
-        @server._site.routes.post("/form")
+        @server._lobby.site.routes.post("/form")
         async def echo(request):
             return json_answer([request.form(), request.cookie("who")])
 

@@ -20,7 +20,7 @@ def test_a_friend_finds_the_host_in_the_list_and_closing_warns_of_their_match(tm
         window_on(computer := lan.computer(), "host", "--name", "Ada") as host,
         window_on(lan.computer(), "--name", "Grace", "--profile", tmp_path) as friend,
     ):
-        host.wait_text(f"Friends join at  {computer.address}")
+        host.wait_text(f"http://{computer.address}:7457/play")
         friend.click("Join a server")
         look = friend.wait_text("Ada's server")
         friend.click(next(key for key in look["controls"] if key.startswith("lan ")))
@@ -32,7 +32,7 @@ def test_a_friend_finds_the_host_in_the_list_and_closing_warns_of_their_match(tm
         friend.wait_screen("VersusScreen")
         host.press("Escape")
         host.wait_screen("HostScreen")
-        host.wait_text("Easy Bot 1")
+        host.wait_text("1 player here Grace")
         wait_until(lambda: host.ask("app.top.quit_warning()"), "the host to hear of the match")
         (server,) = children_of(host.process.process.pid)
         host.close()

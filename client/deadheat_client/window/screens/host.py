@@ -1,6 +1,7 @@
 """Hosting a LAN server."""
 
 from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.boards.names import fitting_size
 from deadheat_client.presentation.geometry import Rect, columns
 from deadheat_client.presentation.models.host import HostModel
 from deadheat_client.presentation.qr import draw_qr
@@ -47,15 +48,10 @@ class HostScreen(Screen[HostModel]):
             model.needs,
             (side.x, side.y + 62, side.width, 110),
         )
-        ui.text(model.link, (side.x, side.bottom - 84), _fitting(ui, model.link, side.width, 22))
+        ui.text(model.link, (side.x, side.bottom - 84), fitting_size(ui, model.link, 22, side.width))
         ui.button(side.move_to(height=52, bottom=side.bottom), *model.copy_link)
         words, address = box.inflate(-56, 0), model.join_address
         ui.caption("Friends join at", (box.centerx, code.bottom + 28), anchor="center")
-        at, size = (box.centerx, code.bottom + 66), _fitting(ui, address, words.width, 48)
+        at, size = (box.centerx, code.bottom + 66), fitting_size(ui, address, 48, words.width)
         ui.text(address, at, size, theme.GOLD, "center", bold=True, glow=True)
         ui.paragraph(model.advice, words.move_to(y=code.bottom + 98, height=56), theme.SMALL, centred=True)
-
-
-def _fitting(ui: Ui, text: str, width: float, most: float) -> float:
-    """The largest size at which the text fits."""
-    return min(most, most * width / ui.width(text, most))
