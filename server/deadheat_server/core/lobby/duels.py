@@ -6,7 +6,6 @@ from msgspec import Struct, field
 
 from deadheat_protocol.messages import Series
 from deadheat_protocol.results import Result
-from deadheat_protocol.timing import GREETING_MS
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.offers import Offers, Pairing
 from deadheat_server.core.lobby.placement import Placements
@@ -17,8 +16,6 @@ from deadheat_server.core.lobby.updates import Updates
 from deadheat_server.core.services import Services
 
 NO_CAPACITY = "The server cannot start a match just now."
-STARTING_MS = GREETING_MS + 1000
-"""A match may be called off for this long after it was ordered, and its players come back to the queue."""
 
 
 class Rivalry(Struct, eq=False):
@@ -55,7 +52,6 @@ class Duels:
         self.rated_policy = rated_policy
         self._placements, self._updates, self._games = placements, updates, tuple(services.catalog)
         self._rivalries: dict[Guest, Rivalry] = {}
-        self._last_placed_ms: int | None = None
 
     def spare_capacity(self, now_ms: int) -> int:
         """How many matches could start, besides those that have been offered."""
@@ -96,9 +92,8 @@ class Duels:
     def tick(self, now_ms: int) -> None:
         self.offers.expire(now_ms)
         if len(self.queue.tickets) + self.offers.promised > 1 and (most := self.spare_capacity(now_ms)) > 0:
-            starting = self._last_placed_ms is not None and now_ms - self._last_placed_ms < STARTING_MS
             games = {game for game in self._games if self._placements.capacity(now_ms, game)}
-            for guest in self.offers.pair(games, most, now_ms, matches_starting=starting):
+            for guest in self.offers.pair(games, most, now_ms):
                 if guest in self.offers.by_guest:
                     self._end_series(guest)
 
@@ -175,7 +170,6 @@ class Duels:
         if rivalry is None or rivalry.opponent(one) is not other or pairing.tickets:
             rivalry = self._open_series(one, other, pairing.game)
         rivalry.tickets = pairing.tickets
-        self._last_placed_ms = now_ms
         self._place(rivalry, now_ms, said_unrated=pairing.unrated is not None)
 
     def _open_series(self, one: Guest, other: Guest, game: str) -> Rivalry:

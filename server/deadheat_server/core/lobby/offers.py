@@ -7,7 +7,7 @@ from math import ceil
 from msgspec import Struct
 
 from deadheat_protocol.messages import Offer
-from deadheat_protocol.timing import ACCEPT_MS
+from deadheat_protocol.timing import ACCEPT_MS, GREETING_MS
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.queue import Queue, Ticket
 from deadheat_server.core.lobby.rated_policy import RatedPolicy
@@ -15,6 +15,8 @@ from deadheat_server.core.lobby.spoilers import Setbacks, Spoilers, Stage
 from deadheat_server.core.lobby.updates import Updates
 from deadheat_server.core.services import Services
 
+STARTING_MS = GREETING_MS + 1000
+"""A match may be called off for this long after it was ordered, and its players come back to the queue."""
 PROMPT_MS = 1500
 STRANDED_MS = 5000
 """A player who has accepted, and has waited this long in all, may be given another opponent who is surer to play.
@@ -45,6 +47,9 @@ class Offers:
         self.by_guest: dict[Guest, Pairing] = {}
         self._pairings: dict[Pairing, None] = {}
         """Oldest first."""
+        self._started_ms = -STARTING_MS
+        self._proven: dict[Guest, int] = {}
+        """Those who have taken a seat in vain before and have gone to try again, and until when they may be back."""
         self._rated_policy, self._updates, self._counters, self._start = rated_policy, updates, services.counters, start
 
     @property
@@ -55,6 +60,7 @@ class Offers:
     def enqueue(self, guest: Guest, games: tuple[str, ...], now_ms: int) -> None:
         if guest in self.by_guest:
             return
+        self._proven.pop(guest, None)
         wait_ms = self.spoilers.wait_ms(guest, now_ms)
         if wait_ms and guest not in self.queue.tickets:
             text = f"You turned down or left several matches lately, so your search starts in {ceil(wait_ms / 1000)} s."
@@ -63,6 +69,7 @@ class Offers:
 
     def give_back(self, ticket: Ticket, reached: Stage | None, now_ms: int) -> None:
         """Queue a ticket in its old place. If the other player is to blame, `reached` is how far this one went."""
+        self._proven.pop(ticket.guest, None)
         if reached:
             ticket.setbacks = self.spoilers.let_down(ticket.guest, reached, now_ms)
         if ticket.guest.connection is not None:
@@ -78,6 +85,7 @@ class Offers:
                     pairing.accepted.add(guest)
             self.by_guest[guest] = pairing
         self._pairings[pairing] = None
+        self._expect_back(pairing, now_ms + ACCEPT_MS)
         self._updates.touch(pairing.guests)
         self._start_if_accepted(pairing, now_ms)
 
@@ -100,12 +108,13 @@ class Offers:
 
     def expire(self, now_ms: int) -> None:
         self.spoilers.tick(now_ms)
+        self._proven = {guest: until_ms for guest, until_ms in self._proven.items() if until_ms > now_ms}
         for pairing in [*takewhile(lambda pairing: now_ms - pairing.made_ms >= ACCEPT_MS, self._pairings)]:
             late = [guest for guest in pairing.guests if guest not in pairing.accepted]
             self._updates.tell(late, "not_accepted", "You did not accept in time, and have left the queue.")
             self._dissolve(pairing, late, now_ms)
 
-    def pair(self, games: Set[str], most: int, now_ms: int, *, matches_starting: bool) -> list[Guest]:
+    def pair(self, games: Set[str], most: int, now_ms: int) -> list[Guest]:
         """Make at most so many offers, and return those who got one."""
         stranded = {
             ticket: _stranding(pairing, ticket)
@@ -115,7 +124,7 @@ class Offers:
             and (ticket := pairing.tickets.get(guest))
             and (ticket.setbacks or now_ms - ticket.since_ms >= STRANDED_MS)
         }
-        pairs = self.queue.pair(games, stranded, now_ms, others_may_return=matches_starting or bool(self._pairings))
+        pairs = self.queue.pair(games, stranded, self._expected(now_ms), now_ms)
         offered = []
         for one, other, game in [*islice(pairs, most)]:
             for ticket in (one, other):
@@ -132,7 +141,20 @@ class Offers:
     def _start_if_accepted(self, pairing: Pairing, now_ms: int) -> None:
         if len(pairing.accepted) == 2:
             self._close(pairing)
+            self._started_ms = now_ms
+            self._expect_back(pairing, now_ms + STARTING_MS)
             self._start(pairing, now_ms)
+
+    def _expect_back(self, pairing: Pairing, until_ms: int) -> None:
+        for guest, ticket in pairing.tickets.items():
+            if ticket.setbacks and ticket.setbacks.reached >= Stage.SEATED:
+                self._proven[guest] = until_ms
+
+    def _expected(self, now_ms: int) -> Stage | None:
+        """The best that can be said of those who may soon be back in the queue."""
+        if any(self.spoilers.setbacks(guest) for guest in self._proven):
+            return Stage.SEATED
+        return Stage.ACCEPTED if self._pairings or now_ms - self._started_ms < STARTING_MS else None
 
     def _dissolve(self, pairing: Pairing, leavers: list[Guest], now_ms: int, *, blamed: bool = True) -> None:
         self._close(pairing)

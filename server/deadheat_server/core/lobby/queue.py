@@ -35,6 +35,8 @@ class Ticket(Struct, eq=False):
 
 Pair = tuple[Ticket, Ticket, str]
 """Two tickets, and the game that they will play."""
+_Holding = dict[Ticket, Stage]
+"""Those who will not yet take an opponent who has not gone so far."""
 _Entry = tuple[float, int, int, Ticket]
 """A ticket's place in a pool: by rating, then by age."""
 
@@ -86,17 +88,17 @@ class Queue:
         return ticket
 
     def pair(
-        self, games: Set[str], stranded: dict[Ticket, Setbacks], now_ms: int, *, others_may_return: bool
+        self, games: Set[str], stranded: dict[Ticket, Setbacks], expected: Stage | None, now_ms: int
     ) -> Iterator[Pair]:
         """Remove and yield pairs for any of these games, for as long as the caller takes them.
 
         Those whom spoilers have let down go first, and with each other, since each has shown that they will play. So do
-        the `stranded`, who have accepted an offer and still wait for the other side. If `others_may_return` from
-        offers of their own, the let-down hold out a little for them.
+        the `stranded`, who have accepted an offer and still wait for the other side. While others are `expected` back
+        from offers or matches of their own, the let-down hold out a little for them.
         """
         self._games = games
         wary = {t: s for t, s in self._let_down.items() if s.makes_wary(now_ms - t.since_ms)} | stranded
-        holding = {ticket for ticket, setbacks in wary.items() if others_may_return and setbacks.is_fresh(now_ms)}
+        holding = {t: least for t, setbacks in wary.items() if (least := setbacks.holds_out_for(expected, now_ms))}
         stranded = stranded.copy()
         pairs = chain(
             self._pair_wary(wary, holding, now_ms),
@@ -109,18 +111,18 @@ class Queue:
                 stranded.pop(ticket, None)
             yield pair
 
-    def _pair_wary(self, wary: dict[Ticket, Setbacks], holding: set[Ticket], now_ms: int) -> Iterator[Pair]:
+    def _pair_wary(self, wary: dict[Ticket, Setbacks], holding: _Holding, now_ms: int) -> Iterator[Pair]:
         """Those who went furthest towards a match first."""
         left = sorted(wary, key=lambda ticket: (-wary[ticket].reached, *_AGE(ticket)))
         while left:
             ticket = left.pop(0)
-            least = min(wary[ticket].reached, Stage.ACCEPTED) if ticket in holding else Stage.OFFERED
+            least = holding.get(ticket, Stage.OFFERED)
             others = (other for other in left if wary[other].reached >= least and self._may_risk(ticket, other, now_ms))
             if pair := self._first_playable(ticket, others, now_ms):
                 left.remove(pair[1])
                 yield pair
 
-    def _pair_by_rating(self, holding: set[Ticket], now_ms: int) -> Iterator[Pair]:
+    def _pair_by_rating(self, holding: _Holding, now_ms: int) -> Iterator[Pair]:
         """The longest wait first, each with the nearest rating in its window."""
         for ticket in self._free(holding, now_ms):
             games = (game for game in ticket.games if game in self._games)
@@ -130,7 +132,7 @@ class Queue:
                 if gap <= self._window(ticket, now_ms):
                     yield ticket, other, game
 
-    def _pair_the_rest(self, stranded: Iterable[Ticket], holding: set[Ticket], now_ms: int) -> Iterator[Pair]:
+    def _pair_the_rest(self, stranded: Iterable[Ticket], holding: _Holding, now_ms: int) -> Iterator[Pair]:
         """Whoever would take anyone, and has found nobody, gets one of the stranded, or at last a suspect."""
         for ticket in self._free(holding, now_ms):
             if self._window(ticket, now_ms) < inf:
@@ -140,7 +142,7 @@ class Queue:
             if pair := self._first_playable(ticket, others, now_ms):
                 yield pair
 
-    def _free(self, holding: set[Ticket], now_ms: int) -> Iterator[Ticket]:
+    def _free(self, holding: _Holding, now_ms: int) -> Iterator[Ticket]:
         """The tickets that can be paired, oldest first. One that is removed meanwhile is passed over."""
         due = self._by_age[: bisect_right(self._by_age, (now_ms, inf), key=_AGE)]
         return (t for t in due if t in self._entries and t not in holding and not self._games.isdisjoint(t.games))
@@ -149,7 +151,7 @@ class Queue:
         return search_window((HURRY if self._spoilers.are_about else 1) * (now_ms - ticket.since_ms))
 
     def _nearest(
-        self, ticket: Ticket, game: str, holding: set[Ticket], now_ms: int
+        self, ticket: Ticket, game: str, holding: _Holding, now_ms: int
     ) -> Iterator[tuple[float, str, Ticket]]:
         """The next that can be paired below this ticket's rating, and the next above."""
         pool, entry = self._entries[ticket][game]

@@ -35,8 +35,12 @@ class Setbacks(Struct, frozen=True):
         """Whether a sure opponent now matters more than a close one. One prompt decline is no reason to think so."""
         return self.count > 1 or self.reached >= Stage.SEATED or waited_ms >= WARY_MS
 
-    def is_fresh(self, now_ms: int) -> bool:
-        return now_ms - self.last_ms < HOLD_OUT_MS
+    def holds_out_for(self, expected: Stage | None, now_ms: int) -> Stage | None:
+        """How far an opponent must have gone, while someone who went as far as `expected` may be back in a moment."""
+        if expected is None:
+            return None
+        least = min(self.reached, expected)
+        return least if now_ms - self.last_ms < HOLD_OUT_MS * (2 if least >= Stage.SEATED else 1) else None
 
 
 class _Strikes(Struct):
