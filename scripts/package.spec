@@ -5,6 +5,8 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 COMMANDS = {"deadheat": "deadheat_client", "deadheat-server": "deadheat_server"}
 PACKAGES = ["deadheat_protocol", *COMMANDS.values()]
+# Every desktop has these, and its graphics driver may need newer ones than the builder's.
+LEFT_TO_LINUX = ("libstdc++.so", "libgcc_s.so")
 
 # Screens and a few slow modules are imported by name. The browser's own Python is inside its bundle.
 modules = [name for package in PACKAGES for name in collect_submodules(package, lambda name: ".browser" not in name)]
@@ -18,9 +20,11 @@ for command, package in COMMANDS.items():
         [find_spec(f"{package}.__main__").origin],
         hiddenimports=[name for name in modules if name.startswith((package, "deadheat_protocol"))],
         datas=files,
+        runtime_hooks=[f"{SPECPATH}/package_start.py"],
         excludes=["tkinter", "setuptools", "pytest", "hypothesis", "mypy", "matplotlib", "PIL"],
     )
     # The server and the client pass each other text, whatever the system's code page.
     options = [("X utf8", None, "OPTION")]
-    parts += [EXE(PYZ(found.pure), found.scripts, options, exclude_binaries=True, name=command), found.binaries, found.datas]
+    libraries = [each for each in found.binaries if not each[0].startswith(LEFT_TO_LINUX)]
+    parts += [EXE(PYZ(found.pure), found.scripts, options, exclude_binaries=True, name=command), libraries, found.datas]
 COLLECT(*parts, name="deadheat")
