@@ -169,7 +169,7 @@ def main():
     parser.add_argument("--seconds", type=int, default=3, help="of match time, for each scene")
     parser.add_argument("--game", choices=CATALOG, action="append")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, launch_chromium() as chromium:
+    with tempfile.TemporaryDirectory() as folder, launch_chromium(optimising=True) as chromium:
         server = ServerProcess("--data-dir", Path(folder), env={"DEADHEAT_NO_DISCOVERY": "1"})
         try:
             starts = not options.rounds or start_up(chromium, origin_of(server), options.rounds)

@@ -32,6 +32,18 @@ QUIET = [
     "--disable-sync",
 ]
 
+# Each new window would load its address bar's menus, which no test opens, for a second of CPU. Only the last
+# --disable-features counts, so this adds to Playwright's own.
+_NO_MENUS = """"$(printf '%s\\n' "$@" | grep -e ^--disable-features=),WebUIOmniboxPopup,WebUIOmniboxAimPopup" """
+_NO_OPTIMISING = "--js-flags=--no-wasm-dynamic-tiering --no-wasm-tier-up"
+
+_ASK = """([expression, values]) => (window.ask ??= deadheat.python.runPython(`
+import msgspec
+def ask(expression, values):
+    names = {"app": app, "top": app.navigator.top, "msgspec": msgspec, **msgspec.json.decode(values)}
+    return msgspec.json.encode(eval(expression, names)).decode()
+ask`, {globals: deadheat.python.toPy({app: deadheat.app})}))(expression, values)"""
+
 _RECORD_SOUNDS = """{
     window.sounds = [];
     const start = AudioBufferSourceNode.prototype.start;
@@ -47,9 +59,10 @@ expect.set_options(timeout=PATIENCE_S * 1000)
 
 
 @contextmanager
-def launch_chromium(hosts=None, prefix=()):
+def launch_chromium(hosts=None, prefix=(), optimising=False):
     """`hosts` maps each name or address that it may dial to where that leads. `prefix` runs it under a command.
 
+    Optimising Pyodide's WebAssembly costs more CPU than it saves in a page that lives for only a test.
     Playwright runs a loop in this thread meanwhile, so `asyncio.run` and async tests cannot.
     """
     program = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -60,9 +73,9 @@ def launch_chromium(hosts=None, prefix=()):
     rules = ", ".join([*(f"MAP {name} {place}" for name, place in known.items()), "MAP * ~NOTFOUND"])
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         launcher = Path(folder, "chromium")
-        launcher.write_text(f'#!/bin/sh\nexec {shlex.join([*prefix, program])} "$@"\n')
+        launcher.write_text(f'#!/bin/sh\nexec {shlex.join([*prefix, program])} "$@" {_NO_MENUS}\n')
         launcher.chmod(0o755)
-        options = [*QUIET, f"--host-resolver-rules={rules}"]
+        options = [*QUIET, f"--host-resolver-rules={rules}", *([] if optimising else [_NO_OPTIMISING])]
         yield playwright.chromium.launch(executable_path=launcher, args=options, timeout=PATIENCE_S * 1000)
 
 
@@ -125,12 +138,7 @@ class Tab:
 
     def ask(self, expression, **values):
         """The value of a Python expression in the page, over `app`, `top` (the model on top) and the given values."""
-        code = f"""
-import msgspec
-_names = {{"app": app, "top": app.navigator.top, "msgspec": msgspec, **msgspec.json.decode({json.dumps(values)!r})}}
-msgspec.json.encode(eval({expression!r}, _names)).decode()"""
-        run = "code => deadheat.python.runPython(code, {globals: deadheat.python.toPy({app: deadheat.app})})"
-        return json.loads(self.page.evaluate(run, code))
+        return json.loads(self.page.evaluate(_ASK, [expression, json.dumps(values)]))
 
     def check(self, picture, sizes=(UPRIGHT, SIDEWAYS, DESKTOP)):
         """The screen is accessible, and fits at each size. Set DEADHEAT_PICTURES to a folder to keep its pictures."""
