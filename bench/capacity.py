@@ -5,17 +5,19 @@ import asyncio
 import json
 import os
 import subprocess
+import tempfile
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from time import perf_counter
 
 import uvloop
 
 from bench.load import Load
 from bench.pinned import LOAD_CORE, cpu_s, lateness_p99_ms, pinned_server, rss_kb, tick_counts
+from tests.rigs.release import install_release
 
-CYCLE_S = 64
-"""A whole match: finding it, the countdown, 60 s of play, and recording the result."""
+SECONDS = 30
+PEER = Path(__file__).with_name("colyseus")
 ARRIVALS_A_SECOND = 20
 LATE_MS = 8
 
@@ -26,24 +28,25 @@ async def warm_up(load, matches):
     await asyncio.sleep(4)
 
 
-async def measure(matches, seconds=CYCLE_S):
-    async with pinned_server() as server:
+async def measure(matches, seconds, env=None):
+    async with pinned_server(env=env) as server:
         await asyncio.sleep(0.5)
         idle_kb, load = rss_kb(server.pid), Load(server.port)
-        await warm_up(load, matches)
+        await load.add_evenly(matches)
         ticks = await tick_counts(server.port)
-        load.bytes = load.moves = load.answers = load.snapshots = load.results = 0
+        load.bytes = load.moves = load.answers = load.snapshots = load.results = load.scorers = 0
         before = perf_counter(), cpu_s(server.pid), cpu_s(os.getpid())
-        most_kb = 0
+        sizes_kb, seated = [], []
         for _ in range(seconds):
             await asyncio.sleep(1)
-            most_kb = max(most_kb, rss_kb(server.pid))
+            sizes_kb.append(rss_kb(server.pid))
+            seated.append(load.playing)
         after = perf_counter(), cpu_s(server.pid), cpu_s(os.getpid())
         elapsed, used, own = (now - then for now, then in zip(after, before, strict=True))
-        player_s = 2 * matches * elapsed
+        player_s = mean(seated) * elapsed
         figures = {
-            "cpu_ms_per_match_s": 1000 * used / elapsed / matches,
-            "kb_per_player": (most_kb - idle_kb) / (2 * matches),
+            "cpu_ms_per_match_s": 2000 * used / player_s,
+            "kb_per_player": (max(sizes_kb) - idle_kb) / (2 * matches),
             "bytes_per_player_s": load.bytes / player_s,
             "tick_late_p99_ms": lateness_p99_ms(ticks, await tick_counts(server.port)),
             "server_cores": used / elapsed,
@@ -51,7 +54,8 @@ async def measure(matches, seconds=CYCLE_S):
             "moves_per_player_s": load.moves / player_s,
             "answers_per_player_s": load.answers / player_s,
             "snapshots_per_player_s": load.snapshots / player_s,
-            "results_per_player": load.results / (2 * matches),
+            "results_per_s": load.results / 2 / elapsed,
+            "share_who_scored": load.scorers / max(1, load.results),
             "voids": load.voids,
             "errors": len(load.errors),
         }
@@ -80,6 +84,10 @@ def alternate(contenders, rounds):
     for number in range(1, rounds + 1):
         for name, run in contenders.items():
             runs[name].append(show(f"round {number}, {name}", run()))
+    return medians_of(runs)
+
+
+def medians_of(runs):
     return {
         name: show(f"median, {name}", {key: median(run[key] for run in each) for key in each[0]})
         for name, each in runs.items()
@@ -91,10 +99,10 @@ def ratio(medians, key, ours, theirs, target):
         print(f"{key}, {ours} / {theirs}: {medians[ours][key] / medians[theirs][key]:.2f} (target: {target})")
 
 
-def find_most(counts):
+def find_most(counts, seconds):
     most = 0
     for matches in counts:
-        figures = show(f"{matches} matches", uvloop.run(measure(matches)))
+        figures = show(f"{matches} matches", uvloop.run(measure(matches, seconds)))
         if figures["tick_late_p99_ms"] > LATE_MS or figures["voids"] or figures["errors"]:
             break
         most = matches
@@ -103,24 +111,31 @@ def find_most(counts):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m bench.capacity", description=__doc__)
-    parser.add_argument("--peer", metavar="FOLDER", help="the Colyseus benchmark, whose `run` script is called")
+    parser.add_argument("--peer", metavar="FOLDER", default=PEER, help="the Colyseus benchmark, with its `run` script")
+    parser.add_argument("--alone", action="store_true", help="leave Colyseus out")
+    parser.add_argument("--release", action="store_true", help="measure the released server too, under the same load")
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--seconds", type=int, default=CYCLE_S, help="less than a whole match leaves out its ending")
+    parser.add_argument("--seconds", type=int, default=SECONDS, help="measured, once every player has come in")
     parser.add_argument("--matches", type=int, nargs="+", default=[200], help="40 and 400 show how cost scales")
     parser.add_argument("--most", type=int, nargs="+", metavar="N", help="instead, try these counts until one fails")
     arguments = parser.parse_args()
     os.sched_setaffinity(0, {LOAD_CORE})
     if arguments.most:
-        return find_most(arguments.most)
+        return find_most(arguments.most, arguments.seconds)
     contenders = {f"{n} matches": lambda n=n: uvloop.run(measure(n, arguments.seconds)) for n in arguments.matches}
-    for hz in (20, 4) if arguments.peer else ():
+    for hz in () if arguments.alone else (20, 4):
         contenders[f"Colyseus at {hz} Hz"] = lambda hz=hz: measure_peer(arguments.peer, 200, hz)
-    medians = alternate(contenders, arguments.rounds)
-    ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 20 Hz", "at most 0.5")
-    ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 4 Hz", "under 1")
-    ratio(medians, "kb_per_player", "200 matches", "Colyseus at 20 Hz", "at most 0.33")
+    with tempfile.TemporaryDirectory() as folder:
+        if arguments.release:
+            released = install_release(Path(folder))
+            contenders["the release"] = lambda: uvloop.run(measure(200, arguments.seconds, released))
+        medians = alternate(contenders, arguments.rounds)
+    ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 20 Hz", "at most 0.33")
+    ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 4 Hz", "at most 0.5")
+    ratio(medians, "kb_per_player", "200 matches", "Colyseus at 20 Hz", "at most 0.22")
     ratio(medians, "bytes_per_player_s", "200 matches", "Colyseus at 20 Hz", "under 1")
     for key in ("cpu_ms_per_match_s", "kb_per_player"):
+        ratio(medians, key, "200 matches", "the release", "under 1")
         ratio(medians, key, "400 matches", "40 matches", "at most 1.2")
     return None
 

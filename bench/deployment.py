@@ -1,61 +1,79 @@
-"""What a player costs each part of a deployment: the lobby, a match node and Redis. Linux, two cores."""
+"""What a player costs the lobby, a match node and Redis, today and in the release. Linux, two cores.
+
+The two deployments run side by side under equal loads, so that a change in the host's speed falls on both.
+"""
 
 import argparse
 import asyncio
 import os
 import tempfile
+from contextlib import AsyncExitStack
+from pathlib import Path
 from time import perf_counter
 
 import uvloop
 from redis import Redis
 
-from bench.capacity import CYCLE_S, alternate, warm_up
+from bench.capacity import SECONDS, medians_of, ratio, show
 from bench.load import Load
 from bench.pinned import LOAD_CORE, cpu_s, pinned_server, rss_kb
 from tests.rigs.redis import RedisServer
+from tests.rigs.release import install_release
 
 
-async def measure(url, matches):
+class Deployment:
     """The lobby and the node share a core, and Redis shares the generator's."""
-    async with (
-        pinned_server("--role", "lobby", "--store", url) as lobby,
-        pinned_server("--role", "match", "--store", url) as node,
-    ):
+
+    async def start(self, stack, env):
+        url = stack.enter_context(RedisServer(stack.enter_context(tempfile.TemporaryDirectory()))).url
+        lobby = await stack.enter_async_context(pinned_server("--role", "lobby", "--store", url, env=env))
+        node = await stack.enter_async_context(pinned_server("--role", "match", "--store", url, env=env))
         await asyncio.sleep(2)
-        redis, load, idle_kb = Redis.from_url(url), Load(lobby.port), rss_kb(lobby.pid)
-        parts = {"lobby": lobby.pid, "node": node.pid, "redis": redis.info()["process_id"]}
-        await warm_up(load, matches)
-        began_s, stored = perf_counter(), redis.info()["used_memory_dataset"]
-        before = {part: cpu_s(pid) for part, pid in parts.items()}
-        await asyncio.sleep(CYCLE_S)
-        player_s = 2 * matches * (perf_counter() - began_s)
-        figures = {
-            f"{part}_cpu_us_per_player_s": 1e6 * (cpu_s(pid) - before[part]) / player_s for part, pid in parts.items()
-        }
-        figures |= {
-            "lobby_kb_per_player": (rss_kb(lobby.pid) - idle_kb) / (2 * matches),
-            "redis_kb_per_result": (redis.info()["used_memory_dataset"] - stored) / 1024 / (load.results / 2),
-            "results_per_player": load.results / (2 * matches),
+        self.redis, self.load, self.idle_kb = (
+            stack.enter_context(Redis.from_url(url)),
+            Load(lobby.port),
+            rss_kb(lobby.pid),
+        )
+        self.parts = {"lobby": lobby.pid, "node": node.pid, "redis": self.redis.info()["process_id"]}
+        stack.callback(self.load.close)
+        return self
+
+    async def measure(self, players, seconds):
+        load, began_s, stored = self.load, perf_counter(), self.redis.info()["used_memory_dataset"]
+        before, load.results = {part: cpu_s(pid) for part, pid in self.parts.items()}, 0
+        await asyncio.sleep(seconds)
+        elapsed = perf_counter() - began_s
+        used_s = {part: cpu_s(pid) - before[part] for part, pid in self.parts.items()}
+        return {f"{part}_cpu_us_per_player_s": 1e6 * each / players / elapsed for part, each in used_s.items()} | {
+            "lobby_kb_per_player": (rss_kb(self.parts["lobby"]) - self.idle_kb) / players,
+            "redis_kb_per_result": (self.redis.info()["used_memory_dataset"] - stored) / 1024 / (load.results / 2),
+            "results_per_s": load.results / 2 / elapsed,
             "voids": load.voids,
             "errors": len(load.errors),
         }
-        load.close()
-        redis.close()
-        return figures
 
 
-def with_redis(matches):
-    with tempfile.TemporaryDirectory() as folder, RedisServer(folder) as redis:
-        return uvloop.run(measure(redis.url, matches))
+async def compare(matches, rounds, seconds):
+    async with AsyncExitStack() as stack:
+        released = install_release(Path(stack.enter_context(tempfile.TemporaryDirectory())))
+        sides = {"today": await Deployment().start(stack, {}), "the release": await Deployment().start(stack, released)}
+        await asyncio.gather(*(side.load.add_evenly(matches) for side in sides.values()))
+        runs = {name: [] for name in sides}
+        for number in range(1, rounds + 1):
+            figures = await asyncio.gather(*(side.measure(2 * matches, seconds) for side in sides.values()))
+            for name, each in zip(sides, figures, strict=True):
+                runs[name].append(show(f"round {number}, {name}", each))
+    ratio(medians_of(runs), "lobby_cpu_us_per_player_s", *sides, "at most 0.4")
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m bench.deployment", description=__doc__)
     parser.add_argument("--matches", type=int, default=400)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=int, default=SECONDS, help="of each round")
     arguments = parser.parse_args()
     os.sched_setaffinity(0, {LOAD_CORE})
-    alternate({f"{arguments.matches} matches": lambda: with_redis(arguments.matches)}, arguments.rounds)
+    uvloop.run(compare(arguments.matches, arguments.rounds, arguments.seconds))
 
 
 if __name__ == "__main__":

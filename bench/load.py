@@ -1,18 +1,26 @@
-"""A cheap stand-in for many real clients. It sends all that they send, and runs no rules."""
+"""A cheap stand-in for many real clients. It sends all that they send, and its players score as people do."""
 
 import asyncio
 import random
+from collections import deque
+from itertools import cycle, islice
 from time import perf_counter
 from urllib.parse import urlsplit
 
 import msgpack
+import msgspec
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from deadheat_protocol import CATALOG, Setup
+from deadheat_protocol.bots import make_bot
 from deadheat_protocol.login import PROTOCOL_VERSION, statement
+from deadheat_protocol.messages import REVISION
 from deadheat_protocol.pointers import SAMPLE_MS
+from deadheat_protocol.timing import COUNTDOWN_MS, REWIND_MS
+from tests.rigs.bouts import play
 
 HOST = "127.0.0.1"
-MOVE_S = 0.5
+BETWEEN_MATCHES_MS = COUNTDOWN_MS + REWIND_MS + 1000
 SPECTATOR_PONG_S = 1.9
 UPGRADE = (
     f"GET / HTTP/1.1\r\nHost: {HOST}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -27,17 +35,28 @@ def frame(*fields):
     return b"\x82" + size + b"\0\0\0\0" + payload
 
 
+def bout_of(game, setup):
+    """How two `medium` bots, which model people, would play this match."""
+    return play(CATALOG[game], setup, [make_bot(game, "medium", setup.seed + seat) for seat in range(setup.seats)])
+
+
+def cycle_s(game):
+    """From one match's start to the next one's."""
+    return (bout_of(game, Setup(1, 1, 2)).standings.ended_ms + BETWEEN_MATCHES_MS) / 1000
+
+
 class Load:
     """The crowd on one server, and what it has seen."""
 
     def __init__(self, port):
         self.port = port
         self.wires = set()
-        self.bytes = self.moves = self.answers = self.snapshots = self.voids = self.results = self.unrated = 0
+        self.bytes = self.moves = self.answers = self.snapshots = self.voids = self.results = self.scorers = 0
         self.errors = []
         self.playing = 0
         self.match = None
         self._dials = set()
+        self._bouts = {}
 
     def dial(self, hear, *greeting, node=None):
         wire, port = Wire(self, hear, greeting), urlsplit(node).port if node else self.port
@@ -46,10 +65,21 @@ class Load:
         task.add_done_callback(self._dials.discard)
         return wire
 
-    async def add_matches(self, count, over_s):
-        for _ in range(count):
-            Player(self), Player(self)
+    async def add_matches(self, count, over_s, games=CATALOG):
+        for game in islice(cycle(games), count):
+            Player(self, game), Player(self, game)
             await asyncio.sleep(over_s / count)
+
+    async def add_evenly(self, count):
+        """Bring in each game's third over the length of its match, so that matches then end at a steady rate."""
+        shares = {game: len(range(index, count, len(CATALOG))) for index, game in enumerate(CATALOG)}
+        await asyncio.gather(*(self.add_matches(share, cycle_s(game), [game]) for game, share in shares.items()))
+
+    def moves_for(self, match, game, setup, seat):
+        """Both seats are planned at once, since one's hits speed the dot up for the other."""
+        if (bout := self._bouts.pop(match, None)) is None:
+            bout = self._bouts[match] = bout_of(game, setup)
+        return deque(move for move in bout.moves if move.seat == seat)
 
     def close(self):
         for wire in [*self.wires]:
@@ -95,10 +125,10 @@ class Wire(asyncio.Protocol):
 
 
 class Player:
-    """Logs in, and plays Breakpoint for ever at two moves a second, with a pointer that never rests."""
+    """Logs in, and plays one game for ever as a person, with a pointer that never rests."""
 
-    def __init__(self, load):
-        self.load, self.key = load, Ed25519PrivateKey.generate()
+    def __init__(self, load, game):
+        self.load, self.game, self.key = load, game, Ed25519PrivateKey.generate()
         self.lobby = load.dial(self.from_lobby, "hello", PROTOCOL_VERSION)
         self.match = self.wire = self.seat = None
 
@@ -106,19 +136,22 @@ class Player:
         match msgpack.unpackb(data):
             case ["challenge", nonce]:
                 key, signature = self.key.public_key().public_bytes_raw(), self.key.sign(statement(nonce, HOST))
-                self.lobby.send("login", key, signature, HOST, "load generator", False, {"breakpoint": [1]})
+                self.lobby.send("login", key, signature, HOST, "load generator", False, {self.game: [1]}, REVISION)
             case ["status", _, _, {"match": match, "token": token, "node": node}, *_]:
                 if match != self.match:
                     self.match = self.load.match = match
-                    self.wire = self.load.dial(self.from_match, "claim", PROTOCOL_VERSION, match, token, node=node)
+                    self.sit_down(token, node)
             case ["status", _, {"accepted": False}, *_]:
                 self.lobby.send("accept")
             case ["status", [], None, *_]:
-                self.lobby.send("queue", ["breakpoint"])
+                self.lobby.send("queue", [self.game])
             case ["ping", ping]:
                 self.lobby.send("pong", ping)
             case ["error", code, *_] if code != "full":
                 self.load.errors.append(code)
+
+    def sit_down(self, token, node):
+        self.wire = self.load.dial(self.from_match, "claim", PROTOCOL_VERSION, self.match, token, node=node)
 
     def from_match(self, data):
         message, load = msgpack.unpackb(data), self.load
@@ -134,27 +167,31 @@ class Player:
         elif kind == "void":
             load.voids += 1
         elif kind == "begin":
-            self.seat, self.number, self.samples = message[6], 0, 0
+            self.seat, self.samples = message[6], 0
             self.origin_s = perf_counter() - message[8] / 1000
             load.playing += 1
-            first_s = random.random() * MOVE_S + 0.02 - message[8] / 1000
-            asyncio.get_running_loop().call_later(first_s, self.move, self.wire)
+            self.await_move(self.wire, load.moves_for(self.match, self.game, Setup(**message[3]), self.seat))
         elif kind == "ping":
             self.wire.send("pong", message[1])
         elif kind == "ended":
             load.results += 1
+            load.scorers += message[1]["players"][self.seat]["score"] > 0
             load.playing -= 1
             self.wire.transport.close()
         elif kind == "error":
             load.errors.append(message[1])
 
-    def move(self, wire):
+    def await_move(self, wire, moves):
+        if moves:
+            wait_s = self.origin_s + moves[0].stamp / 1000 - perf_counter()
+            asyncio.get_running_loop().call_later(wait_s, self.move, wire, moves)
+
+    def move(self, wire, moves):
         if wire.open and not wire.transport.is_closing():
-            self.number += 1
+            move = moves.popleft()
             self.load.moves += 1
-            stamp = int((perf_counter() - self.origin_s) * 1000)
-            wire.send("play", self.number, stamp, (random.randrange(800), random.randrange(450), 8))
-            asyncio.get_running_loop().call_later(MOVE_S, self.move, wire)
+            wire.send("play", move.number, move.stamp, msgspec.to_builtins(move.action))
+            self.await_move(wire, moves)
 
 
 class Spectator:

@@ -27,11 +27,12 @@ def cpu_s(pid):
 
 
 @asynccontextmanager
-async def pinned(*arguments, core=SERVER_CORE):
+async def pinned(*arguments, core=SERVER_CORE, env=None):
     """Python with these arguments. The process's first line of output is `process.line`."""
     command = "taskset", "-c", str(core), sys.executable, *map(str, arguments)
     with tempfile.TemporaryFile() as log:
-        process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=log)
+        streams = {"stdin": PIPE, "stdout": PIPE, "stderr": log}
+        process = await asyncio.create_subprocess_exec(*command, env=os.environ | (env or {}), **streams)
         try:
             process.line = (await process.stdout.readline()).decode()
             yield process
@@ -45,11 +46,11 @@ async def pinned(*arguments, core=SERVER_CORE):
 
 
 @asynccontextmanager
-async def pinned_server(*flags):
+async def pinned_server(*flags, env=None):
     """The real server at its defaults, with a SQLite store of its own."""
     with tempfile.TemporaryDirectory() as folder:
         flags = "--port", 0, "--data-dir", folder, "--until-stdin-closes", *flags
-        async with pinned("-m", "deadheat_server", *flags) as server:
+        async with pinned("-m", "deadheat_server", *flags, env=env) as server:
             server.port = int(server.line.rpartition(":")[2])
             yield server
 
