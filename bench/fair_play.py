@@ -19,9 +19,8 @@ from bench.bots import report
 from bench.shortcuts import Guesser, Hedger, Masher, Spammer
 from deadheat_client.bots import SKILLS, make_bot
 from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.replay import LONGEST_MATCH_MS, timeline_of
+from deadheat_protocol.replay import attempts_in
 from deadheat_server.core.fair_play.audit import audit
-from deadheat_server.core.fair_play.signs import attempts_of
 from tests.rigs.pressers import normal, pointer_track, replay_by, replays_by
 
 CAREER = 20
@@ -125,7 +124,7 @@ def place_bots(game, name, everyone):
     print(f"  {name}: people's medians are {min(typical):.0f} to {max(typical):.0f} ms, middle {median(typical):.0f}")
     for skill in SKILLS:
         replays = (replay_by(game, make_bot(game, skill, seed), seed) for seed in range(CAREER))
-        matches = (attempts_of(timeline_of(replay, CATALOG).at(LONGEST_MATCH_MS).verdicts, 0) for replay in replays)
+        matches = (attempts_in(replay, CATALOG)[0] for replay in replays)
         own = median(abs(ms) for attempts in matches for ms in attempts if ms is not None)
         beaten = sum(own < theirs for theirs in typical) / len(typical)
         print(f"  {name}: {skill} has {own:.0f} ms, better than {beaten:.0%} of them")

@@ -116,6 +116,8 @@ def play(plan: Plan, tamper: Callable[[FromClient], FromClient] | None = None, *
         f"a client ended with {s.failure or s.ended}" for s in sessions if not s.ended or s.ended.result != result
     ]
     truth = rerun(replay, CATALOG)
+    if host.records[0].story.attempts != truth.story.attempts:
+        faults.append("the audit would see other attempts than the replay holds")
     counts = [camera.count(truth.timeline, truth.outcome.end_ms) for camera in cameras]
     placings = sorted(result.players, key=lambda placing: NAMES.index(placing.name))
     return Findings(

@@ -1,6 +1,6 @@
-"""Bytes to typed values and back: msgpack for the bytes, msgspec for the types."""
+"""Typed values to bytes and back. msgpack reads, since it checks the sizes that bytes claim. msgspec does the rest."""
 
-import threading
+from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
 import msgpack
@@ -10,23 +10,10 @@ from deadheat_protocol.errors import MalformedError
 
 T = TypeVar("T")
 
-_KEPT_AS_THEY_ARE = (bytes,)
 _ARRAY_STARTS = frozenset([*range(0x90, 0xA0), 0xDC, 0xDD])
 _MAP_STARTS = frozenset([*range(0x80, 0x90), 0xDE, 0xDF])
 
-
-class _PerThread(threading.local):
-    """Making a packer costs more than packing a message, and one cannot be shared between threads."""
-
-    def __init__(self) -> None:
-        self.packer = msgpack.Packer()
-
-
-_thread = _PerThread()
-
-
-def pack(value: object) -> bytes:
-    return _thread.packer.pack(msgspec.to_builtins(value, builtin_types=_KEPT_AS_THEY_ARE))
+pack: Callable[[object], bytes] = msgspec.msgpack.encode
 
 
 def unpack(data: bytes) -> Any:
@@ -60,7 +47,7 @@ def holds_more_than(data: bytes, most_values: int) -> bool:
 
 def unpack_run(data: bytes | bytearray, count: int) -> Any:
     """A list of `count` values that were packed one after another."""
-    return unpack(_thread.packer.pack_array_header(count) + data)
+    return unpack(msgpack.Packer().pack_array_header(count) + data)
 
 
 def convert(value: object, kind: type[T]) -> T:

@@ -16,7 +16,7 @@ from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.errors import DeadHeatError, MalformedError
 from deadheat_protocol.results import Result
 from deadheat_protocol.rules import Move, Setup
-from deadheat_protocol.story import Chronicle, LoggedMove, Story
+from deadheat_protocol.story import Attempts, Chronicle, LoggedMove, Story
 from deadheat_protocol.timeline import NEVER, Outcome, Stop, Timeline
 
 MAGIC = b"DEADHEAT"
@@ -92,6 +92,13 @@ def rerun(replay: Replay, catalog: Catalog) -> Rerun:
         if outcome := timeline.outcome():
             return Rerun(timeline, outcome, chronicle.story(outcome.end_ms, replay.moves))
     raise ReplayError("the replay file is damaged (its match never ends)")
+
+
+def attempts_in(replay: Replay, catalog: Catalog) -> tuple[Attempts, ...]:
+    """As in its story, and quicker to work out."""
+    chronicle = Chronicle(replay.setup.seats)
+    chronicle.add(timeline_of(replay, catalog).at(LONGEST_MATCH_MS).verdicts)
+    return chronicle.attempts()
 
 
 def recompute(replay: Replay, catalog: Catalog) -> Result:

@@ -12,6 +12,11 @@ from deadheat_protocol.rules import MoveName, SeatIndex, Stamp, Verdict
 
 CLOSEST_CALLS = 5
 
+Attempts = tuple[int | None, ...]
+"""A seat's attempts in order: the timing of each hit, and None for each miss."""
+
+_MISSED = -1
+
 
 class LoggedMove(Struct, frozen=True, array_like=True, gc=False):
     """A move as the server received it. It arrived `late_ms` after its stamp."""
@@ -85,25 +90,41 @@ class Story(Struct, frozen=True):
     series: tuple[tuple[tuple[int, int], ...], ...]
     forms: tuple[Form, ...]
     calls: tuple[Call, ...]
+    attempts: tuple[Attempts, ...] = ()
+    """By seat, unless the story is an older server's."""
 
 
 class _SeatNotes:
-    __slots__ = ("attempts", "hits", "scores", "timed_at", "times", "timings")
+    __slots__ = ("hits", "outcomes", "scores", "timed_at", "times", "timings", "tries")
 
     def __init__(self) -> None:
-        self.hits = self.attempts = 0
+        self.hits = self.tries = 0
         self.times, self.scores, self.timings = array("i"), array("i"), array("i")
         self.timed_at = array("i")
+        self.outcomes = array("i")
+        """For each timed hit its place in `timings`, and for each miss `_MISSED`."""
 
     def timing_at(self, stamp: int) -> int | None:
         return self.timings[self.timed_at.index(stamp)] if stamp in self.timed_at else None
 
+    def attempts(self) -> Attempts:
+        """Of several hits that answer one moment, such as a burst of tiles, only the first is a reaction to it."""
+        attempts: list[int | None] = []
+        answered = set()
+        for index in self.outcomes:
+            if index == _MISSED:
+                attempts.append(None)
+            elif (moment_ms := self.timed_at[index] - self.timings[index]) not in answered:
+                answered.add(moment_ms)
+                attempts.append(self.timings[index])
+        return tuple(attempts)
+
     def form(self) -> Form:
         count, total = len(self.timings), sum(self.timings)
         if not count:
-            return Form(self.hits, self.attempts, None, None)
+            return Form(self.hits, self.tries, None, None)
         scatter = count * sum(timing * timing for timing in self.timings) - total * total
-        return Form(self.hits, self.attempts, round(total / count), round(isqrt(scatter) / count))
+        return Form(self.hits, self.tries, round(total / count), round(isqrt(scatter) / count))
 
 
 class Chronicle:
@@ -122,15 +143,20 @@ class Chronicle:
                 notes.times.append(verdict.at_ms)
                 notes.scores.append(verdict.points + (notes.scores[-1] if notes.scores else 0))
             if verdict.hit is not None:
-                notes.attempts += 1
+                notes.tries += 1
                 notes.hits += verdict.hit
+                if not verdict.hit:
+                    notes.outcomes.append(_MISSED)
+                elif verdict.timing_ms is not None:
+                    notes.outcomes.append(len(notes.timings))
             if verdict.timing_ms is not None:
                 notes.timings.append(verdict.timing_ms)
                 notes.timed_at.append(verdict.at_ms)
-            # Both sides of a contest may have a verdict on it, and it is still one call.
-            if verdict.margin_ms is not None and all({*verdict.moves} != {*call[2]} for call in self._closest):
-                insort(self._closest, (verdict.margin_ms, verdict.at_ms, verdict.moves))
-                del self._closest[CLOSEST_CALLS:]
+            if verdict.margin_ms is not None:
+                self._note_call((verdict.margin_ms, verdict.at_ms, verdict.moves))
+
+    def attempts(self) -> tuple[Attempts, ...]:
+        return tuple(notes.attempts() for notes in self._seats)
 
     def story(self, length_ms: int, moves: Iterable[LoggedMove]) -> Story:
         """The story so far. Calls whose moves are not among `moves` are left out."""
@@ -151,4 +177,14 @@ class Chronicle:
                 for margin_ms, at_ms, names in self._closest
                 if names and all(name in inputs for name in names)
             ),
+            self.attempts(),
         )
+
+    def _note_call(self, call: tuple[int, int, tuple[MoveName, ...]]) -> None:
+        closest = self._closest
+        if len(closest) == CLOSEST_CALLS and call > closest[-1]:
+            return
+        # Both sides of a contest may have a verdict on it, and it is still one call.
+        if all({*call[2]} != {*known[2]} for known in closest):
+            insort(closest, call)
+            del closest[CLOSEST_CALLS:]

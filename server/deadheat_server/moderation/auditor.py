@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
-from time import time
+from time import monotonic, time
 
 from deadheat_protocol import codec
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.replay import read_replay
+from deadheat_protocol.replay import attempts_in, read_replay
+from deadheat_protocol.results import Result
+from deadheat_protocol.story import Attempts
 from deadheat_server.core.fair_play.audit import Finding, examine
 from deadheat_server.core.fair_play.cases import BY_AUDIT, CASES_STREAM, Acted, Flagged
 from deadheat_server.core.fair_play.holds import Holds
@@ -16,11 +18,12 @@ from deadheat_server.store import Store, StoreError
 
 log = logging.getLogger(__name__)
 
-POLL_S = 0.5
+POLL_S = 1
 _RETRY_S = 30
-_RECORDS_AT_ONCE = 20
+_RECORDS_AT_ONCE = 200
+_SAVE_S = 10
 _REST_S = 0.01
-"""After each match, so that working through a backlog leaves the interpreter mostly to the tick."""
+"""After each replay or batch, so that working through a backlog leaves the interpreter mostly to the tick."""
 _PROGRESS_STREAM = "fair-play/audited"
 
 
@@ -30,50 +33,62 @@ class Auditor:
     def __init__(self, store: Store, catalog: Catalog, *, holding: bool) -> None:
         """Unless `holding`, a verdict of `held` only opens a case."""
         self._store, self._catalog, self._holding = store, catalog, holding
+        self._next: int | None = None
+        """The number of the first record that it has yet to audit, once the store has said."""
+        self._saved, self._save_due_s = 0, monotonic()
 
     async def run(self, holds: Holds) -> None:
         """Audit new matches for ever, and keep the lobby told of holds, whoever makes them."""
         while True:
             try:
                 holds.hear(await self._store.rulings(holds.rulings_heard))
-                wait_s = 0 if await self.audit_some() else POLL_S
+                wait_s = _REST_S if await self.audit_some() == _RECORDS_AT_ONCE else POLL_S
             except StoreError:
-                wait_s = POLL_S
+                # The store may come back from a backup, with less done.
+                self._next, wait_s = None, POLL_S
             except Exception:
                 log.exception("the audit failed, and will try again")
                 wait_s = _RETRY_S
             await asyncio.sleep(wait_s)
 
-    async def audit_some(self) -> bool:
-        """Audit the next few matches, and say whether there were any."""
-        saved = await self._store.events(_PROGRESS_STREAM)
-        count = await self._store.record_count()
-        # A backup of a running server can hold progress that is ahead of its matches.
-        first = min(codec.unpack(saved[0].data), count) if saved else 0
-        records = await self._store.records(first, _RECORDS_AT_ONCE) if first < count else []
-        for number, record in enumerate(records, first):
-            findings = await self._examine(record)
+    async def audit_some(self) -> int:
+        """Audit the next few matches, and say how many there were."""
+        if self._next is None:
+            saved = await self._store.events(_PROGRESS_STREAM)
+            self._saved = codec.unpack(saved[0].data) if saved else 0
+            # A backup of a running server can hold progress that is ahead of its matches.
+            self._next = min(self._saved, await self._store.record_count())
+        records = await self._store.records(self._next, _RECORDS_AT_ONCE, replays=False)
+        at_stake = {number: record for number, record in enumerate(records, self._next) if _is_audited(record.result)}
+        for number, findings in (await self._examine(at_stake)).items():
             for finding in findings:
                 await keep_finding(self._store, number, finding)
             for player_id in sorted({finding.player for finding in findings if finding.weight}):
-                await self._judge(player_id, record.result.game, number)
-        progress = [JournalEvent("next", codec.pack(first + len(records)))]
-        if progress != saved and (records or saved):
-            await self._store.replace_stream(_PROGRESS_STREAM, progress)
-        return bool(records)
+                await self._judge(player_id, at_stake[number].result.game, number)
+        self._next += len(records)
+        if self._next != self._saved and monotonic() >= self._save_due_s:
+            await self._store.replace_stream(_PROGRESS_STREAM, [JournalEvent("next", codec.pack(self._next))])
+            self._saved, self._save_due_s = self._next, monotonic() + _SAVE_S
+        return len(records)
 
-    async def _examine(self, record: Record) -> list[Finding]:
-        result = record.result
-        at_stake = result.rated or result.daily or result.tournament
-        if not at_stake or not record.replay or all(player.bot for player in result.players):
-            return []
-        try:
-            findings = await asyncio.to_thread(lambda: examine(read_replay(record.replay), self._catalog))
-        except Exception:
-            log.exception("match %s could not be audited, and is passed over", result.match)
-            return []
+    async def _examine(self, records: dict[int, Record]) -> dict[int, list[Finding]]:
+        matches = {
+            number: (record.result, attempts)
+            for number, record in records.items()
+            if (attempts := record.story.attempts or await self._attempts_in_replay(record.result.match))
+        }
+        return await asyncio.to_thread(lambda: {n: examine(*match) for n, match in matches.items()}) if matches else {}
+
+    async def _attempts_in_replay(self, match_id: str) -> tuple[Attempts, ...]:
+        """Release 1.0 left them out of its stories."""
+        if (data := await self._store.replay(match_id)) is None:
+            return ()
         await asyncio.sleep(_REST_S)
-        return findings
+        try:
+            return await asyncio.to_thread(lambda: attempts_in(read_replay(data), self._catalog))
+        except Exception:
+            log.exception("match %s could not be audited, and is passed over", match_id)
+            return ()
 
     async def _judge(self, player_id: str, game: str, record: int) -> None:
         store, at_s = self._store, int(time())
@@ -89,3 +104,7 @@ class Auditor:
                 log.warning("the audit has held player %s; %s", player_id, reason)
             acted = Acted(player_id, at_s, "hold", BY_AUDIT, f"held {player_id}; {reason}")
             await store.append(CASES_STREAM, f"hold/{player_id}/{since}", codec.pack(acted))
+
+
+def _is_audited(result: Result) -> bool:
+    return bool(result.rated or result.daily or result.tournament) and not all(each.bot for each in result.players)

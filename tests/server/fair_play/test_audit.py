@@ -8,6 +8,7 @@ import pytest
 from bench.shortcuts import Guesser, Hedger, Masher, Spammer
 from deadheat_client.bots import make_bot
 from deadheat_protocol.catalog import CATALOG
+from deadheat_protocol.replay import attempts_in
 from deadheat_server.core.fair_play.audit import Evidence, Finding, audit, examine
 from deadheat_server.core.fair_play.signs import signs_of, strongest
 from tests.rigs.pressers import RIVAL, SUSPECT, GroovePresser, normal, replay_by, replays_by
@@ -93,7 +94,8 @@ def test_player_whose_guesses_come_off_half_the_time_is_not_held(game):
 def test_hard_bots_blind_pressers_mashers_and_spammers_leave_no_weight_against_them(game, kind):
     replays = [replay_by(game, kind(game, seed=seed), seed) for seed in range(2)]
     assert all(replay.moves for replay in replays)
-    assert not any(finding.weight for replay in replays for finding in examine(replay, CATALOG))
+    findings = [finding for replay in replays for finding in examine(replay.result, attempts_in(replay, CATALOG))]
+    assert not any(finding.weight for finding in findings)
 
 
 def test_best_guesser_at_breakpoint_is_clear():

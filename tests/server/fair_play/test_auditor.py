@@ -131,8 +131,8 @@ async def test_daily_tries_and_tournaments_are_audited_and_friendly_matches_are_
     assert await store.is_held(SUSPECT.id) == held
 
 
-async def test_damaged_replay_is_logged_and_does_not_stop_the_audit(store, caplog):
-    damaged, *rest = scripted(3)
+async def test_released_servers_matches_are_audited_from_their_replays_past_a_damaged_one(store, caplog):
+    damaged, *rest = (replace(record, story=replace(record.story, attempts=())) for record in scripted(3))
     await store.record_results([replace(damaged, replay=b"DEADHEAT\0\1junk"), *rest])
     await audit_all(store)
     assert await store.is_held(SUSPECT.id)

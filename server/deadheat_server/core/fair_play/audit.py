@@ -1,16 +1,17 @@
 """The audit: from replays to findings, and from a player's findings to `clear`, `review` or `held`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import Literal, get_args
 
 from msgspec import Struct
 
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.replay import LONGEST_MATCH_MS, Replay, timeline_of
-from deadheat_protocol.results import Player
-from deadheat_server.core.fair_play.signs import attempts_of, log_ways, signs_of, strongest
+from deadheat_protocol.replay import Replay, attempts_in
+from deadheat_protocol.results import Player, Result
+from deadheat_protocol.story import Attempts
+from deadheat_server.core.fair_play.signs import log_ways, signs_of, strongest
 
 Judgement = Literal["clear", "review", "held"]
 
@@ -36,17 +37,13 @@ class Finding(Struct, frozen=True):
     reason: str
 
 
-def examine(replay: Replay, catalog: Catalog) -> list[Finding]:
+def examine(result: Result, attempts_by_seat: Sequence[Attempts]) -> list[Finding]:
     """For each person in a match, the strongest conclusive sign and the strongest remarkable one, if any."""
-    result = replay.result
-    people = [(seat, player) for seat, player in enumerate(result.players) if not player.bot]
-    if not people:
-        return []
-    verdicts = timeline_of(replay, catalog).at(LONGEST_MATCH_MS).verdicts
-    signs = signs_of(result.game, replay.setup.seats)
+    signs = signs_of(result.game, len(result.players))
     findings = []
-    for seat, player in people:
-        attempts = attempts_of(verdicts, seat)
+    for player, attempts in zip(result.players, attempts_by_seat, strict=True):
+        if player.bot:
+            continue
         for conclusive, group in ((True, signs.conclusive), (False, signs.remarkable)):
             if seen := strongest(sign.observe(attempts) for sign in group):
                 weight = round(seen.weight, 3)
@@ -123,7 +120,9 @@ class Audit:
         self._evidence: defaultdict[tuple[str, str], Evidence] = defaultdict(Evidence)
 
     def add(self, replay: Replay) -> None:
-        for finding in examine(replay, self._catalog):
+        if all(player.bot for player in replay.result.players):
+            return
+        for finding in examine(replay.result, attempts_in(replay, self._catalog)):
             self._evidence[finding.player, finding.game].add(finding)
         for player in replay.result.players:
             if not player.bot:

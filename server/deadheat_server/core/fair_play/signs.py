@@ -5,17 +5,16 @@ A weight is a natural logarithm of odds against a person at that limit, divided 
 docs/fairness.md has the measurements.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from math import ceil, lgamma, log, sqrt
+from operator import mul
 from typing import Protocol
 
 from msgspec import Struct
 
-from deadheat_protocol.rules import Verdict
-
-Attempts = Sequence[int | None]
-"""A seat's attempts in order: the timing of each hit, and None for each miss."""
+from deadheat_protocol.story import Attempts
 
 FEWEST_ATTEMPTS = 4
 _LOG_ODDS = 15
@@ -51,13 +50,16 @@ class Steady(Struct, frozen=True):
     timings equal, and only their neighbours show the true spread."""
 
     def observe(self, attempts: Attempts) -> Observation | None:
-        timings = sorted(timing for timing in attempts if timing is not None)
-        total = len(attempts)
-        near = sum(abs(timing - timings[len(timings) // 2]) <= self.near_ms for timing in timings)
+        timings, total = _sorted_hits(attempts), len(attempts)
+        middle_ms = timings[len(timings) // 2] if timings else 0
+        near = bisect_left(timings, middle_ms + self.near_ms + 1) - bisect_left(timings, middle_ms - self.near_ms)
         counts = range(len(timings), max(self.fewest, ceil(self.share * total), near) - 1, -(1 + total // 100))
         if not counts:
             return None
-        sums = [0, *accumulate(timings)], [0, *accumulate(timing * timing for timing in timings)]
+        sums = [0, *accumulate(timings)], [0, *accumulate(map(mul, timings, timings))]
+        # No larger group is closer than the closest of the smallest size, so this settles nearly all play.
+        if _closest_group(*sums, counts[-1])[0] >= 2 * self.limit_ms:
+            return None
         groups = [(count, *_closest_group(*sums, count)) for count in counts]
 
         def log_odds(group: tuple[int, float, float]) -> float:
@@ -81,13 +83,16 @@ class Quick(Struct, frozen=True):
     ms_a_percent: float
 
     def observe(self, attempts: Attempts) -> Observation | None:
+        timings = _sorted_hits(attempts)
         seen = (
             _more_than(
                 limit_ms / self.ms_a_percent / 100,
-                [timing is not None and timing < limit_ms for timing in attempts],
+                count,
+                len(attempts),
                 f"attempts hit within {limit_ms} ms of the light",
             )
             for limit_ms in self.limits_ms
+            if (count := bisect_left(timings, limit_ms))
         )
         return strongest(seen)
 
@@ -101,7 +106,8 @@ class Tireless(Struct, frozen=True):
     def observe(self, attempts: Attempts) -> Observation | None:
         hits = [timing is not None for timing in attempts]
         later = [hit for hit, so_far in zip(hits, accumulate(hits), strict=True) if so_far - hit >= self.after_hits]
-        return _more_than(self.share, later, f"attempts hit at the speed that follows {self.after_hits} hits")
+        what = f"attempts hit at the speed that follows {self.after_hits} hits"
+        return _more_than(self.share, sum(later), len(later), what)
 
 
 class Signs(Struct, frozen=True):
@@ -137,21 +143,6 @@ def signs_of(game: str, seats: int) -> Signs:
     return (_SOLO if seats == 1 else _VERSUS).get(game, Signs((_RHYTHM,)))
 
 
-def attempts_of(verdicts: Iterable[Verdict], seat: int) -> Attempts:
-    """Of several hits that answer one moment, such as a burst of tiles, only the first is a reaction to it."""
-    attempts: list[int | None] = []
-    answered = set()
-    for verdict in verdicts:
-        if verdict.seat != seat or verdict.hit is None:
-            continue
-        if not verdict.hit:
-            attempts.append(None)
-        elif verdict.timing_ms is not None and (moment_ms := verdict.at_ms - verdict.timing_ms) not in answered:
-            answered.add(moment_ms)
-            attempts.append(verdict.timing_ms)
-    return attempts
-
-
 def strongest(observations: Iterable[Observation | None]) -> Observation | None:
     return max(filter(None, observations), key=lambda seen: seen.weight, default=None)
 
@@ -161,9 +152,12 @@ def log_ways(total: int, chosen: int) -> float:
     return lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)
 
 
-def _more_than(limit: float, outcomes: Sequence[bool], what: str) -> Observation | None:
+def _sorted_hits(attempts: Attempts) -> list[int]:
+    return sorted([timing for timing in attempts if timing is not None])
+
+
+def _more_than(limit: float, count: int, total: int, what: str) -> Observation | None:
     """The case against a player of whose attempts more than the share `limit` turned out so."""
-    count, total = sum(outcomes), len(outcomes)
     if total < FEWEST_ATTEMPTS or count <= limit * total:
         return None
     sides = ((count, limit), (total - count, 1 - limit))
