@@ -4,6 +4,17 @@ import argparse
 import sys
 
 from sim import cluster_trial, trial
+from sim.release_faults import FAULTS, put_back
+
+
+def _violations(arguments: argparse.Namespace, seed: int) -> list[str]:
+    try:
+        with put_back(arguments.put_back):
+            if arguments.cluster:
+                return cluster_trial.violations(cluster_trial.some_evening(seed))
+            return trial.violations(trial.some_plan(seed, arguments.seconds))
+    except Exception as error:
+        return [repr(error)]
 
 
 def main() -> int:
@@ -13,21 +24,16 @@ def main() -> int:
     kind = parser.add_mutually_exclusive_group()
     kind.add_argument("--seconds", type=int, default=0, help="cap the length of each match")
     kind.add_argument("--cluster", action="store_true", help="play evenings on two lobbies and three nodes that fail")
+    parser.add_argument("--put-back", choices=FAULTS, help="with --cluster: play with this fault of Dead Heat 1.0")
     arguments = parser.parse_args()
+    flags = "--cluster" if arguments.cluster else f"--seconds {arguments.seconds}"
+    flags += f" --put-back {arguments.put_back}" if arguments.put_back else ""
     failures = 0
     for seed in range(arguments.seed, arguments.seed + arguments.trials):
-        try:
-            if arguments.cluster:
-                broken = cluster_trial.violations(cluster_trial.some_evening(seed))
-            else:
-                broken = trial.violations(trial.some_plan(seed, arguments.seconds))
-        except Exception as error:
-            broken = [repr(error)]
-        if broken:
+        if broken := _violations(arguments, seed):
             failures += 1
             print("; ".join(broken))
-            flag = "--cluster" if arguments.cluster else f"--seconds {arguments.seconds}"
-            print(f"  repeat it with: python -m sim --trials 1 --seed {seed} {flag}", flush=True)
+            print(f"  repeat it with: python -m sim --trials 1 --seed {seed} {flags}", flush=True)
     print(f"{arguments.trials - failures} of {arguments.trials} trials kept the promise")
     return 1 if failures else 0
 

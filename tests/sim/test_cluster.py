@@ -4,13 +4,10 @@ import pytest
 
 from deadheat_client.net.link import LINKS
 from deadheat_protocol import messages
-from deadheat_server.cluster.lease import Lease
-from deadheat_server.cluster.roster import KnownNode, Roster
-from deadheat_server.core.journal import Journal
-from deadheat_server.core.node.node import Node
 from sim.cluster import Cluster
 from sim.cluster_trial import Evening, Mishap, some_evening, violations
 from sim.computer import Hardware, make_identity
+from sim.release_faults import FAULTS, put_back
 from sim.world import World
 from tests.rigs.town import Person
 
@@ -22,56 +19,26 @@ def test_whatever_fails_no_result_is_lost_or_belied_and_all_is_idle_at_the_end(s
     assert violations(some_evening(seed)) == []
 
 
-def silence_is_taken_for_a_lost_match(patch):
-    patch.setattr(Journal, "settle", lambda journal, _, then: journal.answers.append(lambda ms: then(None, ms)))
-    patch.setattr(Node, "_abort", lambda *_: [])
-
-
-def every_lobby_leads(patch):
-    patch.setattr(Lease, "is_held", lambda *_: True)
-    patch.setattr(Lease, "hear", lambda lease, *_: setattr(lease, "leading", True))
-
-
-def rules_versions_are_not_heeded(patch):
-    open_nodes = Roster.open_nodes
-    patch.setattr(Roster, "open_nodes", lambda roster, now_ms, *_: open_nodes(roster, now_ms))
-
-
-def no_node_rests(patch):
-    patch.setattr(KnownNode, "resting", False)
-
-
-def fault_in_the_tick_loses_its_effects(patch):
-    def tick(node, now_ms):
-        effects = []
-        for step in (node._take_instructions, node._attend_due):
-            step(effects, now_ms)
-        node.publish(now_ms)
-        return effects
-
-    patch.setattr(Node, "tick", tick)
-
-
 def on_every_node(kind, at_ms, for_ms):
     return tuple(Mishap(kind, FIRST_NODE + node, at_ms, for_ms) for node in range(3))
 
 
-@pytest.mark.parametrize(
-    ("put_back", "evening", "finding"),
-    [
-        (silence_is_taken_for_a_lost_match, Evening(1, on_every_node("reports fail", 2000, 7000), None, 8), "rated"),
-        (every_lobby_leads, Evening(1, (Mishap("kill", LEADER, 1000, 15_000),)), "without the lease"),
-        (rules_versions_are_not_heeded, Evening(1, flaw="lacks the rules"), "rules that it lacks"),
-        (no_node_rests, Evening(1, flaw="unreachable"), "not rested"),
-        (fault_in_the_tick_loses_its_effects, Evening(1, on_every_node("reports fail", 6000, 4000)), "never"),
-    ],
-    ids=lambda value: getattr(value, "__name__", ""),
-)
-def test_simulator_finds_each_fault_of_the_release_when_it_is_put_back(put_back, evening, finding, monkeypatch):
+FOUND_BY = {
+    "silence-means-lost": (Evening(1, on_every_node("reports fail", 2000, 7000), None, 8), "rated"),
+    "every-lobby-leads": (Evening(1, (Mishap("kill", LEADER, 1000, 15_000),)), "without the lease"),
+    "versions-unheeded": (Evening(1, flaw="lacks the rules"), "rules that it lacks"),
+    "no-node-rests": (Evening(1, flaw="unreachable"), "not rested"),
+    "unguarded-tick": (Evening(1, on_every_node("reports fail", 6000, 4000)), "never"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_simulator_finds_each_fault_of_the_release_when_it_is_put_back(fault, monkeypatch):
+    evening, finding = FOUND_BY[fault]
     monkeypatch.setattr("sim.cluster_trial.RECOVERY_MS", 60_000)
     assert violations(evening) == []
-    put_back(monkeypatch)
-    assert finding in "; ".join(violations(evening))
+    with put_back(fault):
+        assert finding in "; ".join(violations(evening))
 
 
 class Two:
