@@ -1,4 +1,7 @@
-"""Whether results outlast SIGKILL anywhere: lobbies, nodes and Redis die in turn during duels and tournaments."""
+"""Whether results outlast SIGKILL anywhere: lobbies, nodes and Redis die in turn during duels and tournaments.
+
+Processes must live long enough to finish matches, so the kills are shared among deployments that run side by side.
+"""
 
 import argparse
 import asyncio
@@ -6,7 +9,9 @@ import io
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -18,6 +23,7 @@ from deadheat_client.session import Session
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.tournaments import Plan
 from deadheat_server import Settings
+from deadheat_server.store.outbox import RATINGS_WAIT_S
 from tests.rigs.cable import Cable
 from tests.rigs.kills import GAME, check_store, is_waiting, play_bot, playing_bots, until
 from tests.rigs.processes import ServerProcess
@@ -28,7 +34,10 @@ ROLES = {"lobby1": "lobby", "lobby2": "lobby", "node1": "match", "node2": "match
 DUELLISTS = 16
 PLAN = Plan("knockout", (GAME,), players=4, pause_s=1)
 MEAN_GAP_S = 1.5
+LONGEST_DOWN_S = 1.5
 AIMED_SHARE = 0.25
+DOUBLE_SHARE = 0.5
+"""Of the kills of Redis: those after which it stays down until a node with a waiting result is killed too."""
 AIMING_S = 4
 ANNOUNCEMENT_S = 20
 LAST_TOURNAMENT_S = 300
@@ -102,17 +111,26 @@ class Deployment:
 
 async def kill_at_random(deployment, kills, random, counts):
     restarts = {}
-    for _ in range(kills):
+    while kills:
         await asyncio.sleep(random.expovariate(1 / MEAN_GAP_S))
         await until(lambda: all(task.done() for task in restarts.values()) or len(deployment.servers) > 2)
-        up = [name for name in ("redis", *ROLES) if name not in restarts or restarts[name].done()]
-        name = (random.random() < AIMED_SHARE and await node_writing_a_result(deployment, up)) or random.choice(up)
-        if name in restarts:
-            restarts[name].result()
-        deployment.kill(name)
-        counts[f"kills of {'a node' if 'node' in name else 'a lobby' if 'lobby' in name else 'Redis'}"] += 1
-        counts["kills that left results in an outbox"] += bool(deployment.waiting(name))
-        restarts[name] = asyncio.create_task(restart(deployment, name, random.uniform(0, 1.5)))
+        for name in [name for name, task in restarts.items() if task.done()]:
+            restarts.pop(name).result()
+        up = [name for name in ("redis", *ROLES) if name not in restarts]
+        first = (random.random() < AIMED_SHARE and await node_writing_a_result(deployment, up)) or random.choice(up)
+        deployment.kill(first)
+        killed = [first]
+        double = first == "redis" and kills > 1 and random.random() < DOUBLE_SHARE
+        if double and (node := await node_writing_a_result(deployment, up)):
+            # Before its players are shown the result, or after.
+            await asyncio.sleep(random.uniform(0, 2 * RATINGS_WAIT_S))
+            deployment.kill(node)
+            killed.append(node)
+        for name in killed:
+            counts[f"kills of {'a node' if 'node' in name else 'a lobby' if 'lobby' in name else 'Redis'}"] += 1
+            counts["kills that left results in an outbox"] += bool(deployment.waiting(name))
+            restarts[name] = asyncio.create_task(restart(deployment, name, random.uniform(0, LONGEST_DOWN_S)))
+        kills -= len(killed)
     await asyncio.gather(*restarts.values())
 
 
@@ -129,9 +147,12 @@ async def node_writing_a_result(deployment, names):
 async def restart(deployment, name, after_s):
     await asyncio.sleep(after_s)
     for _ in range(30):
-        # A server that starts while Redis is down says so and exits, and a service manager starts it again.
-        with suppress(AssertionError):
+        try:
             return await asyncio.to_thread(deployment.start, name)
+        except AssertionError as error:
+            # A server that starts while Redis is down says so and exits, and a service manager starts it again.
+            if "Traceback" in str(error) or "Redis" not in str(error):
+                raise
     raise RuntimeError(f"{name} does not start")
 
 
@@ -155,6 +176,8 @@ async def evening(folder, kills, seed):
         finally:
             for name in [*deployment.servers]:
                 deployment.kill(name)
+    assert not [*folder.glob("*/outbox/*/*.aside")], "a result was set aside"
+    assert any(result.rated for result in deployment.shown), "no duel was finished"
     check_tournaments(deployment.tournaments, results)
     shown, rated = deployment.shown, {result.match for result in results if result.rated}
     waited = {result.match for result in shown if is_waiting(result)}
@@ -177,22 +200,31 @@ def check_tournaments(tournaments, results):
         assert set(tournament.matches) <= stored, f"{tournament.tournament} counts a match that is not stored"
 
 
-def main():
-    parser = argparse.ArgumentParser(prog="python -m bench.cluster_kills", description=__doc__)
-    parser.add_argument("--kills", type=int, default=30, help="one takes about 2.5 s")
-    parser.add_argument("--seed", type=int, default=1)
-    arguments = parser.parse_args()
+def run_evening(kills, seed):
     # The rig prints each server's log and the organiser its progress, which only a failure needs.
     logs = io.StringIO()
     try:
         with tempfile.TemporaryDirectory() as folder, redirect_stdout(logs), redirect_stderr(logs):
-            counts = asyncio.run(evening(Path(folder), arguments.kills, arguments.seed))
+            return asyncio.run(evening(Path(folder), kills, seed))
     except BaseException:
-        print(logs.getvalue()[-20_000:], f"FAILED with --seed {arguments.seed}", file=sys.stderr)
+        print(logs.getvalue()[-20_000:], f"FAILED with --kills {kills} --deployments 1 --seed {seed}", file=sys.stderr)
         raise
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m bench.cluster_kills", description=__doc__)
+    parser.add_argument("--kills", type=int, default=1000, help="in all; one takes a deployment about 2.5 s")
+    parser.add_argument("--deployments", type=int, default=4)
+    parser.add_argument("--seed", type=int, default=1, help="the first deployment's")
+    arguments = parser.parse_args()
+    shares = [len(range(first, arguments.kills, arguments.deployments)) for first in range(arguments.deployments)]
+    totals = Counter()
+    with ProcessPoolExecutor(arguments.deployments) as pool:
+        for counts in pool.map(run_evening, shares, count(arguments.seed)):
+            totals.update(counts)
     print("no result lost, changed or doubled, and every rating and table follows from the stored results")
-    for what, count in counts.items():
-        print(f"{count:8}  {what}")
+    for what, total in totals.items():
+        print(f"{total:8}  {what}")
 
 
 if __name__ == "__main__":
