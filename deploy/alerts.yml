@@ -28,7 +28,7 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} is taking no matches ({{ $labels.kind }}). Its log has the cause and the remedy."
+          summary: "{{ $labels.instance }} cannot both start a match and record it ({{ $labels.kind }}). Its log has the cause and the remedy."
 
       - alert: DeadHeatNodeUnreachable
         expr: deadheat_node_unreachable == 1

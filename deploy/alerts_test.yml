@@ -51,7 +51,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, instance: a, kind: store}
             exp_annotations:
-              summary: "a is taking no matches (store). Its log has the cause and the remedy."
+              summary: "a cannot both start a match and record it (store). Its log has the cause and the remedy."
 
   - interval: 1m
     input_series:

@@ -218,7 +218,8 @@ class Server:
         if not (failures := self._health.failures()):
             return _OK
         code = "standby" if [failure.kind for failure in failures] == ["standby"] else "unavailable"
-        return problem(503, code, " ".join(["The server is taking no matches.", *(each.summary for each in failures)]))
+        reasons = " ".join(failure.summary for failure in failures)
+        return problem(503, code, f"The server cannot both start a match and record it. {reasons}")
 
 
 def _check_role(settings: Settings) -> None:

@@ -142,6 +142,21 @@ async def test_on_a_full_disk_players_are_freed_and_told_no_match_starts_and_the
         assert await asyncio.to_thread(server.wait) == 0
 
 
+async def test_on_a_full_disk_a_second_signal_ends_the_server_in_mid_match(tmp_path):
+    async with AsyncExitStack() as stack:
+        disk = stack.enter_context(SmallDisk(tmp_path / "disk"))
+        server = await start(stack, "--data-dir", disk.folder)
+        match = (await start_duel(stack, server))[0].session.match
+        disk.fill()
+        server.signal(signal.SIGTERM)
+        await logs(server, "signal again")
+        server.signal(signal.SIGTERM)
+        assert await asyncio.to_thread(server.wait) == 0
+        await eventually(lambda: match.over)
+        assert "could not save" in match.failure
+        assert f"which are lost: {match.id}" in server.stderr
+
+
 async def test_second_lobby_stands_by_and_one_that_wakes_from_a_pause_gives_way(tmp_path):
     async with on_redis(tmp_path) as cluster:
         first, second = await cluster.start("all"), await cluster.start("all")

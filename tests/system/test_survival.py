@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, ExitStack
 
 import pytest
 
-from tests.rigs.cluster import start, start_duel
+from tests.rigs.cluster import on_redis, start, start_duel
 from tests.rigs.redis import RedisServer
 from tests.rigs.sockets import eventually, get
 
@@ -55,6 +55,17 @@ async def test_when_a_node_dies_its_players_are_told_and_are_back_in_the_lobby(t
         assert "does not count" in match.failure
         assert lobby.get("/api/live") == {"matches": []}
         assert lobby.get("/api/rankings?game=groove")["total"] == 0
+
+
+async def test_players_of_a_dead_node_are_offered_their_match_on_another_without_queueing(tmp_path):
+    async with on_redis(tmp_path) as cluster:
+        node, lobby = await asyncio.gather(cluster.start("match"), cluster.start("lobby"))
+        session = (await start_duel(cluster.stack, lobby, "groove"))[0].session
+        lost, other = session.match, await cluster.start("match")
+        node.kill()
+        await eventually(lambda: session.match not in (None, lost) and session.match.begin)
+        assert (session.status.seat.node, session.match.begin.players) == (other.url, lost.begin.players)
+        assert (lobby.metric("lost_matches_total"), lobby.metric("queue_wait_seconds_count")) == (1, 2)
 
 
 async def test_at_the_limit_of_open_files_newcomers_are_refused_and_the_match_is_recorded():
