@@ -13,6 +13,7 @@ from time import perf_counter, time
 from deadheat_protocol import CATALOG
 from deadheat_server.store.ratings.standings import DAY_S
 from deadheat_server.web import Site
+from deadheat_server.web.request import Request
 from tests.rigs.records import GAME, player, record
 from tests.rigs.stores import opened, store_settings
 
@@ -43,7 +44,7 @@ async def fill(store, players, random):
 
 async def timed(site, target):
     start = perf_counter()
-    page = await site.respond(target, "localhost", "127.0.0.1")
+    page = await site.answer(Request(target, {"host": "localhost"}, "127.0.0.1"))
     took_ms = 1000 * (perf_counter() - start)
     assert page.status == 200, page.body
     return took_ms, json.loads(page.body)

@@ -20,7 +20,7 @@ from msgspec.structs import replace
 
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import printable
-from deadheat_server.config.loading import ConfigError, flag_of, kind_of, load_settings, nearest
+from deadheat_server.config.loading import ConfigError, Parser, flag_of, kind_of, load_settings, nearest
 from deadheat_server.config.settings import Settings
 from deadheat_server.gateway import PortTakenError
 from deadheat_server.server import Server
@@ -56,11 +56,6 @@ def main(argv: list[str] | None = None) -> int:
     return 0
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise ConfigError(f"{message}; see deadheat-server --help")
-
-
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> NoReturn:
         from importlib.metadata import version  # noqa: PLC0415
@@ -70,7 +65,7 @@ class _Version(argparse.Action):
 
 
 def _arguments(argv: list[str]) -> argparse.Namespace:
-    parser = _Parser(
+    parser = Parser(
         prog="deadheat-server",
         usage="%(prog)s [OPTIONS]\n       %(prog)s admin ACTION ...",
         description="Run a Dead Heat server. Ctrl-C lets running matches finish, and a second Ctrl-C aborts them.",

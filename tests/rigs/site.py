@@ -15,6 +15,7 @@ from deadheat_protocol.story import LoggedMove
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.records import Record
 from deadheat_server.web import Site
+from deadheat_server.web.request import Request
 from tests.rigs.bouts import play
 from tests.rigs.records import GAME, player, record
 
@@ -94,7 +95,7 @@ class Visitor:
         self._site = Site(store, self.present, CATALOG, Settings(**settings))
 
     async def get(self, target, address="127.0.0.1"):
-        return await self._site.respond(target, "example.test:7457", address)
+        return await self._site.answer(Request(target, {"host": "example.test:7457"}, address))
 
     async def json(self, target):
         page = await self.get(target)

@@ -2,11 +2,10 @@
 
 import argparse
 import asyncio
-from typing import NoReturn
 
 from deadheat_server.admin import backups, fair_play, moderation, set_aside
 from deadheat_server.admin.stores import opened_store
-from deadheat_server.config.loading import ConfigError, load_settings
+from deadheat_server.config.loading import Parser, load_settings
 from deadheat_server.config.settings import Settings
 
 _ONLY_READING = {"players", "bans", "export"}
@@ -48,18 +47,13 @@ async def _run(arguments: argparse.Namespace, settings: Settings) -> None:
                 await set_aside.retry(store, settings)
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise ConfigError(f"{message}; see {self.prog} --help")
-
-
 def _parser() -> argparse.ArgumentParser:
     # With no defaults, these can come before the action or after it.
-    place = _Parser(add_help=False, argument_default=argparse.SUPPRESS)
+    place = Parser(add_help=False, argument_default=argparse.SUPPRESS)
     place.add_argument("--store", help="a redis:// or rediss:// URL, or a SQLite file (default: in the data folder)")
     place.add_argument("--data-dir", metavar="DIR", help="the server's data folder")
     place.add_argument("--config", metavar="FILE.toml", help="the server's configuration file")
-    parser = _Parser(
+    parser = Parser(
         prog="deadheat-server admin",
         description="Moderate a server and back it up. A running server obeys within a few seconds.",
         epilog="The store is found as the server finds it: from flags, then DEADHEAT_STORE and so on, then the file.",

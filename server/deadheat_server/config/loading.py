@@ -1,5 +1,6 @@
 """Settings from flags, the environment and a TOML file. Flags win over the environment, which wins over the file."""
 
+import argparse
 import difflib
 import ipaddress
 import json
@@ -9,7 +10,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
 import msgspec
@@ -39,6 +40,13 @@ log = logging.getLogger(__name__)
 
 class ConfigError(DeadHeatError):
     """A setting that cannot be used. The message says where it was given."""
+
+
+class Parser(argparse.ArgumentParser):
+    """A wrong call gets one line, as a wrong setting does."""
+
+    def error(self, message: str) -> NoReturn:
+        raise ConfigError(f"{message}; see {self.prog} --help")
 
 
 def load_settings(

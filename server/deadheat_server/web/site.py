@@ -53,10 +53,6 @@ class Site:
             return (await self.render("refusal", request, refusal.status, error=refusal)).with_headers(*refusal.headers)
         return problem(refusal.status, refusal.code, str(refusal)).with_headers(*refusal.headers)
 
-    async def respond(self, target: str, host: str, address: str) -> Page:
-        """Answer a plain GET."""
-        return await self.answer(Request(target, {"host": host}, address))
-
     async def render(self, template: str, request: Request, status: int = 200, /, **values: object) -> Page:
         """Fill in `templates/TEMPLATE.html`."""
         renderer, server = await self._loaded_renderer(), self.directory.info()

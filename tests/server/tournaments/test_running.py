@@ -148,7 +148,7 @@ def test_wrong_requests_are_refused_with_their_cause():
     ann.ask(Organise("cancel"))
     for order in [("start",), ("remove", "nobody"), ("add_bots", "expert"), ("add_bots", "easy", 256)]:
         hall.organise(*order)
-    assert hall.organiser.notices() == ["too_few", "no_such_member", "no_such_skill", "tournament_full"]
+    assert hall.organiser.notices() == ["too_few", "no_such_member", "unknown_skill", "tournament_full"]
     assert (ann.notices(), hall.view.state) == (["not_organiser"], "open")
     for plan, code in [({"title": "a\x1b"}, "bad_title"), ({"games": ("chess",)}, "unknown_game")]:
         assert hall.create(**plan).organiser.notices() == [code]

@@ -91,11 +91,6 @@ class Placements:
         self._swept_ms = 0
         self._seeds = 0
 
-    def open_node(self, now_ms: int) -> str | None:
-        """The node that would have the next match."""
-        node = self.roster.choose(now_ms)
-        return node.id if node else None
-
     def capacity(self, now_ms: int, game: str | None = None) -> int:
         """How many more matches could start now."""
         return sum(node.room_for for node in self.roster.open_nodes(now_ms, game))

@@ -20,7 +20,11 @@ class RoomBot(Guest):
         self.skill = skill
 
 
-def name_bot(skill: str, taken: set[str]) -> str:
+def check_skill(skill: str) -> None:
     if skill not in SKILLS:
         raise RefusedError("unknown_skill", f"A bot's skill is one of {', '.join(SKILLS)}.")
+
+
+def name_bot(skill: str, taken: set[str]) -> str:
+    check_skill(skill)
     return next(name for number in count(1) if (name := f"{skill.title()} Bot {number}") not in taken)

@@ -9,6 +9,7 @@ from deadheat_protocol.tournaments import MAX_ENTRANTS, Organise
 from deadheat_server.core.effects import RefusedError
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.lobby import Lobby
+from deadheat_server.core.lobby.room_bots import check_skill, name_bot
 from deadheat_server.core.services import Services
 from deadheat_server.core.tournaments import events
 from deadheat_server.core.tournaments.runner import Runner
@@ -109,8 +110,7 @@ class Requests:
 
     def _add_bots(self, runner: Runner, skill: str, count: int, now_ms: int) -> None:
         record = runner.record
-        if skill not in SKILLS:
-            raise RefusedError("no_such_skill", f"A bot's skill is one of {', '.join(SKILLS)}.")
+        check_skill(skill)
         if lacking := next((game for game in record.plan.games if game not in BOTS), None):
             raise RefusedError("unknown_game", f"This server has no bot for the game {lacking}.")
         _check_room_for(runner, count)
@@ -118,11 +118,11 @@ class Requests:
         if self._services.settings.public_url and len(bots) + count > MOST_PUBLIC_BOTS:
             raise RefusedError("too_many_bots", f"This server plays at most {MOST_PUBLIC_BOTS} bots in a tournament.")
         taken = {entrant.player.name for entrant in bots}
-        names = [name for n in range(1, len(bots) + count + 1) if (name := f"{skill.title()} Bot {n}") not in taken]
         rating = START_RATING + _BOT_RATING_STEP * (SKILLS.index(skill) - len(SKILLS) // 2)
-        for name in names[:count]:
+        for _ in range(count):
             # Enough of them may start a knockout, which then takes no more.
             if record.takes_entries:
+                taken.add(name := name_bot(skill, taken))
                 bot = Player(b32encode(self._services.random_bytes(10)).decode().lower(), name, bot=True)
                 self._admit(runner, events.Entered(bot, rating, skill), now_ms)
 
