@@ -19,8 +19,10 @@ def _settle_without_asking(journal: Journal, match_id: str, then: Callable[[None
 
 def _unguarded_tick(node: Node, now_ms: int) -> list[Effect]:
     effects: list[Effect] = []
-    for step in (node._note_stall, node._take_instructions, node._attend_due, node._report):
+    for step in (node._note_stall, node._take_instructions, node._attend_due):
         step(effects, now_ms)
+    # Every tick reports, so that a failing report meets the tick in which a match ends.
+    node.publish(now_ms)
     return effects
 
 
