@@ -38,6 +38,8 @@ def test_twelve_play_heats_with_a_window_as_organiser_a_phone_bots_and_tv(new_ta
 
         link = f"http://127.0.0.1:{server.port}/tv?tournament={code}"
         tv = stack.enter_context(Window("watch", link, "--profile", tmp_path))
+        for window in (organiser, tv):
+            window.ask("app.platform.profile.update(frame_cap=30)")
         bots = [stack.enter_context(start_client("bot", server.url, "--tournament", code, "--json")) for _ in "ab"]
         phone = new_tab(server).open(f"/tournaments/{code}", name="Pia")
         phone.press("Enter")
@@ -46,6 +48,8 @@ def test_twelve_play_heats_with_a_window_as_organiser_a_phone_bots_and_tv(new_ta
         organiser.tab_to("How many")
         organiser.press(*["Right"] * 7)
         organiser.wait_text("Add 8 bots")
+        organiser.wait_text(link)
+        picture(organiser, "heats-organiser")
         organiser.click("add bots")
         for screen in (organiser, phone, tv):
             screen.wait_text("12 entered")
@@ -62,9 +66,11 @@ def test_twelve_play_heats_with_a_window_as_organiser_a_phone_bots_and_tv(new_ta
         tv.wait_text("Round 1, heat")
         wait_until(lambda: tv.ask("app.top.director.scene") == "result", "the result on TV")
         picture(tv, "heats-tv-result")
+        heats = wait_until(lambda: len((now := tournament())["matches"]) == 2 and now["fixtures"], "both heats")
+        # Short matches are often dead heats, so the winner's gain is not always 100.
+        gain = f"+{max(heats[0]['scores'])}"
         for screen in (organiser, phone, tv):
-            screen.wait_text("+100" if screen is not phone else "Table")
-        assert len(tournament()["matches"]) == 2
+            screen.wait_text(gain)
         phone.check("heats-table")
         picture(organiser, "heats-table")
         picture(tv, "heats-tv-table")
@@ -94,6 +100,7 @@ def test_a_phone_makes_a_knockout_of_13_and_a_browser_is_its_tv(new_tab):
         phone.app.get_by_role("slider").fill("1")
         phone.check("knockout-form")
         phone.press("Create")
+        phone.wait_text("You are in")
         phone.press("Organise")
         phone.app.get_by_role("slider").fill("12")
         phone.check("knockout-organiser")

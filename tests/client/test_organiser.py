@@ -31,3 +31,7 @@ def test_each_typed_order_is_carried_out_and_anything_else_gets_help(capsys):
     told = capsys.readouterr().err
     for words in ("http://den:7457/tournaments/", "needs two entrants", "type pause", "no entrant called 'nobody'"):
         assert words in told
+    assert f"for a projector: http://den:7457/tv?tournament={hall.code}" in told
+    assert f"Round 1: Hard Bot 1, Hard Bot 3 are playing match {first}" in told
+    scores = ", ".join(f"{standing.name} {standing.points}" for standing in hall.view.standings)
+    assert told.count("after match") == told.count(f"Round 1: after match {hall.view.matches[0]}, {scores}") == 1

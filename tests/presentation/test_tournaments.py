@@ -31,6 +31,7 @@ def test_three_presses_from_the_lobby_make_a_tournament_with_its_maker_in_it():
     form.create(" Friday ")
     form.create(" Friday ")
     model = ann.wait_for(TournamentModel)
+    assert model.entry is None
     says(hall, model, "You are in · It starts when the organiser says. It takes about 10 min.")
     assert (model.title, model.control.run, len(hall.feature.runners)) == ("Friday", None, 1)
     assert [type(each) for each in ann.models] == [LobbyModel, TournamentModel]
@@ -39,6 +40,30 @@ def test_three_presses_from_the_lobby_make_a_tournament_with_its_maker_in_it():
     hall.until(lambda: model.control.run)
     ann.press(model.control)
     says(hall, model, "Round 1 of 6 · Breakpoint in 5 s.")
+
+
+def test_the_organiser_turns_their_screen_into_its_tv_which_stays_for_the_podium():
+    hall = Hall()
+    ann = Player(hall, "ann")
+    ann.press(ann.enter_lobby().part(TournamentsPart).action)
+    ann.press(ann.top.make)
+    ann.top.switches[0][2](False)
+    ann.top.length[3](1)
+    ann.top.create("")
+    model = ann.wait_for(TournamentModel)
+    hall.code = model.code
+    ann.platform.answers[f"/api/tournaments/{hall.code}"] = lambda _: hall.view
+    hall.enter("bob", "cy")
+    hall.until(lambda: model.control.run)
+    ann.press(model.control)
+    ann.press(model.organise)
+    assert f"http://server.test:7457/tv?tournament={hall.code} " in ann.top.tv_note
+    ann.press(ann.top.tv)
+    tv = ann.top
+    hall.until(lambda: tv.frame)
+    hall.finish()
+    hall.until(lambda: tv.director.scene == "board")
+    assert (ann.models[-2:], tv.tv, type(tv.intermission.board(0)[0])) == ([model, tv], True, Podium)
 
 
 def test_a_player_is_led_from_the_table_to_each_match_and_back_and_ends_at_the_podium():
@@ -52,6 +77,7 @@ def test_a_player_is_led_from_the_table_to_each_match_and_back_and_ends_at_the_p
     assert match.line.startswith("Final · As the table stands, you will watch it. Breakpoint in 1")
     assert ann.wait_for(TournamentModel) is model
     assert [(row.you, row.lit) for row in model.board.rows][::3] == [(False, True), (True, False)]
+    assert model.board.heading == "Table · the top 2 play the final"
     watched = ann.wait_for(TournamentMatchModel)
     hall.until(lambda: watched.frame)
     assert (watched.frame.seat, len(watched.frame.players)) == (None, 2)

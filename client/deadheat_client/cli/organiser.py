@@ -1,7 +1,7 @@
 """Organising a tournament from a terminal: what is typed there, and the progress that is printed."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from deadheat_client import links
 from deadheat_client.address import Address
@@ -11,7 +11,7 @@ from deadheat_client.session import Session
 from deadheat_client.session.tournament import REFUSALS, TournamentSession
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import shown_names
-from deadheat_protocol.tournament_words import round_name
+from deadheat_protocol.tournament_words import fixture_lines, fixture_name, round_name
 from deadheat_protocol.tournaments import MAX_ENTRANTS, Plan, Tournament
 
 _IDLE_MS = 100.0
@@ -53,14 +53,14 @@ class Organiser:
         if before is None:
             self._show(tournament)
             tell(f"enter at {links.tournament(self._shared, tournament.tournament)}")
+            tell(f"for a projector: {links.tv(self._shared, tournament=tournament.tournament)}")
             tell(f"it starts when {self.plan.players} have entered" if self.plan.players else "press Enter to start")
-        for standing, name in zip(tournament.standings, shown_names(tournament.standings), strict=True):
-            if before is None or before.standing(standing.id) is None:
+        for player, name in _names(tournament).items():
+            if before is None or before.standing(player) is None:
                 tell(f"{name} has entered")
-        if before and tournament.round > before.round:
-            tell(f"{round_name(tournament, tournament.round)} has begun")
-        if before and tournament.paused != before.paused:
-            tell("paused" if tournament.paused else "going on")
+        if before:
+            for line in _progress(before, tournament):
+                tell(line)
         if tournament.over:
             self._show(tournament)
             self.done = True
@@ -82,12 +82,34 @@ class Organiser:
                 tell(_HELP)
 
     def _remove(self, wanted: str, tournament: Tournament) -> None:
-        names = dict(zip((s.id for s in tournament.standings), shown_names(tournament.standings), strict=True))
+        names = _names(tournament)
         found = [player for player, name in names.items() if wanted in (player, " ".join(name.lower().split()))]
         if len(found) == 1:
             self._tournament.organise("remove", found[0])
         else:
             tell(f"there is no entrant called '{wanted}'; they are {', '.join(names.values())}")
+
+
+def _names(tournament: Tournament) -> dict[str, str]:
+    """By id."""
+    return dict(zip((s.id for s in tournament.standings), shown_names(tournament.standings), strict=True))
+
+
+def _progress(before: Tournament, now: Tournament) -> Iterator[str]:
+    """What has happened since. Each match is given with its id, which `again` takes."""
+    names, counted, live = _names(now), set(before.matches), {fixture.live for fixture in before.fixtures}
+    for fixture in now.fixtures:
+        if fixture.matches and fixture.matches[-1] not in counted:
+            scores = ", ".join(f"{names[player]} {score}" for player, score, _ in fixture_lines(fixture) if player)
+            yield f"{fixture_name(now, fixture)}: after match {fixture.matches[-1]}, {scores}"
+    if now.round > before.round:
+        yield f"{round_name(now, now.round)} has begun"
+    for fixture in now.fixtures:
+        if fixture.live and fixture.live not in live:
+            players = ", ".join(names[player] for player in fixture.players if player)
+            yield f"{fixture_name(now, fixture)}: {players} are playing match {fixture.live}"
+    if now.paused != before.paused:
+        yield "paused" if now.paused else "going on"
 
 
 async def organise(organiser: Organiser) -> None:

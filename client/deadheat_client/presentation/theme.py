@@ -50,7 +50,6 @@ STAGE = (1280, 720)
 """Screens are laid out in these units, and drawn at whatever size the window really has."""
 
 MARGIN = 56
-GAP = 16
 CORNER = 10
 CONTROL_HEIGHT = 52
 

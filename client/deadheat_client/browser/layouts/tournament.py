@@ -48,13 +48,13 @@ def tournament(model: TournamentModel, now_ms: float) -> Element:
     tabs = choice("Show", model.tabs, model.chosen, model.choose) if len(model.tabs) > 1 else html("h2", board.heading)
     buttons = [
         *(
-            button(*each, colour=theme.GREEN, primary=each.label != "Pause")
+            each and button(*each, colour=theme.GREEN, primary=each.label != "Pause")
             for each in (model.entry, model.control)
-            if each
         ),
-        *(button(*each) for each in (model.organise, model.watch or model.guide) if each),
+        *(each and button(*each) for each in (model.organise, model.watch or model.guide)),
     ]
-    body = html(".tournament", outlook, stack(tabs, shown), stack(_sharing(model), player_buttons(model)))
+    sharing = stack(_sharing(model), player_buttons(model))
+    body = html(".tournament" + ".open" * (model.tournament.state == "open"), outlook, stack(tabs, shown), sharing)
     return page(model.title, model.back, body, actions(buttons), note=model.note, colour=theme.GOLD)
 
 

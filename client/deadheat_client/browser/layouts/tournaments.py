@@ -70,8 +70,10 @@ def organiser(model: OrganiserModel, now_ms: float) -> Element:
     matches = section(model.matches_heading, [button(*match) for match in model.matches] or muted(model.no_matches))
     people = [card(partial(model.remove, player.id), name(player)) for player in model.players]
     players = section(model.players_heading, people or muted(model.no_players))
+    tv = section(model.tv_heading, button(*model.tv, colour=theme.MAGENTA, icon=icons.EYE), muted(model.tv_note))
+    body = columns(stack(bots, tv), matches, players, least_rem=17)
     cancel = row(button(*model.cancel, colour=theme.RED, icon=icons.CROSS))
-    return page(model.title, model.back, columns(bots, matches, players, least_rem=17), cancel, colour=theme.GOLD)
+    return page(model.title, model.back, body, cancel, colour=theme.GOLD)
 
 
 def _card(each: TournamentRow) -> Element:

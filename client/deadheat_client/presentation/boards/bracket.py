@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.boards.names import draw_name
-from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.geometry import Rect
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.wording import NOTHING, Name
@@ -14,6 +14,8 @@ _TIES_A_PAGE = 8
 _ROUNDS_A_PAGE = 4
 _HEADING = 30
 _GAP = 20
+_NAMELESS_WIDTH = 0.6
+"""Of a round that nobody has reached yet, as a share of another's. It leaves more room for names."""
 
 
 class Side(NamedTuple):
@@ -71,7 +73,7 @@ class Bracket(NamedTuple):
         drawn, area = self._drawn, Rect(box.x, box.y + _HEADING, box.width, box.height - _HEADING)
         first = min(len(drawn[0].ties), _TIES_A_PAGE)
         height = min(104, area.height / first - 6)
-        places = columns(area.inflate(-area.width * 0.4 * (len(drawn) == 1), 0), len(drawn), _GAP)
+        places = _columns(area.inflate(-area.width * 0.4 * (len(drawn) == 1), 0), drawn)
         size = min(height * 0.39, places[0].width / 11.5)
         for depth, (each, place) in enumerate(zip(drawn, places, strict=True)):
             stage.caption(each.heading, (place.centerx, box.y + 10), anchor="center")
@@ -85,6 +87,15 @@ class Bracket(NamedTuple):
             corner = places[-1].move_to(height=height, bottom=area.bottom - 3)
             stage.caption(self.third.heading, (corner.centerx, corner.y - 16), anchor="center")
             _draw_tie(stage, corner, self.third.ties[0], size)
+
+
+def _columns(area: Rect, rounds: Sequence[Round]) -> list[Rect]:
+    shares = [1 if any(side.name for tie in each.ties for side in tie.sides) else _NAMELESS_WIDTH for each in rounds]
+    unit = (area.width - _GAP * (len(rounds) - 1)) / sum(shares)
+    return [
+        Rect(area.x + unit * sum(shares[:index]) + _GAP * index, area.y, unit * share, area.height)
+        for index, share in enumerate(shares)
+    ]
 
 
 def _draw_fork(stage: Stage, x: float, y: float, reach: float) -> None:

@@ -79,7 +79,7 @@ def _draw_invitation(stage: Stage, model: IntermissionModel) -> None:
         at = _SIDE.centerx, _SIDE.y + _SIDE.width + 28 + 34 * index
         _draw_fitted(stage, part, at, theme.LARGE if index else theme.BODY, theme.GREEN, _SIDE.width + 16)
     if model.code:
-        stage.caption("Code", (_SIDE.centerx, _SIDE.bottom - 104), anchor="center")
+        stage.caption("Code", (_SIDE.centerx, _SIDE.bottom - 114), anchor="center")
         _draw_fitted(stage, model.code, (_SIDE.centerx, _SIDE.bottom - 44), 92, theme.GOLD, _SIDE.width, glow=True)
 
 

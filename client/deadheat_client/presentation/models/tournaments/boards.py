@@ -70,6 +70,8 @@ def _table(tournament: Tournament, you: str | None) -> Table:
         )
 
     heading = "Table" if ranked else f"{len(standings)} entered"
+    if leading:
+        heading += f" · the top {len(leading)} play the final"
     figures = ("Points" if tournament.format == "heats" else "Wins") if ranked else ""
     return Table(heading, figures, list(map(row, standings)), "Nobody has entered yet.")
 

@@ -15,7 +15,7 @@ from deadheat_protocol.tournament_shape import estimate_ms
 from deadheat_protocol.tournaments import MAX_FIRST_TO, MAX_GAMES, MAX_ROUNDS, Format, Plan, clean_title
 
 _ANSWER_MS = 3000
-"""A second press within this time would make a second tournament."""
+"""How long the server's answer is waited for. A second press meanwhile would make a second tournament."""
 
 _ABOUT = {
     "heats": "Everyone plays every round, in heats of up to 8. Places earn points, and the top half play a final. "
@@ -36,6 +36,7 @@ class MakingModel(Model):
         self._enters = True
         self._part: Participation | None = Participation(visit)
         self._asked_ms: float | None = None
+        self._entered_ms: float | None = None
 
     @property
     def about(self) -> str:
@@ -68,18 +69,24 @@ class MakingModel(Model):
 
     def create(self, typed_title: str) -> None:
         now_ms = self.platform.now_ms()
-        if self._part and (self._asked_ms is None or now_ms - self._asked_ms >= _ANSWER_MS):
+        awaited = self._asked_ms is not None and now_ms - self._asked_ms < _ANSWER_MS
+        if self._part and not (self._part.tournament or awaited):
             self._part.create(replace(self.plan, title=clean_title(typed_title)))
             self._asked_ms = now_ms
 
     def update(self, now_ms: float) -> None:
         if self._part is None or self._asked_ms is None:
             return
-        self._part.update()
-        if self._part.tournament:
-            part, self._part = self._part, None
-            if self._enters:
-                part.enter()
+        part = self._part
+        part.update()
+        if part.tournament is None:
+            return
+        if self._enters and self._entered_ms is None:
+            part.enter()
+            self._entered_ms = now_ms
+        # Shown sooner, it would offer its maker an Enter button that vanishes, moving the others under their finger.
+        if self._entered_ms is None or part.standing or now_ms - self._entered_ms >= _ANSWER_MS:
+            self._part = None
             self._on_made(part)
 
     def closed(self) -> None:

@@ -1,13 +1,16 @@
-"""The organiser's rarer controls: adding bots, removing a player, having a match played again, and cancelling."""
+"""The organiser's rarer controls: bots, TV mode, removing a player, having a match played again, and cancelling."""
 
 from collections.abc import Callable
 from functools import partial
 
+from deadheat_client import links
 from deadheat_client.bots import SKILLS
 from deadheat_client.presentation.models.dialogs import Confirm
 from deadheat_client.presentation.models.model import Action, App, Model
+from deadheat_client.presentation.models.sharing import SharedLink
 from deadheat_client.presentation.models.tournaments.boards import names_of, this_round
 from deadheat_client.presentation.models.tournaments.participation import Participation
+from deadheat_client.presentation.models.watching.spectate import SpectateModel
 from deadheat_client.presentation.wording import Name, counted
 from deadheat_protocol.tournament_words import fixture_name
 from deadheat_protocol.tournaments import Tournament
@@ -19,6 +22,7 @@ class OrganiserModel(Model):
     matches_heading, no_matches = "Have a match played again", "The matches of the current round are listed here."
     bots_heading, bots_note = "Add bots", "The server plays them, so they stay if you go."
     bot_counts = range(1, 17)
+    tv_heading = "On a projector"
 
     def __init__(self, app: App, part: Participation) -> None:
         super().__init__(app)
@@ -27,6 +31,12 @@ class OrganiserModel(Model):
         self.skill, self.bot_count = "medium", 1
         self._part = part
         self._tournament: Tournament = part.tournament
+        self._tv_link = SharedLink(self, part.visit.address, lambda shared: links.tv(shared, tournament=part.code))
+        self.tv = Action("TV mode here", self._show_tv)
+
+    @property
+    def tv_note(self) -> str:
+        return f"Or open {self._tv_link.url} in its browser." if self._tv_link.url else ""
 
     @property
     def players(self) -> list[Name]:
@@ -70,6 +80,7 @@ class OrganiserModel(Model):
             self._confirm(f"Remove {name}?", detail, "Remove", self._part.order("remove", player))
 
     def update(self, now_ms: float) -> None:
+        self._tv_link.update(now_ms)
         self._tournament = self._part.tournament or self._tournament
         if self._tournament.over:
             self.close()
@@ -77,6 +88,11 @@ class OrganiserModel(Model):
     def _add_bots(self) -> None:
         self._part.order("add_bots", self.skill, self.bot_count)()
         self.close()
+
+    def _show_tv(self) -> None:
+        # This screen closes when the tournament ends, and would take the podium with it.
+        self.close()
+        self.app.push(SpectateModel(self.app, self._part.visit.address, tv=True, tournament=self._part.code))
 
     def _confirm(self, title: str, detail: str, yes: str, order: Callable[[], None]) -> None:
         self.app.push(Confirm(self.app, title, detail, yes, order, "No"))
