@@ -74,7 +74,7 @@ def measure_peer(folder, matches, state_hz):
 
 
 def show(name, figures):
-    print(f"{name}: " + ", ".join(f"{key} {value:.4g}" for key, value in figures.items()), flush=True)
+    print(f"{name}: " + ", ".join(f"{key} {value:.5g}" for key, value in figures.items()), flush=True)
     return figures
 
 

@@ -48,8 +48,8 @@ def cycle_s(game):
 class Load:
     """The crowd on one server, and what it has seen."""
 
-    def __init__(self, port):
-        self.port = port
+    def __init__(self, port, player=None):
+        self.port, self._player = port, player or Player
         self.wires = set()
         self.bytes = self.moves = self.answers = self.snapshots = self.voids = self.results = self.scorers = 0
         self.errors = []
@@ -66,9 +66,10 @@ class Load:
         return wire
 
     async def add_matches(self, count, over_s, games=CATALOG):
-        for game in islice(cycle(games), count):
-            Player(self, game), Player(self, game)
-            await asyncio.sleep(over_s / count)
+        began_s = perf_counter()
+        for number, game in enumerate(islice(cycle(games), count), 1):
+            self._player(self, game), self._player(self, game)
+            await asyncio.sleep(began_s + number * over_s / count - perf_counter())
 
     async def add_evenly(self, count):
         """Bring in each game's third over the length of its match, so that matches then end at a steady rate."""
@@ -144,6 +145,7 @@ class Player:
             case ["status", _, {"accepted": False}, *_]:
                 self.lobby.send("accept")
             case ["status", [], None, *_]:
+                self.queued_s = perf_counter()
                 self.lobby.send("queue", [self.game])
             case ["ping", ping]:
                 self.lobby.send("pong", ping)
