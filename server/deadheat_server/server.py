@@ -147,7 +147,7 @@ class Server:
             self._router.node.address = self._settings.public_url or self.url
         elif self._lease is None or self._lease.leading:
             self._open_lobby()
-        self._ticker = Ticker(self._tick)
+        self._ticker = Ticker(self._tick, self._core.tick_hz)
         self._jobs.tasks.spawn(self._jobs.follow_moderation())
         self._jobs.tasks.spawn(self._health.watch())
         if self._lease:

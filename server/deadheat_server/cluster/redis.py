@@ -18,7 +18,7 @@ from deadheat_server.cluster.lease import Lease
 from deadheat_server.cluster.mailboxes import MOST_WAITING, LocalMailboxes, take_all
 from deadheat_server.cluster.messages import Instruction, NodeReport
 from deadheat_server.cluster.redis_lease import LEASE_KEY
-from deadheat_server.cluster.released import released_reports
+from deadheat_server.cluster.released import RELEASED_NODES, released_reports
 from deadheat_server.runtime.clock import now_ms
 from deadheat_server.runtime.tasks import Tasks
 from deadheat_server.store.redis.client import connect, location_of
@@ -144,11 +144,13 @@ class RedisMailboxes(LocalMailboxes):
 
     async def _beat(self, redis: Any) -> None:
         while True:
+            pipeline = redis.pipeline(transaction=False)
             # A write that changes nothing: a full Redis allows it, and a primary that has become a replica does not.
-            await redis.delete(self._own_channel)
-            self._post(self._own_channel, _ECHO)
-            if self._lease and self._lease.leading:
-                self.reports += await released_reports(redis, now_ms())
-            elif self._node and await redis.exists(LEASE_KEY):
+            pipeline.delete(self._own_channel)
+            pipeline.publish(self._own_channel, _ECHO)
+            *_, found = await pipeline.exists(LEASE_KEY if self._node else RELEASED_NODES).execute()
+            if found and self._node:
                 self.lobby_seen_ms = now_ms()
+            elif found and self._lease and self._lease.leading:
+                self.reports += await released_reports(redis, now_ms())
             await asyncio.sleep(BEAT_S)

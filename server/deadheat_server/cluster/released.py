@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from deadheat_server.cluster.messages import Ending, NodeReport, NodeState, Order, Running
 
-_NODES = "deadheat:nodes:1"
+RELEASED_NODES = "deadheat:nodes:1"
 
 
 class _Running(Struct):
@@ -30,10 +30,10 @@ class _Report(Struct):
 
 async def released_reports(redis: Any, number: int) -> list[NodeReport]:
     """`number` must grow from call to call."""
-    nodes = [node.decode() for node in await redis.smembers(_NODES)]
-    packed = await redis.mget([f"{_NODES}:{node}" for node in nodes]) if nodes else []
+    nodes = [node.decode() for node in await redis.smembers(RELEASED_NODES)]
+    packed = await redis.mget([f"{RELEASED_NODES}:{node}" for node in nodes]) if nodes else []
     if gone := [node for node, data in zip(nodes, packed, strict=True) if not data]:
-        await redis.srem(_NODES, *gone)
+        await redis.srem(RELEASED_NODES, *gone)
     return [_converted(msgspec.msgpack.decode(data, type=_Report), number) for data in packed if data]
 
 

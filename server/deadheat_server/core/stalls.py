@@ -10,9 +10,10 @@ ABORT_MS = 5000
 class Stalls:
     """Deadlines and silences are kept in `awake_ms`, and a move's lateness is judged less `held_up_ms`."""
 
-    __slots__ = ("_late_before_ms", "_late_ms", "_strain", "_total_ms", "read_ms", "tick_ms")
+    __slots__ = ("_gap_ms", "_late_before_ms", "_late_ms", "_strain", "_total_ms", "read_ms", "tick_ms")
 
-    def __init__(self, now_ms: int) -> None:
+    def __init__(self, now_ms: int, tick_hz: int = TICK_HZ) -> None:
+        self._gap_ms = 1000 // tick_hz + 1
         self.tick_ms = now_ms
         self.read_ms = now_ms
         """The time of the tick before the last. Input that was waiting then has been read since."""
@@ -22,10 +23,10 @@ class Stalls:
 
     def note_tick(self, now_ms: int) -> None:
         self.read_ms, self.tick_ms = self.tick_ms, now_ms
-        self._late_before_ms, self._late_ms = self._late_ms, max(0, now_ms - self.read_ms - TICK_MS)
-        if self._late_ms > TICK_MS:
+        self._late_before_ms, self._late_ms = self._late_ms, max(0, now_ms - self.read_ms - self._gap_ms)
+        if self._late_ms > self._gap_ms:
             self._total_ms += self._late_ms
-        if self._late_ms > TICK_MS // 2:
+        if self._late_ms > self._gap_ms // 2:
             self._strain = min(2 * OVERLOAD_TICKS, self._strain + 2)
         elif self._strain:
             self._strain -= 1
@@ -33,12 +34,12 @@ class Stalls:
     def awake_ms(self, now_ms: int) -> int:
         """The time on a clock that stands still while the server is stalled."""
         # Input can be read after a stall and before the tick that notices it.
-        overdue_ms = now_ms - self.tick_ms - TICK_MS
-        return now_ms - self._total_ms - (overdue_ms if overdue_ms > TICK_MS else 0)
+        overdue_ms = now_ms - self.tick_ms - self._gap_ms
+        return now_ms - self._total_ms - (overdue_ms if overdue_ms > self._gap_ms else 0)
 
     def held_up_ms(self, now_ms: int) -> int:
         """How long input that is read now may have waited for the server. It is read just before or after a tick."""
-        overdue_ms = now_ms - self.tick_ms - TICK_MS
+        overdue_ms = now_ms - self.tick_ms - self._gap_ms
         return self._late_ms + self._late_before_ms + (overdue_ms if overdue_ms > 0 else 0)
 
     @property

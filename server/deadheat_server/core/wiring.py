@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from deadheat_protocol.catalog import Catalog
+from deadheat_protocol.timing import TICK_HZ
 from deadheat_server.cluster.mailboxes import Mailboxes
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.counters import Counters
@@ -19,6 +20,9 @@ from deadheat_server.core.router import Router
 from deadheat_server.core.services import Services
 from deadheat_server.core.stalls import Stalls
 from deadheat_server.core.tournaments.feature import TournamentFeature
+
+LOBBY_TICK_HZ = 20
+"""A process with no matches judges no time, and would spend a third of its CPU on waking up for nothing."""
 
 
 def _build_lobby(services: Services, mailboxes: Mailboxes) -> Lobby:
@@ -45,7 +49,8 @@ class Core:
         wall_ms: Callable[[], int],
         random_bytes: Callable[[int], bytes],
     ) -> None:
-        stalls, counters, node = Stalls(now_ms), Counters(), None
+        self.tick_hz = LOBBY_TICK_HZ if settings.role == "lobby" else TICK_HZ
+        stalls, counters, node = Stalls(now_ms, self.tick_hz), Counters(), None
         if settings.role != "lobby":
             node = Node(server_id, settings, catalog, mailboxes, stalls, counters, wall_ms)
         self.router = Router(node, stalls, counters, has_lobby=settings.role != "match")

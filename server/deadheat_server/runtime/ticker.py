@@ -4,15 +4,13 @@ import asyncio
 from collections.abc import Callable
 from time import perf_counter
 
-from deadheat_protocol.timing import TICK_HZ
-
 
 class Ticker:
     """Ticks keep to one grid, and those that a stall has passed are skipped."""
 
-    def __init__(self, tick: Callable[[float], None]) -> None:
+    def __init__(self, tick: Callable[[float], None], hz: int) -> None:
         """Call `tick` now and from now on, with how many milliseconds late it is."""
-        self._tick = tick
+        self._tick, self._hz = tick, hz
         self._next: asyncio.Handle
         self._run(perf_counter())
 
@@ -24,7 +22,7 @@ class Ticker:
         try:
             self._tick(late_s * 1000)
         finally:
-            due_s += (1 + int(late_s * TICK_HZ)) / TICK_HZ
+            due_s += (1 + int(late_s * self._hz)) / self._hz
             # Never at once: waiting input must be read between two ticks.
             wait_s = max(0.001, due_s - perf_counter())
             self._next = asyncio.get_running_loop().call_later(wait_s, self._run, due_s)

@@ -154,7 +154,7 @@ class Lobby:
     def tick(self, now_ms: int) -> list[Effect]:
         for change in self.placements.follow(now_ms):
             self._hear(change, now_ms)
-        effects = self._do_round(now_ms) if now_ms - self._round_ms >= ROUND_MS else []
+        effects = self._do_round(now_ms) if now_ms // ROUND_MS > self._round_ms // ROUND_MS else []
         updates = self.updates
         if (updates.stale or updates.effects) and not self._awaits_rooms():
             # Whoever has begun something else is stale, so this is where their challenges lapse.

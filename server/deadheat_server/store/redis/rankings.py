@@ -87,8 +87,8 @@ async def read_rank(db: Database, game: str, player_id: str, now_s: int) -> Rank
     return _ranked(Misplaced(_entries(wrong)).truly_above(true_key, player_id, stored_above) + 1, line, now_s)
 
 
-async def move_misplaced(db: Database, now_s: int) -> None:
-    await db.write([_run(_MOVE, game.decode(), now_s) for game in await db.get("SMEMBERS", GAMES)])
+async def moves_of_misplaced(db: Database, now_s: int) -> list[Command]:
+    return [_run(_MOVE, game.decode(), now_s) for game in await db.get("SMEMBERS", GAMES)]
 
 
 def _run(script: str, game: str, now_s: int, *arguments: object) -> Command:

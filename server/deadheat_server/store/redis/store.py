@@ -45,9 +45,9 @@ class RedisStore(Store):
         await self._db.close()
 
     async def check(self) -> None:
-        await rankings.move_misplaced(self._db, int(time()))
-        # Redis refuses this whenever it would refuse a result, and otherwise has nothing to write.
-        await self._db.write([("SETRANGE", layout.FORMAT, 0, "")])
+        moves = await rankings.moves_of_misplaced(self._db, int(time()))
+        # Redis refuses the last whenever it would refuse a result, and otherwise it has nothing to write.
+        await self._db.write([*moves, ("SETRANGE", layout.FORMAT, 0, "")])
 
     async def mark_restored(self) -> None:
         await self._db.write([("SET", layout.RESTORED, 1)])
