@@ -2,8 +2,9 @@
 
 Run as `python -m bench.frames`, on Linux with Xvfb. Bots play each match, and the stretch with most verdicts is shown
 in a real window, sealed and predicted as a live match is. A frame is the simulation, the sound cues and all drawing.
-Its cost is CPU time, which leaves out what a shared host took away. The hand-over to the X server is timed apart.
-The release's own copy of this benchmark, from the history, measures the release, and the two take turns.
+Its cost is CPU time, which leaves out what a shared host took away. The hand-over's is the window's and the X server's.
+The release's own copy of `measure`, from the history, plays the release's frames, and the two take turns.
+A target is for the mean of all nine scenes at one size, as a share of the release's: the median of the rounds.
 """
 
 import argparse
@@ -26,16 +27,22 @@ from deadheat_client.window.app import App
 from deadheat_protocol import CATALOG
 from deadheat_protocol.timeline import Timeline
 from deadheat_protocol.timing import REWIND_MS, SETTLE_MS
+from tests.rigs.processes import children_of
 from tests.rigs.release import COMMIT, ROOT
 from tests.rigs.replays import TRIPS_MS, replay_of
 from tests.rigs.window import desktop, x_server
 
 FRAME_MS = 1000 / 120
 SNAPSHOT_MS = 250
-LEAD_IN_MS = 3000
+LEAD_IN_MS = 250
 LONGEST_MS = 90_000
 
 SCENES = {"solo": (1, 0), "8 seats, playing": (8, 0), "8 seats, watching": (8, None)}
+TARGETS = {"1280x720": 1.0, "1920x1080": 0.5, "3840x2160": 0.5}
+"""By size, the most that a frame with its hand-over may cost, as a share of the release's."""
+
+Turn = dict[str, list[list[float]]]
+"""By scene, for each frame, the CPU time of making it and of handing it over, in ms."""
 
 
 class AsIfLive(Source):
@@ -78,7 +85,8 @@ def measure(app: App, game: str, seats: int, seat: int | None, length_ms: int) -
         source.seal(now_ms)
         began, used = time.perf_counter(), time.thread_time()
         screen.update(now_ms)
-        app.draw(app.display.surface, now_ms)
+        with app.display.frame() as canvas:
+            app.draw(canvas, now_ms)
         drawn, used = time.perf_counter(), time.thread_time() - used
         app.display.flip()
         if now_ms >= from_ms:
@@ -88,51 +96,60 @@ def measure(app: App, game: str, seats: int, seat: int | None, length_ms: int) -
     return costs
 
 
-def costs_in(tree: Path, display: str, size: tuple[int, int], game: str, seconds: int) -> dict[str, list[list[float]]]:
-    """By scene, what `measure` gives in a process that runs that tree's code."""
+def turn_in(tree: Path, display: str, size: list[int], games: list[str], length_ms: int) -> Turn:
+    """Measured in a new process, which runs that tree's code."""
     paths = os.pathsep.join(str(tree / part) for part in ("", "client", "protocol", "server"))
-    command = [sys.executable, "-P", ROOT / "bench" / "frames_child.py", game, str(seconds), *map(str, size)]
+    (x_server_pid,) = children_of(os.getpid())
+    numbers = map(str, (x_server_pid, LEAD_IN_MS, length_ms, *size))
+    command = [sys.executable, "-P", ROOT / "bench" / "frames_child.py", " ".join(games), *numbers]
     output = subprocess.check_output(command, env=os.environ | desktop(display) | {"PYTHONPATH": paths})
     return json.loads(output.splitlines()[-1])
 
 
-def figures(rounds: list[list[list[float]]]) -> list[float]:
-    """The mean CPU time, its 99th percentile and the mean hand-over, each the median of the rounds."""
-    each = [
-        (statistics.mean(cpu), statistics.quantiles(cpu, n=100)[-1], statistics.mean(flips))
-        for _, cpu, flips in (zip(*costs, strict=True) for costs in rounds)
-    ]
-    return [statistics.median(column) for column in zip(*each, strict=True)]
+def figures(turn: Turn, scenes: list[str]) -> list[float]:
+    """The means of making a frame, of handing it over and of both, then the 99th percentile of both."""
+    costs = [cost for scene in scenes for cost in turn[scene]]
+    both = [*map(sum, costs)]
+    return [*map(statistics.mean, (*zip(*costs, strict=True), both)), statistics.quantiles(both, n=100)[-1]]
+
+
+def report(title: str, rounds: list[list[Turn]], scenes: list[str]) -> float:
+    """Print the medians of the rounds, and return that of today's share of the release's cost."""
+    today, release = ([figures(turn, scenes) for turn in turns] for turns in zip(*rounds, strict=True))
+    share = statistics.median(ours[2] / theirs[2] for ours, theirs in zip(today, release, strict=True))
+    medians = ([statistics.median(column) for column in zip(*each, strict=True)] for each in (today, release))
+    print(f"{title:32}", *("".join(f"{ms:7.2f}" for ms in each) + " |" for each in medians), f"{share:.2f}")
+    return share
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=6, help="of match time, for each scene")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--size", type=int, nargs=2, default=(1280, 720), metavar=("WIDTH", "HEIGHT"))
+    parser.add_argument("--seconds", type=float, default=2, help="of match time, for each scene")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--size", choices=TARGETS, action="append")
     parser.add_argument("--game", choices=CATALOG, action="append")
     options = parser.parse_args()
-    totals = {"today": [0.0, 0.0], "release": [0.0, 0.0]}
-    with tempfile.TemporaryDirectory() as folder, x_server(options.size) as display:
+    games, length_ms, missed = options.game or [*CATALOG], round(1000 * options.seconds), False
+    with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["git", "archive", "-o", Path(folder, "release.tar"), COMMIT], cwd=ROOT, check=True)
-        shutil.unpack_archive(Path(folder, "release.tar"), Path(folder, "release"))
-        trees = {"today": ROOT, "release": Path(folder, "release")}
-        title = "ms a frame at {} × {}".format(*options.size)
-        print(f"{title:32}    CPU    99%   flip | the same, released   | CPU ratio")
-        for game in options.game or CATALOG:
-            turns = [
-                (name, costs_in(trees[name], display, options.size, game, options.seconds))
-                for name in [*trees] * options.rounds
-            ]
-            for scene in SCENES:
-                found = {name: figures([costs[scene] for whose, costs in turns if whose == name]) for name in trees}
-                for name, (cpu_ms, _, flip_ms) in found.items():
-                    totals[name] = [totals[name][0] + cpu_ms, totals[name][1] + cpu_ms + flip_ms]
-                columns = " |".join("".join(f"{ms:7.2f}" for ms in found[name]) for name in trees)
-                print(f"{game:12}{scene:20}{columns} | {found['today'][0] / found['release'][0]:.2f}", flush=True)
-    drawing, whole = (today / release for today, release in zip(*totals.values(), strict=True))
-    print(f"all scenes, against the release: {drawing:.2f} of its CPU (target 1), and {whole:.2f} with the hand-over")
-    return 0 if drawing <= 1 else 1
+        shutil.unpack_archive(Path(folder, "release.tar"), release := Path(folder, "release"))
+        for name in options.size or TARGETS:
+            size = [*map(int, name.split("x"))]
+            with x_server(size) as display:
+                rounds = [
+                    [turn_in(tree, display, size, games, length_ms) for tree in (ROOT, release)]
+                    for _ in range(options.rounds)
+                ]
+            print(
+                f"{f'CPU ms a frame at {name}':32}    make   hand   both    99% |  the same, in the release    | share"
+            )
+            scenes = [*rounds[0][0]]
+            for scene in scenes:
+                report(scene, rounds, [scene])
+            share = report("all scenes", rounds, scenes)
+            print(f"{name}: {share:.2f} of the release's CPU with the hand-over (target {TARGETS[name]})\n", flush=True)
+            missed |= share > TARGETS[name]
+    return int(missed)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The window's own loop and screens in the test's process, with no display and, if wanted, a clock that stands."""
 
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 
 import pygame
 import pytest
@@ -10,7 +10,9 @@ from deadheat_client.profile import Profile
 from deadheat_client.window import painter, text
 from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
+from deadheat_client.window.canvas import Canvas
 from deadheat_client.window.display import Display
+from deadheat_client.window.repaint import Repaint
 from tests.rigs.processes import wait_until
 
 FRAME_MS = 50
@@ -39,9 +41,9 @@ class Desk:
         self._patch, self._texts = patch, []
         draw = text.draw
 
-        def noted(surface, string, *arguments, **options):
-            place = draw(surface, string, *arguments, **options)
-            self._texts.append((surface, string, place))
+        def noted(canvas, string, *arguments, **options):
+            place = draw(canvas, string, *arguments, **options)
+            self._texts.append((canvas, string, place))
             return place
 
         patch.setattr(text, "draw", noted)
@@ -88,12 +90,13 @@ class Desk:
 
     def look(self, size=None):
         """Draw all of the window afresh, and return each string in it with its place."""
-        surface = pygame.Surface(size) if size else self.app.display.surface
         self._texts.clear()
-        with pytest.MonkeyPatch.context() as patch:
+        frame = nullcontext(Canvas(pygame.Surface(size))) if size else self.app.display.frame()
+        with pytest.MonkeyPatch.context() as patch, frame as canvas:
             patch.setattr(painter.SurfacePainter, "layer", self._layer_afresh)
-            self.app.draw(surface, clock.local_ms())
-        return [(string, place) for drawn_on, string, place in self._texts if drawn_on is surface]
+            patch.setattr(Repaint, "part", Canvas.part)
+            self.app.draw(canvas, clock.local_ms())
+        return [(string, place) for drawn_on, string, place in self._texts if drawn_on._surface is canvas._surface]
 
     @property
     def _layer_afresh(self):
@@ -104,7 +107,7 @@ class Desk:
             first = len(self._texts)
             if box[3] < on.area.height / 8:
                 draw(painter.SurfacePainter(pygame.Surface(box[2:])), *facts)
-            fresh = [(on.surface, string, place.move(box[:2])) for _, string, place in self._texts[first:]]
+            fresh = [(on.canvas, string, place.move(box[:2])) for _, string, place in self._texts[first:]]
             kept(on, box, draw, *facts, **options)
             self._texts[first:] = fresh
 

@@ -48,9 +48,9 @@ def desktop(display):
 class Window:
     """`deadheat ARGUMENTS`, filling a display of the given size. `prefix` runs it under another command."""
 
-    def __init__(self, *arguments, size=(1280, 720), env=None, prefix=()):
+    def __init__(self, *arguments, size=(1280, 720), env=None, prefix=(), x_flags=()):
         with ExitStack() as stack:
-            self.display = stack.enter_context(x_server(size))
+            self.display = stack.enter_context(x_server(size, x_flags))
             self._line, theirs = map(stack.enter_context, socket.socketpair())
             self._line.settimeout(PATIENCE_S)
             command = *prefix, sys.executable, "-P", LAUNCHER, theirs.fileno(), *arguments
@@ -142,10 +142,9 @@ class Window:
         self.ask("pygame.event.post(pygame.Event(pygame.QUIT))")
 
     @contextmanager
-    def held(self):
-        """Block the event pump, as dragging the window does on Windows."""
-        self.ask("hold()")
-        yield
+    def held(self, expression="None"):
+        """Block the event pump, as dragging the window does on Windows. It gives the expression's value then."""
+        yield self.ask(f"hold() or {expression}")
         self.ask("True")
 
     def screenshot(self, path):

@@ -16,6 +16,7 @@ from deadheat_client import cli
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.window import text
 from deadheat_client.window.app import App
+from deadheat_client.window.repaint import Repaint
 
 seen = SimpleNamespace(texts=[], view=None, rect=None, scene=None, frames=0)
 
@@ -38,7 +39,18 @@ def watch_drawing():
         seen.texts, seen.scene, seen.frames = [], None, seen.frames + 1
         real_draw(app, *arguments)
 
-    App.draw = draw
+    real_part, texts_by_part = Repaint.part, {}
+
+    def part(canvas, facts, draw_part):
+        """A part that is kept is not drawn again, but its text is still on show."""
+        first = len(seen.texts)
+        real_part(canvas, facts, draw_part)
+        if texts := seen.texts[first:]:
+            texts_by_part[facts] = texts
+        else:
+            seen.texts += texts_by_part.get(facts, ())
+
+    App.draw, Repaint.part = draw, part
     after(text, "draw", lambda _surface, string, *_: seen.texts.append(string))
     for view in VIEWS.values():
         after(type(view), "paint", lambda view, _, rect, scene: vars(seen).update(view=view, rect=rect, scene=scene))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.lines import clusters, fit, wrap
 from deadheat_client.window import text, typefaces
+from deadheat_client.window.canvas import Canvas
 
 NAMES = ["W" * 20, "日本語の名前" * 3, "محمد علي الطويل جدا", "हिन्दी में लंबा नाम", "👨‍👩‍👧🇸🇪👍🏽❤️" * 3]
 
@@ -52,7 +53,7 @@ def test_wrapping_keeps_every_letter_and_breaks_a_word_that_is_too_long():
 @example("\ufe0f", 30)
 @example("\u0301", 30)
 def test_any_text_at_all_is_drawn_within_its_width(string, width):
-    drawn = text.draw(pygame.Surface((220, 40)), string, (0, 0), 20, glow=True, max_width=width)
+    drawn = text.draw(Canvas(pygame.Surface((220, 40))), string, (0, 0), 20, glow=True, max_width=width)
     assert drawn.width <= width
 
 

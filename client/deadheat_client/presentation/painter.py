@@ -107,6 +107,10 @@ class Painter(ABC):
     ) -> None:
         """Draw on a painter of this size, and fit the picture into the box, or into the circle inside it."""
 
+    def part(self, facts: Hashable, draw: Callable[[], None]) -> None:
+        """What `draw` paints is the same whenever the facts are, so a painter that still has it need not call it."""
+        draw()
+
     def seat(self, seat: int, centre: Point, radius: float, colour: Colour | None = None, alpha: float = 1.0) -> None:
         """A seat's mark, in the seat's colour unless another is given."""
         self.shape((SEAT_SHAPES[self._marker(seat)],), centre, radius, colour or self.seat_colour(seat), alpha)

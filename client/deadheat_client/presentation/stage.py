@@ -1,5 +1,7 @@
 """Drawing in the units of `theme.STAGE`, at any real size."""
 
+from collections.abc import Callable, Hashable
+
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Anchor, Box, Point, Rect
 from deadheat_client.presentation.icons import Icon
@@ -24,6 +26,10 @@ class Stage:
         """The whole painter, which reaches past the stage unless it has the same shape."""
         _, _, width, height = self.painter.area
         return Rect(-self._left / self.scale, -self._top / self.scale, width / self.scale, height / self.scale)
+
+    def part(self, draw: Callable[..., None], *facts: Hashable) -> None:
+        """`draw(stage, *facts)`, which only paints and depends on nothing else. It is cheap while the facts stay."""
+        self.painter.part((draw, self.scale, self._left, self._top, facts), lambda: draw(self, *facts))
 
     def point(self, at: Point) -> tuple[int, int]:
         """A point of the stage in pixels."""

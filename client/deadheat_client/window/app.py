@@ -17,6 +17,7 @@ from deadheat_client.presentation.stage import Stage
 from deadheat_client.profile import Profile
 from deadheat_client.window import keys, screens
 from deadheat_client.window.audio import Sound
+from deadheat_client.window.canvas import Canvas
 from deadheat_client.window.display import Display
 from deadheat_client.window.painter import SurfacePainter
 from deadheat_client.window.platform import WindowPlatform
@@ -99,21 +100,22 @@ class App(Navigator):
         if self.models and self.frame_is_due(now_ms) and not self._minimised:
             self._show()
 
-    def draw(self, surface: pygame.Surface, now_ms: float) -> None:
+    def draw(self, canvas: Canvas, now_ms: float) -> None:
         """Paint what the window shows."""
         top = self._screens[self.top]
         for screen in map(self.screen_of, self.visible):
-            screen.draw(Ui(surface, screen.controls, covered=screen is not top), now_ms)
+            screen.draw(Ui(canvas, screen.controls, covered=screen is not top), now_ms)
         if top.controls.settle():
-            self.draw(surface, now_ms)
+            self.draw(canvas, now_ms)
         else:
-            draw_toasts(Stage(SurfacePainter(surface)), self.toasts)
+            draw_toasts(Stage(SurfacePainter(canvas)), self.toasts)
 
     def _show(self) -> None:
         self.stale = False
         self.display.set_full_screen(self.profile.preferences.full_screen)
         self.poll()
-        self.draw(self.display.surface, local_ms())
+        with self.display.frame(self.poll) as canvas:
+            self.draw(canvas, local_ms())
         self.poll()
         self.display.flip()
         self.shown_ms = local_ms()

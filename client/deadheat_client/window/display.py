@@ -1,17 +1,26 @@
 """The operating system's window."""
 
+import ctypes
 import os
+import sys
+from array import array
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import chain
 
 import pygame
 
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Rect
+from deadheat_client.window.canvas import Canvas
 from deadheat_client.window.painter import SurfacePainter, forget_sizes
+from deadheat_client.window.repaint import Repaint
 from deadheat_protocol.errors import DeadHeatError
 
 _NO_DISPLAY = "there is no display to open a window on; run it on a desktop, or try `deadheat demo --json`"
 _POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 _KEY_EVENTS = (pygame.KEYDOWN, pygame.KEYUP)
+_PICTURE_LOST = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED)
 _KEYPAD = {
     pygame.K_KP7: pygame.K_HOME,
     pygame.K_KP8: pygame.K_UP,
@@ -24,6 +33,12 @@ _KEYPAD = {
     pygame.K_KP3: pygame.K_PAGEDOWN,
 }
 """What the keypad means with Num Lock off. SDL reports the digits either way."""
+
+# pygame hands over part of a picture only for a window of `set_mode`, which cannot have a dense screen's real pixels.
+# This is the SDL that pygame has loaded: Windows finds it by its name, and the others through a module that links it.
+_SDL = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
+_SDL.SDL_GetWindowFromID.restype = ctypes.c_void_p
+_SDL.SDL_UpdateWindowSurfaceRects.argtypes = ctypes.c_void_p, ctypes.c_char_p, ctypes.c_int
 
 
 class DisplayError(DeadHeatError):
@@ -53,6 +68,10 @@ class Display:
         self._window.minimum_size = theme.SMALLEST_WINDOW
         self._window.set_icon(_icon())
         self._size = self._window.get_surface().get_size()
+        self._shown: Repaint | None = None
+        self._changed: list[pygame.Rect] = []
+        self._intact = False
+        """Whether the surface and the screen still hold the last frame."""
         self._full_screen = False
         self._cursor = pygame.SYSTEM_CURSOR_ARROW
         self._typing_at: Rect | None = None
@@ -76,10 +95,30 @@ class Display:
                 event.pos = round(event.pos[0] * density), round(event.pos[1] * density)
             elif event.type in _KEY_EVENTS and event.key in _KEYPAD and not event.mod & pygame.KMOD_NUM:
                 event.key = _KEYPAD[event.key]
+            elif event.type in _PICTURE_LOST:
+                self._intact = False
         return events
 
+    @contextmanager
+    def frame(self, breathe: Callable[[], None] = lambda: None) -> Iterator[Canvas]:
+        """A canvas for the whole of the next picture. At the end, what has changed is painted on the surface."""
+        if not self._intact:
+            self._shown, self._changed = None, []
+        repaint = Repaint(self.surface, self._shown)
+        self._shown, self._intact = None, True
+        yield repaint
+        self._changed += repaint.finish(breathe)
+        self._shown = repaint
+
     def flip(self) -> None:
-        self._window.flip()
+        """Hand what has been painted since the last time to the screen."""
+        changed, self._changed = self._changed, []
+        # After a resize the rectangles may lie outside the surface. The next frame is then a whole one.
+        if changed and self._intact:
+            rects = array("i", chain.from_iterable(changed)).tobytes()
+            self._intact = not _SDL.SDL_UpdateWindowSurfaceRects(
+                _SDL.SDL_GetWindowFromID(self._window.id), rects, len(changed)
+            )
 
     def set_full_screen(self, wanted: bool) -> None:
         if wanted and not self._full_screen:

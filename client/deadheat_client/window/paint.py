@@ -1,80 +1,56 @@
-"""Neon shapes on a pygame surface. Whatever is slow to make is made once and kept."""
+"""The painter's neon shapes, as images on a canvas. Whatever is slow to make is made once and kept."""
 
-from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 
 import pygame
-from pygame.typing import Point, RectLike
 
 from deadheat_client.presentation import theme
-from deadheat_client.presentation.geometry import Polygon
+from deadheat_client.presentation.geometry import Box, Point, Polygon
 from deadheat_client.presentation.theme import Colour
+from deadheat_client.window.canvas import Canvas, pixels
 
 Pieces = tuple[tuple[pygame.Surface, tuple[int, int]], ...]
 
 _SUPERSAMPLE = 3
+_CORNERS = (0, 0), (0, 1), (1, 0), (1, 1)
 
 # Up to this area, one kept sprite is cheaper than a panel's ten pieces.
 _SMALL_PANEL_PX = 12_000
+
+# Up to this radius, a filled circle is kept as a sprite.
+_SMALL_DISC_PX = 100
 
 # A fading glow takes this many strengths, so that its sprites can be reused.
 _STRENGTHS = 16
 
 
-def gradient(surface: pygame.Surface, rect: RectLike, top: Colour, bottom: Colour) -> None:
-    area = pygame.Rect(rect)
-    surface.blit(_gradient(area.size, top, bottom), area)
+def gradient(canvas: Canvas, box: Box, top: Colour, bottom: Colour) -> None:
+    x, y, width, height = pixels(box)
+    canvas.blit(_gradient((width, height), top, bottom), x, y)
 
 
-def wash(surface: pygame.Surface, rect: RectLike, colour: Colour, alpha: float) -> None:
-    """Tint an area, such as the shade under a dialog."""
-    area = pygame.Rect(rect)
-    # Alpha in each pixel blits three times as fast as alpha for the whole surface.
-    sheet = _sheet(area.size)
-    sheet.fill((*colour, opacity(alpha)))
-    surface.blit(sheet, area)
-
-
-def flash(surface: pygame.Surface, rect: RectLike, colour: Colour, strength: float) -> None:
-    """Add light to a whole area, at half the cost of a wash."""
-    surface.fill(theme.dim(colour, strength), rect, special_flags=pygame.BLEND_RGB_ADD)
-
-
-def glow(surface: pygame.Surface, centre: Point, radius: float, colour: Colour, strength: float = 1.0) -> None:
-    """Add a round light that fades to nothing at `radius`. Vary the strength freely, but use few radii."""
+def glow(canvas: Canvas, centre: Point, radius: float, colour: Colour, strength: float) -> None:
     if radius >= 1 and (steps := round(strength * _STRENGTHS)) > 0:
         radius = round(radius)
-        at = int(centre[0]) - radius, int(centre[1]) - radius
-        surface.blit(_glow(radius, colour, steps), at, None, pygame.BLEND_RGB_ADD)
+        x, y = int(centre[0]) - radius, int(centre[1]) - radius
+        canvas.blit(_glow(radius, colour, steps), x, y, pygame.BLEND_RGB_ADD)
 
 
-def halo(
-    surface: pygame.Surface, rect: RectLike, colour: Colour, spread: float, corner: float = 0, strength: float = 1.0
-) -> None:
-    """Add light along the edge of a rounded rectangle, fading over `spread` on both sides."""
-    area, reach = pygame.Rect(rect), max(round(spread), 1)
+def halo(canvas: Canvas, box: Box, colour: Colour, spread: float, corner: float, strength: float) -> None:
+    area, reach = pygame.Rect(box), max(round(spread), 1)
     if any(light := theme.dim(colour, round(strength * 0.55 * _STRENGTHS) / _STRENGTHS)):
         for piece, (x, y) in _halo(area.size, light, reach, round(corner)):
-            surface.blit(piece, (area.x - reach + x, area.y - reach + y), special_flags=pygame.BLEND_RGB_ADD)
+            canvas.blit(piece, area.x - reach + x, area.y - reach + y, pygame.BLEND_RGB_ADD)
 
 
-def panel(
-    surface: pygame.Surface,
-    rect: RectLike,
-    fill: Colour | None = theme.PANEL,
-    edge: Colour | None = theme.LINE,
-    corner: float = 8,
-    width: float = 1,
-) -> None:
-    """A smooth rounded rectangle. Either its fill or its edge may be left out."""
-    area = pygame.Rect(rect)
+def panel(canvas: Canvas, box: Box, fill: Colour | None, edge: Colour | None, corner: float, width: float) -> None:
+    area = pygame.Rect(box)
     if area.width < 2 or area.height < 2:
         return
     if area.width * area.height <= _SMALL_PANEL_PX:
-        surface.blit(_small_panel(area.size, fill, edge, corner, width), area)
+        canvas.blit(_small_panel(area.size, fill, edge, corner, width), area.x, area.y)
     else:
-        _draw_panel(surface, area, fill, edge, corner, width)
+        _draw_panel(canvas, area, fill, edge, corner, width)
 
 
 @lru_cache(maxsize=128)
@@ -82,19 +58,19 @@ def _small_panel(
     size: tuple[int, int], fill: Colour | None, edge: Colour | None, corner: float, width: float
 ) -> pygame.Surface:
     image = pygame.Surface(size, pygame.SRCALPHA)
-    _draw_panel(image, image.get_rect(), fill, edge, corner, width)
+    _draw_panel(Canvas(image), image.get_rect(), fill, edge, corner, width)
     return image
 
 
 def _draw_panel(
-    surface: pygame.Surface, area: pygame.Rect, fill: Colour | None, edge: Colour | None, corner: float, width: float
+    canvas: Canvas, area: pygame.Rect, fill: Colour | None, edge: Colour | None, corner: float, width: float
 ) -> None:
     line = max(round(width), 1)
     side = min(max(round(corner), line), min(area.size) // 2)
     bands = (area.inflate(-2 * side, 0), area.inflate(0, -2 * side))
     if fill:
         for band in bands:
-            surface.fill(fill, band.clip(surface.get_rect()))
+            canvas.fill(band, fill)
     if edge:
         tall, wide = bands
         for strip in (
@@ -103,39 +79,30 @@ def _draw_panel(
             (wide.x, wide.y, line, wide.h),
             (wide.right - line, wide.y, line, wide.h),
         ):
-            surface.fill(edge, surface.get_rect().clip(strip))
-    corners = _corners(side, fill, edge, line)
-    for right in (0, 1):
-        for low in (0, 1):
-            at = (area.x + right * (area.w - side), area.y + low * (area.h - side))
-            surface.blit(corners, at, (right * side, low * side, side, side))
+            canvas.fill(strip, edge)
+    for corner_image, (right, low) in zip(_corners(side, fill, edge, line), _CORNERS, strict=True):
+        canvas.blit(corner_image, area.x + right * (area.w - side), area.y + low * (area.h - side))
 
 
-def stroke(surface: pygame.Surface, points: Sequence[Point], colour: Colour, width: float = 1) -> None:
-    """A smooth line through the points."""
-    for start, end in pairwise(points):
-        pygame.draw.aaline(surface, colour, start, end, max(round(width), 1))
+def disc(canvas: Canvas, centre: Point, radius: float, colour: Colour, width: float, smooth: bool) -> None:
+    if 1 <= radius < _SMALL_DISC_PX and smooth and not width:
+        reach = int(radius) + 1
+        canvas.blit(_disc(int(radius), colour), int(centre[0]) - reach, int(centre[1]) - reach)
+    elif radius >= 1:
+        canvas.circle(centre, radius, colour, max(round(width), 1) if width else 0, smooth)
 
 
 def shape(
-    surface: pygame.Surface,
-    polygons: tuple[Polygon, ...],
-    centre: Point,
-    radius: float,
-    colour: Colour,
-    alpha: float = 1.0,
+    canvas: Canvas, polygons: tuple[Polygon, ...], centre: Point, radius: float, colour: Colour, alpha: float
 ) -> None:
-    """Smooth filled polygons, such as one of `icons`."""
     radius = round(radius) or 1
-    sprite = _shape(polygons, radius, colour)
-    sprite.set_alpha(opacity(alpha))
-    surface.blit(sprite, (round(centre[0]) - radius, round(centre[1]) - radius))
+    x, y = round(centre[0]) - radius, round(centre[1]) - radius
+    canvas.blit(_shape(polygons, radius, colour), x, y, 0, opacity(alpha))
 
 
-def polygon(surface: pygame.Surface, corners: Polygon, colour: Colour, alpha: float = 1.0) -> None:
-    sprite, at = _polygon(corners, colour)
-    sprite.set_alpha(opacity(alpha))
-    surface.blit(sprite, at)
+def polygon(canvas: Canvas, corners: Polygon, colour: Colour, alpha: float) -> None:
+    sprite, (x, y) = _polygon(corners, colour)
+    canvas.blit(sprite, x, y, 0, opacity(alpha))
 
 
 def opacity(alpha: float) -> int:
@@ -145,7 +112,7 @@ def opacity(alpha: float) -> int:
 
 def forget_sizes() -> None:
     """Free the large images made for a window size that is gone."""
-    for images in (_polygon, _gradient, _sheet, _glow, _white_glow, _halo):
+    for images in (_polygon, _gradient, _glow, _white_glow, _halo):
         images.cache_clear()
 
 
@@ -155,11 +122,6 @@ def _gradient(size: tuple[int, int], top: Colour, bottom: Colour) -> pygame.Surf
     for y in range(size[1]):
         column.set_at((0, y), theme.mix(top, bottom, y / size[1]))
     return pygame.transform.scale(column, size)
-
-
-@lru_cache(maxsize=8)
-def _sheet(size: tuple[int, int]) -> pygame.Surface:
-    return pygame.Surface(size, pygame.SRCALPHA)
 
 
 @lru_cache(maxsize=256)
@@ -200,14 +162,23 @@ def _halo(size: tuple[int, int], light: Colour, reach: int, corner: int) -> Piec
 
 
 @lru_cache(maxsize=512)
-def _corners(side: int, fill: Colour | None, edge: Colour | None, line: int) -> pygame.Surface:
+def _corners(side: int, fill: Colour | None, edge: Colour | None, line: int) -> list[pygame.Surface]:
     radius = side * _SUPERSAMPLE
     outer = edge or fill or theme.BLACK
     large = pygame.Surface((2 * radius, 2 * radius), pygame.SRCALPHA)
     large.fill((*outer, 0))
     pygame.draw.circle(large, outer, (radius, radius), radius)
     pygame.draw.circle(large, fill or (*outer, 0), (radius, radius), radius - line * _SUPERSAMPLE)
-    return pygame.transform.smoothscale(large, (2 * side, 2 * side))
+    whole = pygame.transform.smoothscale(large, (2 * side, 2 * side))
+    return [whole.subsurface(right * side, low * side, side, side) for right, low in _CORNERS]
+
+
+@lru_cache(maxsize=128)
+def _disc(radius: int, colour: Colour) -> pygame.Surface:
+    sprite = pygame.Surface((2 * radius + 3, 2 * radius + 3), pygame.SRCALPHA)
+    sprite.fill((*colour, 0))
+    pygame.draw.aacircle(sprite, colour, (radius + 1, radius + 1), radius)
+    return sprite
 
 
 @lru_cache(maxsize=24)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import pairwise
 
 import pygame
 
@@ -11,52 +12,51 @@ from deadheat_client.presentation.geometry import Anchor, Box, Point, Polygon, R
 from deadheat_client.presentation.painter import Blend, Painter
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.window import paint, text
+from deadheat_client.window.canvas import Canvas, pixels
 
 _LARGE_PX = 200_000
 
 
 class SurfacePainter(Painter):
-    def __init__(self, surface: pygame.Surface, markers: tuple[int, ...] = ()) -> None:
-        self.surface, self.markers = surface, markers
-        self.area = Rect(0, 0, *surface.get_size())
+    def __init__(self, on: pygame.Surface | Canvas, markers: tuple[int, ...] = ()) -> None:
+        self.canvas, self.markers = on if isinstance(on, Canvas) else Canvas(on), markers
+        self.area = Rect(0, 0, *self.canvas.size)
 
     def fill(self, box: Box, colour: Colour) -> None:
-        # Not `Surface.fill`, which moves a box that starts left of the surface instead of clipping it.
-        pygame.draw.rect(self.surface, colour, box)
+        self.canvas.fill(box, colour)
 
     def gradient(self, box: Box, top: Colour, bottom: Colour) -> None:
-        paint.gradient(self.surface, box, top, bottom)
+        paint.gradient(self.canvas, box, top, bottom)
 
     def wash(self, box: Box, colour: Colour, alpha: float) -> None:
-        paint.wash(self.surface, box, colour, alpha)
+        self.canvas.wash(box, colour, paint.opacity(alpha))
 
     def flash(self, box: Box, colour: Colour, strength: float) -> None:
-        paint.flash(self.surface, box, colour, strength)
+        self.canvas.fill(box, theme.dim(colour, strength), pygame.BLEND_RGB_ADD)
 
     def panel(self, box: Box, fill: Colour | None, edge: Colour | None, corner: float, width: float) -> None:
-        paint.panel(self.surface, box, fill, edge, corner, width)
+        paint.panel(self.canvas, box, fill, edge, corner, width)
 
     def halo(self, box: Box, colour: Colour, spread: float, corner: float, strength: float = 1.0) -> None:
-        paint.halo(self.surface, box, colour, spread, corner, strength)
+        paint.halo(self.canvas, box, colour, spread, corner, strength)
 
     def glow(self, centre: Point, radius: float, colour: Colour, strength: float = 1.0) -> None:
-        paint.glow(self.surface, centre, radius, colour, strength)
+        paint.glow(self.canvas, centre, radius, colour, strength)
 
     def disc(self, centre: Point, radius: float, colour: Colour, width: float = 0, *, smooth: bool = True) -> None:
-        if radius >= 1:
-            circle = pygame.draw.aacircle if smooth else pygame.draw.circle
-            circle(self.surface, colour, centre, radius, max(round(width), 1) if width else 0)
+        paint.disc(self.canvas, centre, radius, colour, width, smooth)
 
     def stroke(self, points: Sequence[Point], colour: Colour, width: float = 1) -> None:
-        paint.stroke(self.surface, points, colour, width)
+        for start, end in pairwise(points):
+            self.canvas.line(start, end, colour, max(round(width), 1))
 
     def polygon(self, corners: Polygon, colour: Colour, alpha: float = 1.0) -> None:
-        paint.polygon(self.surface, corners, colour, alpha)
+        paint.polygon(self.canvas, corners, colour, alpha)
 
     def shape(
         self, polygons: tuple[Polygon, ...], centre: Point, radius: float, colour: Colour, alpha: float = 1.0
     ) -> None:
-        paint.shape(self.surface, polygons, centre, radius, colour, alpha)
+        paint.shape(self.canvas, polygons, centre, radius, colour, alpha)
 
     def text(
         self,
@@ -72,7 +72,7 @@ class SurfacePainter(Painter):
         max_width: float | None = None,
     ) -> Rect:
         place = text.draw(
-            self.surface, string, at, size, colour, anchor, bold=bold, glow=glow, alpha=alpha, max_width=max_width
+            self.canvas, string, at, size, colour, anchor, bold=bold, glow=glow, alpha=alpha, max_width=max_width
         )
         return Rect(*place)
 
@@ -82,18 +82,21 @@ class SurfacePainter(Painter):
 
     @contextmanager
     def clipped(self, box: Box) -> Iterator[None]:
-        before = self.surface.get_clip()
-        self.surface.set_clip(before.clip(box))
+        before = self.canvas.clip()
+        self.canvas.set_clip(pixels(pygame.Rect(before).clip(box)))
         try:
             yield
         finally:
-            self.surface.set_clip(before)
+            self.canvas.set_clip(before)
 
     def layer(self, box: Box, draw: Callable[..., None], *facts: Hashable, blend: Blend = "opaque") -> None:
         x, y, width, height = box
         kept = _large_layer if width * height > _LARGE_PX else _small_layer
         image = kept(draw, int(width), int(height), blend, self.markers, facts)
-        self.surface.blit(image, (x, y), None, pygame.BLEND_RGB_ADD if blend == "add" else 0)
+        self.canvas.blit(image, int(x), int(y), pygame.BLEND_RGB_ADD if blend == "add" else 0)
+
+    def part(self, facts: Hashable, draw: Callable[[], None]) -> None:
+        self.canvas.part((facts, self.markers), draw)
 
     def scaled(
         self, box: Box, width: float, height: float, draw: Callable[[Painter], None], *, circle: bool = False
@@ -106,7 +109,7 @@ class SurfacePainter(Painter):
             pygame.draw.ellipse(lens, theme.WHITE, lens.get_rect())
             lens.blit(image, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
             image = lens
-        self.surface.blit(image, place)
+        self.canvas.blit(image, place.x, place.y)
 
 
 def forget_sizes() -> None:

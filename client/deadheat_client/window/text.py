@@ -11,6 +11,7 @@ from deadheat_client.presentation import lines, theme
 from deadheat_client.presentation.geometry import Anchor
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.window import typefaces
+from deadheat_client.window.canvas import Canvas
 from deadheat_client.window.directions import embedding_levels, in_visual_order, mirrored
 from deadheat_client.window.paint import opacity
 from deadheat_protocol.names import printable
@@ -36,7 +37,7 @@ _SHAPED_SCRIPTS = {
 
 
 def draw(
-    surface: pygame.Surface,
+    canvas: Canvas,
     string: str,
     at: Point,
     size: float,
@@ -58,10 +59,8 @@ def draw(
     # Scaling an empty image crashes pygame.
     if glow and place.width:
         halo = _halo(string, size_px, colour, bold)
-        halo.set_alpha(opacity(alpha))
-        surface.blit(halo, halo.get_rect(center=place.center))
-    image.set_alpha(opacity(alpha))
-    surface.blit(image, place)
+        canvas.blit(halo, *halo.get_rect(center=place.center).topleft, 0, opacity(alpha))
+    canvas.blit(image, place.x, place.y, 0, opacity(alpha))
     return place
 
 

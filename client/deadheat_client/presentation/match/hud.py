@@ -11,6 +11,7 @@ from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.progress.pace import Pace
+from deadheat_protocol.results import Player
 
 HEADER_HEIGHT = 68
 FOOTER_HEIGHT = 46
@@ -31,6 +32,14 @@ _VOID_WARNINGS = {
 }
 
 
+class _Scoreboard(NamedTuple):
+    players: tuple[Player, ...]
+    seat: int | None
+    scores: tuple[int, ...]
+    forfeited: frozenset[int]
+    connection: Conditions
+
+
 class _Entry(NamedTuple):
     seat: int
     name: str
@@ -48,6 +57,10 @@ def draw_clock(stage: Stage, box: Rect, frame: Frame) -> None:
     else:
         left_ms = frame.ends_ms - max(0, frame.now_ms)
         shown, hurry = wording.clock(left_ms + 999), left_ms <= _HURRY_MS
+    stage.part(_draw_time, box, shown, hurry)
+
+
+def _draw_time(stage: Stage, box: Rect, shown: str, hurry: bool) -> None:
     stage.text(shown, box.center, 36, theme.GOLD if hurry else theme.TEXT, "center", bold=True, glow=hurry)
 
 
@@ -57,18 +70,24 @@ def draw_scoreboard(stage: Stage, box: Rect, frame: Frame) -> None:
         draw_solo_header(stage, box, frame)
         return
     draw_clock(stage, box, frame)
-    seats = _seats_shown(frame, box.width)
+    connection = frame.connection or Conditions()
+    links = Conditions(tuple(connection.rtt_ms), tuple(connection.away_ms))
+    stage.part(_draw_seats, box, _Scoreboard(frame.players, frame.seat, tuple(frame.scores), frame.forfeited, links))
+
+
+def _draw_seats(stage: Stage, box: Rect, board: _Scoreboard) -> None:
+    seats = _seats_shown(board, box.width)
     a_side = (len(seats) + 1) // 2
     width = min((box.width - _CLOCK_WIDTH) / 2 - EDGE, _WIDEST_SEAT * a_side)
     side = Rect(0, box.y + 7, width, box.height - 14)
     left = side.move_to(right=box.centerx - _CLOCK_WIDTH / 2)
     right = side.move_to(x=box.centerx + _CLOCK_WIDTH / 2)
     cells = columns(left, a_side, 6) + columns(right, a_side, 6)
-    best = max(1, *frame.scores)
-    names = wording.names(frame.players)
+    best = max(1, *board.scores)
+    names = wording.names(board.players)
     for seat, cell in zip(seats, cells, strict=False):
-        name, score = names[seat], frame.scores[seat]
-        entry = _Entry(seat, name, score, score == best, seat == frame.seat, *_seat_note(frame, seat))
+        name, score = names[seat], board.scores[seat]
+        entry = _Entry(seat, name, score, score == best, seat == board.seat, *_seat_note(board, seat))
         stage.painter.layer(stage.rect(cell), _draw_seat, stage.scale, entry)
 
 
@@ -110,32 +129,33 @@ def draw_banner(stage: Stage, box: Rect, message: str, colour: Colour) -> None:
 
 def draw_connection(stage: Stage, box: Rect, frame: Frame, connection: Conditions) -> None:
     """From the right of the footer: the meter, who watches, and in the middle what most needs saying."""
-    right, middle = box.right - EDGE, box.centery
     # A match against a bot on this computer has no round trip to show.
+    meter = None
     if frame.seat is not None and connection.rtt_ms:
-        rtt_ms = None if connection.reconnecting else connection.rtt_of(frame.seat)
+        meter = None if connection.reconnecting else connection.rtt_of(frame.seat), bool(connection.void)
+    stage.part(_draw_connection, box, meter, connection.spectators, *_news(frame, connection))
+
+
+def _draw_connection(
+    stage: Stage, box: Rect, meter: tuple[int | None, bool] | None, spectators: int, news: str, news_colour: Colour
+) -> None:
+    right, middle = box.right - EDGE, box.centery
+    if meter:
+        rtt_ms, void = meter
         bars = 0 if rtt_ms is None else sum(rtt_ms <= good_ms for good_ms in _GOOD_TRIPS_MS)
-        colour = theme.RED if connection.void or not bars else theme.GOLD if bars < 3 else theme.GREEN
+        colour = theme.RED if void or not bars else theme.GOLD if bars < 3 else theme.GREEN
         for bar in range(len(_GOOD_TRIPS_MS)):
             pip = Rect(right - 28 + 7 * bar, middle + 4 - 5 * bar, 5, 6 + 5 * bar)
             stage.fill(pip, colour if bar < bars else theme.LINE)
         label = f"{wording.NOTHING if rtt_ms is None else rtt_ms} ms"
         stage.text(label, (right - 38, middle), theme.SMALL, colour, "midright", max_width=84)
         right -= 130
-    if connection.spectators:
-        label = f"{connection.spectators} watching"
+    if spectators:
+        label = f"{spectators} watching"
         drawn = stage.text(label, (right, middle), theme.SMALL, theme.MUTED, "midright", max_width=150)
         stage.icon(icons.EYE, (drawn.x - 16, middle), 11, theme.MUTED)
-    message, colour = _news(frame, connection)
-    stage.text(
-        message,
-        box.center,
-        theme.SMALL,
-        colour,
-        "center",
-        bold=colour != theme.MUTED,
-        max_width=min(640, box.width - 360),
-    )
+    bold, room = news_colour != theme.MUTED, min(640, box.width - 360)
+    stage.text(news, box.center, theme.SMALL, news_colour, "center", bold=bold, max_width=room)
 
 
 def draw_solo_header(
@@ -145,7 +165,7 @@ def draw_solo_header(
     wide, accent = box.width >= 1000, frame.view.accent
     left, right = box.centerx - _CLOCK_WIDTH / 2 - EDGE * wide, box.centerx + _CLOCK_WIDTH / 2 + EDGE * wide
     draw_clock(stage, box, frame)
-    _draw_figure(stage, (left, box.centery), "Score", f"{frame.scores[0]:,}", accent, "midright")
+    stage.part(_draw_figure, (left, box.centery), "Score", f"{frame.scores[0]:,}", accent, "midright")
     if wide:
         stage.text(frame.title.upper(), (box.x + 2 * EDGE, box.centery), theme.LARGE, accent, bold=True, glow=True)
     if pace:
@@ -154,11 +174,11 @@ def draw_solo_header(
         colour = theme.GREEN if lead > 0 else theme.ORANGE if lead < 0 else theme.MUTED
         said = f"{abs(lead):,} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
         label = f"vs {pace.whose}" + f": {pace.score:,}" * wide
-        _draw_figure(stage, (right, box.centery), label, said, colour, "midleft", 24 if wide else 22)
+        stage.part(_draw_figure, (right, box.centery), label, said, colour, "midleft", 24 if wide else 22)
     if best[1] and wide:
-        _draw_figure(stage, (box.right - 2 * EDGE, box.centery), best[0], f"{best[1]:,}", theme.GOLD, "midright")
+        stage.part(_draw_figure, (box.right - 2 * EDGE, box.centery), best[0], f"{best[1]:,}", theme.GOLD, "midright")
     elif best[1] and not pace:
-        _draw_figure(stage, (right, box.centery), best[0], f"{best[1]:,}", theme.GOLD, "midleft")
+        stage.part(_draw_figure, (right, box.centery), best[0], f"{best[1]:,}", theme.GOLD, "midleft")
 
 
 def _draw_figure(
@@ -168,18 +188,17 @@ def _draw_figure(
     stage.text(value, (at[0], at[1] + 9), size, colour, anchor, bold=True)
 
 
-def _seats_shown(frame: Frame, width: float) -> list[int]:
+def _seats_shown(board: _Scoreboard, width: float) -> list[int]:
     """All of them or, where they do not fit, the player's own and the leaders."""
     room = max(2, int((width - _CLOCK_WIDTH) / 2 / _NARROWEST_SEAT) * 2)
-    wanted = sorted(range(len(frame.players)), key=lambda seat: (seat != frame.seat, -frame.scores[seat]))
+    wanted = sorted(range(len(board.players)), key=lambda seat: (seat != board.seat, -board.scores[seat]))
     return sorted(wanted[:room])
 
 
 def _news(frame: Frame, connection: Conditions) -> tuple[str, Colour]:
     if connection.void:
         return _VOID_WARNINGS.get(connection.void, "A move did not count"), theme.RED
-    for seat, name in enumerate(wording.names(frame.players)):
-        away_ms = connection.away_of(seat)
+    for seat, (name, away_ms) in enumerate(zip(wording.names(frame.players), connection.away_ms, strict=False)):
         if away_ms is not None and seat not in frame.forfeited:
             return f"{name} is away and forfeits in {-(-away_ms // 1000)} s", theme.ORANGE
     return f"{frame.title} · {'rated' if connection.rated else 'unrated'}", theme.MUTED
@@ -214,12 +233,11 @@ def _draw_seat(painter: Painter, scale: float, entry: _Entry) -> None:
             stage.icon(icons.CROWN, (cell.right - 15, upper), 7, theme.GOLD)
 
 
-def _seat_note(frame: Frame, seat: int) -> tuple[str, Colour]:
-    if seat in frame.forfeited:
+def _seat_note(board: _Scoreboard, seat: int) -> tuple[str, Colour]:
+    if seat in board.forfeited:
         return _FORFEITED, theme.RED
-    connection = frame.connection or Conditions()
-    if (away_ms := connection.away_of(seat)) is not None:
+    if (away_ms := board.connection.away_of(seat)) is not None:
         return f"away · {-(-away_ms // 1000)} s", theme.ORANGE
-    rtt_ms = connection.rtt_of(seat)
-    parts = ["you" * (seat == frame.seat), "bot" * frame.players[seat].bot, "" if rtt_ms is None else f"{rtt_ms} ms"]
+    rtt_ms = board.connection.rtt_of(seat)
+    parts = ["you" * (seat == board.seat), "bot" * board.players[seat].bot, "" if rtt_ms is None else f"{rtt_ms} ms"]
     return " · ".join(filter(None, parts)), theme.MUTED

@@ -26,14 +26,16 @@ def draw_words(sketch: Sketch, arena: Rect, scene: Scene[State]) -> None:
     seats = len(scene.state.seats)
     calls = {v.seat: v for v in scene.verdicts if v.kind in _CALLS and scene.now_ms - v.at_ms < MESSAGE_MS}
     if watching_several(scene, seats):
-        _draw_seats(sketch, arena, scene, calls)
+        sketch.part(_draw_seats, arena, tuple(scene.state.seats), tuple(calls.values()))
         _draw_summary(sketch, arena, scene, calls)
         return
-    _draw_statistics(sketch, arena, scene)
+    risen = any(verdict.kind == "level" and _alpha(scene, verdict) for verdict in scene.verdicts)
+    sketch.part(_draw_statistics, arena, scene.state.seats[scene.seat or 0], scene.state.level, risen)
     if own := calls.get(scene.seat or 0):
-        _draw_message(sketch, arena, scene, own)
+        sketch.part(_draw_message, arena, own, _alpha(scene, own), seats)
     if seats > 1:
-        _draw_round(sketch, arena, scene, calls)
+        for seat, call in calls.items():
+            sketch.part(_draw_call, arena, seats, name_of(scene, seat), call, _alpha(scene, call))
 
 
 def _alpha(scene: Scene[State], verdict: Verdict) -> float:
@@ -60,9 +62,7 @@ def _cells(sketch: Sketch, first_row: Rect, count: int, gap: float) -> list[Rect
     return [row[index % a_row].move(0, index // a_row * (first_row.height + gap)) for index in range(count)]
 
 
-def _draw_statistics(sketch: Sketch, arena: Rect, scene: Scene[State]) -> None:
-    seat, level = scene.state.seats[scene.seat or 0], scene.state.level
-    risen = any(verdict.kind == "level" and _alpha(scene, verdict) for verdict in scene.verdicts)
+def _draw_statistics(sketch: Sketch, arena: Rect, seat: Seat, level: int, risen: bool) -> None:
     figures = (
         ("LEVEL UP!" if risen else f"LEVEL {level}", _speed(level), theme.GOLD if risen else theme.GREEN),
         ("STREAK", str(seat.streak), theme.ORANGE),
@@ -90,10 +90,10 @@ def _contest(verdict: Verdict) -> str:
     return f"{'FIRST' if verdict.margin_ms is None else 'DEAD HEAT'} +{first_bonus}" if first_bonus else ""
 
 
-def _draw_message(sketch: Sketch, arena: Rect, scene: Scene[State], verdict: Verdict) -> None:
+def _draw_message(sketch: Sketch, arena: Rect, verdict: Verdict, alpha: float, seats: int) -> None:
     """The contest has a place to itself, so news of an earlier hit changes only that."""
-    alpha, (call, colour) = _alpha(scene, verdict), _CALLS[verdict.kind]
-    x, y = arena.centerx - (105 if verdict.hit and len(scene.state.seats) > 1 else 0), arena.y - 34
+    call, colour = _CALLS[verdict.kind]
+    x, y = arena.centerx - (105 if verdict.hit and seats > 1 else 0), arena.y - 34
     sketch.text(call, (x, y - 9), 26, colour, glow=verdict.kind == "perfect", alpha=alpha)
     if not verdict.hit:
         advice = "wait for the light" if verdict.kind == "false_start" else "streak lost"
@@ -106,21 +106,20 @@ def _draw_message(sketch: Sketch, arena: Rect, scene: Scene[State], verdict: Ver
         sketch.text(contest, (arena.centerx + 120, y), 20, theme.GOLD if first_bonus else theme.ORANGE, alpha=alpha)
 
 
-def _draw_round(sketch: Sketch, arena: Rect, scene: Scene[State], calls: dict[int, Verdict]) -> None:
-    """Each seat's latest call, under the arena."""
-    cells = _cells(sketch, Rect(arena.x, arena.bottom + 9, arena.width, 20), len(scene.state.seats), 4)
-    for seat, verdict in calls.items():
-        cell, alpha, (said, colour) = cells[seat], _alpha(scene, verdict), _in_short(verdict)
-        if cell.width > 260:
-            said = f"{fit(sketch.painter.text_width, name_of(scene, seat), 15, 130)}  {said}"
-        left = cell.centerx - sketch.painter.text_width(said, 15) / 2 + 8
-        sketch.seat(seat, (left - 12, cell.centery), 6, alpha)
-        sketch.text(said, (left, cell.centery), 15, colour, "midleft", alpha=alpha)
+def _draw_call(sketch: Sketch, arena: Rect, seats: int, name: str, verdict: Verdict, alpha: float) -> None:
+    """A seat's latest call, under the arena."""
+    cell = _cells(sketch, Rect(arena.x, arena.bottom + 9, arena.width, 20), seats, 4)[verdict.seat]
+    said, colour = _in_short(verdict)
+    if cell.width > 260:
+        said = f"{fit(sketch.painter.text_width, name, 15, 130)}  {said}"
+    left = cell.centerx - sketch.painter.text_width(said, 15) / 2 + 8
+    sketch.seat(verdict.seat, (left - 12, cell.centery), 6, alpha)
+    sketch.text(said, (left, cell.centery), 15, colour, "midleft", alpha=alpha)
 
 
-def _draw_seats(sketch: Sketch, arena: Rect, scene: Scene[State], calls: dict[int, Verdict]) -> None:
+def _draw_seats(sketch: Sketch, arena: Rect, seats: tuple[Seat, ...], latest: tuple[Verdict, ...]) -> None:
     """For a spectator: each seat's streak, over its latest call or else its accuracy."""
-    seats = scene.state.seats
+    calls = {verdict.seat: verdict for verdict in latest}
     for index, card in enumerate(_cells(sketch, Rect(arena.x, 4, arena.width, _CARD_HEIGHT), len(seats), 6)):
         said, colour = _in_short(calls[index]) if index in calls else (f"{_accuracy(seats[index])} hit", theme.MUTED)
         size = 15 if card.width > 130 else 13

@@ -7,6 +7,7 @@ from deadheat_client.presentation import keys as keyboard
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Box, Rect
 from deadheat_client.presentation.painter import Painter
+from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views.groove_board import NEONS, BoardPicture, draw_hearts
 from deadheat_client.presentation.views.sketch import (
     HEIGHT,
@@ -146,17 +147,29 @@ def _draw_tempo(sketch: Sketch, scene: Scene[State], left: float, y: float) -> N
     risen = [fade(scene.now_ms - verdict.at_ms, SETTLE_MS) for verdict in scene.verdicts if verdict.kind == "level"]
     for strength in risen:
         sketch.glow((left + 50, y), 150, colour, strength)
-    sketch.text(f"LEVEL {tempo.level}", (left, y), 24, colour, "midleft", glow=True)
-    sketch.text(f"{tempo.bpm} BPM", (left + 120, y + 1), 16, theme.MUTED, "midleft")
     playing = (tempo.next_beat(scene.now_ms + 1) - 1) % BEATS_A_BAR if scene.now_ms >= 0 else None
+    sketch.part(_draw_level, left, y, tempo.level, tempo.bpm, colour, playing)
+
+
+def _draw_level(
+    sketch: Sketch, left: float, y: float, level: int, bpm: int, colour: Colour, playing: int | None
+) -> None:
+    sketch.text(f"LEVEL {level}", (left, y), 24, colour, "midleft", glow=True)
+    sketch.text(f"{bpm} BPM", (left + 120, y + 1), 16, theme.MUTED, "midleft")
     for in_bar in range(BEATS_A_BAR):
         sketch.disc((left + 216 + 20 * in_bar, y + 1), 5, colour if in_bar == playing else theme.LINE)
 
 
 def _draw_own(sketch: Sketch, scene: Scene[State]) -> None:
     scene.breathe()
-    seat, own = scene.seat or 0, _own(sketch)
-    combo, lives = scene.state.boards[seat].combo, scene.state.boards[seat].lives
+    seat = scene.seat or 0
+    sketch.part(_draw_combo_and_lives, scene.state.boards[seat].combo, scene.state.boards[seat].lives)
+    hints = tuple(map(scene.key_labels.get, _CELL_OF_KEY, _KEY_CAPS))
+    BoardPicture(sketch, _own(sketch), scene.state, seat, scene.now_ms).draw(scene.verdicts, hints)
+
+
+def _draw_combo_and_lives(sketch: Sketch, combo: int, lives: int) -> None:
+    own = _own(sketch)
     for life in range(lives):
         sketch.glow((own.right - 87 + 33.6 * life, own.y - 27), 36, theme.RED, 0.5)
     draw_hearts(sketch.painter, sketch.point((own.right - 6, own.y - 27)), lives, 14 * sketch.scale)
@@ -164,8 +177,6 @@ def _draw_own(sketch: Sketch, scene: Scene[State]) -> None:
     sketch.text(f"COMBO ×{combo}", (own.x + 6, own.bottom + 32), 28, colour, "midleft", glow=combo > 0)
     for pip in range(MOST_COMBO):
         sketch.bar((own.x + 192 + 40 * pip, own.bottom + 27, 34, 10), colour if pip < combo else theme.PANEL)
-    hints = tuple(map(scene.key_labels.get, _CELL_OF_KEY, _KEY_CAPS))
-    BoardPicture(sketch, own, scene.state, seat, scene.now_ms).draw(scene.verdicts, hints)
 
 
 def _draw_opponents(sketch: Sketch, scene: Scene[State]) -> None:
@@ -211,19 +222,23 @@ def _grid(area: Rect, count: int, rows: int) -> list[Box]:
 
 def _draw_other(sketch: Sketch, scene: Scene[State], box: Box, seat: int, step: Step[State], now_ms: int) -> None:
     """A board under a line with its player's shape, name, combo and lives."""
-    left, top, side, _ = box
     scene.breathe()
     BoardPicture(sketch, box, step.state, seat, now_ms).draw(step.verdicts)
-    board, size = step.state.boards[seat], min(22, max(13, side / 14))
+    board = step.state.boards[seat]
+    sketch.part(_draw_heading, box, seat, name_of(scene, seat), board.combo, board.lives)
+    if scene.seat is None and seat < len(scene.pointers) and (share := scene.pointers[seat]):
+        sketch.pointer(seat, box, share)
+
+
+def _draw_heading(sketch: Sketch, box: Box, seat: int, name: str, combo: int, lives: int) -> None:
+    left, top, side, _ = box
+    size = min(22, max(13, side / 14))
     # A small board's heading is wider than the board, to leave room for a name.
     width_px, size_px = round((max(side + 32 if sketch.upright else 200, side) - 8) * sketch.scale), size * sketch.scale
     if size_px >= SMALLEST_TEXT_PX:
         (x, y), height_px = sketch.point((left + side / 2, top - size * 0.8)), round(1.6 * size_px)
         place = int(x) - width_px // 2, int(y) - height_px // 2, width_px, height_px
-        facts = seat, name_of(scene, seat), board.combo, board.lives, size_px
-        sketch.painter.layer(place, _heading, *facts, blend="over")
-    if scene.seat is None and seat < len(scene.pointers) and (share := scene.pointers[seat]):
-        sketch.pointer(seat, box, share)
+        sketch.painter.layer(place, _heading, seat, name, combo, lives, size_px, blend="over")
 
 
 def _heading(painter: Painter, seat: int, name: str, combo: int, lives: int, size: float) -> None:

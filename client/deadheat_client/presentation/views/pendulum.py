@@ -13,7 +13,7 @@ from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views.sketch import Sketch, ease_out, fade, name_of, watching_several
 from deadheat_client.presentation.views.view import EFFECT_MS, Cue, Guide, Key, Press, Scene, View
 from deadheat_client.progress.timing import TimingKind
-from deadheat_protocol.games.pendulum import AMPLITUDE, DEGREE, PASSES, STAGES, Mark, State, Tap
+from deadheat_protocol.games.pendulum import AMPLITUDE, DEGREE, PASSES, STAGES, Mark, Stage, State, Tap
 from deadheat_protocol.rules import Verdict
 from deadheat_protocol.story import off_the_mark
 from deadheat_protocol.timeline import NEVER
@@ -61,8 +61,8 @@ class PendulumView(View[State, Tap]):
         with painter.clipped(rect):
             painter.layer(rect, _backdrop)
             scene.breathe()
-            _draw_progress(sketch, scene)
-            _draw_zone(sketch, scene)
+            sketch.part(_draw_progress, state.stage.number, tuple(_pip_colours(scene)), *_tally(scene))
+            sketch.part(_draw_zone, state.stage, scene.now_ms < state.stage.closes_ms)
             scene.breathe()
             for mark in own:
                 _draw_landing(sketch, scene, mark)
@@ -71,7 +71,7 @@ class PendulumView(View[State, Tap]):
                 _draw_call(sketch, scene, mark)
             _draw_placings(sketch, scene)
             if watching_several(scene, len(state.seats)):
-                _draw_open_taps(sketch, state)
+                sketch.part(_draw_open_taps, tuple(seat.marks for seat in state.seats))
 
     def pointing_area(self, rect: Rect, seats: int) -> Rect:
         return rect
@@ -149,22 +149,23 @@ def _backdrop(painter: Painter) -> None:
     sketch.glow(sketch.pivot, 70, theme.GOLD, 0.35)
 
 
-def _draw_progress(sketch: _Swing, scene: Scene[State]) -> None:
-    state, stage = scene.state, scene.state.stage
+def _draw_progress(sketch: _Swing, number: int, pips: tuple[Colour, ...], label: str, value: int) -> None:
     sketch.text("STAGE", (24, 24), 14, theme.MUTED, "midleft")
-    sketch.text(f"{stage.number}/{len(STAGES)}", (24, 54), 34, theme.GOLD, "midleft", glow=True)
-    for index, colour in enumerate(_pip_colours(scene)):
+    sketch.text(f"{number}/{len(STAGES)}", (24, 54), 34, theme.GOLD, "midleft", glow=True)
+    for index, colour in enumerate(pips):
         pip = Rect(sketch.middle - 177 + 36 * index, 96 if sketch.upright else 22, 30, 6)
         if colour == theme.RED:
             sketch.painter.shape(icons.CROSS, sketch.point(pip.center), 9 * sketch.scale, colour)
         else:
             sketch.bar(pip, colour)
-    if len(state.seats) == 1:
-        label, value = "TAPS", str(state.seats[0].taps)
-    else:
-        label, value = "PASSES LEFT", str(max(0, PASSES - stage.pass_at(max(0, scene.now_ms))))
     sketch.text(label, (sketch.width - 24, 24), 14, theme.MUTED, "midright")
-    sketch.text(value, (sketch.width - 24, 54), 34, theme.CYAN, "midright", glow=True)
+    sketch.text(str(value), (sketch.width - 24, 54), 34, theme.CYAN, "midright", glow=True)
+
+
+def _tally(scene: Scene[State]) -> tuple[str, int]:
+    if len(scene.state.seats) == 1:
+        return "TAPS", scene.state.seats[0].taps
+    return "PASSES LEFT", max(0, PASSES - scene.state.stage.pass_at(max(0, scene.now_ms)))
 
 
 def _pip_colours(scene: Scene[State]) -> list[Colour]:
@@ -190,11 +191,10 @@ def _versus_pips(scene: Scene[State]) -> list[Colour]:
     return pips
 
 
-def _draw_zone(sketch: _Swing, scene: Scene[State]) -> None:
-    stage = scene.state.stage
+def _draw_zone(sketch: _Swing, stage: Stage, is_open: bool) -> None:
     centre, half = stage.zone_side * stage.swing.centre, stage.swing.half_width
     angles, inner, outer = (centre - half, centre + half), sketch.length - _ZONE_DEPTH, sketch.length + _ZONE_DEPTH
-    colour = theme.GREEN if scene.now_ms < stage.closes_ms else theme.dim(theme.MUTED, 0.6)
+    colour = theme.GREEN if is_open else theme.dim(theme.MUTED, 0.6)
     glows = 1 + half // (3 * DEGREE)
     for index in range(glows + 1):
         sketch.glow(sketch.polar(centre + 0.85 * half * (2 * index / glows - 1), sketch.length), 90, colour, 0.2)
@@ -275,39 +275,44 @@ def _draw_placings(sketch: _Swing, scene: Scene[State]) -> None:
     if not placings or (scene.seat is not None and scene.state.seats[scene.seat].marks):
         return
     placings = [verdict for verdict in placings if verdict.at_ms == placings[-1].at_ms]
-    placings.sort(key=lambda verdict: (-verdict.points, abs(verdict.detail[1])))
     alpha = fade(scene.now_ms - placings[0].at_ms, EFFECT_MS, 300)
-    centre, half = placings[0].detail[3:]
+    stage, names = scene.state.stage, tuple(name_of(scene, verdict.seat) for verdict in placings)
+    ended = stage.number - (stage.start_ms == placings[0].at_ms)
+    sketch.part(_draw_table, ended, tuple(zip(placings, names, strict=True)), alpha)
+
+
+def _draw_table(sketch: _Swing, ended: int, named: tuple[tuple[Verdict, str], ...], alpha: float) -> None:
+    placings = sorted(named, key=lambda each: (-each[0].points, abs(each[0].detail[1])))
+    centre, half = placings[0][0].detail[3:]
     rim = sketch.length - _ZONE_DEPTH - 14
     sketch.band((centre - half, centre + half), (rim - 76, rim), theme.GOLD, 0.12 * alpha)
     sketch.band((centre - half, centre + half), (rim - 2, rim + 1), theme.GOLD, alpha)
     sketch.line(sketch.polar(centre, rim - 76), sketch.polar(centre, rim), theme.mix(_NIGHT, theme.GOLD, alpha))
-    stage, top = scene.state.stage, sketch.words_y - 12 * len(placings)
-    ended = stage.number - (stage.start_ms == placings[0].at_ms)
+    top = sketch.words_y - 12 * len(placings)
     # The rod swings behind the table.
     table = sketch.box((sketch.middle - 212, top - 40, 424, 24 * len(placings) + 34))
     sketch.painter.wash(table, theme.PANEL, 0.88 * alpha)
     sketch.text(f"STAGE {ended}", (sketch.middle - 198, top - 24), 14, theme.GOLD, "midleft", alpha=alpha)
-    for place, verdict in reversed([*enumerate(placings)]):
+    for place, (verdict, name) in reversed([*enumerate(placings)]):
         x, y = sketch.middle - 190, top + 24 * place
         angle, error_ms, hit = verdict.detail[:3]
         colour, pin = sketch.painter.seat_colour(verdict.seat), sketch.polar(angle, rim - 16 - 16 * (place % 4))
         sketch.line(pin, sketch.polar(angle, rim + 6), theme.mix(_NIGHT, colour, alpha), 2)
         sketch.seat(verdict.seat, pin, 8, alpha)
         sketch.seat(verdict.seat, (x, y), 8, alpha)
-        sketch.text(name_of(scene, verdict.seat), (x + 18, y), 17, colour, "midleft", alpha=alpha, width=150)
+        sketch.text(name, (x + 18, y), 17, colour, "midleft", alpha=alpha, width=150)
         sketch.text(off_the_mark(error_ms), (x + 304, y), 17, theme.TEXT if hit else theme.RED, "midright", alpha=alpha)
         points = f"+{verdict.points:,}" if hit else "miss"
         sketch.text(points, (x + 386, y), 17, theme.GOLD if hit else theme.RED, "midright", alpha=alpha)
 
 
-def _draw_open_taps(sketch: _Swing, state: State) -> None:
+def _draw_open_taps(sketch: _Swing, marks_by_seat: tuple[tuple[Mark, ...], ...]) -> None:
     """A spectator sees each tap as it is made."""
-    for index, seat in enumerate(state.seats):
-        for mark in seat.marks:
+    for index, marks in enumerate(marks_by_seat):
+        for mark in marks:
             pin, y = (
                 sketch.polar(mark.angle, sketch.length + 46 + 16 * (index % 4)),
-                sketch.height - 26 - 24 * (len(state.seats) - 1 - index),
+                sketch.height - 26 - 24 * (len(marks_by_seat) - 1 - index),
             )
             sketch.line(sketch.polar(mark.angle, sketch.length), pin, sketch.painter.seat_colour(index), 2)
             sketch.seat(index, pin, 8)

@@ -1,5 +1,6 @@
 """What the views draw with: their own units on a rectangle of any size, and effects as functions of age."""
 
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from deadheat_client.presentation import theme
@@ -45,6 +46,10 @@ class Sketch(Layout):
     def __init__(self, painter: Painter, rect: Rect, upright_size: Point | None = None) -> None:
         super().__init__(rect, upright_size)
         self.painter = painter
+
+    def part(self, draw: Callable[..., None], *facts: Hashable) -> None:
+        """`draw(sketch, *facts)`, which only paints and depends on nothing else. It is cheap while the facts stay."""
+        self.painter.part((draw, self.rect, self.upright, facts), lambda: draw(self, *facts))
 
     def text(
         self,

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-import pygame
-
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.geometry import Box, Rect, columns
 from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
+from deadheat_client.window.canvas import Canvas
 from deadheat_client.window.painter import SurfacePainter
 from deadheat_client.window.toolkit.controls import Control, Controls
 
@@ -28,8 +27,8 @@ def foot(inside: Rect) -> Rect:
 class Ui(Stage):
     """A stage with widgets. Each is known by its label, so give a `key` where labels repeat or change."""
 
-    def __init__(self, surface: pygame.Surface, controls: Controls, *, covered: bool = False) -> None:
-        super().__init__(SurfacePainter(surface))
+    def __init__(self, canvas: Canvas, controls: Controls, *, covered: bool = False) -> None:
+        super().__init__(SurfacePainter(canvas))
         self.controls = controls
         self._covered = covered
         controls.clear()
@@ -70,9 +69,7 @@ class Ui(Stage):
         """The face of a control: lit under the pointer, and ringed in neon when it has the focus."""
         focused = self.add(control)
         tint += 0.08 * (focused or (self.controls.hover == control.key and not self._covered))
-        self.panel(box, theme.mix(theme.PANEL, colour, tint), theme.mix(theme.LINE, colour, tint * 3))
-        if focused:
-            self.frame(box, theme.TEXT if colour == theme.MUTED else colour)
+        self.part(_draw_plate, box, colour, tint, focused)
         return focused
 
     def card(
@@ -106,11 +103,7 @@ class Ui(Stage):
             control = Control(key or label, self.rect(area), on_press, priority=priority + primary)
             self.plate(area, control, colour, 0.14 * primary)
             ink, accent = colour if primary else theme.TEXT, colour
-        indent = size * 1.4 if icon and label else 0
-        centre, room = (area.centerx + indent / 2, area.centery), area.width - indent - 12
-        drawn = self.text(label, centre, size, ink, "center", bold=primary, max_width=room)
-        if icon:
-            self.icon(icon, (drawn.x - indent * 0.65, area.centery), size * 0.45, accent)
+        self.part(_draw_label, area, label, size, ink, primary, icon, accent)
 
     def choice(
         self,
@@ -189,3 +182,19 @@ class Ui(Stage):
         self.bar(track, filled, colour)
         self.disc((track.x + filled * track.width, track.centery), 10, theme.TEXT)
         self.text(f"{value}{unit}", (area.right - 18, area.centery), colour=colour, anchor="midright")
+
+
+def _draw_plate(stage: Stage, box: Box, colour: Colour, tint: float, focused: bool) -> None:
+    stage.panel(box, theme.mix(theme.PANEL, colour, tint), theme.mix(theme.LINE, colour, tint * 3))
+    if focused:
+        stage.frame(box, theme.TEXT if colour == theme.MUTED else colour)
+
+
+def _draw_label(
+    stage: Stage, area: Rect, label: str, size: float, ink: Colour, bold: bool, icon: icons.Icon | None, accent: Colour
+) -> None:
+    indent = size * 1.4 if icon and label else 0
+    centre, room = (area.centerx + indent / 2, area.centery), area.width - indent - 12
+    drawn = stage.text(label, centre, size, ink, "center", bold=bold, max_width=room)
+    if icon:
+        stage.icon(icon, (drawn.x - indent * 0.65, area.centery), size * 0.45, accent)

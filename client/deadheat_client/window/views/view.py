@@ -32,7 +32,7 @@ class View(view.View[State, Action]):
 
     def paint(self, painter: Painter, rect: Rect, scene: Scene[State]) -> None:
         assert isinstance(painter, SurfacePainter)
-        self.draw(painter.surface, pygame.Rect(rect), scene)
+        self.draw(painter.canvas.surface(), pygame.Rect(rect), scene)
 
     def pointing_area(self, rect: Rect, seats: int) -> Rect:
         return Rect(*self.play_area(pygame.Rect(rect), seats))

@@ -1,0 +1,90 @@
+"""Parts of the window as sets of square tiles. A set is an integer with a bit for each tile, row by row."""
+
+import re
+from functools import lru_cache
+from math import ceil, floor, sqrt
+
+import pygame
+
+from deadheat_client.window.canvas import Pixels, around_line
+
+
+class Tiles:
+    def __init__(self, size: tuple[int, int]) -> None:
+        self._size = size
+        # Small tiles spare pixels, and large ones spare calls.
+        self._side = side = 8 * max(round(1.4 * sqrt(size[1]) / 8), 1)
+        self._columns, rows = -(-size[0] // side), -(-size[1] // side)
+        self._first_column = [0]
+        """By number of rows."""
+        for row in range(rows):
+            self._first_column.append(self._first_column[-1] | 1 << row * self._columns)
+        self._disc = lru_cache(maxsize=1024)(self._find_disc)
+        self._runs = lru_cache(maxsize=4096)(self._find_runs)
+        self.all = (1 << rows * self._columns) - 1
+
+    def under(self, box: Pixels, clip: Pixels) -> int:
+        """The tiles that a box touches, inside a clip that lies in the window."""
+        x, y, width, height = pygame.Rect(box).clip(clip)
+        if not (width and height):
+            return 0
+        side = self._side
+        left, top = x // side, y // side
+        columns, rows = (x + width - 1) // side + 1 - left, (y + height - 1) // side + 1 - top
+        return ((1 << columns) - 1) * self._first_column[rows] << top * self._columns + left
+
+    def near_circle(self, x: int, y: int, radius: int, width: int) -> int:
+        """At least the tiles that it touches. It is filled, unless it has a width."""
+        if radius < 2 * self._side:
+            return self.all
+        inside = self._disc(x, y, (radius - width - 2) // 4 * 4, True) if width else 0
+        return self._disc(x, y, (radius + 6) // 4 * 4, False) & ~inside
+
+    def near_line(self, x: float, y: float, to_x: float, to_y: float, width: int) -> int:
+        """At least the tiles that it touches."""
+        across, down = to_x - x, to_y - y
+        pieces = int(min(abs(across), abs(down), self._size[1]) // (2 * self._side))
+        if pieces < 2:
+            return self.all
+        tiles, window = 0, (0, 0, *self._size)
+        for piece in range(pieces):
+            start, end = ((x + across * at / pieces, y + down * at / pieces) for at in (piece, piece + 1))
+            tiles |= self.under(around_line(start, end, width), window)
+        return tiles
+
+    def rects(self, tiles: int) -> list[pygame.Rect]:
+        """The same area as rectangles that do not overlap."""
+        side, columns, height = self._side, self._columns, self._size[1]
+        rects: list[pygame.Rect] = []
+        above: dict[tuple[int, int], pygame.Rect] = {}
+        whole_row = (1 << columns) - 1
+        for y in range(0, height, side):
+            here, tall = {}, min(side, height - y)
+            for run in self._runs(tiles & whole_row):
+                if rect := above.get(run):
+                    rect.height += tall
+                else:
+                    rects.append(rect := pygame.Rect(run[0], y, run[1], tall))
+                here[run] = rect
+            above, tiles = here, tiles >> columns
+        return rects
+
+    def _find_runs(self, row: int) -> tuple[tuple[int, int], ...]:
+        """The left edge and the width, in pixels, of each stretch of tiles in a row."""
+        side, width = self._side, self._size[0]
+        spans = (run.span() for run in re.finditer("1+", f"{row:b}"[::-1]))
+        return tuple((start * side, min(end * side, width) - start * side) for start, end in spans)
+
+    def _find_disc(self, x: int, y: int, radius: int, wholly: bool) -> int:
+        """The tiles that lie in a circle, wholly or in part."""
+        side, tiles = self._side, 0
+        for row in range(len(self._first_column) - 1):
+            middle = abs((row + 0.5) * side - y)
+            down = middle + side / 2 if wholly else max(middle - side / 2, 0)
+            if down < radius:
+                half = sqrt(radius * radius - down * down)
+                start, end = (x - half) / side, (x + half) / side
+                left, right = (ceil(start), floor(end)) if wholly else (floor(start), ceil(end))
+                if (left := max(left, 0)) < (right := min(right, self._columns)):
+                    tiles |= (1 << right) - (1 << left) << row * self._columns
+        return tiles
