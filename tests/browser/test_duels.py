@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from deadheat_protocol import CATALOG
 from deadheat_protocol.replay import differences, read_replay, recompute
-from tests.rigs.browser import SIDEWAYS, UPRIGHT, finish_match, wait_in_play
+from tests.rigs.browser import SIDEWAYS, UPRIGHT, finish_match, in_play_area, wait_in_play
 from tests.rigs.processes import ServerProcess, start_client, wait_until
 from tests.rigs.window import RESULT, SMALL, Window
 
@@ -19,6 +19,23 @@ STALL = f"""setTimeout(() => {{
     console.info(performance.timeOrigin + began, deadheat.app.navigator.top.source.time(began));
     while (performance.now() < began + {STALL_MS});
 }})"""
+
+# A phone that sleeps loses its connections, and its page's clock stands still.
+SLEEPY = """{
+    window.sockets = [];
+    window.sleptMs = 0;
+    window.WebSocket = class extends WebSocket { constructor(url) { super(url); sockets.push(this) } };
+    const now = performance.now.bind(performance);
+    const { get } = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
+    performance.now = () => now() - sleptMs;
+    Object.defineProperty(Event.prototype, "timeStamp", { get() { return get.call(this) - sleptMs } });
+    window.sleep = ms => {
+        for (const socket of sockets.splice(0)) socket.close();
+        const began = now();
+        while (now() < began + ms);
+        sleptMs += now() - began;
+    };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -33,11 +50,6 @@ def touch(tab, *fingers, **when):
     points = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(fingers)]
     screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": points, **when})
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-
-def in_play_area(tab, across, down):
-    x, y, width, height = tab.ask("top.frame.view.pointing_area(top._view_rect, 2)")
-    return x + across * width, y + down * height
 
 
 def moves_of(name, replay):
@@ -93,11 +105,12 @@ def test_a_press_during_a_stall_of_the_page_is_stamped_when_it_was_made(new_tab,
     assert move.stamp == pytest.approx(began_in_match_ms + 20, abs=10)
 
 
-def test_a_hidden_tab_announces_its_offer_and_a_reload_takes_the_seat_back(new_tab):
+def test_a_hidden_tab_announces_its_offer_and_a_reload_or_a_locked_screen_takes_the_seat_back(new_tab):
     with ServerProcess("--match-seconds", 70) as server:
         tab = new_tab(server)
         page = tab.page
         tab.record_sounds()
+        page.add_init_script(SLEEPY)
         tab.open(name="Ada").press("Find a match")
         hide = "hidden => Object.defineProperty(document, 'hidden', {value: hidden, configurable: true})"
         hide = f"hidden => {{ ({hide})(hidden); document.dispatchEvent(new Event('visibilitychange')) }}"
@@ -116,6 +129,14 @@ def test_a_hidden_tab_announces_its_offer_and_a_reload_takes_the_seat_back(new_t
             assert tab.ask("top.match.id, top.frame.seat") == [match, seat]
             tab.check("duel")
 
+            asleep_ms = tab.ask("top.frame.now_ms")
+            page.evaluate("sleep(1500)")
+            wait_until(lambda: page.evaluate("sockets.length") and tab.ask("top.match.phase") == "live", "the seat")
+            woken_ms = tab.ask("top.source.time(top.platform.now_ms())")
+            assert woken_ms > asleep_ms + 1500
+            touch(tab, in_play_area(tab, 0.38, 0.38))
+            wait_in_play(tab, woken_ms + 700)
+
             page.go_back()
             tab.wait_text("Forfeit the match?")
             tab.check("forfeit")
@@ -123,3 +144,7 @@ def test_a_hidden_tab_announces_its_offer_and_a_reload_takes_the_seat_back(new_t
             tab.wait_text("YOU LOSE")
             expect(tab.button("Replay")).to_be_enabled()
             tab.check("result")
+            [move] = moves_of("Ada", replay := replay_of(server, finish_match(tab, server)))
+            assert (move.stamp >= woken_ms, replay.voids) == (True, ())
+            tab.press("Copy link")
+            tab.wait_text(f"Copied {tab.origin}/matches/{match}")

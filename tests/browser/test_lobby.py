@@ -3,40 +3,45 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.rigs.browser import UPRIGHT
 from tests.rigs.processes import ServerProcess, wait_until
 
 pytestmark = pytest.mark.linux
 
 
-def test_two_phones_meet_in_the_queue_and_then_race_in_a_room(new_tab):
+def test_two_phones_meet_in_the_queue_play_again_and_then_race_in_a_room(new_tab):
     with ServerProcess("--match-seconds", 1) as server:
         ada, bob = (new_tab(server).open(name=name) for name in ("Ada", "Bob"))
         ada.press("Find a match")
         ada.wait_text("only you")
         ada.check("lobby")
         ada.press("Challenges")
-        ada.check("privacy", [UPRIGHT])
+        ada.check("privacy")
         ada.press("Done")
 
         bob.press("Find a match")
         ada.wait_text("Time to accept")
-        ada.check("offer", [UPRIGHT])
+        ada.check("offer")
         for tab in (ada, bob):
             tab.press("Accept")
         # The buttons move down once the charts are there.
         wait_until(lambda: bob.ask("bool(getattr(top, 'report', None) and top.report.review)"), "the result")
         bob.press("Say…")
-        bob.check("phrases", [UPRIGHT])
+        bob.check("phrases")
         bob.press("So close")
         ada.wait_text("Bob: So close")
+        ada.press("Rematch")
+        bob.wait_text("They want a rematch")
+        bob.press("Rematch")
+        wait_until(lambda: len(server.get("/api/matches")["matches"]) == 2, "the rematch")
+        for tab in (ada, bob):
+            tab.wait_text("Series 0–0 (2 drawn)")
         ada.press("Leave")
         bob.press("Leave")
 
         ada.press("Bob")
         ada.press("Challenge")
         bob.wait_text("their rating is 1500")
-        bob.check("challenge", [UPRIGHT])
+        bob.check("challenge")
         bob.press("Decline")
         ada.wait_text("Bob declined your challenge")
         ada.press("Back")
@@ -56,7 +61,7 @@ def test_two_phones_meet_in_the_queue_and_then_race_in_a_room(new_tab):
         ada.check("room-owner")
         bob.check("room-guest")
         ada.press("Hard Bot 1", exact=False)
-        ada.check("room-member", [UPRIGHT])
+        ada.check("room-member")
         ada.press("Remove")
         expect(bob.app).not_to_contain_text("Hard Bot 1")
         for tab in (ada, bob):

@@ -17,8 +17,8 @@ def shows_play(tab):
     return tab.ask("getattr(top, 'frame', None) is not None and top.frame.now_ms > 0")
 
 
-def test_the_home_page_shows_a_live_match_and_leads_into_the_lobby_without_a_reload(new_tab):
-    with ServerProcess("--match-seconds", 30) as server, bot(server, "Left"), bot(server, "Right"):
+def test_the_home_page_shows_a_live_match_and_leads_into_the_lobby_and_tv_without_a_reload(new_tab):
+    with ServerProcess("--match-seconds", 120) as server, bot(server, "Left"), bot(server, "Right"):
         tab = new_tab(server, DESKTOP).open("/")
         wait_until(lambda: shows_play(tab), "the live match")
         expect(tab.app.locator("canvas")).to_be_visible()
@@ -28,6 +28,14 @@ def test_the_home_page_shows_a_live_match_and_leads_into_the_lobby_without_a_rel
         tab.page.get_by_role("navigation").get_by_role("link", name="Play").click()
         expect(tab.button("Find a match")).to_be_visible()
         assert (tab.page.url, tab.page.evaluate("performance.timeOrigin")) == (f"{tab.origin}/play", started_at)
+
+        tab.press("Watch")
+        tab.wait_text("Left")
+        tab.check("live-list")
+        tab.press("TV mode")
+        wait_until(lambda: shows_play(tab), "the match on TV")
+        assert tab.page.url == f"{tab.origin}/tv"
+        tab.check("tv")
 
 
 def test_the_link_of_a_match_shows_it_live_and_afterwards_its_replay_and_photo_finish(new_tab):

@@ -176,6 +176,11 @@ def wait_in_play(tab, after_ms=0):
     wait_until(lambda: tab.ask(f"getattr(top, 'in_play', False) and top.frame.now_ms > {after_ms}"), "play to begin")
 
 
+def in_play_area(tab, across, down):
+    x, y, width, height = tab.ask("top.frame.view.pointing_area(top._view_rect, 2)")
+    return x + across * width, y + down * height
+
+
 def finish_match(tab, server):
     """Wait for the result on the page, and return it as the server has stored it."""
     match = wait_until(lambda: tab.ask("getattr(top, 'report', None) and top.report.result.match"), "the result")
