@@ -46,6 +46,20 @@ def test_a_failed_download_can_be_tried_again_and_what_was_typed_and_pressed_mea
     assert [player["name"] for player in server.get("/api/server")["players"]] == ["Early <b>bird"]
 
 
+def test_a_name_that_is_still_being_typed_is_waited_for(new_tab, server):
+    tab = new_tab(server)
+    page, held = tab.page, []
+    page.route("**/*.wasm", lambda route, _: held.append(route))
+    with page.expect_request("**/*.wasm"):
+        page.goto(f"{tab.origin}/play")
+    page.get_by_label("Your name").press_sequentially("Slow ")
+    held[0].continue_()
+    expect(page.get_by_role("progressbar")).to_be_hidden()
+    page.keyboard.type("typist\n")
+    tab.wait_text("Looking for an opponent")
+    tab.wait_text("Playing as Slow typist")
+
+
 @pytest.mark.parametrize(
     ("manifest", "words"), [(NEWER_MANIFEST, "The server has been updated"), (None, "The server is not answering")]
 )
@@ -98,5 +112,7 @@ def test_a_server_that_goes_away_is_waited_for_and_offers_a_reload_if_it_comes_b
     with ServerProcess("--port", server.port):
         expect(tab.button("Find a match")).to_be_visible()
         tab.wait_text("The server has been updated.")
+        tab.press("Challenges")
+        expect(tab.app.get_by_role("dialog")).to_contain_text("The server has been updated.")
         with tab.page.expect_navigation():
             tab.press("Reload")

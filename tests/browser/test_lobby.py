@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.rigs.browser import UPRIGHT
 from tests.rigs.processes import ServerProcess, wait_until
 
 pytestmark = pytest.mark.linux
@@ -20,7 +21,7 @@ def test_two_phones_meet_in_the_queue_play_again_and_then_race_in_a_room(new_tab
 
         bob.press("Find a match")
         ada.wait_text("Time to accept")
-        ada.check("offer")
+        ada.check("offer", [UPRIGHT])
         for tab in (ada, bob):
             tab.press("Accept")
         # The buttons move down once the charts are there.

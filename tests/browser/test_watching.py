@@ -59,6 +59,8 @@ def test_the_link_of_a_match_shows_it_live_and_afterwards_its_replay_and_photo_f
         expect(tab.app.locator("canvas")).to_be_visible()
         tab.app.scroll_into_view_if_needed()
         tab.check("replay")
+        tab.press("Copy link")
+        tab.wait_text(f"Copied {tab.page.url}")
         tab.press("Photo finish")
         tab.press("Slow motion")
         expect(tab.button("Stop")).to_be_visible()

@@ -4,13 +4,13 @@ from functools import lru_cache
 from math import inf
 
 from deadheat_client.browser.elements import Event, PointerKind, Pointing, Tree, html
-from deadheat_client.browser.home import InsetModel, PageMenuModel
-from deadheat_client.browser.host import Host, JsBytes
 from deadheat_client.browser.keyboard import USAGES, shortcut_name
 from deadheat_client.browser.layout import load_layouts
+from deadheat_client.browser.page_api import JsBytes, PageApi
 from deadheat_client.browser.painter import Layers, RecordingPainter
 from deadheat_client.browser.platform import PagePlatform
 from deadheat_client.browser.screen import inset_of, link_of, screen_of, title_of
+from deadheat_client.browser.start import InsetModel, PageMenuModel
 from deadheat_client.links import destination_of
 from deadheat_client.presentation.models.bindings import AskKeyModel
 from deadheat_client.presentation.models.match.match import MatchModel
@@ -24,29 +24,30 @@ _STRAY_PRESS_MS = 400
 
 
 class App:
-    def __init__(self, host: Host) -> None:
-        RecordingPainter.measure = staticmethod(lru_cache(maxsize=1024)(host.textWidth))
+    def __init__(self, page: PageApi, typed_name: str) -> None:
+        """`typed_name` is what was put in the name field of the server's page while Python loaded."""
+        RecordingPainter.measure = staticmethod(lru_cache(maxsize=1024)(page.textWidth))
         load_layouts()
-        self.platform = PagePlatform(host)
+        self.platform = PagePlatform(page)
         self.navigator = Navigator(self.platform)
-        self._host, self._layers = host, Layers()
+        self._page, self._layers = page, Layers()
         self._tree = Tree(html("div"))
         self._painted: set[int] = set()
         """The pictures that have been painted since the last layout."""
         self._laid_out_ms = self._moved_ms = -inf
         self._place: tuple[str, str, int] | None = None
         self._outdated = False
-        if host.typedName.strip():
+        if typed_name.strip():
             with self.navigator.errors_as_toasts():
-                self.navigator.rename(host.typedName)
-        self.follow(host.link)
+                self.navigator.rename(typed_name)
+        self.follow(page.link)
 
     def follow(self, link: str) -> None:
         navigator, to = self.navigator, destination_of(link)
         navigator.quit()
         self._key = self.platform.profile.key
         with navigator.errors_as_toasts():
-            if self._host.inset:
+            if self._page.inset:
                 navigator.push(inset := InsetModel(navigator, self.platform, to.match))
                 inset.open_match()
             else:
@@ -54,7 +55,7 @@ class App:
                 menu.open(to)
 
     def update(self) -> bool:
-        navigator, now_ms = self.navigator, self._host.now()
+        navigator, now_ms = self.navigator, self._page.now()
         self.platform.connections.poll(now_ms)
         if self.platform.profile.key is not self._key:
             self.follow(link_of(navigator))
@@ -71,7 +72,7 @@ class App:
             return None
         self._painted.add(number)
         picture.draw(painter := RecordingPainter(width, height, self._layers), density)
-        self.navigator.shown_ms = self._host.now()
+        self.navigator.shown_ms = self._page.now()
         return painter.json()
 
     def layer(self, number: int) -> str:
@@ -144,16 +145,16 @@ class App:
         self._outdated = True
 
     def _lay_out(self, now_ms: float) -> None:
-        navigator, host = self.navigator, self._host
+        navigator, page = self.navigator, self._page
         navigator.stale, self._laid_out_ms = False, now_ms
-        reload = host.reload if self._outdated else None
-        screen = inset_of(navigator, now_ms) if host.inset else screen_of(navigator, now_ms, reload)
+        reload = page.reload if self._outdated else None
+        screen = inset_of(navigator, now_ms) if page.inset else screen_of(navigator, now_ms, reload)
         shown, self._tree = self._tree, Tree(screen)
         self._painted.clear()
         if self._tree.json != shown.json:
-            host.render(self._tree.json)
+            page.render(self._tree.json)
         place = title, link, depth = title_of(navigator), link_of(navigator), len(navigator.models)
-        if place != self._place and not host.inset:
+        if place != self._place and not page.inset:
             self._place = place
-            host.setTitle(title)
-            host.setLink(link, depth > 1)
+            page.setTitle(title)
+            page.setLink(link, depth > 1)

@@ -3,7 +3,7 @@
 import re
 from binascii import a2b_base64, b2a_base64
 
-from deadheat_client.browser.host import Device
+from deadheat_client.browser.page_api import Device
 from deadheat_protocol.errors import DeadHeatError
 
 SECRET_BYTES = 32

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any, TypeVar
 
 from deadheat_client.address import Address
-from deadheat_client.browser.host import Network
+from deadheat_client.browser.page_api import Network
 from deadheat_client.presentation.platform import Task
 from deadheat_client.routes import TIMEOUT_S, Route, UnreachableError
 from deadheat_client.session import Dial, Session, Transmit

@@ -5,9 +5,9 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from deadheat_client.address import Address
-from deadheat_client.browser.host import Host
 from deadheat_client.browser.keyboard import KeyLabels
 from deadheat_client.browser.network import Connections, PageOnline, Requests
+from deadheat_client.browser.page_api import PageApi
 from deadheat_client.browser.profile import StoredProfile
 from deadheat_client.browser.speaker import PageSpeaker
 from deadheat_client.identity import Identity
@@ -24,17 +24,17 @@ class PagePlatform:
     desktop = None
     match_limit_ms = 0
 
-    def __init__(self, host: Host) -> None:
-        self.host, self.device = host, host.device
-        self.now_ms = host.now
-        self.server = _server_at(host.rootUrl)
+    def __init__(self, page: PageApi) -> None:
+        self.page, self.device = page, page.device
+        self.now_ms = page.now
+        self.server = _server_at(page.rootUrl)
         """The only one that a page may talk to."""
         self.profile = StoredProfile(self.device)
         self.profile.remember_server(self.server)
         self.history = History(self.profile.storage, self.profile.notices)
-        self.sound = PageSpeaker(host.sound, self.profile, self.now_ms)
-        self.connections = Connections(host.network, self.server, self.now_ms)
-        self.requests = Requests(host.network)
+        self.sound = PageSpeaker(page.sound, self.profile, self.now_ms)
+        self.connections = Connections(page.network, self.server, self.now_ms)
+        self.requests = Requests(page.network)
         self.key_labels = KeyLabels()
 
     def connect(self, address: Address, name: str | None) -> PageOnline:

@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager, nullcontext
 
 import msgspec
 
-from deadheat_client.browser.host import Device
 from deadheat_client.browser.key import SECRET_BYTES, KeyFileError, PageKey
+from deadheat_client.browser.page_api import Device
 from deadheat_client.presentation.preferences import Preferences
 from deadheat_client.presentation.profile import PlayerProfile, Saved, read_saved
 from deadheat_protocol.login import player_id

@@ -19,12 +19,16 @@ _PRODUCT = "Dead Heat"
 
 def screen_of(navigator: Navigator, now_ms: float, reload: Callable[[], None] | None) -> Element:
     """`reload` is given once the server has a newer client than this one."""
-    toasts = [html("p", toast.message, style=accent(toast.colour)) for toast in navigator.toasts]
+    toasts = _toasts(navigator)
     if reload and not navigator.playing:
         news = text("The server has been updated."), button("Reload", reload, colour=theme.GOLD)
         toasts.append(html("div", row(news), style=accent(theme.GOLD)))
     screens = [_keyed(layout(model, now_ms), model) for model in navigator.visible]
-    return html(".whole", screens, html(".stack.toasts", toasts, role="status", key="toasts"))
+    whole = html(".whole", screens)
+    # A dialog dims whatever is outside it, and hides that from screen readers.
+    holder = screens[-1] if screens[-1].tag == "dialog" else whole
+    holder.children.append(html(".stack.toasts", toasts, role="status", key="toasts"))
+    return whole
 
 
 def inset_of(navigator: Navigator, now_ms: float) -> Element:
@@ -36,7 +40,7 @@ def inset_of(navigator: Navigator, now_ms: float) -> Element:
         shown = match_screen(top, footer=button(*top.mute, colour=theme.MUTED))
     else:
         shown = layout(top, now_ms) if top.report else html("div")
-    return _keyed(shown._replace(tag="div"), top)
+    return html("", _keyed(shown._replace(tag="div"), top), html(".stack.toasts", _toasts(navigator), role="status"))
 
 
 def title_of(navigator: Navigator) -> str:
@@ -52,6 +56,10 @@ def title_of(navigator: Navigator) -> str:
 
 def link_of(navigator: Navigator) -> str:
     return next(filter(None, map(link_to, reversed(navigator.models))), "/play")
+
+
+def _toasts(navigator: Navigator) -> list[Element]:
+    return [html("p", toast.message, style=accent(toast.colour)) for toast in navigator.toasts]
 
 
 def _keyed(element: Element, model: Model) -> Element:

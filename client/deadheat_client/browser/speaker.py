@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from deadheat_client.browser.host import Sound
+from deadheat_client.browser.page_api import Sound
 from deadheat_client.presentation.profile import PlayerProfile
 from deadheat_client.presentation.sound.recipes import DRUMS, EFFECTS
 from deadheat_client.presentation.sound.rhythm import Rhythm, Stroke

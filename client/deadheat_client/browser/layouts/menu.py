@@ -1,9 +1,9 @@
 """What is at the bottom of the stack."""
 
 from deadheat_client.browser.elements import Element, html
-from deadheat_client.browser.home import InsetModel, PageMenuModel
 from deadheat_client.browser.layout import layout
 from deadheat_client.browser.layouts.games import game_thumbnail
+from deadheat_client.browser.start import InsetModel, PageMenuModel
 from deadheat_client.browser.widgets import accent, button, card, columns, muted, row
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.models.menu import GameCard

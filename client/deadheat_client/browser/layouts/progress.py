@@ -45,7 +45,7 @@ def progress(model: ProgressModel, now_ms: float) -> Element:
         model.back,
         columns(game_tabs(model.game, model.set_game), choice("Mode", model.modes, model.mode, model.set_mode)),
         panel(figures(model.figures)),
-        bool(lines) and columns(charts, least_rem=17),
+        bool(lines) and columns(charts, least_rem=15),
         columns(history, section("Against bots", bots)),
         colour=theme.CYAN,
     )

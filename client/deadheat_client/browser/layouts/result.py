@@ -30,7 +30,7 @@ def result_page(model: EndingMatchModel, report: ResultModel) -> Element:
         "main.screen.result",
         html("h1.headline", html("bdi", words), style=accent(colour)),
         muted(report.subtitle),
-        html("ol.stack", (_placing(report, each) for each in report.rows)),
+        html("ol.placings", (_placing(report, each) for each in report.rows)),
         text(report.review.lesson, colour=theme.GOLD) if report.review else None,
         bool(model.line) and html("p", model.line, role="status"),
         columns(

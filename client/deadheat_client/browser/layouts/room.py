@@ -73,7 +73,7 @@ def options(model: RoomOptionsModel, now_ms: float) -> Element:
     )
     door = section(model.door_heading, (toggle(*each) for each in model.switches), (button(*a) for a in model.actions))
     done = button(*model.done, colour=theme.GREEN)
-    return dialog(model.title, columns(playing, door, least_rem=17), done, colour=theme.MAGENTA)
+    return dialog(model.title, columns(playing, door, least_rem=17), actions(done), colour=theme.MAGENTA)
 
 
 @layout.register

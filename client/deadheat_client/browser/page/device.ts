@@ -52,7 +52,6 @@ export const device = {
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   },
 
-  hasTouch: () => matchMedia("(pointer: coarse)").matches,
   wantsReducedMotion: () => matchMedia("(prefers-reduced-motion: reduce)").matches,
 
   canFillScreen: () => document.fullscreenEnabled === true,

@@ -4,19 +4,17 @@ import { bundleState, DownloadError, UnsupportedError } from "./python";
 
 export class Loading {
   private readonly box = document.createElement("div");
-  /** The words on a button of the server's page that was pressed too early. */
-  private pressed: string | undefined;
+  private readonly name = document.querySelector<HTMLInputElement>("input#name");
+  private readonly button = document.querySelector<HTMLElement>("[data-press]");
+  /** Resolves when the button of the server's page is pressed, which may be before Python can act on it. */
+  private readonly press: Promise<unknown>;
 
   constructor(private readonly mount: HTMLElement) {
     this.box.className = "app-loading";
     mount.append(this.box);
-    for (const button of document.querySelectorAll<HTMLElement>("[data-press]")) {
-      button.addEventListener("click", (event) => {
-        event.preventDefault();
-        this.pressed = button.textContent?.trim();
-        button.setAttribute("aria-busy", "true");
-      });
-    }
+    this.press = new Promise((resolve) => this.button?.addEventListener("click", resolve));
+    this.press.then(() => this.button?.setAttribute("aria-busy", "true"));
+    this.name?.addEventListener("keydown", ({ key }) => key === "Enter" && this.button?.click());
     this.show(0);
   }
 
@@ -26,9 +24,12 @@ export class Loading {
     render(h("label", null, words, h("progress", { value: share })), this.box);
   }
 
-  finish(): void {
+  /** Gives the name that was typed. Someone who is still typing it keeps the page until they press its button. */
+  async finish(): Promise<string> {
     this.box.remove();
-    if (this.pressed) pressWhenOffered(this.pressed);
+    if (this.name && this.name === document.activeElement) await this.press;
+    if (this.button?.hasAttribute("aria-busy")) pressWhenOffered(this.button.textContent.trim());
+    return this.name?.value ?? "";
   }
 
   async fail(error: unknown): Promise<void> {

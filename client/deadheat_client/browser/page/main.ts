@@ -1,7 +1,7 @@
 // Starts the client on a page that the server has already drawn, which stays usable while Python loads.
 import "./app.css";
-import { Host } from "./host";
 import { Loading } from "./loading";
+import { PageApi } from "./page_api";
 import { loadPython } from "./python";
 
 async function start(mount: HTMLElement): Promise<void> {
@@ -9,12 +9,13 @@ async function start(mount: HTMLElement): Promise<void> {
   const loading = new Loading(mount);
   try {
     const python = await loadPython((share) => loading.show(share));
-    const host = new Host(mount, (error) => loading.fail(error));
-    const app = python.pyimport("deadheat_client.browser.app").App(host);
+    const { App } = python.pyimport("deadheat_client.browser.app");
+    const typedName = await loading.finish();
+    const page = new PageApi(mount, (error) => loading.fail(error));
+    const app = App(page, typedName);
     // For tests, and for a developer at the console.
     Object.assign(window, { deadheat: { python, app } });
-    host.run(app);
-    loading.finish();
+    page.run(app);
   } catch (error) {
     await loading.fail(error);
   }

@@ -1,4 +1,4 @@
-"""What the page's TypeScript does for Python. `page/host.ts` is the other side, and the names are its own."""
+"""What the page's TypeScript does for Python. `page/page_api.ts` is the other side, and the names are its own."""
 
 from typing import Protocol
 
@@ -33,14 +33,13 @@ class Device(Protocol):
     def sign(self, secret: bytes, message: bytes) -> JsBytes: ...
     def copy(self, text: str) -> bool: ...
     def saveFile(self, name: str, content: bytes) -> None: ...
-    def hasTouch(self) -> bool: ...
     def wantsReducedMotion(self) -> bool: ...
     def canFillScreen(self) -> bool: ...
     def fillsScreen(self) -> bool: ...
     def fillScreen(self, on: bool) -> None: ...
 
 
-class Host(Protocol):
+class PageApi(Protocol):
     network: Network
     sound: Sound
     device: Device
@@ -48,8 +47,6 @@ class Host(Protocol):
     """The server's pages and routes are below this."""
     link: str
     """The path and query that the page was opened with, below the root."""
-    typedName: str
-    """What was in the name field of the server's page by the time Python had loaded."""
     inset: bool
     """Whether the client is a picture within one of the server's pages, and not the whole page."""
 

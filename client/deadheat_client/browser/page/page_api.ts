@@ -1,4 +1,4 @@
-// The page as Python sees it, `browser/host.py`, and the loop that carries events to Python.
+// The page as Python sees it, `browser/page_api.py`, and the loop that carries events to Python.
 import type { App } from "./app";
 import { device } from "./device";
 import { Network } from "./network";
@@ -9,14 +9,13 @@ import { renderTree } from "./tree";
 
 const IDLE_UPDATE_MS = 100;
 
-export class Host {
+export class PageApi {
   readonly device = device;
   readonly sound = new Sound();
   readonly network = new Network((news) => this.tell(news));
   readonly textWidth = textWidth;
   readonly rootUrl: string;
   readonly link: string;
-  readonly typedName = document.querySelector<HTMLInputElement>("input#name")?.value ?? "";
   inset: boolean;
 
   private readonly element = document.createElement("div");

@@ -21,11 +21,11 @@ class PageMenuModel(MenuModel):
 
     def __init__(self, app: App, platform: PagePlatform) -> None:
         super().__init__(app)
-        self._page = platform
+        self._platform = platform
         self.join = Action("Play online", partial(self.open, Destination("play")))
 
     def open(self, to: Destination) -> None:
-        app, server = self.app, self._page.server
+        app, server = self.app, self._platform.server
         if to.page == "match":
             app.push(SpectateModel(app, server, to.match))
         elif to.page == "tv":
@@ -34,10 +34,10 @@ class PageMenuModel(MenuModel):
             self._visit(to)
 
     def back(self) -> None:
-        self._page.host.leave("/")
+        self._platform.page.leave("/")
 
     def _visit(self, to: Destination) -> None:
-        visit = Visit(self.platform, self._page.server, self.app.name)
+        visit = Visit(self.platform, self._platform.server, self.app.name)
         self.app.push(lobby := LobbyModel(self.app, visit))
         if to.tournament:
             lobby.part(TournamentsPart).open(to.tournament)
