@@ -67,7 +67,7 @@ def leftovers(server):
     lobby, node = server._router.lobby, server._router.node
     held = {
         "connections": server._gateway.connections,
-        "lines": server._router.connections,
+        "routed connections": server._router.connections,
         "guests": lobby.guests,
         "tickets": lobby.duels.queue.tickets,
         "series": lobby.duels._rivalries,
@@ -81,6 +81,8 @@ def leftovers(server):
 
 async def soak(minutes, folder):
     async with Server(Settings(port=0, data_dir=folder, match_seconds=MATCH_S)) as server:
+        # Its background jobs start tasks of their own.
+        await asyncio.sleep(1)
         tasks = len(asyncio.all_tasks())
         command = "-m", "bench.soak", "--minutes", str(minutes), "--crowd", str(server.port)
         clients = await asyncio.create_subprocess_exec(sys.executable, *command)
@@ -97,7 +99,8 @@ async def soak(minutes, folder):
         left = leftovers(server) | {"tasks": len(asyncio.all_tasks()) - tasks, "outbox": server._outbox.size}
         growth = memory[-1] / memory[(minutes - 1) // 2]
         print(f"memory at the end / half way: {growth:.3f} (target: under {FLAT}); left over: {left}")
-        return int(status != 0 or growth >= FLAT or any(left.values()))
+        played = server._router.counters.endings["finished"]
+        return int(status != 0 or not played or growth >= FLAT or any(left.values()))
 
 
 def main():
@@ -106,7 +109,8 @@ def main():
     parser.add_argument("--crowd", type=int, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.crowd:
-        return uvloop.run(crowd(arguments.crowd, 60 * arguments.minutes))
+        # The client dials several addresses at once, which uvloop cannot do.
+        return asyncio.run(crowd(arguments.crowd, 60 * arguments.minutes))
     with tempfile.TemporaryDirectory() as folder:
         return uvloop.run(soak(arguments.minutes, folder))
 
