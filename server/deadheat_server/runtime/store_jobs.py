@@ -61,7 +61,7 @@ class StoreJobs:
         if not self._watch_for_proxy:
             return
         if self._admission.is_proxy(address):
-            cause = "the trusted proxy; make it send X-Forwarded-For"
+            cause = "the trusted proxy; unless they are on its machine, make it send X-Forwarded-For"
         elif parse_ip(address).is_private:
             cause = "a private address; if that is a proxy, make it send X-Forwarded-For, and add --trusted-proxy"
         else:
