@@ -85,6 +85,8 @@ def test_twelve_play_heats_with_a_window_as_organiser_a_phone_bots_and_tv(new_ta
             screen.wait_text(finished["standings"][0]["name"])
         phone.check("heats-podium")
         picture(tv, "heats-tv-podium")
+        organiser.wait_control("Replays and CSV")
+        picture(organiser, "heats-podium")
         first_round = [server.get(f"/api/matches/{match}") for match in finished["matches"][:2]]
         assert {"Olga", "Pia"} <= {player["name"] for result in first_round for player in result["players"]}
 
@@ -122,5 +124,7 @@ def test_a_phone_makes_a_knockout_of_13_and_a_browser_is_its_tv(new_tab):
         phone.press("Cancel the tournament")
         phone.press("Cancel it")
         phone.wait_text("Cancelled")
-        phone.page.goto(f"{phone.origin}/tournaments/{code}")
+        phone.check("knockout-cancelled", sizes=[UPRIGHT])
+        phone.app.get_by_role("link", name="Replays and CSV").tap()
+        phone.page.get_by_role("link", name="The table as CSV").wait_for()
         phone.check("knockout-page")

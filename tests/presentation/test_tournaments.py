@@ -57,7 +57,7 @@ def test_the_organiser_turns_their_screen_into_its_tv_which_stays_for_the_podium
     hall.until(lambda: model.control.run)
     ann.press(model.control)
     ann.press(model.organise)
-    assert f"http://server.test:7457/tv?tournament={hall.code} " in ann.top.tv_note
+    assert ann.top.tv_note.endswith(f"http://server.test:7457/tv?tournament={hall.code}")
     ann.press(ann.top.tv)
     tv = ann.top
     hall.until(lambda: tv.frame)

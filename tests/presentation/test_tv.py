@@ -71,6 +71,7 @@ def test_it_follows_a_tournament_from_its_qr_code_to_its_podium():
     hall.run(500)
     board, _ = model.intermission.board(0)
     assert (model.intermission.link, len(board.rows)) == (f"http://192.168.1.20:7457/tournaments/{hall.code}", 12)
+    assert model.intermission.note == "12 players"
     hall.organise("start")
     assert [scene for scene, _ in scenes(hall, model, 80)] == ["board", *["match", "result", "photo", "board"] * 2]
     assert isinstance(model.intermission.board(0)[0], Podium)

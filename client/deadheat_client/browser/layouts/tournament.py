@@ -52,6 +52,7 @@ def tournament(model: TournamentModel, now_ms: float) -> Element:
             for each in (model.entry, model.control)
         ),
         *(each and button(*each) for each in (model.organise, model.watch or model.guide)),
+        model.results_url and html("a.control.results", model.results_label, href=model.results_url),
     ]
     sharing = stack(_sharing(model), player_buttons(model))
     body = html(".tournament" + ".open" * (model.tournament.state == "open"), outlook, stack(tabs, shown), sharing)

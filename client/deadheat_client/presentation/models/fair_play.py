@@ -1,12 +1,11 @@
 """Fair play's news for a player, and a host's way to the moderator's page."""
 
-from functools import partial
-
 from deadheat_client.address import Address
 from deadheat_client.presentation import icons
 from deadheat_client.presentation.models.dialogs import Notice
 from deadheat_client.presentation.models.lobby_part import LobbyPart
 from deadheat_client.presentation.models.model import Action, Model
+from deadheat_client.presentation.models.sharing import open_link
 from deadheat_protocol.fair_play import HELD_TEXT, Held
 from deadheat_protocol.messages import Error
 
@@ -50,11 +49,4 @@ class FairPlayPart(LobbyPart):
 
 def moderate_action(model: Model, address: Address, secret: str) -> Action:
     """Opens the moderator's page of the server that this computer hosts."""
-    link = f"{address.http_url}/moderate#{secret}"
-
-    def opened(in_browser: bool) -> None:
-        if not in_browser:
-            model.platform.copy(link)
-            model.app.toast("No browser would open. The link is copied: paste it into one on this computer.")
-
-    return Action("Moderate", lambda: model.work(partial(model.desktop.open_link, link), opened, model.app.warn))
+    return open_link(model, "Moderate", f"{address.http_url}/moderate#{secret}")

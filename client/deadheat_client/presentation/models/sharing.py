@@ -38,3 +38,14 @@ def copy_link(model: Model, url: str | None) -> Action:
         model.app.toast(f"Copied {text}")
 
     return Action("Copy link", partial(copy, url) if url else None)
+
+
+def open_link(model: Model, label: str, url: str) -> Action:
+    """For the window. A page has a plain link instead."""
+
+    def opened(in_browser: bool) -> None:
+        if not in_browser:
+            model.platform.copy(url)
+            model.app.toast("No browser would open. The link is copied: paste it into one on this computer.")
+
+    return Action(label, lambda: model.work(partial(model.desktop.open_link, url), opened, model.app.warn))

@@ -6,6 +6,7 @@ from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.boards.names import fitting_size
 from deadheat_client.presentation.boards.table import Table
 from deadheat_client.presentation.geometry import Rect, columns
+from deadheat_client.presentation.models.sharing import open_link
 from deadheat_client.presentation.models.tournaments.tournament import TournamentModel
 from deadheat_client.presentation.qr import draw_qr
 from deadheat_client.window.screen import Screen
@@ -64,7 +65,8 @@ class TournamentScreen(Screen[TournamentModel]):
         for action in filter(None, (model.control, model.entry)):
             ui.button(place, *action, colour=theme.GREEN, primary=action.label != "Pause", size=24)
             place = place.move(0, -70)
-        others = [action for action in (model.organise, model.watch or model.guide) if action]
+        results = open_link(model, model.results_label, model.results_url) if model.results_url else None
+        others = [action for action in (model.organise, model.watch or model.guide, results) if action]
         line = place.move_to(height=52, bottom=place.bottom)
         for action, box in zip(others, columns(line, max(len(others), 1), 10), strict=False):
             ui.button(box, *action, size=19, priority=1)

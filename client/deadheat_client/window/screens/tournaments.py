@@ -87,9 +87,9 @@ class OrganiserScreen(Screen[OrganiserModel]):
         ui.slider(line.move(0, 68), "How many", model.bot_count, model.bot_counts, model.set_bot_count)
         ui.button(line.move(0, 136), *model.add_bots, icon=icons.BOT, primary=True, key="add bots")
         ui.paragraph(model.bots_note, line.move(0, 206), theme.SMALL)
-        ui.caption(model.tv_heading, (line.x, line.y + 280))
-        ui.button(line.move(0, 300), *model.tv, colour=theme.MAGENTA, icon=icons.EYE)
-        ui.paragraph(model.tv_note, line.move(0, 366).move_to(height=90), 14)
+        ui.caption(model.tv_heading, (line.x, line.y + 292))
+        ui.button(line.move(0, 312), *model.tv, colour=theme.MAGENTA, icon=icons.EYE)
+        ui.paragraph(model.tv_note, line.move(0, 378).move_to(height=80), 14)
         ui.button(foot(bots), *model.cancel, colour=theme.RED, icon=icons.CROSS)
         draw_people(ui, players, self._players, model.players, model.no_players, model.remove)
         for action, box in self._matches.show(ui, matches, model.matches, model.no_matches):

@@ -36,7 +36,7 @@ class OrganiserModel(Model):
 
     @property
     def tv_note(self) -> str:
-        return f"Or open {self._tv_link.url} in its browser." if self._tv_link.url else ""
+        return f"Or, in its browser, open {self._tv_link.url}" if self._tv_link.url else ""
 
     @property
     def players(self) -> list[Name]:

@@ -34,6 +34,7 @@ class TournamentModel(Model):
     """Until there is a `tournament`, `lookup` says why not."""
 
     refresh_ms = _COUNTDOWN_MS
+    results_label = "Replays and CSV"
 
     def __init__(self, app: App, part: Participation) -> None:
         super().__init__(app)
@@ -99,6 +100,12 @@ class TournamentModel(Model):
             return None
         game = game_of(tournament.games, tournament.round + 1)
         return Action("How to play", self.opener(GuideModel, game, offer_play=False)) if game in VIEWS else None
+
+    @property
+    def results_url(self) -> str | None:
+        """Of the page that it leaves behind, once it is over."""
+        over = self.tournament and self.tournament.over
+        return links.tournament(self.part.visit.address, self.code) if over else None
 
     def outlook(self, now_ms: float) -> Outlook:
         if self.tournament is None or self.part.visit.now.phase != "online":

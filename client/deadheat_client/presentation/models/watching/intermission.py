@@ -52,6 +52,8 @@ class IntermissionModel:
 
     @property
     def note(self) -> str:
+        if self.tournament:
+            return wording.counted(len(self.tournament.standings), "player")
         return f"{wording.counted(self.info.value.online, 'player')} here" if self.info.value else ""
 
     @property
