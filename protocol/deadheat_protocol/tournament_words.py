@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from deadheat_protocol.tournaments import Fixture, Tournament
 
+FINAL_NOTE = "The final gives the top places, and points the rest."
+
 _KNOCKOUT_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 
 

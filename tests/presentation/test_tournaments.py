@@ -1,11 +1,16 @@
 """Making, entering, playing and organising a tournament, through the models alone."""
 
+import pytest
+
+from deadheat_client.address import Address
 from deadheat_client.presentation.boards.bracket import Bracket
 from deadheat_client.presentation.boards.podium import Podium
 from deadheat_client.presentation.models.dialogs import Confirm
 from deadheat_client.presentation.models.lobby import LobbyModel
 from deadheat_client.presentation.models.tournaments.listing import TournamentsPart
 from deadheat_client.presentation.models.tournaments.tournament import TournamentMatchModel, TournamentModel
+from deadheat_client.presentation.models.visit import Visit
+from deadheat_protocol.tournaments import Tournaments
 from tests.rigs.models import Player
 from tests.rigs.tournaments import Hall
 
@@ -83,6 +88,7 @@ def test_a_player_is_led_from_the_table_to_each_match_and_back_and_ends_at_the_p
     assert (watched.frame.seat, len(watched.frame.players)) == (None, 2)
     ann.wait_for(TournamentModel)
     assert (type(model.board), model.outlook(0).headline) == (Podium, "You came 4th of 4")
+    assert [row.note for row in model.boards[1].rows] == ["finalist", "finalist", "", ""]
 
 
 def test_a_knockout_names_the_opponent_and_counts_down_to_a_walkover():
@@ -130,6 +136,16 @@ def test_its_code_works_in_the_lobbys_field_for_a_rooms():
     ann.platform.answers[f"/api/tournaments/{hall.code}"] = hall.view
     ann.enter_lobby().join_room(hall.code)
     assert (ann.wait_for(TournamentModel).code, ann.toasts) == (hall.code, [])
+
+
+@pytest.mark.parametrize(("host", "times"), [("192.168.1.20", 1), ("play.example.org", 0)])
+def test_a_lobby_on_a_lan_says_once_that_there_is_one_to_enter(host, times):
+    hall = Hall().create(title="Friday")
+    ann = Player(hall, "ann")
+    ann.platform.answers["/api/tournaments"] = lambda _: Tournaments((hall.view,))
+    ann.open(LobbyModel, Visit(ann.platform, Address(host), "ann"))
+    said = {toast for _ in range(15) for toast in hall.run(1000) or ann.toasts}
+    assert [toast.message for toast in said] == ["You can enter “Friday”: press Tournaments."] * times
 
 
 def test_a_wrong_code_says_so():

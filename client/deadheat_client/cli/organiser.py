@@ -11,7 +11,7 @@ from deadheat_client.session import Session
 from deadheat_client.session.tournament import REFUSALS, TournamentSession
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import shown_names
-from deadheat_protocol.tournament_words import fixture_lines, fixture_name, round_name
+from deadheat_protocol.tournament_words import fixture_lines, fixture_name
 from deadheat_protocol.tournaments import MAX_ENTRANTS, Plan, Tournament
 
 _IDLE_MS = 100.0
@@ -102,8 +102,6 @@ def _progress(before: Tournament, now: Tournament) -> Iterator[str]:
         if fixture.matches and fixture.matches[-1] not in counted:
             scores = ", ".join(f"{names[player]} {score}" for player, score, _ in fixture_lines(fixture) if player)
             yield f"{fixture_name(now, fixture)}: after match {fixture.matches[-1]}, {scores}"
-    if now.round > before.round:
-        yield f"{round_name(now, now.round)} has begun"
     for fixture in now.fixtures:
         if fixture.live and fixture.live not in live:
             players = ", ".join(names[player] for player in fixture.players if player)

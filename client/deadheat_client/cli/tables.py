@@ -7,6 +7,7 @@ from deadheat_protocol import CATALOG
 from deadheat_protocol.api import Ranked, Rankings
 from deadheat_protocol.names import printable, shown_names
 from deadheat_protocol.results import Placing, Player, Result
+from deadheat_protocol.tournament_words import FINAL_NOTE
 from deadheat_protocol.tournaments import Standing, Tournament
 
 
@@ -45,7 +46,8 @@ def tournament_lines(tournament: Tournament) -> list[str]:
         for standing, name in zip(tournament.standings, _names(tournament.standings), strict=True)
     ]
     heads = "Place", "Player", "Points" if tournament.format == "heats" else "Wins", ""
-    return [heading, *(table(heads, rows, left={1, 3}) if rows else ())]
+    by_final = tournament.format == "heats" and tournament.state == "finished"
+    return [heading, *(table(heads, rows, left={1, 3}) if rows else ()), *[FINAL_NOTE] * by_final]
 
 
 def table(heads: Sequence[str], rows: Sequence[Sequence[object]], left: set[int]) -> list[str]:

@@ -49,10 +49,10 @@ def finalists(tournament: Tournament) -> list[str | None]:
 
 def _table(tournament: Tournament, you: str | None) -> Table:
     names, standings, leading = names_of(tournament), tournament.standings, finalists(tournament)
-    gains = {
-        player: f"+{score}"
+    notes = {
+        player: f"+{score}" if heat.kind == "heat" else "finalist"
         for heat in this_round(tournament)
-        if heat.kind == "heat" and heat.state == "played"
+        if tournament.format == "heats" and heat.state == "played"
         for player, score in zip(heat.players, heat.scores, strict=False)
     }
     ranked = bool(tournament.matches) or tournament.state == "finished"
@@ -63,7 +63,7 @@ def _table(tournament: Tournament, you: str | None) -> Table:
             standing.place if ranked else None,
             names[standing.id],
             str(standing.points) if ranked else "",
-            gains.get(standing.id, "") if here else standing.attendance,
+            notes.get(standing.id, "") if here else standing.attendance,
             you=standing.id == you,
             lit=standing.id in leading,
             faded=not here,

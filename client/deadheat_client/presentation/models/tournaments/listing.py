@@ -4,18 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from deadheat_client import routes
-from deadheat_client.presentation import icons, wording
+from deadheat_client.presentation import icons, theme, wording
 from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.models.lobby_part import LobbyPart
 from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.models.tournaments.making import MakingModel
 from deadheat_client.presentation.models.tournaments.participation import Participation
 from deadheat_client.presentation.models.tournaments.tournament import TournamentModel
-from deadheat_client.presentation.models.watching.director import tournament_route
+from deadheat_client.presentation.models.visit import Visit
+from deadheat_client.presentation.models.watching.director import tournament_route, tournaments_route
 from deadheat_protocol.names import CODE_LENGTH, clean_code, code_letters, printable
 from deadheat_protocol.tournament_words import progress
-from deadheat_protocol.tournaments import Tournament, TournamentReminder, Tournaments, clean_tournament_code
+from deadheat_protocol.tournaments import Tournament, TournamentReminder, clean_tournament_code
 
 _POLL_MS = 4000
 
@@ -29,12 +29,17 @@ class TournamentRow(NamedTuple):
 
 
 class TournamentsPart(LobbyPart):
-    """It also takes someone who logs in afresh back to the tournament that awaits them."""
+    """It also takes someone who logs in afresh back to their tournament, and on a LAN announces new ones."""
 
     icon = icons.CROWN
-    latest: str | None = None
-    """The code last opened, since an unlisted tournament is found by nothing else."""
-    _typed: str | None = None
+
+    def __init__(self, lobby: Model, visit: Visit) -> None:
+        super().__init__(lobby, visit)
+        self.latest: str | None = None
+        """The code last opened, since an unlisted tournament is found by nothing else."""
+        self._typed: str | None = None
+        self._listed = Feed.of(lobby, "the tournaments", visit.address, tournaments_route, _POLL_MS)
+        self._known: set[str] = set()
 
     @property
     def action(self) -> Action:
@@ -58,6 +63,7 @@ class TournamentsPart(LobbyPart):
 
     def show(self, part: Participation) -> None:
         self.latest = part.code
+        self._known.add(part.code)
         self.app.pop_to(self.lobby)
         self.app.push(TournamentModel(self.app, part))
 
@@ -76,6 +82,15 @@ class TournamentsPart(LobbyPart):
             status = self.visit.now.status
             if not (status.queued or status.room or status.offer):
                 self.open(reminder.code)
+        if self.lobby.on_top and self.visit.address.local and self.visit.now.server_revision:
+            self._announce(now_ms)
+
+    def _announce(self, now_ms: float) -> None:
+        self._listed.update(now_ms)
+        for tournament in self._listed.value.tournaments if self._listed.value else ():
+            if tournament.takes_entries and tournament.tournament not in self._known:
+                self._known.add(tournament.tournament)
+                self.app.toast(f"You can enter “{printable(tournament.title)}”: press Tournaments.", theme.GOLD)
 
     def _try_typed(self, code: str) -> None:
         """If no room has the code, the refusal is held back while the server is asked for such a tournament."""
@@ -94,8 +109,7 @@ class ListingModel(Model):
     def __init__(self, app: App, opener: TournamentsPart) -> None:
         super().__init__(app)
         visit = opener.visit
-        route = partial(routes.json_route, Tournaments, "tournaments")
-        self.listed = Feed.of(self, "the tournaments", visit.address, route, _POLL_MS)
+        self.listed = Feed.of(self, "the tournaments", visit.address, tournaments_route, _POLL_MS)
         self.make = Action("New tournament", self.opener(MakingModel, visit, opener.show))
         self.open = opener.open
         self.resume = Action(f"Back to {opener.latest}", partial(opener.open, opener.latest)) if opener.latest else None

@@ -6,7 +6,7 @@ from typing import Literal
 from deadheat_client import routes
 from deadheat_client.routes import Route
 from deadheat_protocol.api import LiveMatch
-from deadheat_protocol.tournaments import Tournament
+from deadheat_protocol.tournaments import Tournament, Tournaments
 
 Scene = Literal["match", "result", "photo", "board"]
 
@@ -25,6 +25,10 @@ _CLEAR_LEAD = 0.15
 
 def tournament_route(code: str) -> Route[Tournament]:
     return routes.json_route(Tournament, "tournaments", code)
+
+
+def tournaments_route() -> Route[Tournaments]:
+    return routes.json_route(Tournaments, "tournaments")
 
 
 def lead(match: LiveMatch) -> float:

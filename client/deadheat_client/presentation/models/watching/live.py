@@ -9,7 +9,7 @@ from deadheat_client.address import Address
 from deadheat_client.presentation import theme, wording
 from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.models.model import App, Model
-from deadheat_client.presentation.models.watching.director import tournament_route
+from deadheat_client.presentation.models.watching.director import tournament_route, tournaments_route
 from deadheat_client.presentation.models.watching.spectate import SpectateModel
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views import VIEWS
@@ -17,7 +17,7 @@ from deadheat_client.presentation.wording import counted
 from deadheat_protocol.api import LiveMatch, RoomView
 from deadheat_protocol.names import CODE_LENGTH, clean_code, code_letters, printable, shown_names
 from deadheat_protocol.tournament_words import progress
-from deadheat_protocol.tournaments import Tournament, Tournaments, clean_tournament_code
+from deadheat_protocol.tournaments import Tournament, clean_tournament_code
 
 _POLL_MS = 1500
 _TOURNAMENTS_POLL_MS = 5000
@@ -49,8 +49,7 @@ class LiveModel(Model):
         super().__init__(app)
         self.address = address
         self.live = Feed.of(self, "the live matches", address, routes.live, _POLL_MS)
-        route = partial(routes.json_route, Tournaments, "tournaments")
-        self._tournaments = Feed.of(self, "the tournaments", address, route, _TOURNAMENTS_POLL_MS)
+        self._tournaments = Feed.of(self, "the tournaments", address, tournaments_route, _TOURNAMENTS_POLL_MS)
         self._rooms = Feed.of(self, "the rooms", address, routes.rooms, _POLL_MS)
 
     @property
