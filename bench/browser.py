@@ -5,7 +5,8 @@ painting. CPU is that thread's own time, as Chromium counts it.
 
 - The stock runtime is the same page, given Pyodide's whole standard library and our Python as source.
 - The frames are the scenes of `bench.frames` at 1280 × 720. The browser's figure is all that its main thread did while
-  a scene ran in real time, divided by the frames that it painted. The window's is its CPU time and its hand-over.
+  a scene ran in real time, divided by the frames that it painted. The window's is as `bench.frames` has it: making
+  the frame, and handing it to the X server.
 """
 
 import argparse
@@ -144,21 +145,24 @@ def frame_cpu_ms(tab, meter, game, seats, seat, seconds):
     return (meter.cpu_ms() - before_ms) / (tab.page.evaluate(painted) - frames_before)
 
 
-def frame_costs(chromium, origin, games, seconds):
-    """Returns whether the target was met."""
-    with x_server(SIZE) as display:
-        windows = {game: frames.costs_in(ROOT, display, SIZE, game, seconds) for game in games}
-    print(f"{'mean CPU ms a frame':32}{'browser':>8}{'window':>8}{'ratio':>7}")
-    worst = 0.0
+def frame_costs(chromium, origin, window, games, seconds):
+    """`window` is a turn of `bench.frames`. Returns whether the target was met."""
+    print(f"{'mean CPU ms a frame':32}{'browser':>8}{'window':>8}{'ratio':>7}{'window without hand-over':>26}")
+    rows = []
+
+    def show(title, browser_ms, window_ms, making_ms):
+        print(f"{title:32}{browser_ms:8.2f}{window_ms:8.2f}{browser_ms / window_ms:7.2f}{making_ms:26.2f}", flush=True)
+
     with chromium.new_context(viewport={"width": SIZE[0], "height": SIZE[1]}) as device:
         tab = Tab(device, origin).open()
         meter = Meter(tab)
         for game in games:
             for scene, (seats, seat) in frames.SCENES.items():
-                browser_ms = frame_cpu_ms(tab, meter, game, seats, seat, seconds)
-                window_ms = statistics.mean(cpu_ms + flip_ms for _, cpu_ms, flip_ms in windows[game][scene])
-                worst = max(worst, browser_ms / window_ms)
-                print(f"{game:12}{scene:20}{browser_ms:8.2f}{window_ms:8.2f}{browser_ms / window_ms:7.2f}")
+                making_ms, _, window_ms, _ = frames.figures(window, [title := f"{game}, {scene}"])
+                rows.append((frame_cpu_ms(tab, meter, game, seats, seat, seconds), window_ms, making_ms))
+                show(title, *rows[-1])
+    show("all scenes", *map(statistics.mean, zip(*rows, strict=True)))
+    worst = max(browser_ms / window_ms for browser_ms, window_ms, _ in rows)
     print(f"the worst ratio is {worst:.2f} (target {MOST_OF_WINDOW_CPU})")
     return worst <= MOST_OF_WINDOW_CPU
 
@@ -169,11 +173,14 @@ def main():
     parser.add_argument("--seconds", type=int, default=3, help="of match time, for each scene")
     parser.add_argument("--game", choices=CATALOG, action="append")
     options = parser.parse_args()
+    games = options.game or [*CATALOG]
+    with x_server(SIZE) as display:
+        window = frames.turn_in(ROOT, display, [*SIZE], games, 1000 * options.seconds)
     with tempfile.TemporaryDirectory() as folder, launch_chromium(optimising=True) as chromium:
         server = ServerProcess("--data-dir", Path(folder), env={"DEADHEAT_NO_DISCOVERY": "1"})
         try:
             starts = not options.rounds or start_up(chromium, origin_of(server), options.rounds)
-            paints = frame_costs(chromium, origin_of(server), options.game or CATALOG, options.seconds)
+            paints = frame_costs(chromium, origin_of(server), window, games, options.seconds)
         finally:
             with redirect_stdout(None):
                 server.__exit__()

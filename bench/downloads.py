@@ -66,6 +66,7 @@ async def measure(matches, browsers, seconds):
         await observe(f"{matches} matches alone", lambda: asyncio.sleep(seconds))
         await observe(f"with {browsers} browsers downloading (target: 0 voids)", downloads)
         load.close()
+        return 0 if load.moves and not (load.voids or load.errors) else 1
 
 
 def main():
@@ -85,4 +86,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())
