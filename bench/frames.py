@@ -3,7 +3,7 @@
 Run as `python -m bench.frames`, on Linux with Xvfb. Bots play each match, and the stretch with most verdicts is shown
 in a real window, sealed and predicted as a live match is. A frame is the simulation, the sound cues and all drawing.
 Its cost is CPU time, which leaves out what a shared host took away. The hand-over's is the window's and the X server's.
-The release's own copy of `measure`, from the history, plays the release's frames, and the two take turns.
+The release comes from the history, with its own copy of the scenes, and the two take turns.
 A target is for the mean of all nine scenes at one size, as a share of the release's: the median of the rounds.
 """
 
@@ -15,26 +15,23 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from bisect import bisect
 from pathlib import Path
 
 from deadheat_client.presentation.match.frame import Conditions, Frame, frame_at
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.match.sources import Source
-from deadheat_client.presentation.models.match.match import MatchModel
-from deadheat_client.window.app import App
 from deadheat_protocol import CATALOG
 from deadheat_protocol.timeline import Timeline
 from deadheat_protocol.timing import REWIND_MS, SETTLE_MS
 from tests.rigs.processes import children_of
 from tests.rigs.release import COMMIT, ROOT
-from tests.rigs.replays import TRIPS_MS, replay_of
+from tests.rigs.replays import TRIPS_MS
 from tests.rigs.window import desktop, x_server
 
 FRAME_MS = 1000 / 120
 SNAPSHOT_MS = 250
-LEAD_IN_MS = 250
+LEAD_IN_MS = 3000
 LONGEST_MS = 90_000
 
 SCENES = {"solo": (1, 0), "8 seats, playing": (8, 0), "8 seats, watching": (8, None)}
@@ -73,34 +70,11 @@ def busiest_from_ms(recording: Recording, length_ms: int) -> int:
     return max(starts, key=lambda start: (bisect(times, start + length_ms) - bisect(times, start), start))
 
 
-def measure(app: App, game: str, seats: int, seat: int | None, length_ms: int) -> list[tuple[float, ...]]:
-    """For each frame, in ms: how long it took, its CPU time, and how long handing it over took."""
-    recording = Recording.of(replay_of(game, seats, limit_ms=LONGEST_MS))
-    source, screen = AsIfLive(recording, seat), MatchModel(app)
-    screen.show(source)
-    app.push(screen)
-    from_ms = busiest_from_ms(recording, length_ms)
-    now_ms, costs = float(from_ms - LEAD_IN_MS), []
-    while now_ms < from_ms + length_ms:
-        source.seal(now_ms)
-        began, used = time.perf_counter(), time.thread_time()
-        screen.update(now_ms)
-        with app.display.frame() as canvas:
-            app.draw(canvas, now_ms)
-        drawn, used = time.perf_counter(), time.thread_time() - used
-        app.display.flip()
-        if now_ms >= from_ms:
-            costs.append((1000 * (drawn - began), 1000 * used, 1000 * (time.perf_counter() - drawn)))
-        now_ms += FRAME_MS
-    screen.close()
-    return costs
-
-
 def turn_in(tree: Path, display: str, size: list[int], games: list[str], length_ms: int) -> Turn:
     """Measured in a new process, which runs that tree's code."""
     paths = os.pathsep.join(str(tree / part) for part in ("", "client", "protocol", "server"))
     (x_server_pid,) = children_of(os.getpid())
-    numbers = map(str, (x_server_pid, LEAD_IN_MS, length_ms, *size))
+    numbers = map(str, (x_server_pid, length_ms, *size))
     command = [sys.executable, "-P", ROOT / "bench" / "frames_child.py", " ".join(games), *numbers]
     output = subprocess.check_output(command, env=os.environ | desktop(display) | {"PYTHONPATH": paths})
     return json.loads(output.splitlines()[-1])

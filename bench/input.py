@@ -1,8 +1,8 @@
 """How long after a click the real window stamps it.
 
 Run as `python -m bench.input`, on Linux with Xvfb. This process injects clicks through the XTest extension, at random
-moments, into a game of solo Breakpoint at 1280 × 720. Both processes read the same monotonic clock: this one just
-before it sends the click, and the window as it stamps it. So the X server's own delay is in the figure.
+moments, into a duel of Breakpoint at 1280 × 720, against a bot on a real server. This process reads the monotonic clock
+just before it sends the click, and the window as it stamps it. So the X server's own delay is in the figure.
 """
 
 import argparse
@@ -12,20 +12,22 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 
 from deadheat_client.clock import local_ms
 from deadheat_client.profile import Preferences
-from tests.rigs.processes import wait_until
+from tests.rigs.processes import ServerProcess, start_client, wait_until
 from tests.rigs.window import Window
 
 TARGET_MS = 2.0
-GAP_S = (0.08, 0.2)
+GAP_S = (0.05, 0.13)
+MOST_CLICKS = 450
+"""So many fit in the minute that a duel lasts."""
 
 # Keeps the time that each press is stamped with, before it is cut to a whole millisecond.
-NOTE_STAMPS = """vars(solo := app.top.solo).update(
+NOTE_STAMPS = """vars(source := app.top.source).update(
     stamps=(stamps := []),
-    press=lambda action, now, press=solo.press, stamps=stamps: (press(action, now), stamps.append(now)))"""
+    press=lambda action, now, press=source.press, stamps=stamps: (press(action, now), stamps.append(now)))"""
 
 
 class Mouse:
@@ -51,8 +53,10 @@ def mouse_on(display: str) -> Iterator[Mouse]:
 
 
 def measure(window: Window, clicks: int) -> list[float]:
-    window.click("START GAME")
-    wait_until(lambda: window.ask("app.top.in_play"), "the game to start")
+    window.wait_screen("OfferScreen")
+    window.press("Return")
+    window.wait_screen("VersusScreen")
+    wait_until(lambda: window.ask("app.top.in_play and app.top.frame.now_ms > 0"), "the match to start")
     window.ask(NOTE_STAMPS)
     gaps, sent_ms = random.Random(1), []
     with mouse_on(window.display) as mouse:
@@ -62,8 +66,8 @@ def measure(window: Window, clicks: int) -> list[float]:
             mouse.button(down=True)
             time.sleep(0.02)
             mouse.button(down=False)
-    wait_until(lambda: window.ask("len(app.top.solo.stamps)") == clicks, "every click to be stamped", 10)
-    return [stamp - sent for sent, stamp in zip(sent_ms, window.ask("app.top.solo.stamps"), strict=True)]
+    wait_until(lambda: window.ask("len(app.top.source.stamps)") == clicks, "every click to be stamped", 10)
+    return [stamp - sent for sent, stamp in zip(sent_ms, window.ask("app.top.source.stamps"), strict=True)]
 
 
 def main() -> int:
@@ -71,12 +75,20 @@ def main() -> int:
     parser.add_argument("--clicks", type=int, default=400)
     parser.add_argument("--frame-cap", type=int, default=Preferences().frame_cap)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Window("solo", "breakpoint", "--profile", folder) as window:
+    if not 2 <= options.clicks <= MOST_CLICKS:
+        parser.error(f"--clicks must be from 2 to {MOST_CLICKS}")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        redirect_stdout(None),
+        ServerProcess("--data-dir", f"{folder}/server") as server,
+        start_client("bot", server.url, "--game", "breakpoint"),
+        Window("join", server.url, "--game", "breakpoint", "--profile", f"{folder}/profile") as window,
+    ):
         window.ask(f"app.profile.update(frame_cap={options.frame_cap})")
         delays_ms = measure(window, options.clicks)
     p95_ms = statistics.quantiles(delays_ms, n=20)[-1]
     print(
-        f"click to stamp, {len(delays_ms)} clicks at {options.frame_cap} frames a second: median "
+        f"click to stamp in a duel, {len(delays_ms)} clicks at {options.frame_cap} frames a second: median "
         f"{statistics.median(delays_ms):.2f} ms, 95% {p95_ms:.2f} ms, most {max(delays_ms):.2f} ms "
         f"(target {TARGET_MS:.0f} ms at 95%)"
     )

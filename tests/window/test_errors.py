@@ -6,9 +6,11 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pygame
 import pytest
 
 from deadheat_client.profile import Profile
+from deadheat_client.window.display import Display, DisplayError
 from tests.rigs.processes import SERVER, ServerProcess, refusing_port, run, run_client
 from tests.rigs.window import SMALL, Window
 
@@ -97,3 +99,14 @@ def test_with_no_display_it_says_so_in_one_line(environment):
     assert ended.returncode == 1
     (line,) = ended.stderr.splitlines()
     assert "no display" in line
+
+
+def test_a_window_that_the_system_refuses_is_a_plain_error(monkeypatch):
+    def refuse(*_, **__):
+        raise pygame.error("Couldn't create window")
+
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(pygame, "Window", refuse)
+    with pytest.raises(DisplayError, match=r"no display.*Couldn't create window"):
+        Display()
+    pygame.display.quit()

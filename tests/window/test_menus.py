@@ -15,6 +15,7 @@ pytestmark = pytest.mark.linux
 
 def test_two_clicks_start_a_match_against_a_bot_which_needs_no_other_process():
     with Window(size=SMALL) as window:
+        assert not {"urllib3", "websockets", "zeroconf"} & set(window.ask("[*__import__('sys').modules]"))
         window.click("Play a bot")
         window.click("breakpoint")
         window.wait_screen("VersusScreen")

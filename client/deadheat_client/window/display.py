@@ -64,7 +64,10 @@ class Display:
             raise DisplayError(f"there is no display {number}; this computer has {len(desktops)}, numbered from 0")
         centred = pygame.WINDOWPOS_CENTERED | number
         size = first_size(desktops[number])
-        self._window = pygame.Window("Dead Heat", size, (centred, centred), resizable=True, allow_high_dpi=True)
+        try:
+            self._window = pygame.Window("Dead Heat", size, (centred, centred), resizable=True, allow_high_dpi=True)
+        except pygame.error as error:
+            raise DisplayError(f"{_NO_DISPLAY} ({error})") from error
         self._window.minimum_size = theme.SMALLEST_WINDOW
         self._window.set_icon(_icon())
         self._size = self._window.get_surface().get_size()

@@ -1,5 +1,8 @@
 """What the desktop supplies to the models."""
 
+# The network's libraries are over a quarter of the time to the menu, so they are imported when they are first used.
+# ruff: noqa: PLC0415
+
 import os
 import threading
 import webbrowser
@@ -13,10 +16,7 @@ import pygame
 from deadheat_client.address import Address
 from deadheat_client.clock import local_ms
 from deadheat_client.hosting import children, demo
-from deadheat_client.net.api import Api, reach
-from deadheat_client.net.discovery import NOTHING_FOUND, Browser
 from deadheat_client.net.link import Link
-from deadheat_client.net.thread import NetworkThread
 from deadheat_client.presentation.platform import Child, DemoShow, LanServer, Online, Search, Task
 from deadheat_client.profile import Profile, read_replay_file
 from deadheat_client.profile.progress import ProgressFolder
@@ -42,9 +42,13 @@ class WindowPlatform:
         return local_ms()
 
     def connect(self, address: Address, name: str | None) -> Online:
+        from deadheat_client.net.thread import NetworkThread
+
         return NetworkThread(address, self.profile.identity(name) if name else None, self.link)
 
     def fetch(self, address: Address, route: Route[T], task: Task[T]) -> None:
+        from deadheat_client.net.api import Api
+
         self.work(partial(Api(address).get, route), task)
 
     def work(self, call: Callable[[], T], task: Task[T]) -> None:
@@ -59,18 +63,28 @@ class WindowPlatform:
 
 
 class _Desktop:
-    search_advice, demo_lag_ms = NOTHING_FOUND, demo.LAG_MS
+    demo_lag_ms = demo.LAG_MS
 
     def __init__(self, profile: Profile) -> None:
         self._profile, self.folder = profile, profile.folder
 
+    @property
+    def search_advice(self) -> str:
+        from deadheat_client.net.discovery import NOTHING_FOUND
+
+        return NOTHING_FOUND
+
     def reach(self, typed: str) -> Address:
+        from deadheat_client.net.api import reach
+
         return reach(typed, self._profile)
 
     def open_link(self, url: str) -> bool:
         return webbrowser.open(url)
 
     def search_lan(self) -> Search:
+        from deadheat_client.net.discovery import Browser
+
         return Browser()
 
     def start_lan_server(self, name: str) -> LanServer:

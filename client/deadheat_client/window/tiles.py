@@ -1,6 +1,5 @@
 """Parts of the window as sets of square tiles. A set is an integer with a bit for each tile, row by row."""
 
-import re
 from functools import lru_cache
 from math import ceil, floor, sqrt
 
@@ -13,7 +12,7 @@ class Tiles:
     def __init__(self, size: tuple[int, int]) -> None:
         self._size = size
         # Small tiles spare pixels, and large ones spare calls.
-        self._side = side = 8 * max(round(1.4 * sqrt(size[1]) / 8), 1)
+        self._side = side = 8 * max(round(1.2 * sqrt(size[1]) / 8), 1)
         self._columns, rows = -(-size[0] // side), -(-size[1] // side)
         self._first_column = [0]
         """By number of rows."""
@@ -69,11 +68,17 @@ class Tiles:
             above, tiles = here, tiles >> columns
         return rects
 
-    def _find_runs(self, row: int) -> tuple[tuple[int, int], ...]:
+    def _find_runs(self, row: int) -> list[tuple[int, int]]:
         """The left edge and the width, in pixels, of each stretch of tiles in a row."""
-        side, width = self._side, self._size[0]
-        spans = (run.span() for run in re.finditer("1+", f"{row:b}"[::-1]))
-        return tuple((start * side, min(end * side, width) - start * side) for start, end in spans)
+        runs = []
+        while row:
+            lowest = row & -row
+            # Adding its lowest bit carries a stretch into the bit after it.
+            after = (row + lowest) & ~row
+            left, right = (lowest.bit_length() - 1) * self._side, (after.bit_length() - 1) * self._side
+            runs.append((left, min(right, self._size[0]) - left))
+            row -= after - lowest
+        return runs
 
     def _find_disc(self, x: int, y: int, radius: int, wholly: bool) -> int:
         """The tiles that lie in a circle, wholly or in part."""
