@@ -21,7 +21,8 @@ for command, package in COMMANDS.items():
         hiddenimports=[name for name in modules if name.startswith((package, "deadheat_protocol"))],
         datas=files,
         runtime_hooks=[f"{SPECPATH}/package_start.py"],
-        excludes=["tkinter", "setuptools", "pytest", "hypothesis", "mypy", "matplotlib", "PIL"],
+        # Nothing here uses readline, whose library would bring the GPL with it.
+        excludes=["readline", "tkinter", "setuptools", "pytest", "hypothesis", "mypy", "matplotlib", "PIL"],
     )
     # The server and the client pass each other text, whatever the system's code page.
     options = [("X utf8", None, "OPTION")]
