@@ -1,5 +1,7 @@
 import asyncio
 import os
+import sqlite3
+from contextlib import closing
 
 import pytest
 from msgspec.structs import replace
@@ -9,11 +11,28 @@ from deadheat_server.store import outbox as outbox_module
 from deadheat_server.store.outbox import Outbox, OutboxError
 from tests.rigs.records import all_records, player, record
 from tests.rigs.redis import RedisServer
-from tests.rigs.stores import opened
-
-pytestmark = pytest.mark.linux
+from tests.rigs.stores import KINDS, opened
 
 ADA, BO = player("Ada"), player("Bo")
+
+
+class SqliteFile:
+    """It is taken away by hiding a table, which fails at once where a lock would have to time out."""
+
+    def __init__(self, path):
+        self.url = str(path)
+
+    def stop(self):
+        self._rename("matches", "hidden")
+
+    kill = stop
+
+    def start(self):
+        self._rename("hidden", "matches")
+
+    def _rename(self, old, new):
+        with closing(sqlite3.connect(self.url, timeout=60)) as db:
+            db.execute(f"ALTER TABLE {old} RENAME TO {new}")
 
 
 @pytest.fixture(autouse=True)
@@ -24,15 +43,19 @@ def quick(monkeypatch):
     monkeypatch.setattr(outbox_module, "GIVE_UP_S", 60)
 
 
-@pytest.fixture
-def redis(tmp_path):
-    with RedisServer(tmp_path / "redis") as redis:
-        yield redis
+@pytest.fixture(params=KINDS)
+def host(request, tmp_path):
+    """What holds the store, and can take it away."""
+    if request.param == "sqlite":
+        yield SqliteFile(tmp_path / "store.sqlite")
+    else:
+        with RedisServer(tmp_path / "redis") as redis:
+            yield redis
 
 
 @pytest.fixture
-async def store(redis):
-    async with opened(Settings(store=redis.url)) as store:
+async def store(host):
+    async with opened(Settings(store=host.url)) as store:
         yield store
 
 
@@ -55,12 +78,12 @@ async def emptied(outbox):
             await asyncio.sleep(0.01)
 
 
-async def leave_behind(folder, store, redis, matches):
+async def leave_behind(folder, store, host, matches):
     """The files of a server that stopped while its store was away."""
-    redis.stop()
+    host.stop()
     async with Outbox(folder, store) as outbox:
         await asyncio.gather(*map(outbox.keep, matches))
-    redis.start()
+    host.start()
     return files(folder)
 
 
@@ -72,28 +95,28 @@ async def test_a_result_comes_back_with_its_ratings_and_leaves_no_file(folder, s
     assert files(folder) == []
 
 
-async def test_results_wait_while_the_store_is_away_and_are_then_recorded_in_order(folder, store, redis):
+async def test_results_wait_while_the_store_is_away_and_are_then_recorded_in_order(folder, store, host):
     matches = [record(ADA, BO, match=name) for name in ("zz", "aa", "mm")]
     async with Outbox(folder, store) as outbox:
-        redis.kill()
+        host.kill()
         assert await asyncio.gather(*map(outbox.keep, matches)) == [match.result for match in matches]
         assert outbox.size == len(files(folder)) == 3
-        redis.start()
+        host.start()
         await emptied(outbox)
     assert (await recorded_ids(store), files(folder)) == (["zz", "aa", "mm"], [])
 
 
-async def test_left_over_results_are_recorded_once_and_in_order_by_two_processes_on_one_folder(folder, store, redis):
+async def test_left_over_results_are_recorded_once_and_in_order_by_two_processes_on_one_folder(folder, store, host):
     matches = [record(ADA, BO, match=f"m{99 - n}") for n in range(12)]
-    await leave_behind(folder, store, redis, matches)
+    await leave_behind(folder, store, host, matches)
     await store.record_result(matches[0])
-    async with opened(Settings(store=redis.url)) as other, Outbox(folder, store), Outbox(folder, other):
+    async with opened(Settings(store=host.url)) as other, Outbox(folder, store), Outbox(folder, other):
         pass
     assert (await recorded_ids(store), files(folder)) == ([match.result.match for match in matches], [])
 
 
-async def test_a_server_with_another_store_leaves_the_results_alone(folder, store, redis, tmp_path, caplog):
-    left = await leave_behind(folder, store, redis, [record(ADA, BO)])
+async def test_a_server_with_another_store_leaves_the_results_alone(folder, store, host, tmp_path, caplog):
+    left = await leave_behind(folder, store, host, [record(ADA, BO)])
     async with opened(Settings(store=str(tmp_path / "other.sqlite"))) as other:
         async with Outbox(folder, other):
             pass
@@ -101,9 +124,9 @@ async def test_a_server_with_another_store_leaves_the_results_alone(folder, stor
     assert "wait for another store" in caplog.text
 
 
-async def test_damaged_files_are_set_aside_and_hold_up_nothing(folder, store, redis, caplog):
+async def test_damaged_files_are_set_aside_and_hold_up_nothing(folder, store, host, caplog):
     matches = [record(ADA, BO) for _ in range(5)]
-    empty, cut, flipped, newer, _ = await leave_behind(folder, store, redis, matches)
+    empty, cut, flipped, newer, _ = await leave_behind(folder, store, host, matches)
     damage = {empty: b"", cut: cut.read_bytes()[:-9], flipped: flipped.read_bytes().replace(b"Ada", b"Eve")}
     for path, data in {**damage, newer: b"DHOUTBOX\x00\x63 of the future"}.items():
         path.write_bytes(data)
@@ -135,15 +158,15 @@ async def test_only_long_abandoned_unfinished_files_are_removed(folder, store):
         assert files(folder) == [being_written]
 
 
-async def test_a_result_that_cannot_be_written_is_held_back_until_it_is_recorded(folder, store, redis):
+async def test_a_result_that_cannot_be_written_is_held_back_until_it_is_recorded(folder, store, host):
     async with Outbox(folder, store) as outbox:
         outbox.folder.rmdir()
         outbox.folder.touch()
-        redis.kill()
+        host.kill()
         keeping = asyncio.create_task(outbox.keep(record(ADA, BO)))
         _, waiting = await asyncio.wait([keeping], timeout=0.3)
         assert waiting
-        redis.start()
+        host.start()
         assert (await keeping).players[0].rating_after == 1662.3
 
 
