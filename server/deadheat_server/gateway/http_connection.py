@@ -113,7 +113,7 @@ class HttpConnection(TcpConnection):
         self._sent.set()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.limit_time(None)
+        super().connection_lost(exc)
         self._owner.left(self)
         if self._answering:
             self._answering.cancel()

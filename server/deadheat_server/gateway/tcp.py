@@ -16,6 +16,11 @@ class TcpConnection(asyncio.Protocol):
         self.finished = False
         self._timer: asyncio.TimerHandle | None = None
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.limit_time(None)
+        # Windows' transport would go on referring to this, and keep its 64 KB buffer until the garbage collector came.
+        self.transport.set_protocol(asyncio.Protocol())
+
     def finish(self, last_words: bytes) -> None:
         """Say no more, but let the peer close first: closing on unread input would reset what it has yet to read."""
         self.finished = True

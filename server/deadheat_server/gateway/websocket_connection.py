@@ -73,7 +73,7 @@ class WebSocketConnection(TcpConnection):
         self._owner.connections.discard(self)
         self._owner.inbox.empty()
         self._owner.forget(self)
-        self.limit_time(None)
+        super().connection_lost(exc)
         self._owner.admission.release(self._permit)
         # The library's parser and its errors refer back to it. Left to the garbage collector, they cost ticks.
         self._protocol.parser.close()
