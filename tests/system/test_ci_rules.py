@@ -13,16 +13,19 @@ from tests.rigs.processes import run
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("group", ["runtime", "build", "dev", "bench"])
-def test_every_dependency_is_pinned_to_a_version_that_it_allows(group):
+@pytest.mark.parametrize("python", ["3.11", "3.15"])
+@pytest.mark.parametrize("group", ["runtime", "build", "dev", "bench", "package"])
+def test_every_dependency_is_pinned_to_a_version_that_it_allows(group, python):
+    def applies(requirement):
+        markers = {"python_version": python, "python_full_version": f"{python}.0"}
+        return not requirement.marker or requirement.marker.evaluate(markers)
+
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     wanted = map(Requirement, project["dependency-groups"].get(group, project["project"]["dependencies"]))
     pins = [*map(Requirement, (ROOT / "requirements" / f"{group}.txt").read_text("utf-8").splitlines())]
-    versions = {
-        pin.name: str(pin.specifier).removeprefix("==") for pin in pins if not pin.marker or pin.marker.evaluate()
-    }
+    versions = {pin.name: str(pin.specifier).removeprefix("==") for pin in pins if applies(pin)}
     for need in wanted:
-        if not need.marker or need.marker.evaluate():
+        if applies(need):
             assert need.name in versions, f"{need.name} is not pinned; run scripts/pin"
             assert versions[need.name] in need.specifier
 
