@@ -87,6 +87,7 @@ async def test_while_redis_is_full_a_match_still_counts_a_lobby_starts_and_all_s
         await eventually(lambda: pilots[0].session.status.series)
         assert lobby.metric("lost_matches_total") == 0
         lobby.signal(signal.SIGTERM)
+        assert await asyncio.to_thread(lobby.wait) == 0
         lobby = await cluster.start("lobby")
         assert lobby.fetch("/leading") == b"ok\n"
         cluster.redis.free()

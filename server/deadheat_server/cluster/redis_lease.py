@@ -43,8 +43,7 @@ class RedisLease(Lease):
         """A lobby that replaces a killed one waits out its lease, so that it has the players once it listens."""
         give_up_ms = now_ms() + LEASE_MS + GRACE_MS + RENEW_MS
         await self.ask()
-        while not self.leading and now_ms() < give_up_ms:
-            await asyncio.sleep(_HURRIED_S)
+        while not self.leading and now_ms() < give_up_ms and not await self._is_being_renewed():
             await self.ask()
         return self
 
@@ -52,6 +51,18 @@ class RedisLease(Lease):
         with suppress(StoreError):
             await self._redis.call("EVAL", _RELEASE, 1, LEASE_KEY, self._id)
         await self._redis.close()
+
+    async def _is_being_renewed(self) -> bool:
+        """Watch the lease for a moment. Only a holder that is alive makes it longer."""
+        before_ms = await self._left_ms()
+        await asyncio.sleep(_HURRIED_S)
+        after_ms = await self._left_ms()
+        return before_ms is not None and after_ms is not None and after_ms > before_ms
+
+    async def _left_ms(self) -> int | None:
+        with suppress(StoreError):
+            return int(await self._redis.call("PTTL", LEASE_KEY))
+        return None
 
     async def ask(self) -> None:
         asked_ms, holder = now_ms(), None
