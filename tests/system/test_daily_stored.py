@@ -21,6 +21,7 @@ from deadheat_protocol import CATALOG
 from deadheat_protocol.daily import AskDaily, Daily, StartTry
 from deadheat_protocol.replay import differences, read_replay, recompute
 from deadheat_server import Server
+from deadheat_server.core.stalls import Stalls
 from deadheat_server.runtime import clock
 from tests.rigs.kills import until
 from tests.rigs.processes import SERVER, ServerProcess, run, run_client
@@ -34,6 +35,12 @@ FIRST_DAY, SECOND_DAY = "2031-03-09", "2031-03-10"
 def settings(request, tmp_path):
     with store_settings(request.param, tmp_path) as settings:
         yield replace(settings, match_seconds=3)
+
+
+@pytest.fixture(autouse=True)
+def never_overloaded(monkeypatch):
+    """A server in the test's own process is held up by the test, and would then refuse tries."""
+    monkeypatch.setattr(Stalls, "overloaded", False)
 
 
 @pytest.fixture

@@ -31,8 +31,9 @@ def test_example_bot_is_short_and_stands_on_three_libraries():
     assert len(source.splitlines()) < 100
 
 
-def test_protocol_page_gives_every_message_with_its_fields_in_order():
-    page = (ROOT / "docs" / "protocol.md").read_text("utf-8")
-    documented = {tuple(row.split(", ")) for row in re.findall(r"^\| `\[(.+?)\]` \|", page, re.MULTILINE)}
+def test_manual_gives_every_message_with_its_fields_in_order():
+    pages = "protocol", "tournaments", "daily", "moderation"
+    text = "".join((ROOT / "docs" / f"{page}.md").read_text("utf-8") for page in pages)
+    documented = {tuple(row.split(", ")) for row in re.findall(r"^\| `\[(.+?)\]`(?: †)? \|", text, re.MULTILINE)}
     kinds = messages.FROM_CLIENT | messages.FROM_SERVER
     assert documented == {(f'"{tag}"', *kind.__struct_fields__) for tag, kind in kinds.items()}

@@ -44,6 +44,8 @@ async def test_it_is_there_after_a_sigkill_on_sqlite(tmp_path):
         await eventually(lambda: session.phase == "reconnecting")
         await start(stack, *flags, "--port", server.port)
         await eventually(lambda: session.phase == "online")
+        # If the kill came before the room was saved, its last match is tallied from the stored result.
+        await eventually(lambda: session.status.room.played)
         assert (facts(session.status.room), [*session.notices]) == (facts(before.room), [])
 
 

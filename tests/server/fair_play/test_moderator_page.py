@@ -19,7 +19,7 @@ from deadheat_server.core.fair_play.cases import CASES_STREAM, Reported
 from deadheat_server.web.moderator_routes import GUESSES
 from tests.rigs.browser import DESKTOP, Tab, launch_chromium, new_device, origin_of
 from tests.rigs.pressers import SUSPECT, record_of, replays_by
-from tests.rigs.processes import ServerProcess, wait_until
+from tests.rigs.processes import PATIENCE_S, ServerProcess, wait_until
 from tests.rigs.records import GAME, NOON_S, record
 from tests.rigs.site import ADA, HOSTILE, MALLORY
 from tests.rigs.stores import opened
@@ -41,7 +41,8 @@ async def fill(settings):
 
 
 def post(port, headers=None, method="POST", **fields):
-    return urllib3.request(method, f"http://127.0.0.1:{port}/moderate", body=urlencode(fields) or None, headers=headers)
+    url, body = f"http://127.0.0.1:{port}/moderate", urlencode(fields) or None
+    return urllib3.request(method, url, body=body, headers=headers, timeout=PATIENCE_S)
 
 
 async def ask(server, method, headers=None, **fields):
