@@ -73,7 +73,7 @@ class App:
         self._painted.add(number)
         picture.draw(painter := RecordingPainter(width, height, self._layers), density)
         self.navigator.shown_ms = self._page.now()
-        return painter.json()
+        return painter.lines()
 
     def layer(self, number: int) -> str:
         return self._layers.record(number)

@@ -22,6 +22,8 @@ _LINE = 1.32
 
 _SMALLEST_TEXT_PX = 4
 _MOST_LAYERS = 2000
+_MOST_PARTS = 500
+_JSON = msgspec.json.Encoder()
 
 
 class _Layer(NamedTuple):
@@ -40,6 +42,8 @@ class Layers:
         self._numbers: dict[_Layer, int] = {}
         self._layers: dict[int, _Layer] = {}
         self._next = count()
+        self.parts: dict[Hashable, list[msgspec.Raw]] = {}
+        """The operations of each `Painter.part`, by its facts. They may name layers, so they go when those do."""
 
     def number(self, layer: _Layer) -> int:
         number = self._numbers.get(layer)
@@ -52,13 +56,16 @@ class Layers:
         layer = self._layers[number]
         painter = RecordingPainter(layer.width, layer.height, self, layer.markers)
         layer.draw(painter, *layer.facts)
-        return painter.json()
+        return painter.lines()
 
     def trim(self) -> None:
         """Call it between frames, when the page holds no number that it has yet to ask about."""
         if len(self._layers) > _MOST_LAYERS:
             self._numbers.clear()
             self._layers.clear()
+            self.parts.clear()
+        if len(self.parts) > _MOST_PARTS:
+            self.parts.clear()
 
 
 class RecordingPainter(Painter):
@@ -68,11 +75,21 @@ class RecordingPainter(Painter):
     def __init__(self, width: float, height: float, layers: Layers, markers: tuple[int, ...] = ()) -> None:
         self.area, self.markers = Rect(0, 0, width, height), markers
         self._layers = layers
-        self._operations: list[Operation] = []
+        self._operations: list[Operation | msgspec.Raw] = []
         self._record = self._operations.append
 
-    def json(self) -> str:
-        return msgspec.json.encode(self._operations).decode()
+    def lines(self) -> str:
+        """Each operation as a line of JSON, so that the page can tell which have changed without reading them."""
+        return _JSON.encode_lines(self._operations).decode()
+
+    def part(self, facts: Hashable, draw: Callable[[], None]) -> None:
+        parts, key = self._layers.parts, (facts, self.markers)
+        if (operations := parts.get(key)) is not None:
+            self._operations += operations
+            return
+        first = len(self._operations)
+        draw()
+        parts[key] = [msgspec.Raw(_JSON.encode(operation)) for operation in self._operations[first:]]
 
     def fill(self, box: Box, colour: Colour) -> None:
         self._record(("fill", _whole(box), colour))

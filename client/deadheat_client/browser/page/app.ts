@@ -7,7 +7,7 @@ export interface PythonBytes {
 export interface App {
   /** Brings everything up to date, and returns whether a picture is moving and so wants another frame. */
   update(): boolean;
-  /** The JSON of a picture's operations. Unless it is wanted afresh, nothing if it cannot have changed. */
+  /** A picture's operations, as lines of JSON. Unless it is wanted afresh, nothing if it cannot have changed. */
   paint(picture: number, width: number, height: number, density: number, afresh: boolean): string | undefined;
   layer(id: number): string;
   handle(handler: number, value: string | Uint8Array, atMs: number): void;

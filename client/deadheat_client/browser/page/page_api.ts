@@ -89,6 +89,7 @@ export class PageApi {
     // A page that Back brings out of the browser's cache has lost its connections.
     addEventListener("pageshow", ({ persisted }) => persisted && !this.inset && location.reload());
     document.addEventListener("click", (event) => this.onLink(event));
+    element.addEventListener("contextrestored", forgetPictures, true);
     document.addEventListener("visibilitychange", () => {
       forgetPictures();
       this.tell((app) => app.set_hidden(document.hidden));

@@ -2,9 +2,9 @@
 import { blankCanvas, sprite } from "./sprites";
 
 type Colour = [red: number, green: number, blue: number];
-type Point = [x: number, y: number];
-type Box = [x: number, y: number, width: number, height: number];
-type Operation = [name: Exclude<keyof Brush, "run">, ...unknown[]];
+export type Point = [x: number, y: number];
+export type Box = [x: number, y: number, width: number, height: number];
+export type Operation = [name: Exclude<keyof Brush, "run">, ...unknown[]];
 
 const GRADIENT_STOPS = 8;
 const HALO_STRENGTH = 0.55;

@@ -1,15 +1,15 @@
 // The canvases in the tree: their sizes, their painting, and the presses on them.
 import type { App } from "./app";
+import { compare, type Mark, overlap } from "./changes";
 import { Brush } from "./paint";
 import { forgetSprites } from "./sprites";
 
 /** Finer than this costs a phone more than it shows. */
 const MOST_PIXELS_PER_POINT = 2;
 
-/** The operations that each canvas shows. */
-let shown = new WeakMap<HTMLCanvasElement, string>();
+let shown = new WeakMap<HTMLCanvasElement, Mark[]>();
 
-/** A phone may discard the canvases of a page that is out of sight. */
+/** A phone may discard the canvases of a page that is out of sight, or when it is short of memory. */
 export function forgetPictures(): void {
   shown = new WeakMap();
   forgetSprites();
@@ -24,14 +24,24 @@ export function paintPictures(root: HTMLElement, app: App): void {
       Object.assign(canvas, { width, height });
       shown.delete(canvas);
     }
-    const operations = app.paint(Number(canvas.dataset.picture), width, height, density, !shown.has(canvas));
-    if (operations === undefined || operations === shown.get(canvas)) continue;
-    const opaque = "opaque" in canvas.dataset;
-    const context = canvas.getContext("2d", { alpha: !opaque }) as CanvasRenderingContext2D;
-    if (!opaque) context.clearRect(0, 0, width, height);
-    new Brush(context, (id) => JSON.parse(app.layer(id))).run(JSON.parse(operations));
-    shown.set(canvas, operations);
+    const lines = app.paint(Number(canvas.dataset.picture), width, height, density, !shown.has(canvas));
+    if (lines !== undefined) repaint(canvas, lines, app);
   }
+}
+
+function repaint(canvas: HTMLCanvasElement, lines: string, app: App): void {
+  const split = (text: string) => text.split("\n").slice(0, -1);
+  const opaque = "opaque" in canvas.dataset;
+  const context = canvas.getContext("2d", { alpha: !opaque }) as CanvasRenderingContext2D;
+  const brush = new Brush(context, (id) => split(app.layer(id)).map((line) => JSON.parse(line)));
+  const { marks, changed } = compare(split(lines), shown.get(canvas));
+  for (const box of changed) {
+    brush.clip(box);
+    if (!opaque) context.clearRect(...box);
+    brush.run(marks.filter((mark) => overlap(mark.box, box)).map(({ operation }) => operation));
+    brush.unclip();
+  }
+  shown.set(canvas, marks);
 }
 
 function isOutOfSight(element: Element): boolean {
