@@ -6,7 +6,8 @@ painting. CPU is that thread's own time, as Chromium counts it.
 - The stock runtime is the same page, given Pyodide's whole standard library and our Python as source.
 - The frames are the scenes of `bench.frames` at 1280 × 720. The browser's figure is all that its main thread did while
   a scene ran in real time, divided by the frames that it painted. The window's is as `bench.frames` has it: making
-  the frame, and handing it to the X server.
+  the frame, and handing it to the X server. It too runs in real time, at 60 frames a second, because a frame that
+  follows a rest finds the caches cold. Its cost when run flat out is shown beside that.
 """
 
 import argparse
@@ -33,7 +34,7 @@ from tests.rigs.window import x_server
 
 FIRST_VISIT_BYTES, RETURN_VISIT_BYTES = 6_500_000, 50_000
 MOST_OF_STOCK_CPU, MOST_OF_WINDOW_CPU = 0.5, 2.0
-SIZE = 1280, 720
+SIZE, HZ = (1280, 720), 60
 
 SCENE = f"""
 from deadheat_client.presentation.match.frame import Conditions, Frame, frame_at
@@ -135,7 +136,7 @@ def start_up(chromium, origin, rounds):
 
 def frame_cpu_ms(tab, meter, game, seats, seat, seconds):
     replay = replay_of(game, seats, limit_ms=frames.LONGEST_MS)
-    lead_in_ms = 1000
+    lead_in_ms = frames.LEAD_IN_MS
     from_ms = frames.busiest_from_ms(Recording.of(replay), 1000 * seconds) - lead_in_ms
     tab.ask("exec(code, globals())", code=SCENE, replay=write_replay(replay).hex(), seat=seat, from_ms=from_ms)
     tab.page.wait_for_timeout(lead_in_ms)
@@ -145,21 +146,24 @@ def frame_cpu_ms(tab, meter, game, seats, seat, seconds):
     return (meter.cpu_ms() - before_ms) / (tab.page.evaluate(painted) - frames_before)
 
 
-def frame_costs(chromium, origin, window, games, seconds):
-    """`window` is a turn of `bench.frames`. Returns whether the target was met."""
-    print(f"{'mean CPU ms a frame':32}{'browser':>8}{'window':>8}{'ratio':>7}{'window without hand-over':>26}")
+def frame_costs(chromium, origin, window, flat_out, games, seconds):
+    """`window` and `flat_out` are turns of `bench.frames`. Returns whether the target was met."""
+    print(f"{'mean CPU ms a frame':32}{'browser':>8}{'window':>8}{'ratio':>7}{'window flat out':>17}")
     rows = []
 
-    def show(title, browser_ms, window_ms, making_ms):
-        print(f"{title:32}{browser_ms:8.2f}{window_ms:8.2f}{browser_ms / window_ms:7.2f}{making_ms:26.2f}", flush=True)
+    def show(title, browser_ms, window_ms, flat_out_ms):
+        print(
+            f"{title:32}{browser_ms:8.2f}{window_ms:8.2f}{browser_ms / window_ms:7.2f}{flat_out_ms:17.2f}", flush=True
+        )
 
     with chromium.new_context(viewport={"width": SIZE[0], "height": SIZE[1]}) as device:
         tab = Tab(device, origin).open()
         meter = Meter(tab)
         for game in games:
             for scene, (seats, seat) in frames.SCENES.items():
-                making_ms, _, window_ms, _ = frames.figures(window, [title := f"{game}, {scene}"])
-                rows.append((frame_cpu_ms(tab, meter, game, seats, seat, seconds), window_ms, making_ms))
+                title = f"{game}, {scene}"
+                windows_ms = [frames.figures(turn, [title])[2] for turn in (window, flat_out)]
+                rows.append((frame_cpu_ms(tab, meter, game, seats, seat, seconds), *windows_ms))
                 show(title, *rows[-1])
     show("all scenes", *map(statistics.mean, zip(*rows, strict=True)))
     worst = max(browser_ms / window_ms for browser_ms, window_ms, _ in rows)
@@ -174,13 +178,13 @@ def main():
     parser.add_argument("--game", choices=CATALOG, action="append")
     options = parser.parse_args()
     games = options.game or [*CATALOG]
-    with x_server(SIZE) as display:
-        window = frames.turn_in(ROOT, display, [*SIZE], games, 1000 * options.seconds)
+    with redirect_stdout(None), x_server(SIZE) as display:
+        turns = [frames.turn_in(ROOT, display, [*SIZE], games, 1000 * options.seconds, hz) for hz in (HZ, 0)]
     with tempfile.TemporaryDirectory() as folder, launch_chromium(optimising=True) as chromium:
         server = ServerProcess("--data-dir", Path(folder), env={"DEADHEAT_NO_DISCOVERY": "1"})
         try:
             starts = not options.rounds or start_up(chromium, origin_of(server), options.rounds)
-            paints = frame_costs(chromium, origin_of(server), window, games, options.seconds)
+            paints = frame_costs(chromium, origin_of(server), *turns, games, options.seconds)
         finally:
             with redirect_stdout(None):
                 server.__exit__()

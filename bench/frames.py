@@ -70,11 +70,11 @@ def busiest_from_ms(recording: Recording, length_ms: int) -> int:
     return max(starts, key=lambda start: (bisect(times, start + length_ms) - bisect(times, start), start))
 
 
-def turn_in(tree: Path, display: str, size: list[int], games: list[str], length_ms: int) -> Turn:
-    """Measured in a new process, which runs that tree's code."""
+def turn_in(tree: Path, display: str, size: list[int], games: list[str], length_ms: int, hz: int = 0) -> Turn:
+    """Measured in a new process, which runs that tree's code. With `hz`, frames come at that rate in real time."""
     paths = os.pathsep.join(str(tree / part) for part in ("", "client", "protocol", "server"))
     (x_server_pid,) = children_of(os.getpid())
-    numbers = map(str, (x_server_pid, length_ms, *size))
+    numbers = map(str, (x_server_pid, hz, length_ms, *size))
     command = [sys.executable, "-P", ROOT / "bench" / "frames_child.py", " ".join(games), *numbers]
     output = subprocess.check_output(command, env=os.environ | desktop(display) | {"PYTHONPATH": paths})
     return json.loads(output.splitlines()[-1])

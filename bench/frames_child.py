@@ -42,7 +42,9 @@ class MeteredDisplay(Display):
         self.x_server_s, self._x_total_s = x_total_s - self._x_total_s, x_total_s
 
 
-def costs(app: App, display: MeteredDisplay, game: str, scene: str, length_ms: int) -> list[tuple[float, float]]:
+def costs(
+    app: App, display: MeteredDisplay, game: str, scene: str, length_ms: int, hz: int
+) -> list[tuple[float, float]]:
     """For each frame, the CPU time of making it and of handing it over, in ms."""
     seats, seat = frames.SCENES[scene]
     recording = frames.Recording.of(replay_of(game, seats, limit_ms=frames.LONGEST_MS))
@@ -51,7 +53,10 @@ def costs(app: App, display: MeteredDisplay, game: str, scene: str, length_ms: i
     app.push(match)
     from_ms, found = frames.busiest_from_ms(recording, length_ms), []
     lead_in = range(from_ms - frames.LEAD_IN_MS, from_ms, LEAD_IN_FRAME_MS)
-    for now_ms in *lead_in, *(from_ms + frame * frames.FRAME_MS for frame in range(round(length_ms / frames.FRAME_MS))):
+    frame_ms = 1000 / hz if hz else frames.FRAME_MS
+    for now_ms in *lead_in, *(from_ms + frame * frame_ms for frame in range(round(length_ms / frame_ms))):
+        if hz:
+            time.sleep(-time.monotonic() % (1 / hz))
         source.seal(now_ms)
         began_s = time.thread_time()
         match.update(now_ms)
@@ -63,7 +68,7 @@ def costs(app: App, display: MeteredDisplay, game: str, scene: str, length_ms: i
 
 
 if __name__ == "__main__":
-    games, (x_server_pid, length_ms, *size) = sys.argv[1].split(), map(int, sys.argv[2:])
+    games, (x_server_pid, hz, length_ms, *size) = sys.argv[1].split(), map(int, sys.argv[2:])
     with tempfile.TemporaryDirectory() as folder, closing(MeteredDisplay(x_server_pid)) as display:
         # There is no window manager to make it fill the screen.
         display._window.position, display._window.size = (0, 0), size
@@ -71,4 +76,4 @@ if __name__ == "__main__":
             display.events()
         with closing(Sound(profile := Profile(Path(folder)))) as sound:
             app, scenes = App(display, profile, sound), [(game, scene) for game in games for scene in frames.SCENES]
-            print(json.dumps({", ".join(each): costs(app, display, *each, length_ms) for each in scenes}))
+            print(json.dumps({", ".join(each): costs(app, display, *each, length_ms, hz) for each in scenes}))
