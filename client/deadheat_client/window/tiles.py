@@ -7,13 +7,14 @@ import pygame
 
 from deadheat_client.window.canvas import Pixels, around_line
 
+# Small tiles spare pixels, and large ones spare calls.
+_SIDE = 32
+
 
 class Tiles:
     def __init__(self, size: tuple[int, int]) -> None:
         self._size = size
-        # Small tiles spare pixels, and large ones spare calls.
-        self._side = side = 8 * max(round(1.2 * sqrt(size[1]) / 8), 1)
-        self._columns, rows = -(-size[0] // side), -(-size[1] // side)
+        self._columns, rows = -(-size[0] // _SIDE), -(-size[1] // _SIDE)
         self._first_column = [0]
         """By number of rows."""
         for row in range(rows):
@@ -27,14 +28,13 @@ class Tiles:
         x, y, width, height = pygame.Rect(box).clip(clip)
         if not (width and height):
             return 0
-        side = self._side
-        left, top = x // side, y // side
-        columns, rows = (x + width - 1) // side + 1 - left, (y + height - 1) // side + 1 - top
+        left, top = x // _SIDE, y // _SIDE
+        columns, rows = (x + width - 1) // _SIDE + 1 - left, (y + height - 1) // _SIDE + 1 - top
         return ((1 << columns) - 1) * self._first_column[rows] << top * self._columns + left
 
     def near_circle(self, x: int, y: int, radius: int, width: int) -> int:
         """At least the tiles that it touches. It is filled, unless it has a width."""
-        if radius < 2 * self._side:
+        if radius < 2 * _SIDE:
             return self.all
         inside = self._disc(x, y, (radius - width - 2) // 4 * 4, True) if width else 0
         return self._disc(x, y, (radius + 6) // 4 * 4, False) & ~inside
@@ -42,7 +42,7 @@ class Tiles:
     def near_line(self, x: float, y: float, to_x: float, to_y: float, width: int) -> int:
         """At least the tiles that it touches."""
         across, down = to_x - x, to_y - y
-        pieces = int(min(abs(across), abs(down), self._size[1]) // (2 * self._side))
+        pieces = int(min(abs(across), abs(down), self._size[1]) // (2 * _SIDE))
         if pieces < 2:
             return self.all
         tiles, window = 0, (0, 0, *self._size)
@@ -53,12 +53,12 @@ class Tiles:
 
     def rects(self, tiles: int) -> list[pygame.Rect]:
         """The same area as rectangles that do not overlap."""
-        side, columns, height = self._side, self._columns, self._size[1]
+        columns, height = self._columns, self._size[1]
         rects: list[pygame.Rect] = []
         above: dict[tuple[int, int], pygame.Rect] = {}
         whole_row = (1 << columns) - 1
-        for y in range(0, height, side):
-            here, tall = {}, min(side, height - y)
+        for y in range(0, height, _SIDE):
+            here, tall = {}, min(_SIDE, height - y)
             for run in self._runs(tiles & whole_row):
                 if rect := above.get(run):
                     rect.height += tall
@@ -75,20 +75,20 @@ class Tiles:
             lowest = row & -row
             # Adding its lowest bit carries a stretch into the bit after it.
             after = (row + lowest) & ~row
-            left, right = (lowest.bit_length() - 1) * self._side, (after.bit_length() - 1) * self._side
+            left, right = (lowest.bit_length() - 1) * _SIDE, (after.bit_length() - 1) * _SIDE
             runs.append((left, min(right, self._size[0]) - left))
             row -= after - lowest
         return runs
 
     def _find_disc(self, x: int, y: int, radius: int, wholly: bool) -> int:
         """The tiles that lie in a circle, wholly or in part."""
-        side, tiles = self._side, 0
+        tiles = 0
         for row in range(len(self._first_column) - 1):
-            middle = abs((row + 0.5) * side - y)
-            down = middle + side / 2 if wholly else max(middle - side / 2, 0)
+            middle = abs((row + 0.5) * _SIDE - y)
+            down = middle + _SIDE / 2 if wholly else max(middle - _SIDE / 2, 0)
             if down < radius:
                 half = sqrt(radius * radius - down * down)
-                start, end = (x - half) / side, (x + half) / side
+                start, end = (x - half) / _SIDE, (x + half) / _SIDE
                 left, right = (ceil(start), floor(end)) if wholly else (floor(start), ceil(end))
                 if (left := max(left, 0)) < (right := min(right, self._columns)):
                     tiles |= (1 << right) - (1 << left) << row * self._columns
