@@ -98,7 +98,7 @@ def report(title: str, rounds: list[list[Turn]], scenes: list[str]) -> float:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=2, help="of match time, for each scene")
+    parser.add_argument("--seconds", type=float, default=1.5, help="of match time, for each scene")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--size", choices=TARGETS, action="append")
     parser.add_argument("--game", choices=CATALOG, action="append")
