@@ -8,6 +8,22 @@ from tests.rigs.processes import ServerProcess, wait_until
 
 pytestmark = pytest.mark.linux
 
+PRESS_DECLINE_AS_IT_APPEARS = """() => new MutationObserver((_, observer) => {
+    const decline = [...document.querySelectorAll("dialog button")].find((button) => button.textContent === "Decline");
+    if (!decline) return;
+    observer.disconnect();
+    decline.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
+    decline.click();
+    window.pressedDecline = true;
+}).observe(document.body, { childList: true, subtree: true })"""
+"""What a press that was meant for the dot does, if the offer opens under it."""
+
+
+def wait_for_charts(*tabs):
+    """A result's buttons move down once they are there."""
+    charted = "bool(getattr(top, 'report', None) and top.report.review)"
+    wait_until(lambda: all(tab.ask(charted) for tab in tabs), "the result")
+
 
 def test_two_phones_meet_in_the_queue_play_again_and_then_race_in_a_room(new_tab):
     with ServerProcess("--match-seconds", 1) as server:
@@ -19,13 +35,18 @@ def test_two_phones_meet_in_the_queue_play_again_and_then_race_in_a_room(new_tab
         ada.check("privacy")
         ada.press("Done")
 
+        ada.press("Practise solo")
+        ada.press("BREAKPOINT", exact=False)
+        ada.press("Start", exact=False)
+        ada.page.evaluate(PRESS_DECLINE_AS_IT_APPEARS)
         bob.press("Find a match")
         ada.wait_text("Time to accept")
+        assert ada.page.evaluate("pressedDecline")
         ada.check("offer", [UPRIGHT])
+        wait_until(lambda: ada.ask("top.platform.now_ms() > top._deaf_until_ms"), "the offer to take presses")
         for tab in (ada, bob):
             tab.press("Accept")
-        # The buttons move down once the charts are there.
-        wait_until(lambda: bob.ask("bool(getattr(top, 'report', None) and top.report.review)"), "the result")
+        wait_for_charts(ada, bob)
         bob.press("Say…")
         bob.check("phrases")
         bob.press("So close")
@@ -36,6 +57,7 @@ def test_two_phones_meet_in_the_queue_play_again_and_then_race_in_a_room(new_tab
         wait_until(lambda: len(server.get("/api/matches")["matches"]) == 2, "the rematch")
         for tab in (ada, bob):
             tab.wait_text("Series 0–0 (2 drawn)")
+        wait_for_charts(ada, bob)
         ada.press("Leave")
         bob.press("Leave")
 
@@ -65,6 +87,12 @@ def test_two_phones_meet_in_the_queue_play_again_and_then_race_in_a_room(new_tab
         ada.check("room-member")
         ada.press("Remove")
         expect(bob.app).not_to_contain_text("Hard Bot 1")
+        bob.press("Back")
+        bob.wait_text("Leave the room?")
+        bob.press("Stay")
+        ada.press("Hold")
         for tab in (ada, bob):
             tab.press("Ready")
+        bob.wait_text("The owner is holding the next match")
+        ada.press("Lift hold")
         ada.wait_text("Next: Groove Grid")

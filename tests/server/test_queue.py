@@ -1,6 +1,7 @@
 import pytest
 
 from deadheat_protocol import messages
+from deadheat_server.core.lobby import rated_policy
 from tests.rigs.town import Town
 
 PUBLIC = {"public_url": "wss://server.test"}
@@ -163,7 +164,9 @@ def test_rematch_needs_both_and_keeps_the_score_of_the_series():
     assert bob.status.series is None
 
 
-def test_after_ten_rated_matches_in_an_hour_a_pair_is_unrated_and_told_first():
+def test_after_ten_rated_matches_in_an_hour_a_pair_is_unrated_and_told_first(monkeypatch):
+    # The test of a restart has the real hour.
+    monkeypatch.setattr(rated_policy, "HOUR_MS", 120_000)
     town = Town(match_seconds=1)
     ann, bob = town.duel()
     for _ in range(10):
@@ -178,7 +181,7 @@ def test_after_ten_rated_matches_in_an_hour_a_pair_is_unrated_and_told_first():
         ann.ask(messages.Cancel())
         bob.ask(messages.Cancel())
         town.run(500)
-    town.run(3_600_000)
+    town.run(rated_policy.HOUR_MS)
     town.offered(ann, bob)
     assert ann.status.offer.unrated is None
 

@@ -21,5 +21,6 @@ def test_a_troubled_tournament_ends_with_the_table_that_its_results_give(seed, e
 )
 def test_a_broken_server_is_found_out(monkeypatch, part, name, broken, fault):
     monkeypatch.setattr(part, name, broken)
+    monkeypatch.setattr(runner, "MOST_LOSSES", 2)
     with pytest.raises(AssertionError, match=fault):
         Evening(3, 7).run()

@@ -1,6 +1,5 @@
 """The lobby's screens at their fullest, in the window's own loop on a simulated server."""
 
-
 import pytest
 
 from deadheat_client.presentation.models.challenge import ChallengeModel
