@@ -35,6 +35,7 @@ DUELLISTS = 16
 PLAN = Plan("knockout", (GAME,), players=4, pause_s=1)
 MEAN_GAP_S = 1.5
 LONGEST_DOWN_S = 1.5
+RESTART_S = 1
 AIMED_SHARE = 0.25
 DOUBLE_SHARE = 0.5
 """Of the kills of Redis: those after which it stays down until a node with a waiting result is killed too."""
@@ -136,10 +137,11 @@ async def kill_at_random(deployment, kills, random, counts):
 
 async def node_writing_a_result(deployment, names):
     """Blind timing would nearly always miss the few milliseconds in which a result is on its way."""
+    nodes = [name for name in names if ROLES.get(name) == "match"]
     with suppress(TimeoutError):
         async with asyncio.timeout(AIMING_S):
-            while not (name := next(filter(deployment.waiting, names), None)):  # noqa: ASYNC110
-                await asyncio.sleep(0.001)
+            while not (name := next(filter(deployment.waiting, nodes), None)):  # noqa: ASYNC110
+                await asyncio.sleep(0.002)
             return name
     return None
 
@@ -153,6 +155,7 @@ async def restart(deployment, name, after_s):
             # A server that starts while Redis is down says so and exits, and a service manager starts it again.
             if "Traceback" in str(error) or "Redis" not in str(error):
                 raise
+        await asyncio.sleep(RESTART_S)
     raise RuntimeError(f"{name} does not start")
 
 
