@@ -16,6 +16,12 @@ def test_two_honest_players_meet_within_15_seconds_in_a_queue_full_of_spoilers(
     assert time_to_meet(seed, KINDS * 2, head_start_ms=head_start_ms, new_keys=new_keys, addresses=addresses) <= 15_000
 
 
+@pytest.mark.parametrize(("seed", "addresses"), [(76, "own"), (96, "own"), (5, "new"), (95, "new")])
+def test_nor_can_spoilers_keep_them_in_empty_seats_by_turns(seed, addresses):
+    head_start_ms = (0, 3000, 15_000, 30_000)[seed % 4]
+    assert time_to_meet(seed, KINDS * 2, head_start_ms=head_start_ms, new_keys=True, addresses=addresses) <= 15_000
+
+
 @pytest.mark.parametrize("addresses", ["shared", "new"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_nor_can_spoilers_hide_behind_new_keys_and_addresses(kind, addresses):

@@ -37,6 +37,8 @@ class Order(Struct, frozen=True, tag="order", omit_defaults=True):
     daily: str | None = None
     lobby_url: str | None = None
     """Pages from there may dial the node."""
+    hurried: bool = False
+    """A player has been let down before, so once one has come, the other is waited for less long."""
 
 
 class Unlist(Struct, frozen=True, tag="unlist"):

@@ -188,7 +188,9 @@ class Duels:
 
     def _place(self, rivalry: Rivalry, now_ms: int, *, said_unrated: bool = False) -> None:
         rated = not said_unrated and not self.rated_policy.why_unrated(*rivalry.guests, rivalry.game, now_ms)
-        if self._placements.place(rivalry.guests, rivalry.game, rivalry, now_ms, rated=rated, listed=True):
+        hurried = any(ticket.setbacks and ticket.setbacks.makes_wary(0) for ticket in rivalry.tickets.values())
+        guests, game = rivalry.guests, rivalry.game
+        if self._placements.place(guests, game, rivalry, now_ms, rated=rated, listed=True, hurried=hurried):
             # They are told with their seats, so that no status shows them with nothing to wait for.
             self._updates.hold(rivalry.guests)
         else:

@@ -110,6 +110,7 @@ class Placements:
         daily: str | None = None,
         seed: int | None = None,
         limit_ms: int | None = None,
+        hurried: bool = False,
     ) -> Placement | None:
         """Order a match, if a node has room for it. One guest plays by the solo rules, unlisted and unrated."""
         shared = frozenset.intersection(*(guest.versions.get(game, frozenset()) for guest in guests))
@@ -134,6 +135,7 @@ class Placements:
             tournament=tournament,
             daily=daily,
             lobby_url=self.lobby_url,
+            hurried=hurried,
         )
         merit = sum(guest.rating(game) for guest in guests) / len(guests)
         placement = self._add(Placement(order, node, now_ms, requester, merit))

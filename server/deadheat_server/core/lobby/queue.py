@@ -180,9 +180,16 @@ class Queue:
         )
 
     def _are_alike(self, one: Ticket, other: Ticket) -> bool:
-        """Suspects are kept apart from the rest, except from those at their own address, where any could be one."""
-        is_suspect = self._spoilers.is_suspect
-        return one.guest.household == other.guest.household or is_suspect(one.guest) == is_suspect(other.guest)
+        """Suspects are kept apart from the rest, except from those at their own address, where any could be one.
+
+        For someone who has been let down, less is enough to suspect.
+        """
+        if one.guest.household == other.guest.household:
+            return True
+        is_suspect, is_doubtful = self._spoilers.is_suspect, self._spoilers.may_be_a_spoiler
+        if (one.setbacks or other.setbacks) and is_doubtful(one.guest) != is_doubtful(other.guest):
+            return False
+        return is_suspect(one.guest) == is_suspect(other.guest)
 
     def _may_risk(self, one: Ticket, other: Ticket, now_ms: int) -> bool:
         """Whether the two are alike, or one has waited too long to be choosy."""

@@ -92,6 +92,11 @@ class Spoilers:
         has_played = guest.ratings or (setbacks and setbacks.reached >= Stage.SEATED)
         return bool((own and own.count > 1) or (near and near.count > 1 and not has_played))
 
+    def may_be_a_spoiler(self, guest: Guest) -> bool:
+        """Whether they are new, at an address where another key has spoiled a match."""
+        own, near = self._by_player.get(guest.player.id), self._by_address.get(guest.household)
+        return bool(near and not guest.ratings and near.count > (own.count if own else 0))
+
     def tick(self, now_ms: int) -> None:
         _forget(self._by_player, now_ms - FORGIVEN_MS)
         _forget(self._by_address, now_ms - ADDRESS_FORGIVEN_MS)

@@ -25,6 +25,8 @@ from deadheat_server.core.stalls import Stalls
 
 ENDING_KEPT_MS = 30_000
 """How long a player whose link dropped at the end can still come back for the result."""
+HURRIED_MS = 2500
+"""Enough to dial, with TLS, over a link of 400 ms."""
 GRID_MS = 50
 """Matches fall due together, at multiples of this, because a batch is cheaper than the same work spread out."""
 MOVES_CLOSED_A_TICK = 5000
@@ -256,7 +258,8 @@ class Node:
     def _wait_for_players(self, match: Match, now_ms: int) -> list[Effect]:
         absent = tuple(seat.index for seat in match.seats if not seat.claimed)
         awake_ms = self._stalls.awake_ms(now_ms)
-        if absent and awake_ms - match.ordered_ms < GREETING_MS:
+        patience_ms = HURRIED_MS if match.order.hurried and match.audience else GREETING_MS
+        if absent and awake_ms - match.ordered_ms < patience_ms:
             return [Send(match.audience, Ping(_NOT_A_TIME))]
         if absent and self.address and self.reachability.takes_blame(match.order, match.ordered_ms, awake_ms):
             return self._call_off(match, now_ms)
