@@ -37,7 +37,7 @@ def result_page(model: EndingMatchModel, report: ResultModel) -> Element:
             chart if report.recording.value else absence(report.recording),
             timing_picture(report.review) if report.review else None,
         ),
-        row(button(*action, colour=theme.MUTED) for action in model.more_actions),
+        html(".row.more", (button(*action, colour=theme.MUTED) for action in model.more_actions)),
         actions(
             following and button(*following, colour=theme.GOLD if model.next_is_asked else theme.GREEN, primary=True),
             button(*report.photo_finish, colour=theme.GOLD, icon=icons.TARGET, primary=not following),
