@@ -28,6 +28,7 @@ def test_each_game_is_played_against_a_bot_while_queued_until_someone_comes(new_
             press(*in_play_area(tab, 0.4, 0.4))
             wait_until(lambda: tab.ask("bool(top.report and top.report.recording.value)"), "the result")
             assert tab.ask("top.report.result.players[0].moves") == 1
+            expect(tab.button("Rematch")).to_be_focused()
             tab.check(f"bot-result-{game}")
             tab.press("Leave")
 

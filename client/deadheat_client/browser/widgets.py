@@ -226,7 +226,9 @@ def field(
         dir="auto",
     )
     go = html("button.control.primary" if focused else "button.control", submit, type="submit")
-    return html("form.typed", html("label", label, typed), go, on_submit=lambda event: on_submit(event.value))
+    return html(
+        "form.typed", html("label", label, typed), go, key=label, on_submit=lambda event: on_submit(event.value)
+    )
 
 
 def pager(pages: Pages) -> Element | None:

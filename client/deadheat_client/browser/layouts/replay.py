@@ -40,7 +40,7 @@ def viewer(model: ViewerModel, now_ms: float) -> Element:
         html(".row.seek", html("span", seek, calls), html("span.muted", model.elapsed)),
         map(small_button, model.footer),
         button(*model.photo_finish, colour=theme.GOLD),
-        model.link and button(*model.link.copy),
+        button(*model.link.copy) if model.link else None,
         choice("Speed", model.speeds, model.replay.speed, model.set_speed),
     )
     return match_screen(model, below=controls)

@@ -7,7 +7,7 @@ type Handle = (handler: number, value: string | Uint8Array, atMs: number) => voi
 const LARGEST_FILE_BYTES = 2 ** 16;
 
 export function renderTree(json: string, root: HTMLElement, handle: Handle): void {
-  render(nodeOf(JSON.parse(json), handle), root);
+  render(nodeOf(JSON.parse(json), 0, handle), root);
   for (const dialog of root.querySelectorAll<HTMLDialogElement>("dialog:not([open])")) dialog.showModal();
   if (!root.contains(document.activeElement) && root.matches(".app-full")) {
     const first = root.querySelector<HTMLElement>("[autofocus]:enabled") ?? root.querySelector<HTMLElement>("main");
@@ -15,13 +15,14 @@ export function renderTree(json: string, root: HTMLElement, handle: Handle): voi
   }
 }
 
-function nodeOf(tree: Tree, handle: Handle): ComponentChild {
+/** An element with no key is known by its place. Preact would guess, and might make one row of buttons into another. */
+function nodeOf(tree: Tree, place: number, handle: Handle): ComponentChild {
   if (typeof tree === "string") return tree;
   const [tag, attributes, children] = tree;
   for (const [name, handler] of Object.entries(attributes)) {
     if (name.startsWith("on")) attributes[name] = (event: Event) => report(event, handler as number, handle);
   }
-  return h(tag, attributes, ...children.map((child) => nodeOf(child, handle)));
+  return h(tag, { key: `#${place}`, ...attributes }, ...children.map((child, at) => nodeOf(child, at, handle)));
 }
 
 async function report(event: Event, handler: number, handle: Handle): Promise<void> {
