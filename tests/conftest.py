@@ -9,6 +9,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 IN_CI = os.environ.get("CI", "").lower() in {"true", "1"}
+RELEASE_FOLDER = os.environ.get("DEADHEAT_RELEASE")
+"""Where the release is already installed, for a Python that cannot run git."""
 
 settings.register_profile(
     "seeded",
@@ -83,4 +85,5 @@ def release(tmp_path_factory):
     from tests.rigs.release import install_release  # noqa: PLC0415
 
     own = tmp_path_factory.getbasetemp()
-    return install_release((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "release")
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    return install_release(Path(RELEASE_FOLDER or shared / "release"))
