@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import AsyncExitStack
 
+import pytest
+
 from deadheat_client.address import Address
 from deadheat_client.clock import local_ms
 from deadheat_client.net.headless import connected
@@ -49,6 +51,7 @@ async def test_it_is_there_after_a_sigkill_on_sqlite(tmp_path):
         assert (facts(session.status.room), [*session.notices]) == (facts(before.room), [])
 
 
+@pytest.mark.linux
 async def test_standby_takes_over_the_room_and_tallies_the_match_that_was_running(tmp_path):
     async with on_redis(tmp_path) as cluster:
         first = await cluster.start("lobby", *SHORT)
