@@ -128,7 +128,8 @@ class Driver:
 
 async def _when_due(queue: _Queue) -> bytes | None:
     due_ms, data = await queue.get()
-    if (wait_ms := due_ms - local_ms()) > 0:
+    # On Windows a sleep can end up to 16 ms early.
+    while (wait_ms := due_ms - local_ms()) > 0:  # noqa: ASYNC110
         await asyncio.sleep(wait_ms / 1000)
     return data
 
