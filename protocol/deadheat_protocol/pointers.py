@@ -17,8 +17,11 @@ def pack_sample(position: tuple[float, float] | None) -> bytes:
 
 def extend_track(track: bytearray, first: int, samples: bytes) -> None:
     """Add samples that begin at number `first`. A gap has no pointer, and the past is not rewritten."""
-    track += NO_POINTER * (first - len(track) // 2)
-    track += samples[len(track) - 2 * first : len(samples) & ~1]
+    known = len(track) - 2 * first
+    if known < 0:
+        track += NO_POINTER * (-known // 2)
+        known = 0
+    track += samples[known : len(samples) & ~1]
 
 
 def position_at(track: bytes | bytearray, ms: int) -> tuple[float, float] | None:

@@ -77,7 +77,7 @@ class Timeline(Generic[State, Action]):
 
     def add(self, move: Move[Action]) -> None:
         """Add a move. One that is already here, or is stamped in sealed time, changes nothing."""
-        name = move.name
+        name = move.seat, move.number
         if move.stamp > self._sealed[-1].at_ms and name not in self._named:
             self._named[name] = move
             insort(self._moves, move, key=_ORDER)
@@ -155,6 +155,8 @@ class Timeline(Generic[State, Action]):
         ms = ms if ms < self.cut_ms else self.cut_ms
         if ms <= base.at_ms:
             return Step(state)
+        if not self._moves:
+            return rules.advance(state, ms)
         first = bisect_right(self._moves, base.at_ms, key=_STAMP)
         due = self._moves[first : bisect_right(self._moves, ms, first, key=_STAMP)]
         if not due:

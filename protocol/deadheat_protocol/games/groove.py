@@ -158,10 +158,10 @@ class Groove:
         return State(setup.seed, ends_ms, False, 1, tuple(starts_ms), 1, (), (), (Board(),) * setup.seats)
 
     def advance(self, state: State, to_ms: int) -> Step[State]:
+        if state.over or (at_ms := _due_ms(state)) > to_ms:
+            return Step(state)
         verdicts: list[Verdict] = []
         for _ in events_until(to_ms):
-            if state.over or (at_ms := _due_ms(state)) > to_ms:
-                break
             state = _expire(state, at_ms, verdicts)
             if at_ms == state.ends_ms:
                 state = replace(state, over=True)
@@ -169,6 +169,8 @@ class Groove:
             state = _rise(_bring_back(state, at_ms, verdicts), at_ms, verdicts)
             if at_ms == _burst_ms(state):
                 state = _light(state, at_ms)
+            if (at_ms := _due_ms(state)) > to_ms:
+                break
         return Step(state, tuple(verdicts))
 
     def apply(self, state: State, moves: Sequence[Move[Strike]]) -> Step[State]:
@@ -220,18 +222,18 @@ def _on_cell(things: Sequence[_Placed], cell: int) -> _Placed | None:
 
 
 def _burst_ms(state: State) -> int:
-    return state.tempo.beat_ms(state.burst * LEVELS[state.level - 1].stride)
+    level = LEVELS[state.level - 1]
+    return state.starts_ms[state.level - 1] + state.burst * level.stride * 60_000 // level.bpm
 
 
 def _due_ms(state: State) -> int:
     """When something next happens by itself."""
-    return min(
-        state.ends_ms,
-        _burst_ms(state),
-        *state.starts_ms[state.level :],
-        *[tile.until_ms for tile in state.tiles],
-        *[board.back_ms for board in state.boards if not board.lives],
-    )
+    due_ms = min(state.ends_ms, _burst_ms(state), *state.starts_ms[state.level :])
+    for tile in state.tiles:
+        due_ms = tile.until_ms if tile.until_ms < due_ms else due_ms
+    for board in state.boards:
+        due_ms = board.back_ms if not board.lives and board.back_ms < due_ms else due_ms
+    return due_ms
 
 
 def _light(state: State, at_ms: int) -> State:

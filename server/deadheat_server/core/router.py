@@ -1,7 +1,6 @@
 """Every WebSocket connection of one process: its limits, and whether it talks to the lobby or the node."""
 
 from collections.abc import Callable
-from enum import Enum, auto
 
 from deadheat_protocol.errors import MalformedError, UnknownMessageError
 from deadheat_protocol.login import PROTOCOL_VERSION
@@ -21,18 +20,14 @@ SWEEP_MS = 500
 STANDING_BY = "This lobby is standing by; another has the players."
 
 
-class Route(Enum):
-    NONE = auto()
-    LOBBY = auto()
-    NODE = auto()
-
-
 class _Connection:
-    __slots__ = ("address", "deadline_ms", "excess", "patience_ms", "rate", "route")
+    __slots__ = ("address", "deadline_ms", "excess", "lobby", "node", "patience_ms", "rate")
 
     def __init__(self, address: str, deadline_ms: int) -> None:
         self.address = address
-        self.route = Route.NONE
+        self.lobby: Lobby | None = None
+        self.node: Node | None = None
+        """Its first message decides which of the two it talks to."""
         self.deadline_ms = deadline_ms
         self.patience_ms = 0
         """How long each answered ping buys. Nothing, until it has logged in or joined a match."""
@@ -63,7 +58,9 @@ class Router:
     def close_lobby(self) -> list[Effect]:
         """Another lobby has taken over. Clients that are told of a shutdown dial again."""
         self.lobby, self.journal = None, Journal()
-        connections = [connection for connection, state in self.connections.items() if state.route is Route.LOBBY]
+        connections = [connection for connection, state in self.connections.items() if state.lobby]
+        for connection in connections:
+            self.connections[connection].lobby = None
         return dismiss(connections, "shutdown", STANDING_BY)
 
     def opened(self, connection: ConnectionId, address: str, now_ms: int) -> None:
@@ -83,10 +80,10 @@ class Router:
                 state.deadline_ms = self._stalls.awake_ms(now_ms) + state.patience_ms
             if over_rate and type(message) is not Play:
                 raise RefusedError("rate", "Too many messages; that one was ignored.")
-            if state.route is Route.NODE and self.node:
-                return self.node.receive(connection, message, now_ms, over_rate=over_rate)
-            if state.route is Route.LOBBY and self.lobby:
-                return self.lobby.receive(connection, message, now_ms)
+            if state.node is not None:
+                return state.node.receive(connection, message, now_ms, over_rate=over_rate)
+            if state.lobby is not None:
+                return state.lobby.receive(connection, message, now_ms)
             return self._greet(connection, state, message, now_ms)
         except Exception as error:
             return _answer(connection, error, known=bool(state.patience_ms))
@@ -102,10 +99,8 @@ class Router:
 
     def closed(self, connection: ConnectionId, now_ms: int) -> None:
         state = self.connections.pop(connection, None)
-        if state and state.route is Route.NODE and self.node:
-            self.node.closed(connection, now_ms)
-        elif state and state.route is Route.LOBBY and self.lobby:
-            self.lobby.closed(connection, now_ms)
+        if state and (part := state.node or state.lobby):
+            part.closed(connection, now_ms)
 
     def tick(self, now_ms: int) -> list[Effect]:
         self._stalls.note_tick(now_ms)
@@ -146,14 +141,14 @@ class Router:
                 raise RefusedError("shutdown", STANDING_BY, closing=True)
             if lobby is None:
                 raise RefusedError("not_a_lobby", "This is a match node; join the lobby's address.", closing=True)
-            state.route = Route.LOBBY
+            state.lobby = lobby
             return [Send((connection,), lobby.logins.challenge(connection, state.address))]
         placement = lobby.placements.by_match.get(message.match) if lobby else None
         if placement and placement.address and isinstance(message, Watch):
             return [Send((connection,), Redirect(placement.address)), Close(connection)]
         if node is None:
             raise RefusedError("no_such_match", "That match is over, or never began.", closing=True)
-        state.route = Route.NODE
+        state.node = node
         self._trust(state, MATCH_SILENCE_MS, now_ms)
         if isinstance(message, Claim):
             return node.claim(connection, message, now_ms)

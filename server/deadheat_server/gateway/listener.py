@@ -91,11 +91,11 @@ class Gateway:
         by_id, staged = self._by_id, self._staged
         for effect in effects:
             if isinstance(effect, Send):
-                data = frame(effect.message) if effect.connections else b""
+                data, unhurried = frame(effect.message) if effect.connections else b"", effect.unhurried
                 for number in effect.connections:
-                    if connection := by_id.get(number):
+                    if (connection := by_id.get(number)) is not None:
                         connection.unsent += data
-                        if number != effect.unhurried:
+                        if number != unhurried:
                             staged.append(connection)
             elif isinstance(effect, Close):
                 if connection := by_id.get(effect.connection):

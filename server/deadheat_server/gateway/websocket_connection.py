@@ -111,8 +111,8 @@ class WebSocketConnection(TcpConnection):
         for message in self._frames.read(data):
             if not self._greeted and message is not None:
                 self._note_greeting(message, arrival_ms)
-            if self.id is not None:
-                owner.stage(owner.router.received(self.id, message, arrival_ms))
+            if self.id is not None and (effects := owner.router.received(self.id, message, arrival_ms)):
+                owner.stage(effects)
             if self.id is None:
                 return
         if not protocol.writes:

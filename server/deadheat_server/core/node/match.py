@@ -164,16 +164,19 @@ class Match:
             effects += [Send(self.audience, moved) for moved in self._house.play(ms)]
             effects += [Send(tuple(self.spectators), pointer) for pointer in self._house.point(ms)]
         timeline = self.timeline
-        # Sealing waits for moves that may still be on their way. If the match is cut off in the very next
-        # millisecond, as by an abort, none of those could count, so there is nothing to wait for.
-        cut_is_next = timeline.cut_ms == timeline.sealed.at_ms + 1
-        seal_ms = timeline.cut_ms if cut_is_next else self._stalls.read_ms - self.origin_ms - REWIND_MS - 1
+        before = sealed = timeline.sealed
         if not self.outcome:
+            # Sealing waits for moves that may still be on their way. If the match is cut off in the very next
+            # millisecond, as by an abort, none of those could count, so there is nothing to wait for.
+            cut_ms = timeline.cut_ms
+            seal_ms = cut_ms if cut_ms == before.at_ms + 1 else self._stalls.read_ms - self.origin_ms - REWIND_MS - 1
             if verdicts := timeline.seal(seal_ms):
                 self.recorder.chronicle.add(verdicts)
                 self.running = self._summary()
-            self.outcome = timeline.outcome()
-        effects.append(Send(self.audience, self.snapshots.take(timeline.sealed, self.seats, ms, ping=ping)))
+            sealed = timeline.sealed
+            if sealed.state is not before.state or cut_ms != NEVER:
+                self.outcome = timeline.outcome()
+        effects.append(Send(self.audience, self.snapshots.take(sealed, self.seats, ms, ping=ping)))
         return effects
 
     def _summary(self) -> Running:
@@ -185,6 +188,10 @@ class Match:
         effects: list[Effect] = []
         awake_ms = self._stalls.awake_ms(now_ms)
         waits = [seat.forfeits_in_ms(awake_ms) for seat in self.seats]
+        told, all_here = self._presence, waits.count(None) == len(waits)
+        as_told = told and told.spectators == len(self.spectators) and told.rated == self.recorder.rated
+        if all_here and as_told and not self._someone_away:
+            return []
         away = sorted((wait_ms, index) for index, wait_ms in enumerate(waits) if wait_ms is not None)
         self._someone_away = bool(away)
         if away and away[0][0] <= 0:

@@ -1,7 +1,7 @@
 """All the matches of one process: taking orders, seating connections, ticking and reporting."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from heapq import heappop, heappush
 from hmac import compare_digest
 
 from msgspec import Struct
@@ -67,7 +67,8 @@ class Node:
         self._settings, self._catalog, self._mailboxes = settings, catalog, mailboxes
         self._stalls, self._counters, self._wall_ms = stalls, counters, wall_ms
         self._snapshot_ms = 1000 // settings.snapshot_hz
-        self._due: list[tuple[int, str]] = []
+        self._due: defaultdict[int, list[str]] = defaultdict(list)
+        """By time, the matches to attend to then."""
         self._joined: dict[ConnectionId, tuple[Match, MatchSeat | None]] = {}
         self._keeping: dict[str, Record] = {}
         self._past: dict[str, _Past] = {}
@@ -129,9 +130,9 @@ class Node:
         return match.join(connection, None, now_ms)
 
     def receive(self, connection: ConnectionId, message: FromClient, now_ms: int, *, over_rate: bool) -> list[Effect]:
-        if connection not in self._joined:
+        if (joined := self._joined.get(connection)) is None:
             return []
-        match, seat = self._joined[connection]
+        match, seat = joined
         if type(message) is Pong:
             return match.pong(seat, message, now_ms) if seat else []
         if seat and type(message) is Play:
@@ -194,10 +195,11 @@ class Node:
             effects += self._obey(instruction, now_ms)
 
     def _attend_due(self, effects: list[Effect], now_ms: int) -> None:
-        due, self._moves_closed = self._due, 0
-        while due and due[0][0] <= now_ms:
-            due_ms, match_id = heappop(due)
-            if match := self.matches.get(match_id):
+        self._moves_closed = 0
+        while self._due and (due_ms := min(self._due)) <= now_ms:
+            for match_id in self._due.pop(due_ms):
+                if (match := self.matches.get(match_id)) is None:
+                    continue
                 try:
                     effects += self._attend(match, due_ms, now_ms)
                 except Exception as error:
@@ -237,14 +239,14 @@ class Node:
         except Exception as error:
             self._reporter.ended(Ending(order.match, None))
             return [Fault(f"match {order.match}", error)]
-        heappush(self._due, (_on_grid(now_ms + 1), order.match))
+        self._due[_on_grid(now_ms + 1)].append(order.match)
         self._reporter.hurry()
         return []
 
     def _attend(self, match: Match, due_ms: int, now_ms: int) -> list[Effect]:
         match_id = match.order.match
         due_ms += match.snapshots.pause_ms(self._snapshot_ms)
-        heappush(self._due, (due_ms if due_ms > now_ms else _on_grid(now_ms + 1), match_id))
+        self._due[due_ms if due_ms > now_ms else _on_grid(now_ms + 1)].append(match_id)
         if match.origin_ms is None:
             return self._wait_for_players(match, now_ms)
         effects = match.tick(now_ms)

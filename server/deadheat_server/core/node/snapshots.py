@@ -19,7 +19,7 @@ QUICK_PING_MS = 100
 class Snapshots:
     """Times are match times."""
 
-    __slots__ = ("_pings", "_sent_state", "last_ping", "recent_pings")
+    __slots__ = ("_pings", "_sent_fields", "_sent_state", "last_ping", "recent_pings")
 
     def __init__(self) -> None:
         self.last_ping = -NEVER
@@ -27,6 +27,7 @@ class Snapshots:
         """Only these can be answered. A made-up time would buy a round trip of any length."""
         self._pings = 0
         self._sent_state: Any = None
+        self._sent_fields: tuple[Any, ...] = ()
 
     def pause_ms(self, usual_ms: int) -> int:
         """Time until the next one. The countdown gathers its first round trips quickly."""
@@ -45,11 +46,13 @@ class Snapshots:
         self._sent_state = state
         changed: list[Any]
         if state is sent:
-            changed = [None] * len(state.__struct_fields__)
-        elif sent is None:
-            changed = [*astuple(state)]
+            changed = [None] * len(self._sent_fields)
         else:
-            changed = [None if new == old else new for new, old in zip(astuple(state), astuple(sent), strict=True)]
+            before, self._sent_fields = self._sent_fields, astuple(state)
+            changed = [*self._sent_fields]
+            for index, old in enumerate(() if sent is None else before):
+                if changed[index] is old or changed[index] == old:
+                    changed[index] = None
         if ping:
             self._pings += 1
             self.last_ping = ms
