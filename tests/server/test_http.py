@@ -114,9 +114,9 @@ async def test_a_form_is_posted_with_its_cookies_but_only_from_our_own_page():
 
         @server._lobby.site.routes.post("/form")
         async def echo(request):
-            return json_answer([request.form(), request.cookie("who")])
+            return json_answer([request.form(), request.header("cookie")])
 
-        assert await post("why=caf%C3%A9+noir") == (200, [{"why": "café noir"}, "Ann"])
+        assert await post("why=caf%C3%A9+noir") == (200, [{"why": "café noir"}, 'junk="a b; who=Ann'])
         assert (await post("why=x", "http://evil.test"))[0] == 403
         assert (await post("x" * 4097))[0] == 413
         assert (await fetch(server, "/form"))[0].getheader("Allow") == "POST"

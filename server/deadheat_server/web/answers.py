@@ -56,8 +56,3 @@ def json_answer(value: object, status: int = 200) -> Page:
 
 def problem(status: int, code: str, text: str) -> Page:
     return json_answer({"code": code, "error": text}, status)
-
-
-def redirect(link: str) -> Page:
-    """Send the browser on to a page, as after a form."""
-    return answer("text/plain", b"", 303).with_headers(("Location", link))

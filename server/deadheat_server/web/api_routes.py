@@ -1,6 +1,6 @@
 """The JSON routes of the server itself, its rooms, its matches and its players."""
 
-from deadheat_protocol.api import RoomView
+from deadheat_protocol.api import Players, RoomView
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import TextError, clean_code
@@ -52,7 +52,7 @@ def add_api_routes(routes: Routes, archive: Archive, directory: Directory, catal
 
     @routes.get("/api/players")
     async def search(request: Request) -> Page:
-        return json_answer({"players": await archive.search(request.search, request.limit)})
+        return json_answer(Players(await archive.search(request.search, request.limit)))
 
     @routes.get("/api/players/{id}")
     async def player(request: Request, player_id: str) -> Page:

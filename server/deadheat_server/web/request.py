@@ -45,11 +45,6 @@ class Request:
     def header(self, name: str) -> str:
         return self._headers.get(name.lower(), "")
 
-    def cookie(self, name: str) -> str:
-        # `http.cookies` gives up at the first cookie that it dislikes, and other programs on the host set some.
-        pairs = (pair.strip().partition("=") for pair in self.header("cookie").split(";"))
-        return next((value for key, _, value in pairs if key == name), "")
-
     def form(self) -> dict[str, str]:
         """The fields of a form that was posted."""
         return dict(parse_qsl(self._body.decode(errors="replace")))

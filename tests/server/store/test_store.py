@@ -1,4 +1,4 @@
-"""One suite, run on SQLite and on a real Redis."""
+"""Players, matches, rankings and moderation."""
 
 import asyncio
 import sqlite3
@@ -12,26 +12,14 @@ from msgspec.structs import replace
 
 from deadheat_protocol.api import HeadToHead
 from deadheat_protocol.names import plain_name, tag
-from deadheat_server.core.records import Account, JournalEvent, Moderation, Refund
+from deadheat_server.core.records import Account, Moderation
 from deadheat_server.store import StoreError, open_store
 from deadheat_server.store.interface import HISTORY_POINTS
 from deadheat_server.store.ratings.standings import DAY_S
 from tests.rigs.records import GAME, NOON_S, all_records, player, ratings_from, record
-from tests.rigs.stores import KINDS, opened, store_settings
+from tests.rigs.stores import opened
 
 ADA, BO, CY, DI = (player(name) for name in ("Ada", "Bo", "Cy", "Di"))
-
-
-@pytest.fixture(params=KINDS)
-def settings(request, tmp_path):
-    with store_settings(request.param, tmp_path) as settings:
-        yield settings
-
-
-@pytest.fixture
-async def store(settings):
-    async with opened(settings) as store:
-        yield store
 
 
 async def ranked_names(store, now_s=NOON_S):
@@ -336,37 +324,6 @@ async def test_an_exact_name_is_found_among_more_partial_ones_than_are_asked_for
     assert (await store.search_players("anna", 1))[0].name == "Anna"
 
 
-async def test_the_journal_keeps_events_in_order_and_the_first_of_each_key(store):
-    assert await store.events("cup/A") == await store.streams() == []
-    assert await store.append("cup/A", "z", b"\x00first") == b"\x00first"
-    assert await store.append("cup/A", "a", b"") == b""
-    assert await store.append("cup/A", "z", b"again") == b"\x00first"
-    assert await store.append("cup/A", "a", b"again") == b""
-    for stream in ("cup/é", "cup/*", "cups", "room/A"):
-        await store.append(stream, "z", b"other")
-    assert await store.events("cup/A") == [JournalEvent("z", b"\x00first"), JournalEvent("a", b"")]
-    assert await store.events("cup/A", 1) == [JournalEvent("a", b"")]
-    assert await store.streams("cup/") == ["cup/*", "cup/A", "cup/é"]
-
-
-async def test_a_stream_is_replaced_whole_or_dropped(store):
-    await store.append("room", "old", b"1")
-    await store.replace_stream("room", [JournalEvent("new", b"2"), JournalEvent("new", b"3")])
-    assert await store.append("room", "old", b"4") == b"4"
-    assert await store.events("room") == [JournalEvent("new", b"2"), JournalEvent("old", b"4")]
-    await store.replace_stream("room", [])
-    assert await store.events("room") == await store.streams() == []
-
-
-async def test_two_processes_that_append_at_once_agree_on_what_stands(settings):
-    async def write(data):
-        async with opened(settings) as store:
-            return [await store.append("tries", str(n), data) for n in range(15)], await store.events("tries")
-
-    (ours, events), (theirs, _) = await asyncio.gather(write(b"ours"), write(b"theirs"))
-    assert ours == theirs == [event.data for event in events]
-
-
 async def test_a_tournaments_replays_never_expire(settings):
     first, second = (record(ADA, BO, rated=False, listed=False, tournament="CUP") for _ in range(2))
     others = [record(ADA, BO, rated=False, tournament="OTHER"), *series(ADA, BO, 3)]
@@ -407,59 +364,3 @@ async def test_recent_rated_matches_are_found_for_the_pair_limits(store):
     old, unrated = record(ADA, BO, at_s=NOON_S - 1), record(ADA, BO, rated=False)
     await store.record_results([hour[1], old, hour[0], unrated, hour[2]])
     assert [result.match for result in await store.rated_since(NOON_S)] == [each.result.match for each in hour]
-
-
-async def ratings(store, game=GAME):
-    return {line.name: line.rating for line in (await store.rankings(game, 0, 50, NOON_S)).players}
-
-
-async def test_a_hold_takes_a_player_off_the_rankings_and_gives_back_what_each_opponent_lost_once(store):
-    await store.record_results([*(record(ADA, BO) for _ in range(3)), record(CY, ADA), record(ADA, BO, game="groove")])
-    before = await ratings(store)
-    ruling = await store.hold(ADA.id, NOON_S, "too quick")
-    assert await store.hold(ADA.id, NOON_S) is None
-    assert await ratings(store) == {"Cy": before["Cy"], "Bo": 1500}
-    assert await ratings(store, "groove") == {"Bo": 1500}
-    assert ruling.refunds == (Refund(BO.id, GAME, round(1500 - before["Bo"], 1)), Refund(BO.id, "groove", 162.3))
-    assert (await store.rulings(), ruling.after_matches, ruling.reason) == ([ruling], 5, "too quick")
-    assert (await store.is_held(ADA.id), (await store.moderation()).held) == (True, {ADA.id})
-
-    cleared = await store.clear(ADA.id, NOON_S)
-    assert await store.clear(ADA.id, NOON_S) is None
-    assert (await ratings(store), await store.rulings(1)) == (before, [cleared])
-    assert (await store.is_held(ADA.id), await store.moderation()) == (False, Moderation())
-
-
-async def test_trading_matches_with_a_key_that_is_then_held_gains_nothing(store):
-    await store.record_results([record(*pair) for _ in range(5) for pair in ((BO, ADA), (ADA, BO))])
-    await store.hold(ADA.id, NOON_S)
-    assert await ratings(store) == {"Bo": 1500}
-
-
-async def test_a_match_that_was_running_when_its_player_was_held_is_unrated(store):
-    await store.record_result(record(ADA, BO))
-    await store.hold(ADA.id, NOON_S)
-    assert not (await store.record_result(record(ADA, BO))).rated
-    assert await ratings(store) == {"Bo": 1500}
-
-
-async def test_a_ban_and_a_hold_each_keep_a_player_off_the_rankings(store):
-    await store.record_result(record(ADA, BO))
-    await store.hold(ADA.id, NOON_S)
-    await store.ban_player(ADA.id, banned=True)
-    await store.ban_player(ADA.id, banned=False)
-    assert await ranked_names(store) == ["Bo"]
-    await store.ban_player(ADA.id, banned=True)
-    await store.clear(ADA.id, NOON_S)
-    assert await ranked_names(store) == ["Bo"]
-    await store.ban_player(ADA.id, banned=False)
-    assert await ranked_names(store) == ["Ada", "Bo"]
-
-
-async def test_a_hold_on_evidence_from_before_a_clearing_does_not_undo_it(store):
-    await store.record_result(record(ADA, BO))
-    assert await store.hold(ADA.id, NOON_S, unless_cleared_since=1)
-    await store.clear(ADA.id, NOON_S)
-    assert await store.hold(ADA.id, NOON_S, unless_cleared_since=1) is None
-    await store.record_result(record(ADA, BO))
-    assert await store.hold(ADA.id, NOON_S, unless_cleared_since=2)

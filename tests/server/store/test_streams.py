@@ -1,0 +1,37 @@
+"""The streams of events behind the journal."""
+
+import asyncio
+
+from deadheat_server.core.records import JournalEvent
+from tests.rigs.stores import opened
+
+
+async def test_the_journal_keeps_events_in_order_and_the_first_of_each_key(store):
+    assert await store.events("cup/A") == await store.streams() == []
+    assert await store.append("cup/A", "z", b"\x00first") == b"\x00first"
+    assert await store.append("cup/A", "a", b"") == b""
+    assert await store.append("cup/A", "z", b"again") == b"\x00first"
+    assert await store.append("cup/A", "a", b"again") == b""
+    for stream in ("cup/é", "cup/*", "cups", "room/A"):
+        await store.append(stream, "z", b"other")
+    assert await store.events("cup/A") == [JournalEvent("z", b"\x00first"), JournalEvent("a", b"")]
+    assert await store.events("cup/A", 1) == [JournalEvent("a", b"")]
+    assert await store.streams("cup/") == ["cup/*", "cup/A", "cup/é"]
+
+
+async def test_a_stream_is_replaced_whole_or_dropped(store):
+    await store.append("room", "old", b"1")
+    await store.replace_stream("room", [JournalEvent("new", b"2"), JournalEvent("new", b"3")])
+    assert await store.append("room", "old", b"4") == b"4"
+    assert await store.events("room") == [JournalEvent("new", b"2"), JournalEvent("old", b"4")]
+    await store.replace_stream("room", [])
+    assert await store.events("room") == await store.streams() == []
+
+
+async def test_two_processes_that_append_at_once_agree_on_what_stands(settings):
+    async def write(data):
+        async with opened(settings) as store:
+            return [await store.append("tries", str(n), data) for n in range(15)], await store.events("tries")
+
+    (ours, events), (theirs, _) = await asyncio.gather(write(b"ours"), write(b"theirs"))
+    assert ours == theirs == [event.data for event in events]
