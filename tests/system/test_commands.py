@@ -146,7 +146,7 @@ def test_the_demo_plays_a_rated_match_over_a_slow_link_and_keeps_nothing(home, t
 @pytest.mark.linux
 def test_the_demo_is_text_where_there_is_no_display():
     no_display = dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"])
-    finished = run_client("demo", "--match-seconds", "2", env=no_display)
+    finished = run_client("demo", "--match-seconds", "3", env=no_display)
     result, *_, rankings = finished.stdout.split("\n\n")
     assert (finished.returncode, result.count("(bot)")) == (0, 2)
     assert rankings.startswith("Breakpoint rankings: 2 of 2")
