@@ -33,7 +33,7 @@ def lan():
 
 @contextmanager
 def hosting(computer):
-    env = {"DEADHEAT_NO_DISCOVERY": None, "DEADHEAT_MATCH_SECONDS": 2}
+    env = {"DEADHEAT_NO_DISCOVERY": None, "DEADHEAT_MATCH_SECONDS": 3}
     with Window("host", "--name", "Ann", env=env, prefix=("ip", "netns", "exec", computer.namespace)) as window:
         window.wait_screen("LobbyScreen")
         yield window

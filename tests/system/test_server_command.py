@@ -85,7 +85,7 @@ def test_it_reads_its_file_prints_one_line_and_ends_when_its_input_closes(tmp_pa
 
 @pytest.mark.linux
 def test_a_signal_lets_the_running_match_finish_and_be_recorded():
-    with ServerProcess("--match-seconds", "2", "--log-format", "json") as server, match_running(server) as player:
+    with ServerProcess("--match-seconds", "3", "--log-format", "json") as server, match_running(server) as player:
         server.signal(signal.SIGTERM)
         assert (server.wait(), player.wait()) == (0, 0)
         (result,) = player.objects()
