@@ -32,7 +32,7 @@ def install_release(folder):
                 pytest.skip(f"needs commit {COMMIT}; run git fetch --unshallow")
             pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-deps", "--no-build-isolation"]
             subprocess.run([*pip, "--target", packages, source], check=True, timeout=PATIENCE_S)
-    return {"PYTHONPATH": packages}
+    return {"PYTHONPATH": str(packages)}
 
 
 def copy_of(name, to):
