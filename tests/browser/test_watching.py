@@ -44,8 +44,10 @@ def test_the_link_of_a_match_shows_it_live_and_afterwards_its_replay_and_photo_f
         with bot(server, "Left"), bot(server, "Right"):
             [live] = wait_until(lambda: server.get("/api/live")["matches"], "a match")
             tab.open(f"/matches/{live['match']}")
-            assert finish_match(tab, server)["match"] == live["match"]
-        tab.wait_text("WINS")
+            result = finish_match(tab, server)
+        assert result["match"] == live["match"]
+        winners = [player["name"] for player in result["players"] if player["place"] == 1]
+        tab.wait_text(f"{winners[0]} WINS" if len(winners) == 1 else "DEAD HEAT")
         tab.press("Photo finish")
         tab.check("photo-finish")
 
