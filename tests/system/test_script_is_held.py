@@ -67,6 +67,19 @@ async def duel(server):
     return (await asyncio.gather(play(SCRIPT, GroovePresser(repeat(1))), play(HONEST, make_bot(GAME, "medium", 1))))[0]
 
 
+def killed_after_a_full_duel(tmp_path):
+    """On a busy machine a stall can unrate a match or void some presses. Then start again, with an empty store."""
+    for attempt in range(5):
+        folder = tmp_path / f"attempt-{attempt}"
+        folder.mkdir()
+        with public_server(folder / "store.sqlite", folder) as server:
+            result = asyncio.run(duel(server))
+            server.kill()
+        if result.rated and any(player.id == SCRIPT.id and player.moves >= 19 for player in result.players):
+            return folder, result
+    pytest.fail(f"No duel was rated with all of the script's presses. The last: {result}")
+
+
 async def told(server, identity, code):
     """Log in, wait for a notice, and say whether the player is held."""
     session = session_of(server, identity)
@@ -76,18 +89,12 @@ async def told(server, identity, code):
 
 
 def test_script_is_held_and_its_opponent_refunded_through_a_kill_and_a_backup_until_it_is_cleared(tmp_path):
-    sqlite, backup = tmp_path / "store.sqlite", tmp_path / "backup.gz"
-    with public_server(sqlite, tmp_path) as server:
-        # On a busy machine a stall can unrate a match, or void some of the script's presses.
-        results = []
-        while sum(p.moves for r in results if r.rated for p in r.players if p.id == SCRIPT.id) < 19:
-            assert len(results) < 5
-            results.append(asyncio.run(duel(server)))
-        server.kill()
-    won = {player.name: player.rating_after for player in results[-1].players}
+    folder, result = killed_after_a_full_duel(tmp_path)
+    sqlite, backup = folder / "store.sqlite", tmp_path / "backup.gz"
+    won = {player.name: player.rating_after for player in result.players}
     assert won["Script"] > 1500 > won["Honest"]
 
-    with public_server(sqlite, tmp_path) as server:
+    with public_server(sqlite, folder) as server:
         wait_until(lambda: server.get(f"/api/players/{SCRIPT.id}")["held"], "the hold")
         assert ratings(server) == {"Honest": 1500}
         assert asyncio.run(recomputed(sqlite))["Honest"] == 1500
@@ -99,7 +106,7 @@ def test_script_is_held_and_its_opponent_refunded_through_a_kill_and_a_backup_un
         admin(redis.url, "import", backup)
         with public_server(redis.url, tmp_path / "other") as server:
             assert ratings(server) == {"Honest": 1500}
-            assert f"/matches/{results[-1].match}" in admin(redis.url, "reports")
+            assert f"/matches/{result.match}" in admin(redis.url, "reports")
             admin(redis.url, "clear", "Script")
             assert not asyncio.run(told(server, SCRIPT, "cleared"))
             assert not asyncio.run(told(server, HONEST, "refund_undone"))

@@ -17,7 +17,7 @@ NEW_ROOM = "new"
 IDLE_MS = 100.0
 _FATAL_ERRORS = REFUSALS | {
     *("no_such_room", "room_full", "room_closed", "room_lost", "removed", "rate"),
-    *("tournament_over", "tournament_full", "entries_closed", "held"),
+    *("tournament_over", "tournament_full", "entries_closed"),
 }
 
 
@@ -65,7 +65,8 @@ class Autopilot:
             raise DeadHeatError(session.failure)
         while session.notices:
             notice = session.notices.popleft()
-            if notice.code in _FATAL_ERRORS:
+            # A hold shuts a player out of tournaments only.
+            if notice.code in _FATAL_ERRORS or (notice.code == "held" and self.tournament.code):
                 raise DeadHeatError(printable(notice.text))
         if session.phase == "online":
             self._note_room(session.status.room)
