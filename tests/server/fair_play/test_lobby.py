@@ -49,6 +49,16 @@ def test_held_player_is_told_plays_unrated_and_is_rated_again_once_cleared():
     assert honest.status.offer.unrated is None
 
 
+def test_autopilot_that_is_told_of_a_hold_plays_on_unrated():
+    town = Town()
+    script, honest = town.arrive("script"), town.arrive("honest")
+    hear(town, ruling(script))
+    script.play_as_bot()
+    honest.play_as_bot()
+    town.until(lambda: script.pilot.done)
+    assert [result.rated for result in script.pilot.results] == [False]
+
+
 def test_opponent_who_was_away_is_told_of_the_refund_once_however_often_the_server_restarts():
     town = Town()
     script, honest = town.arrive("script"), town.arrive("honest")
