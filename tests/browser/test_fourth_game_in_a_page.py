@@ -51,7 +51,9 @@ def test_a_fourth_game_is_queued_drawn_and_played_by_touch_with_no_javascript_ad
         tab = new_tab(server).open("/play?game=snap", name="Ada")
         tab.press("Accept")
         canvas = tab.app.locator(".match canvas")
-        wait_until(lambda: tuple(canvas.evaluate(MIDDLE_PIXEL)) == theme.ORANGE and tab.ask("top.in_play"), "the lamp")
+        # The countdown has the lamp's colour and place.
+        wait_until(lambda: tab.ask("getattr(top, 'in_play', False) and top.frame.now_ms > 0"), "the start")
+        wait_until(lambda: tuple(canvas.evaluate(MIDDLE_PIXEL)) == theme.ORANGE, "the lamp")
         tab.page.touchscreen.tap(195, 420)
         result = finish_match(tab, server)
     assert result["game"] == "snap"
