@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from deadheat_client.presentation import theme
-from tests.rigs.browser import finish_match
+from tests.rigs.browser import finish_match, wait_in_play
 from tests.rigs.bundle import ROOT, USERS_ENVIRONMENT, copy_of_source
 from tests.rigs.processes import ServerProcess, run, start_client, wait_until
 
@@ -52,7 +52,7 @@ def test_a_fourth_game_is_queued_drawn_and_played_by_touch_with_no_javascript_ad
         tab.press("Accept")
         canvas = tab.app.locator(".match canvas")
         # The countdown has the lamp's colour and place.
-        wait_until(lambda: tab.ask("getattr(top, 'in_play', False) and top.frame.now_ms > 0"), "the start")
+        wait_in_play(tab)
         wait_until(lambda: tuple(canvas.evaluate(MIDDLE_PIXEL)) == theme.ORANGE, "the lamp")
         tab.page.touchscreen.tap(195, 420)
         result = finish_match(tab, server)
