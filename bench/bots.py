@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median, quantiles
 
 from bench.shortcuts import Guesser, Hedger, Masher, Spammer
-from deadheat_client.bots import SKILLS, make_bot
+from deadheat_protocol.bots import SKILLS, make_bot
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.rules import Setup
 from tests.rigs.bouts import play

@@ -26,7 +26,7 @@ from bundler.bundle import BUNDLE, MANIFEST
 from bundler.tools import ROOT, javascript_packages, python_packages
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_protocol import CATALOG
-from deadheat_protocol.replay import write_replay
+from deadheat_protocol.match.replay import write_replay
 from tests.rigs.browser import Tab, launch_chromium, origin_of
 from tests.rigs.processes import ServerProcess
 from tests.rigs.replays import TRIPS_MS, replay_of
@@ -43,8 +43,8 @@ from deadheat_client.presentation.match.sources import Source
 from deadheat_client.presentation.models.match.match import MatchModel
 from deadheat_client.browser.layout import layout
 from deadheat_client.browser.layouts.match import match_screen
-from deadheat_protocol.replay import read_replay
-from deadheat_protocol.timeline import Timeline
+from deadheat_protocol.match.replay import read_replay
+from deadheat_protocol.match.timeline import Timeline
 from deadheat_protocol.timing import REWIND_MS, SETTLE_MS
 
 SNAPSHOT_MS, TRIPS_MS = {frames.SNAPSHOT_MS}, {TRIPS_MS}

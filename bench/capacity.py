@@ -5,16 +5,15 @@ import asyncio
 import json
 import os
 import subprocess
-import tempfile
 from pathlib import Path
 from statistics import mean, median
 from time import perf_counter
 
 import uvloop
 
+from bench.against import add_against, environment_of, trees
 from bench.load import Load
 from bench.pinned import LOAD_CORE, cpu_s, lateness_p99_ms, pinned_server, rss_kb, tick_counts
-from tests.rigs.release import install_release
 
 SECONDS = 30
 PEER = Path(__file__).with_name("colyseus")
@@ -113,7 +112,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m bench.capacity", description=__doc__)
     parser.add_argument("--peer", metavar="FOLDER", default=PEER, help="the Colyseus benchmark, with its `run` script")
     parser.add_argument("--alone", action="store_true", help="leave Colyseus out")
-    parser.add_argument("--release", action="store_true", help="measure the released server too, under the same load")
+    add_against(parser)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=SECONDS, help="measured, once every player has come in")
     parser.add_argument("--matches", type=int, nargs="+", default=[200], help="40 and 400 show how cost scales")
@@ -125,17 +124,17 @@ def main():
     contenders = {f"{n} matches": lambda n=n: uvloop.run(measure(n, arguments.seconds)) for n in arguments.matches}
     for hz in () if arguments.alone else (20, 4):
         contenders[f"Colyseus at {hz} Hz"] = lambda hz=hz: measure_peer(arguments.peer, 200, hz)
-    with tempfile.TemporaryDirectory() as folder:
-        if arguments.release:
-            released = install_release(Path(folder))
-            contenders["the release"] = lambda: uvloop.run(measure(200, arguments.seconds, released))
+    with trees(arguments.against) as found:
+        if arguments.against:
+            earlier = environment_of(found[arguments.against])
+            contenders[arguments.against] = lambda: uvloop.run(measure(200, arguments.seconds, earlier))
         medians = alternate(contenders, arguments.rounds)
     ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 20 Hz", "at most 0.33")
     ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 4 Hz", "at most 0.5")
     ratio(medians, "kb_per_player", "200 matches", "Colyseus at 20 Hz", "at most 0.22")
     ratio(medians, "bytes_per_player_s", "200 matches", "Colyseus at 20 Hz", "under 1")
     for key in ("cpu_ms_per_match_s", "kb_per_player"):
-        ratio(medians, key, "200 matches", "the release", "under 1")
+        ratio(medians, key, "200 matches", arguments.against, "under 1")
         ratio(medians, key, "400 matches", "40 matches", "at most 1.2")
     return None
 

@@ -21,7 +21,7 @@ from deadheat_client.clock import local_ms
 from deadheat_client.net.headless import connected, fly
 from deadheat_client.session import Session
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.tournaments import Plan
+from deadheat_protocol.features.tournaments import Plan
 from deadheat_server import Settings
 from deadheat_server.store.outbox import RATINGS_WAIT_S
 from tests.rigs.cable import Cable

@@ -1,4 +1,4 @@
-"""What a player costs the lobby, a match node and Redis, today and in the release. Linux, two cores.
+"""What a player costs the lobby, a match node and Redis. Linux, two cores.
 
 The two deployments run side by side under equal loads, so that a change in the host's speed falls on both.
 """
@@ -8,17 +8,16 @@ import asyncio
 import os
 import tempfile
 from contextlib import AsyncExitStack
-from pathlib import Path
 from time import perf_counter
 
 import uvloop
 from redis import Redis
 
+from bench.against import add_against, environment_of, trees
 from bench.capacity import SECONDS, medians_of, ratio, show
 from bench.load import Load
 from bench.pinned import LOAD_CORE, cpu_s, pinned_server, rss_kb
 from tests.rigs.redis import RedisServer
-from tests.rigs.release import install_release
 
 
 class Deployment:
@@ -53,17 +52,17 @@ class Deployment:
         }
 
 
-async def compare(matches, rounds, seconds):
+async def compare(matches, rounds, seconds, against):
     async with AsyncExitStack() as stack:
-        released = install_release(Path(stack.enter_context(tempfile.TemporaryDirectory())))
-        sides = {"today": await Deployment().start(stack, {}), "the release": await Deployment().start(stack, released)}
+        found = stack.enter_context(trees(against))
+        sides = {name: await Deployment().start(stack, environment_of(tree)) for name, tree in found.items()}
         await asyncio.gather(*(side.load.add_evenly(matches) for side in sides.values()))
         runs = {name: [] for name in sides}
         for number in range(1, rounds + 1):
             figures = await asyncio.gather(*(side.measure(2 * matches, seconds) for side in sides.values()))
             for name, each in zip(sides, figures, strict=True):
                 runs[name].append(show(f"round {number}, {name}", each))
-    ratio(medians_of(runs), "lobby_cpu_us_per_player_s", *sides, "at most 0.4")
+    ratio(medians_of(runs), "lobby_cpu_us_per_player_s", "today", against, "at most 1")
 
 
 def main():
@@ -71,9 +70,10 @@ def main():
     parser.add_argument("--matches", type=int, default=400)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=SECONDS, help="of each round")
+    add_against(parser)
     arguments = parser.parse_args()
     os.sched_setaffinity(0, {LOAD_CORE})
-    uvloop.run(compare(arguments.matches, arguments.rounds, arguments.seconds))
+    uvloop.run(compare(arguments.matches, arguments.rounds, arguments.seconds, arguments.against))
 
 
 if __name__ == "__main__":

@@ -17,10 +17,10 @@ from msgspec.structs import replace
 
 from bench.bots import report
 from bench.shortcuts import Guesser, Hedger, Masher, Spammer
-from deadheat_client.bots import SKILLS, make_bot
+from deadheat_protocol.bots import SKILLS, make_bot
 from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.replay import attempts_in
-from deadheat_server.core.fair_play.audit import audit
+from deadheat_protocol.match.replay import attempts_in
+from deadheat_server.features.fair_play.audit import audit
 from tests.rigs.pressers import normal, pointer_track, replay_by, replays_by
 
 CAREER = 20

@@ -6,20 +6,15 @@ import sys
 import tempfile
 import time
 from contextlib import closing
-from importlib import import_module
 from pathlib import Path
 
 from bench import frames
+from deadheat_client.presentation.models.match.match import MatchModel
 from deadheat_client.profile import Profile
 from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.display import Display
 from tests.rigs.replays import replay_of
-
-# The release had no models, and its own `frames` imports the screen that did this one's work.
-MatchModel = (
-    vars(frames).get("MatchScreen") or import_module("deadheat_client.presentation.models.match.match").MatchModel
-)
 
 # The frames before a scene are not counted. They make the sprites that a match would have made by then.
 LEAD_IN_FRAME_MS = 70

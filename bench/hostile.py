@@ -12,7 +12,7 @@ import uvloop
 
 from bench.load import HOST, UPGRADE, Load, frame
 from bench.pinned import LOAD_CORE, cpu_s, lateness_p99_ms, pinned, pinned_server, tick_counts
-from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_protocol.wire.login import PROTOCOL_VERSION
 
 MATCHES = 50
 PAUSE_S = 0.05

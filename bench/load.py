@@ -13,10 +13,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from deadheat_protocol import CATALOG, Setup
 from deadheat_protocol.bots import make_bot
-from deadheat_protocol.login import PROTOCOL_VERSION, statement
-from deadheat_protocol.messages import REVISION
-from deadheat_protocol.pointers import SAMPLE_MS
+from deadheat_protocol.match.pointers import SAMPLE_MS
 from deadheat_protocol.timing import COUNTDOWN_MS, REWIND_MS
+from deadheat_protocol.wire.login import PROTOCOL_VERSION, statement
+from deadheat_protocol.wire.messages import REVISION
 from tests.rigs.bouts import play
 
 HOST = "127.0.0.1"

@@ -20,6 +20,8 @@ from deadheat_client.net.headless import play_as_bot, watch_to_end
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_server import Server, Settings
+from deadheat_server.features.queue.feature import QueueFeature
+from deadheat_server.features.rooms.feature import RoomFeature
 
 MATCH_S = 8
 SETTLE_S = 35
@@ -69,9 +71,9 @@ def leftovers(server):
         "connections": server._gateway.connections,
         "routed connections": server._router.connections,
         "guests": lobby.guests,
-        "tickets": lobby.duels.queue.tickets,
-        "series": lobby.duels._rivalries,
-        "rooms": lobby.rooms.by_code,
+        "tickets": lobby.feature(QueueFeature).duels.queue.tickets,
+        "series": lobby.feature(QueueFeature).duels._rivalries,
+        "rooms": lobby.feature(RoomFeature).rooms.by_code,
         "seats": lobby.placements.by_player,
         "matches": node.matches,
         "joined": node._joined,

@@ -10,7 +10,7 @@ from random import Random
 from msgspec.structs import replace
 
 from deadheat_protocol import CATALOG
-from deadheat_protocol.replay import read_replay, rerun
+from deadheat_protocol.match.replay import read_replay, rerun
 from deadheat_server.config.settings import Settings
 from tests.rigs.records import player, record
 from tests.rigs.redis import RedisServer

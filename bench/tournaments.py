@@ -11,13 +11,13 @@ from statistics import fmean
 from deadheat_protocol.bots import BOTS
 from deadheat_protocol.bots.bot import Person
 from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.results import START_RATING, Player
+from deadheat_protocol.features.tournament_shape import estimate_ms, pause_ms, short_pause_ms
+from deadheat_protocol.features.tournaments import Plan
+from deadheat_protocol.match.results import START_RATING, Player
 from deadheat_protocol.rules import Setup
 from deadheat_protocol.timing import COUNTDOWN_MS, SETTLE_MS
-from deadheat_protocol.tournament_shape import estimate_ms, pause_ms, short_pause_ms
-from deadheat_protocol.tournaments import Plan
-from deadheat_server.core.tournaments import events
-from deadheat_server.core.tournaments.record import TournamentRecord
+from deadheat_server.features.tournaments import events
+from deadheat_server.features.tournaments.record import TournamentRecord
 from tests.rigs.bouts import play
 
 ENTRANTS = 12

@@ -4,12 +4,12 @@ import argparse
 import sys
 
 from sim import cluster_trial, trial
-from sim.release_faults import FAULTS, put_back
+from sim.planted_faults import FAULTS, planted
 
 
 def _violations(arguments: argparse.Namespace, seed: int) -> list[str]:
     try:
-        with put_back(arguments.put_back):
+        with planted(arguments.plant):
             if arguments.cluster:
                 return cluster_trial.violations(cluster_trial.some_evening(seed))
             return trial.violations(trial.some_plan(seed, arguments.seconds))
@@ -24,10 +24,10 @@ def main() -> int:
     kind = parser.add_mutually_exclusive_group()
     kind.add_argument("--seconds", type=int, default=0, help="cap the length of each match")
     kind.add_argument("--cluster", action="store_true", help="play evenings on two lobbies and three nodes that fail")
-    parser.add_argument("--put-back", choices=FAULTS, help="with --cluster: play with this fault of Dead Heat 1.0")
+    parser.add_argument("--plant", choices=FAULTS, help="with --cluster: plant this fault in the server")
     arguments = parser.parse_args()
     flags = "--cluster" if arguments.cluster else f"--seconds {arguments.seconds}"
-    flags += f" --put-back {arguments.put_back}" if arguments.put_back else ""
+    flags += f" --plant {arguments.plant}" if arguments.plant else ""
     failures = 0
     for seed in range(arguments.seed, arguments.seed + arguments.trials):
         if broken := _violations(arguments, seed):

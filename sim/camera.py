@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from deadheat_protocol.match.timeline import Sealed, Timeline
 from deadheat_protocol.rules import Move
-from deadheat_protocol.timeline import Sealed, Timeline
 from deadheat_protocol.timing import SETTLE_MS
 from sim.computer import Computer
 

@@ -5,7 +5,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from deadheat_protocol.messages import FromClient, Play, Pong
+from deadheat_protocol.wire.messages import FromClient, Play, Pong
 
 BACK_DATE_MS = 200
 MADE_UP_MS = 240

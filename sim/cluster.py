@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import count
 
 from deadheat_protocol.catalog import CATALOG, Catalog
-from deadheat_protocol.messages import Error, Status
+from deadheat_protocol.wire.messages import Error, Status
 from deadheat_server.cluster.lease import LEASE_MS, RENEW_MS, Holder, Lease, Wish
 from deadheat_server.cluster.mailboxes import LocalMailboxes
 from deadheat_server.cluster.messages import Instruction, NodeReport, Order

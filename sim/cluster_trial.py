@@ -10,16 +10,17 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deadheat_client.bots import make_bot
 from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.net.link import LINKS
+from deadheat_protocol.bots import make_bot
 from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.results import Result
+from deadheat_protocol.features.tournaments import CreateTournament, Plan, TournamentNews
+from deadheat_protocol.match.results import Result
 from deadheat_protocol.timing import AWAY_MS, GREETING_MS
-from deadheat_protocol.tournaments import CreateTournament, Plan, TournamentNews
 from deadheat_server.cluster.messages import SILENCE_MS
 from deadheat_server.core.node.reachability import FIRST_REST_MS
-from deadheat_server.core.records import not_counting
+from deadheat_server.features.queue.feature import QueueFeature
+from deadheat_server.records import not_counting
 from sim.cluster import Cluster, Member
 from sim.computer import Computer, Hardware, make_identity
 from sim.world import World
@@ -174,7 +175,11 @@ def _held_by(member: Member) -> dict[str, object]:
         held["matches"] = node.matches
     if lobby := router.lobby:
         placements = lobby.placements
-        held |= {"guests": lobby.guests, "tickets": lobby.duels.queue.tickets, "offers": lobby.duels.offers.by_guest}
+        held |= {
+            "guests": lobby.guests,
+            "tickets": lobby.feature(QueueFeature).duels.queue.tickets,
+            "offers": lobby.feature(QueueFeature).duels.offers.by_guest,
+        }
         held |= {"placements": placements.by_match, "seats": placements.by_player, "journal": router.journal.backlog}
         held["orders"] = sum(node.pending for node in placements.roster.nodes.values())
     return held

@@ -11,10 +11,10 @@ from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.identity import Identity
 from deadheat_client.net.link import Lane, Link
 from deadheat_client.session import Dial, Session, Transmit
-from deadheat_protocol import codec
 from deadheat_protocol.catalog import CATALOG, Catalog
-from deadheat_protocol.messages import FromClient
-from sim.world import Network, World
+from deadheat_protocol.formats import codec
+from deadheat_protocol.wire.messages import FromClient
+from sim.world import SERVER_NAME, Network, World
 
 POLL_MS = 100
 DIAL_TRIPS = 3
@@ -42,7 +42,7 @@ class Computer:
         identity: Identity | None,
         hardware: Hardware,
         *,
-        dialled: str = "server.test",
+        dialled: str = SERVER_NAME,
         catalog: Catalog = CATALOG,
     ) -> None:
         self.world, self.host, self.hardware, self.identity = world, host, hardware, identity

@@ -1,10 +1,11 @@
 """A store in memory, which can be made to fail."""
 
-from datetime import datetime
+from collections import defaultdict
 
-from deadheat_protocol.results import Player, Result
-from deadheat_server.core.journal import Append, Load, RatedSince, Read, Replace, Request, Settle, Streams
-from deadheat_server.core.records import Account, Record, not_counting
+from deadheat_protocol.match.results import Player, Result
+from deadheat_server.core.journal import Append, KeepReplay, Read, ReadDocument, Replace, Request, Resolve, Streams
+from deadheat_server.documents import DocumentChange
+from deadheat_server.records import Account, Record, not_counting
 
 
 class MemoryStore:
@@ -15,14 +16,19 @@ class MemoryStore:
         self.ratings: dict[str, dict[str, float]] = {}
         """By player id: everyone who has logged in, and the ratings that they log in with."""
         self.streams: dict[str, list[bytes]] = {}
+        self.documents: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
+        """By owner and name. None of them expires."""
         self.discounted: set[str] = set()
+        self.kept_replays: set[str] = set()
 
     def result(self, match_id: str) -> Result | None:
         return next((record.result for record in self.records if record.result.match == match_id), None)
 
     def sign_in(self, player: Player, *, create: bool) -> Account | None:
         new = player.id not in self.ratings
-        return Account(self.ratings.setdefault(player.id, {}), new) if create or not new else None
+        if new and not create:
+            return None
+        return Account(self.ratings.setdefault(player.id, {}), new, dict(self.documents[player.id]))
 
     def record(self, record: Record) -> Result:
         if known := self.result(record.result.match):
@@ -31,6 +37,12 @@ class MemoryStore:
             record = not_counting(record)
         self.records.append(record)
         return record.result
+
+    def change_document(self, change: DocumentChange) -> bytes | None:
+        documents = self.documents[change.owner]
+        if (data := change.edit(documents.pop(change.name, None))) is not None:
+            documents[change.name] = data
+        return data
 
     def carry_out(self, request: Request) -> object:
         match request:
@@ -44,12 +56,13 @@ class MemoryStore:
                 return [*self.streams.get(stream, ())]
             case Streams(prefix):
                 return sorted(name for name in self.streams if name.startswith(prefix))
-            case Load(prefix):
-                return {name: [*self.streams[name]] for name in sorted(self.streams) if name.startswith(prefix)}
-            case RatedSince(since_s):
-                rated = [record.result for record in self.records if record.result.rated]
-                return [result for result in rated if datetime.fromisoformat(result.ended_at).timestamp() >= since_s]
-            case Settle(match_id):
+            case ReadDocument(owner, name):
+                return self.documents[owner].get(name)
+            case DocumentChange():
+                return self.change_document(request)
+            case KeepReplay(match_id):
+                self.kept_replays.add(match_id)
+            case Resolve(match_id):
                 if result := self.result(match_id):
                     return result
                 self.discounted.add(match_id)

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from fractions import Fraction
 from math import floor
 
-from deadheat_protocol.results import Result
-from deadheat_protocol.tournaments import Fixture, Plan, Tournament
+from deadheat_protocol.features.tournaments import Fixture, Plan, Tournament
+from deadheat_protocol.match.results import Result
 
 Merits = dict[str, tuple[int, ...]]
 

@@ -9,17 +9,18 @@ from itertools import count
 
 from msgspec import Struct
 
-from deadheat_client.bots import SKILLS, Bot, make_bot
 from deadheat_client.bots.autopilot import IDLE_MS, Autopilot
 from deadheat_client.identity import Identity
 from deadheat_client.net.link import LINKS
 from deadheat_client.session.tournament import TournamentSession
+from deadheat_protocol.bots import SKILLS, Bot, make_bot
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.tournaments import MAX_ENTRANTS, Order, Plan, Tournament
+from deadheat_protocol.features.tournaments import MAX_ENTRANTS, Order, Plan, Tournament
 from deadheat_server.config.settings import Settings
-from deadheat_server.core.tournaments.feature import TournamentFeature
-from deadheat_server.core.tournaments.log import CURRENT
+from deadheat_server.features.tournaments.feature import TournamentFeature
+from deadheat_server.features.tournaments.log import CURRENT, restore
+from deadheat_server.features.tournaments.view import view_of
 from sim.computer import Computer, Hardware, make_identity
 from sim.tournament_checks import check_fixtures, check_table, require
 from sim.world import Host, World
@@ -119,7 +120,7 @@ class Evening:
         check_fixtures(tournament, steady)
         check_table(tournament, plan, results)
         stored = self._host.store.streams[CURRENT + self._code]
-        restored = self._host.lobby.feature(TournamentFeature).past_view(self._code, stored)
+        restored = view_of(restore(self._code, stored))
         require(restored == tournament, "its stored events make another tournament")
         self._troubles["dead heat"] = sum([p.place for p in r.players].count(1) > 1 for r in results.values())
         self._troubles["walkover"] = sum(fixture.state == "awarded" for fixture in tournament.fixtures)

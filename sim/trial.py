@@ -6,14 +6,14 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deadheat_client.bots import make_bot
 from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.net.link import LINKS, Link
+from deadheat_protocol.bots import make_bot
 from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.messages import FromClient
-from deadheat_protocol.replay import differences, read_replay, recompute, rerun
-from deadheat_protocol.results import Result
+from deadheat_protocol.match.replay import differences, read_replay, recompute, rerun
+from deadheat_protocol.match.results import Result
 from deadheat_protocol.timing import COUNTDOWN_MS
+from deadheat_protocol.wire.messages import FromClient
 from deadheat_server.config.settings import Settings
 from sim.camera import Camera
 from sim.computer import Computer, Hardware, make_identity

@@ -8,20 +8,23 @@ from itertools import count
 from random import Random
 from typing import Protocol
 
-from deadheat_protocol import codec
 from deadheat_protocol.catalog import CATALOG, Catalog
-from deadheat_protocol.results import Result
+from deadheat_protocol.formats import codec
+from deadheat_protocol.match.results import Result
 from deadheat_protocol.timing import TICK_HZ
+from deadheat_server import features
 from deadheat_server.cluster.mailboxes import LocalMailboxes, Mailboxes
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.effects import Close, ConnectionId, Effect, Keep, Send, SignIn
-from deadheat_server.core.records import Record
 from deadheat_server.core.router import Router
 from deadheat_server.core.wiring import Core
+from deadheat_server.records import Record
 from deadheat_server.store.outbox import RATINGS_WAIT_S
 from sim.store import MemoryStore
 
 STORE_MS = 5
+SERVER_NAME = "server.test"
+"""The name at which computers reach the server, which it takes for its own."""
 
 
 class World:
@@ -79,6 +82,8 @@ class Process:
     def __init__(self, world: World, settings: Settings, catalog: Catalog, store: MemoryStore) -> None:
         self.store = store
         self.alive = False
+        self.journal_stalled = False
+        """While this is set the journal falls behind, although the store answers log-ins and takes results."""
         self.outbox: list[Record] = []
         """On disk, so it outlasts a crash."""
         self._world, self._settings, self._catalog = world, settings, catalog
@@ -117,7 +122,7 @@ class Process:
     def connect(self, socket: Socket, address: str, dialled: str = "") -> ConnectionId:
         connection = next(self._ids)
         self._sockets[connection] = socket
-        self.when_awake(lambda: self.router.opened(connection, address, self._now_ms))
+        self.when_awake(lambda: self.router.opened(connection, address, SERVER_NAME, self._now_ms))
         return connection
 
     def deliver(self, connection: ConnectionId, data: bytes | None) -> None:
@@ -165,7 +170,7 @@ class Process:
 
     @property
     def _may_use_journal(self) -> bool:
-        return self.reaches_store
+        return self.reaches_store and not self.journal_stalled
 
     def _boot(self, server_id: str, mailboxes: Mailboxes) -> Core:
         self.kill()
@@ -174,6 +179,7 @@ class Process:
             self._settings,
             self._catalog,
             mailboxes,
+            [*features.functions("feature", "join").values()],
             now_ms=self._now_ms,
             wall_ms=lambda: self._wall_origin_ms + self._now_ms,
             random_bytes=self._world.random.randbytes,
@@ -187,8 +193,11 @@ class Process:
         self._world.after(ms, lambda: self.when_awake(lambda: self.alive and router is self.router and work()))
 
     def _sign_in(self, request: SignIn) -> None:
-        account = self.store.sign_in(request.player, create=request.create) if self.reaches_store else None
-        self.carry_out(self.router.signed_in(request.connection, account, self._now_ms))
+        if self.reaches_store:
+            account = self.store.sign_in(request.player, create=request.create)
+            self.carry_out(self.router.signed_in(request.connection, account, self._now_ms))
+        else:
+            self.carry_out(self.router.sign_in_failed(request.connection, self._now_ms))
 
     def _keep(self, record: Record) -> None:
         self.outbox.append(record)

@@ -9,9 +9,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 IN_CI = os.environ.get("CI", "").lower() in {"true", "1"}
-RELEASE_FOLDER = os.environ.get("DEADHEAT_RELEASE")
-"""Where the release is already installed, for a Python that cannot run git."""
-
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -77,13 +74,3 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_make_collect_report():
     return failed_if_skipped_in_ci((yield))
-
-
-@pytest.fixture(scope="session")
-def release(tmp_path_factory):
-    """The environment that makes a command the release's. It is installed once for all the workers of a run."""
-    from tests.rigs.release import install_release  # noqa: PLC0415
-
-    own = tmp_path_factory.getbasetemp()
-    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
-    return install_release(Path(RELEASE_FOLDER or shared / "release"))

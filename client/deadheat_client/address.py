@@ -8,9 +8,9 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.hosts import ip_of, is_local
-from deadheat_protocol.login import DEFAULT_PORT
 from deadheat_protocol.names import printable
+from deadheat_protocol.wire.hosts import ip_of, is_local
+from deadheat_protocol.wire.login import DEFAULT_PORT
 
 TLS_PORT = 443
 _HTTP_PORT = 80

@@ -5,8 +5,8 @@ from typing import Protocol
 from msgspec import Struct
 
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.login import player_id, statement
-from deadheat_protocol.messages import Login
+from deadheat_protocol.wire.login import player_id, statement
+from deadheat_protocol.wire.messages import Login
 
 
 class PublicKey(Protocol):

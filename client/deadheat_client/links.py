@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode
 from msgspec import Struct
 
 from deadheat_client.address import Address, page_of, parse_address
-from deadheat_protocol.api import ServerInfo
+from deadheat_protocol.wire.api import ServerInfo
 
 
 class Destination(Struct, frozen=True):

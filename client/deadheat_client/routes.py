@@ -8,12 +8,12 @@ import msgspec
 from msgspec import Struct
 
 from deadheat_client.address import Address
-from deadheat_protocol.api import Live, Matches, PlayerPage, Rankings, Rooms, RoomView, ServerInfo
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_protocol.match.replay import MAX_BYTES as MAX_REPLAY_BYTES
+from deadheat_protocol.match.results import Player, Result
 from deadheat_protocol.names import clean_code, printable
-from deadheat_protocol.replay import MAX_BYTES as MAX_REPLAY_BYTES
-from deadheat_protocol.results import Player, Result
+from deadheat_protocol.wire.api import Live, Matches, PlayerPage, Rankings, Rooms, RoomView, ServerInfo
+from deadheat_protocol.wire.login import PROTOCOL_VERSION
 
 T = TypeVar("T")
 

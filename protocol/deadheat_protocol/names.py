@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Protocol
 
-from deadheat_protocol.confusables import PAIRS
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.formats.confusables import PAIRS
 
 MAX_NAME = 20
 TAG_LENGTH = 4

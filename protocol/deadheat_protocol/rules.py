@@ -20,6 +20,9 @@ SeatIndex = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
 MoveName = tuple[int, int]
 """A move's seat and number."""
 
+Attempts = tuple[int | None, ...]
+"""A seat's attempts in order: the timing of each hit, and None for each miss."""
+
 
 class Setup(Struct, frozen=True):
     """Everything that a match depends on, apart from its moves. One seat means solo rules."""

@@ -2,6 +2,8 @@
 
 TICK_HZ = 60
 
+NEVER = 2**53
+"""A time that no match reaches."""
 REWIND_MS = 500
 """The oldest stamp accepted. Anything older can be sealed, and is final."""
 

@@ -20,7 +20,9 @@ from msgspec.structs import replace
 
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import printable
+from deadheat_server import features
 from deadheat_server.config.loading import ConfigError, Parser, flag_of, kind_of, load_settings, nearest
+from deadheat_server.config.passwords import without_passwords
 from deadheat_server.config.settings import Settings
 from deadheat_server.gateway import PortTakenError
 from deadheat_server.server import Server
@@ -38,14 +40,14 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if argv[:1] == ["admin"]:
-            from deadheat_server import admin  # noqa: PLC0415
+            from deadheat_server.admin import command  # noqa: PLC0415
 
-            status = admin.main(argv[1:])
+            status = command.main(argv[1:], features.functions("commands", "add_commands").values())
             sys.stdout.flush()
             return status
         _run(_arguments(argv))
     except DeadHeatError as error:
-        print(f"deadheat-server: {printable(logs.without_passwords(str(error)))}", file=sys.stderr)
+        print(f"deadheat-server: {printable(without_passwords(str(error)))}", file=sys.stderr)
         return 2 if isinstance(error, ConfigError) else 1
     except KeyboardInterrupt:
         print("deadheat-server: interrupted", file=sys.stderr)
@@ -76,6 +78,7 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("--version", action=_Version, nargs=0, help="show the version and exit")
     add("--config", metavar="FILE.toml", help="read settings from this file")
+    add("--new-store", action="store_true", help="this once, begin an empty store, or take another or an older one")
     add("--next-free-port", action="store_true", help="if the port is taken, take another")
     add("--temporary", action="store_true", help="keep the data in a folder that is deleted on exit")
     add("--until-stdin-closes", action="store_true", help="end with the program that started this one")
@@ -84,7 +87,7 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
         group.add_argument(flag_of(field.name), **_flag_options(field))
     arguments, unknown = parser.parse_known_args(argv)
     if unknown:
-        choices = ["admin", "--config", "--help", "--version", *map(flag_of, Settings.__struct_fields__)]
+        choices = ["admin", "--config", "--help", "--new-store", "--version", *map(flag_of, Settings.__struct_fields__)]
         raise ConfigError(f"there is no option {unknown[0]}; {nearest(unknown[0].partition('=')[0], choices)}")
     return arguments
 
@@ -123,7 +126,7 @@ async def _serve(settings: Settings, arguments: argparse.Namespace) -> None:
     if arguments.until_stdin_closes:
         _on_stdin_closing(lambda: requests.put_nowait(True))
     async with AsyncExitStack() as stack:
-        server = await _listen(stack, settings, elsewhere=arguments.next_free_port)
+        server = await _listen(stack, settings, elsewhere=arguments.next_free_port, new_store=arguments.new_store)
         _shorten_pauses()
         try:
             print(f"listening on {server.url}", flush=True)
@@ -133,14 +136,14 @@ async def _serve(settings: Settings, arguments: argparse.Namespace) -> None:
         await server.finished()
 
 
-async def _listen(stack: AsyncExitStack, settings: Settings, *, elsewhere: bool) -> Server:
+async def _listen(stack: AsyncExitStack, settings: Settings, *, elsewhere: bool, new_store: bool) -> Server:
     if elsewhere:
         # A port near the usual one is easier to read out, and to allow in a firewall.
         for port in range(settings.port, min(settings.port + _NEARBY_PORTS, 65536)):
             with suppress(PortTakenError):
-                return await stack.enter_async_context(Server(replace(settings, port=port)))
+                return await stack.enter_async_context(Server(replace(settings, port=port), new_store=new_store))
         settings = replace(settings, port=0)
-    return await stack.enter_async_context(Server(settings))
+    return await stack.enter_async_context(Server(settings, new_store=new_store))
 
 
 async def _obey(server: Server, requests: asyncio.Queue[bool]) -> None:

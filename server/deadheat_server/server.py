@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Self
 
 from deadheat_protocol.catalog import CATALOG, Catalog
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.messages import Error
+from deadheat_protocol.wire.messages import Error
+from deadheat_server import features
+from deadheat_server.clock import now_ms, wall_ms
 from deadheat_server.cluster.lease import RENEW_MS
 from deadheat_server.cluster.mailboxes import LocalMailboxes
 from deadheat_server.config.loading import data_folder
@@ -17,13 +19,14 @@ from deadheat_server.core.effects import Fault, Keep, Send, SignIn
 from deadheat_server.core.router import STANDING_BY
 from deadheat_server.core.wiring import Core
 from deadheat_server.gateway import Gateway
-from deadheat_server.runtime.clock import now_ms, wall_ms
-from deadheat_server.runtime.health import Health
+from deadheat_server.gateway.listener import standby_status
 from deadheat_server.runtime.open_lobby import OpenLobby
 from deadheat_server.runtime.store_jobs import StoreJobs
 from deadheat_server.runtime.ticker import Ticker
-from deadheat_server.store import StoreError, open_store, sqlite_path
+from deadheat_server.store import StoreError, sqlite_path
 from deadheat_server.store.outbox import Outbox
+from deadheat_server.store.serving import name_server, served_store
+from deadheat_server.telemetry.health import Health
 from deadheat_server.telemetry.metrics import Metrics
 from deadheat_server.web import Site
 from deadheat_server.web.answers import Page, problem
@@ -39,6 +42,9 @@ log = logging.getLogger(__name__)
 ABORT_S = 10
 """An abort finishes within this time, whatever has become of its matches."""
 
+LOADING_S = 3
+"""How long a start waits for the lobby to load. After that the server listens anyway, and log-ins wait."""
+
 _OK = Page(200, "text/plain", b"ok\n")
 
 
@@ -48,14 +54,16 @@ class Server:
     port: int
     url: str
 
-    def __init__(self, settings: Settings, catalog: Catalog = CATALOG) -> None:
-        self._settings, self._catalog = settings, catalog
+    def __init__(self, settings: Settings, catalog: Catalog = CATALOG, *, new_store: bool = False) -> None:
+        """With `new_store`, the data folder may begin an empty store, or take another or an older one."""
+        self._settings, self._catalog, self._new_store = settings, catalog, new_store
         self._id = secrets.token_hex(6)
         self._stack = AsyncExitStack()
         self._finished = asyncio.Event()
         self._lease: RedisLease | None = None
         self._channels: RedisMailboxes | None = None
         self._lobby: OpenLobby | None = None
+        self._site: Site | None = None
         self._lan_addresses: tuple[str, ...] = ()
 
     async def __aenter__(self) -> Self:
@@ -89,6 +97,11 @@ class Server:
     async def _start(self, stack: AsyncExitStack) -> None:
         settings = self._settings
         _check_role(settings)
+        if sqlite_path(settings) is None:
+            # Importing redis takes longer than the rest of a server's start.
+            from deadheat_server.cluster.versions import refuse_other_versions  # noqa: PLC0415
+
+            await refuse_other_versions(settings.store or "")
         await self._open_storage(stack)
         summary = await self._store.summary()
         if sqlite_path(settings) is None:
@@ -99,6 +112,7 @@ class Server:
         host = "0.0.0.0" if settings.lan and settings.host == Settings().host else settings.host
         self.port = await self._gateway.listen(host, settings.port)
         self.url = f"ws://[{host}]:{self.port}" if ":" in host else f"ws://{host}:{self.port}"
+        name_server(settings, self.url)
         log.info("opened %s store at %s (%s)", "a new" if self._store.is_new else "the", self._store.location, summary)
         if announce := settings.lan and settings.role != "match":
             from deadheat_server.gateway.mdns import announced, lan_addresses  # noqa: PLC0415
@@ -106,26 +120,27 @@ class Server:
             self._lan_addresses = lan_addresses(self.port)
         self._run()
         stack.push_async_callback(self._stop)
+        if self._lobby:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._lobby.loaded.wait(), LOADING_S)
         if announce:
             await stack.enter_async_context(announced(settings.name, self._id, self.port))
 
     async def _open_storage(self, stack: AsyncExitStack) -> None:
-        store = self._store = await open_store(self._settings)
-        stack.push_async_callback(store.close)
+        store = self._store = await stack.enter_async_context(served_store(self._settings, new_store=self._new_store))
         # A full store can still be read, and the health check says that it is full.
         with suppress(StoreError):
             await store.note_proxies(self._settings.trusted_proxy)
         self._outbox = await stack.enter_async_context(Outbox(data_folder(self._settings) / "outbox", store))
 
     async def _join_cluster(self, stack: AsyncExitStack) -> None:
-        # Importing redis takes longer than the rest of a server's start.
         from deadheat_server.cluster.redis import RedisMailboxes  # noqa: PLC0415
         from deadheat_server.cluster.redis_lease import LEASE_KEY, RedisLease  # noqa: PLC0415
 
         url, role = self._settings.store or "", self._settings.role
         if role != "match":
             self._lease = await stack.enter_async_context(RedisLease(url, self._id))
-            self._store.require_lease(LEASE_KEY, self._id)
+            self._store.require_lease(LEASE_KEY, self._lease.value)
         if role != "all":
             self._channels = RedisMailboxes(url, self._lease or self._id)
             await stack.enter_async_context(self._channels.running())
@@ -133,8 +148,16 @@ class Server:
     def _build(self) -> None:
         settings, catalog, store, outbox = self._settings, self._catalog, self._store, self._outbox
         mailboxes = self._channels or LocalMailboxes()
+        joins = [*features.functions("feature", "join").values()]
         self._core = Core(
-            self._id, settings, catalog, mailboxes, now_ms=now_ms(), wall_ms=wall_ms, random_bytes=secrets.token_bytes
+            self._id,
+            settings,
+            catalog,
+            mailboxes,
+            joins,
+            now_ms=now_ms(),
+            wall_ms=wall_ms,
+            random_bytes=secrets.token_bytes,
         )
         router = self._router = self._core.router
         self._health = Health(router, catalog, store, outbox, self._channels)
@@ -150,30 +173,48 @@ class Server:
         self._ticker = Ticker(self._tick, self._core.tick_hz)
         self._jobs.tasks.spawn(self._jobs.follow_moderation())
         self._jobs.tasks.spawn(self._health.watch())
-        if self._lease:
-            self._jobs.tasks.spawn(self._follow_lease(self._lease))
+        if self._settings.role != "match":
+            self._jobs.tasks.spawn(self._keep_lobby())
 
     def _open_lobby(self) -> None:
         settings, catalog, lobby = self._settings, self._catalog, self._core.open_lobby()
         lobby.placements.lobby_url = settings.public_url or self.url
         directory = LobbyDirectory(self._id, settings, catalog, lobby)
         directory.addresses = self._lan_addresses
-        site = Site(self._store, directory, catalog, settings)
-        self._lobby = OpenLobby(lobby, self._router.journal, site, self._outbox)
+        self._site = Site(self._store, directory, catalog, settings, features.FOLDERS)
+        for add_routes in features.functions("routes", "add_routes").values():
+            add_routes(self._site, lobby)
+        upgrades, job_makers = features.functions("upgrade", "upgrade"), features.functions("jobs", "jobs").values()
+        self._lobby = self._health.lobby = OpenLobby(
+            lobby, self._core.services, self._store, self._outbox, upgrades, job_makers
+        )
+        self._store_replacements = self._store.identity.replacements
         self._jobs.moderate_lobby()
 
-    async def _follow_lease(self, lease: "RedisLease") -> None:
+    async def _close_lobby(self, why: str) -> None:
+        lobby, self._lobby, self._health.lobby, self._site = self._lobby, None, None, None
+        self._gateway.carry_out(self._router.close_lobby(why))
+        if lobby:
+            await lobby.tasks.stop()
+
+    async def _keep_lobby(self) -> None:
+        """Have a lobby open exactly while this process leads, and begin it afresh if a backup replaces the store."""
+        lease = self._lease
         while True:
             await asyncio.sleep(RENEW_MS / 1000)
-            await lease.ask()
-            if lease.leading and self._lobby is None:
+            if lease:
+                await lease.ask()
+            if lease and not lease.leading:
+                if self._lobby:
+                    log.warning("another lobby took over while this one was stalled or cut off from Redis")
+                    await self._close_lobby(STANDING_BY)
+            elif self._lobby is None:
                 log.info("taking over: the lease was free, so this lobby now has the players")
                 self._open_lobby()
-            elif not lease.leading and (lobby := self._lobby):
-                log.warning("another lobby took over while this one was stalled or cut off from Redis")
-                self._lobby = None
-                self._gateway.carry_out(self._router.close_lobby())
-                await lobby.tasks.stop()
+            elif self._store.identity.replacements != self._store_replacements:
+                log.info("a backup has been imported, so the lobby begins again from the store")
+                await self._close_lobby("The server's store has been restored from a backup.")
+                self._open_lobby()
 
     async def _stop(self) -> None:
         self._ticker.stop()
@@ -206,10 +247,12 @@ class Server:
     async def _respond(self, request: Request) -> Page:
         if request.path == "/metrics":
             return self._metrics.page()
+        if self._router.standing_by and (status := standby_status(request)) != 503:
+            return problem(status, "standby", STANDING_BY)
         if request.path == "/healthz":
             return self._health_page()
-        if self._lobby:
-            return _OK if request.path == "/leading" else await self._lobby.site.answer(request)
+        if self._site:
+            return _OK if request.path == "/leading" else await self._site.answer(request)
         if self._router.standing_by:
             return problem(503, "standby", STANDING_BY)
         return problem(404, "not_found", "This is a match node; the pages are at the lobby's address.")
@@ -219,7 +262,9 @@ class Server:
             return _OK
         code = "standby" if [failure.kind for failure in failures] == ["standby"] else "unavailable"
         reasons = " ".join(failure.summary for failure in failures)
-        return problem(503, code, f"The server cannot both start a match and record it. {reasons}")
+        if any(failure.kind not in ("journal", "job") for failure in failures):
+            reasons = f"The server cannot both start a match and record it. {reasons}"
+        return problem(503, code, reasons)
 
 
 def _check_role(settings: Settings) -> None:

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from deadheat_protocol import CATALOG
-from deadheat_protocol.replay import differences, read_replay, recompute
+from deadheat_protocol.match.replay import differences, read_replay, recompute
 from tests.rigs.browser import SIDEWAYS, UPRIGHT, finish_match, in_play_area, wait_in_play
 from tests.rigs.processes import ServerProcess, start_client, wait_until
 from tests.rigs.window import RESULT, SMALL, Window

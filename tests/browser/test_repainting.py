@@ -3,7 +3,7 @@
 import pytest
 
 from deadheat_protocol import CATALOG
-from deadheat_protocol.replay import write_replay
+from deadheat_protocol.match.replay import write_replay
 from tests.rigs.browser import SIDEWAYS
 from tests.rigs.processes import ServerProcess
 from tests.rigs.replays import replay_of
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.linux
 OPEN_PAUSED = """
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.models.match.viewer import ViewerModel
-from deadheat_protocol.replay import read_replay
+from deadheat_protocol.match.replay import read_replay
 
 app.navigator.push(viewer := ViewerModel(app.navigator, Recording.of(read_replay(bytes.fromhex(replay)))))
 viewer.toggle_play()

@@ -12,8 +12,9 @@ GOLDEN = sorted((Path(__file__).parents[1] / "protocol" / "golden").glob("*.dhr"
 
 STATES = """
 from hashlib import sha256
-from deadheat_protocol import CATALOG, codec
-from deadheat_protocol.replay import differences, read_replay, recompute, rerun
+from deadheat_protocol import CATALOG
+from deadheat_protocol.formats import codec
+from deadheat_protocol.match.replay import differences, read_replay, recompute, rerun
 
 def states(hexadecimal):
     replay = read_replay(bytes.fromhex(hexadecimal))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from deadheat_protocol import messages
+from deadheat_protocol.wire import messages
 from tests.rigs.town import Town
 
 

@@ -2,9 +2,10 @@ from statistics import mean
 
 import pytest
 
-from deadheat_client.bots import BOTS, SKILLS, make_bot
-from deadheat_protocol import CATALOG, Setup, codec
+from deadheat_protocol import CATALOG, Setup
+from deadheat_protocol.bots import BOTS, SKILLS, make_bot
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.formats import codec
 from tests.rigs.bouts import play
 
 every_game = pytest.mark.parametrize("game", CATALOG)

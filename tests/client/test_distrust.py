@@ -11,9 +11,10 @@ from deadheat_client.address import Address
 from deadheat_client.net.headless import play_as_bot
 from deadheat_client.session.match import node_address
 from deadheat_client.session.prediction import MOST_MOVES
-from deadheat_protocol import codec, messages
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.formats import codec
+from deadheat_protocol.wire import messages
 from tests.rigs.fuzz import CASES, damaged, value_of
 from tests.rigs.sockets import new_identity
 from tests.rigs.town import Town
@@ -101,7 +102,7 @@ def test_secure_lobby_cannot_send_a_seat_token_in_the_clear():
     [
         (b"\xc1", "makes no sense"),
         (bytes(300_000), "too large"),
-        (codec.pack(messages.Challenge(b"short")), "makes no sense"),
+        (codec.pack(messages.Nonce(b"short")), "makes no sense"),
         (codec.pack(messages.Error("banned", "\x1b]0;gone\x07\nGo away", closing=True)), "Go away"),
     ],
     ids=["garbage", "oversized", "short nonce", "control codes"],

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from deadheat_client import links
 from deadheat_client.address import Address, parse_address, readings
 from deadheat_client.links import Destination, destination
-from deadheat_protocol.api import ServerInfo
+from deadheat_protocol.wire.api import ServerInfo
 
 SERVERS = [
     Address("192.168.1.20"),

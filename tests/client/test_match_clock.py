@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from deadheat_client import clock as local_clock
 from deadheat_client.session.match_clock import MatchClock
 from deadheat_protocol.games.pendulum import Tap
-from deadheat_protocol.messages import Snapshot
+from deadheat_protocol.wire.messages import Snapshot
 from tests.rigs.town import Town
 
 

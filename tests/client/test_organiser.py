@@ -2,7 +2,7 @@
 
 from deadheat_client.address import Address
 from deadheat_client.cli.organiser import Organiser
-from deadheat_protocol.tournaments import Plan
+from deadheat_protocol.features.tournaments import Plan
 from tests.rigs.tournaments import Hall
 
 

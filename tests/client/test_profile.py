@@ -8,7 +8,7 @@ import pytest
 from deadheat_client.address import Address
 from deadheat_client.profile import Profile, ProfileError, files, folder, read_replay_file
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.replay import ReplayError
+from deadheat_protocol.match.replay import ReplayError
 from tests.rigs.processes import Process, wait_until
 
 

@@ -22,7 +22,7 @@ from deadheat_client.progress.share import share_text
 from deadheat_client.progress.streak import Streak
 from deadheat_client.progress.timing import histogram_of, lesson
 from deadheat_protocol import Verdict
-from deadheat_protocol.story import Form
+from deadheat_protocol.match.story import Form
 from tests.rigs.progress import MemoryStorage, played, with_history
 from tests.rigs.records import player, record
 

@@ -8,9 +8,9 @@ from deadheat_client.presentation.models.daily.part import DailyPart
 from deadheat_client.presentation.models.dialogs import Confirm, Notice
 from deadheat_client.presentation.models.lobby import LobbyModel
 from deadheat_client.presentation.models.match.viewer import ViewerModel
-from deadheat_protocol.daily import Board, BoardLine, DayWinners, PastWinners, StartTry, TryPace
+from deadheat_protocol.features.daily import Board, BoardLine, DayWinners, PastWinners, StartTry, TryPace
 from deadheat_protocol.games.pendulum import Tap
-from deadheat_server.core.daily.challenges import DailyChallenges
+from deadheat_server.features.daily.feature import DailyFeature
 from tests.rigs.models import Player
 from tests.rigs.town import Town
 
@@ -19,7 +19,7 @@ GAME = "pendulum"
 
 def at_the_boards(town, name="ann"):
     def board(_):
-        daily = town.host.lobby.feature(DailyChallenges)
+        daily = town.host.lobby.feature(DailyFeature)
         scores = daily.days.today().scores[GAME]
         return Board(GAME, daily.days.date, scores.total(daily.eligibility), scores.lines(daily.eligibility, 0, 8))
 

@@ -12,11 +12,11 @@ from deadheat_client.presentation.models.offer import OfferModel
 from deadheat_client.presentation.models.player import PlayerModel
 from deadheat_client.presentation.models.rankings import RankingsModel
 from deadheat_client.presentation.models.report_player import report_action
-from deadheat_protocol import codec
-from deadheat_protocol.api import PlayerPage, Ranked, RatingPoint
-from deadheat_server.core.fair_play.cases import CASES_STREAM, Reported
-from deadheat_server.core.fair_play.holds import Holds
-from deadheat_server.core.records import Refund, Ruling
+from deadheat_protocol.formats import codec
+from deadheat_protocol.wire.api import PlayerPage, Ranked, RatingPoint
+from deadheat_server.features.fair_play.cases import CASES_STREAM, Reported
+from deadheat_server.features.fair_play.holds import Holds
+from deadheat_server.records import Refund, Ruling
 from tests.rigs.models import ADDRESS, Player
 from tests.rigs.records import GAME, player
 from tests.rigs.town import Town

@@ -11,8 +11,9 @@ from deadheat_client.presentation.models.match.versus import VersusModel
 from deadheat_client.presentation.models.model import Model
 from deadheat_client.presentation.models.offer import OfferModel
 from deadheat_client.presentation.views import VIEWS
-from deadheat_protocol import CATALOG, results
-from deadheat_protocol.replay import differences, read_replay, recompute
+from deadheat_protocol import CATALOG
+from deadheat_protocol.match import results
+from deadheat_protocol.match.replay import differences, read_replay, recompute
 from tests.rigs.models import Player
 from tests.rigs.town import Town
 

@@ -11,8 +11,8 @@ from deadheat_client.presentation.models.join import JoinModel
 from deadheat_client.presentation.models.match.viewer import ViewerModel
 from deadheat_client.presentation.models.room import RoomModel
 from deadheat_client.presentation.models.watching.spectate import SpectateModel
-from deadheat_protocol.api import ServerInfo
-from deadheat_protocol.messages import CreateRoom
+from deadheat_protocol.wire.api import ServerInfo
+from deadheat_protocol.wire.messages import CreateRoom
 from tests.rigs.models import ADDRESS, Player
 from tests.rigs.replays import replay_of
 from tests.rigs.town import Town

@@ -8,8 +8,9 @@ from deadheat_client.presentation.models.match.solo import SoloModel
 from deadheat_client.presentation.models.match.versus import VersusModel
 from deadheat_client.presentation.models.offer import OfferModel
 from deadheat_client.presentation.models.settings import SettingsModel
-from deadheat_protocol import messages
-from deadheat_protocol.social import Said, Say, SendChallenge
+from deadheat_protocol.features.social import Said, Say, SendChallenge
+from deadheat_protocol.wire import messages
+from deadheat_server.features.queue.feature import QueueFeature
 from tests.rigs.models import ADDRESS, Player
 from tests.rigs.town import Town
 
@@ -98,7 +99,7 @@ def test_new_name_from_settings_reaches_the_server_and_keeps_the_ticket(town, ad
     assert isinstance(ada.top, SettingsModel)
     ada.rename("Countess")
     town.run(1000)
-    assert [guest.player.name for guest in town.host.lobby.duels.queue.tickets] == ["Countess"]
+    assert [guest.player.name for guest in town.host.lobby.feature(QueueFeature).duels.queue.tickets] == ["Countess"]
     assert lobby.rename.label == "Playing as Countess"
 
 

@@ -16,8 +16,8 @@ from deadheat_client.progress.history import History
 from deadheat_protocol import CATALOG
 from deadheat_protocol.games.breakpoint import FINE, Click, dot_at
 from deadheat_protocol.games.pendulum import Tap
-from deadheat_protocol.replay import differences, read_replay, recompute
-from deadheat_protocol.results import Placing
+from deadheat_protocol.match.replay import differences, read_replay, recompute
+from deadheat_protocol.match.results import Placing
 from tests.rigs.models import Player
 from tests.rigs.progress import MemoryStorage, played, with_history
 from tests.rigs.release import copy_of

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from deadheat_client.presentation.models.match.rematch import prospect_of
 from deadheat_client.presentation.models.match.result import headline_of, rating_of
-from deadheat_protocol import messages
-from deadheat_protocol.api import HeadToHead, Member, RoomView
-from deadheat_protocol.results import Placing, Player, Result
+from deadheat_protocol.match.results import Placing, Player, Result
+from deadheat_protocol.wire import messages
+from deadheat_protocol.wire.api import HeadToHead, Member, RoomView
 
 ADA = Placing("ada", "Ada", False, 1, 900, 9, 0, 20)
 

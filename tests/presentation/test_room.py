@@ -5,7 +5,7 @@ import pytest
 from deadheat_client.presentation.models.dialogs import Confirm
 from deadheat_client.presentation.models.match.versus import VersusModel
 from deadheat_client.presentation.models.room import RoomModel
-from deadheat_protocol import messages
+from deadheat_protocol.wire import messages
 from tests.rigs.models import Player
 from tests.rigs.town import Town
 

@@ -10,7 +10,7 @@ from deadheat_client.presentation.models.lobby import LobbyModel
 from deadheat_client.presentation.models.tournaments.listing import TournamentsPart
 from deadheat_client.presentation.models.tournaments.tournament import TournamentMatchModel, TournamentModel
 from deadheat_client.presentation.models.visit import Visit
-from deadheat_protocol.tournaments import Tournaments
+from deadheat_protocol.features.tournaments import Tournaments
 from tests.rigs.models import Player
 from tests.rigs.tournaments import Hall
 

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from deadheat_client.presentation.boards.podium import Podium
 from deadheat_client.presentation.models.watching import director
 from deadheat_client.presentation.models.watching.spectate import SpectateModel
-from deadheat_protocol.api import Live, LiveMatch, LivePlayer, ServerInfo
+from deadheat_protocol.wire.api import Live, LiveMatch, LivePlayer, ServerInfo
+from deadheat_server.features.rooms.feature import RoomFeature
 from tests.rigs.models import ADDRESS, Player
 from tests.rigs.tournaments import Hall
 
@@ -29,7 +30,7 @@ class Routes(dict):
             case ["live"]:
                 return hall.host.lobby.placements.live()
             case ["rooms", code]:
-                return hall.host.lobby.rooms.find(code, "", now_ms).view(now_ms)
+                return hall.host.lobby.feature(RoomFeature).rooms.find(code, "", now_ms).view(now_ms)
             case ["tournaments", _]:
                 return hall.view
             case ["matches", match, "replay"]:

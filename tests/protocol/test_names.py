@@ -3,8 +3,8 @@ from unicodedata import is_normalized
 import pytest
 from confusable_homoglyphs.confusables import confusables_data
 
+from deadheat_protocol.match.results import Player
 from deadheat_protocol.names import CODE_LETTERS, TextError, clean_code, clean_name, looks, printable, shown_names
-from deadheat_protocol.results import Player
 
 
 def named(*names):

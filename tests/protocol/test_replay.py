@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from deadheat_protocol import CATALOG, codec
-from deadheat_protocol.replay import (
+from deadheat_protocol import CATALOG
+from deadheat_protocol.formats import codec
+from deadheat_protocol.match.replay import (
     MAGIC,
     MAX_BYTES,
     ReplayError,

@@ -1,6 +1,6 @@
 import pytest
 
-from deadheat_protocol.story import Call, Form, Input
+from deadheat_protocol.match.story import Call, Form, Input
 
 
 @pytest.mark.parametrize(

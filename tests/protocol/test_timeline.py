@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
 from deadheat_protocol import Move, Setup
-from deadheat_protocol.timeline import KEEP_MS, Outcome, Stop, Timeline
+from deadheat_protocol.match.timeline import KEEP_MS, Outcome, Stop, Timeline
 from tests.rigs.snap import Press, Snap
 
 END_MS = 10_000

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from deadheat_client.bots import SKILLS, make_bot
-from deadheat_protocol.replay import Replay
-from deadheat_protocol.results import Placing, Result
+from deadheat_protocol.bots import SKILLS, make_bot
+from deadheat_protocol.match.replay import Replay
+from deadheat_protocol.match.results import Placing, Result
+from deadheat_protocol.match.story import LoggedMove
 from deadheat_protocol.rules import Move, Setup, Standings, Verdict
-from deadheat_protocol.story import LoggedMove
 
 
 class Bout(Struct):

@@ -4,11 +4,11 @@ import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from deadheat_client.address import Address
-from deadheat_client.bots import make_bot
 from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.clock import local_ms
 from deadheat_client.net.headless import connected, fly
 from deadheat_client.session import Session
+from deadheat_protocol.bots import make_bot
 from tests.rigs.processes import ServerProcess
 from tests.rigs.redis import RedisServer
 from tests.rigs.sockets import eventually, new_identity

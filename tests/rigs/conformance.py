@@ -8,9 +8,10 @@ from itertools import groupby
 from msgspec import Struct, inspect
 from msgspec.structs import astuple, replace
 
-from deadheat_protocol import SETTLE_MS, Move, Setup, codec
-from deadheat_protocol.replay import differences, read_replay, recompute, write_replay
-from deadheat_protocol.timeline import Timeline
+from deadheat_protocol import SETTLE_MS, Move, Setup
+from deadheat_protocol.formats import codec
+from deadheat_protocol.match.replay import differences, read_replay, recompute, write_replay
+from deadheat_protocol.match.timeline import Timeline
 from tests.rigs.bouts import Bout, play, replay_of_bout
 
 SEATS = (1, 2, 8)

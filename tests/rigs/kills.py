@@ -12,9 +12,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 
 from deadheat_client.address import parse_address
-from deadheat_client.bots import SKILLS
 from deadheat_client.identity import Identity
 from deadheat_client.net.headless import play_as_bot
+from deadheat_protocol.bots import SKILLS
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_server.config.settings import Settings
 from tests.rigs.processes import PATIENCE_S, ServerProcess

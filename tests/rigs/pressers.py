@@ -7,17 +7,17 @@ from random import Random
 import msgspec
 from msgspec.structs import replace
 
-from deadheat_client.bots import make_bot
+from deadheat_protocol.bots import make_bot
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.games.breakpoint import FINE, GRACE_MS, Click
 from deadheat_protocol.games.groove import Strike
 from deadheat_protocol.games.pendulum import Tap
-from deadheat_protocol.replay import Replay, rerun, write_replay
-from deadheat_protocol.results import Placing, Result
+from deadheat_protocol.match.replay import Replay, rerun, write_replay
+from deadheat_protocol.match.results import Placing, Result
+from deadheat_protocol.match.story import LoggedMove
 from deadheat_protocol.rules import Setup
-from deadheat_protocol.story import LoggedMove
-from deadheat_protocol.timeline import NEVER
-from deadheat_server.core.records import Record
+from deadheat_protocol.timing import NEVER
+from deadheat_server.records import Record
 from tests.rigs.bouts import play
 from tests.rigs.records import player
 from tests.rigs.replays import Tracked

@@ -5,12 +5,12 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from deadheat_protocol.login import player_id
-from deadheat_protocol.replay import Replay, write_replay
-from deadheat_protocol.results import Placing, Player, Result
+from deadheat_protocol.match.replay import Replay, write_replay
+from deadheat_protocol.match.results import Placing, Player, Result
+from deadheat_protocol.match.story import Form, Story
 from deadheat_protocol.rules import Setup
-from deadheat_protocol.story import Form, Story
-from deadheat_server.core.records import Record
+from deadheat_protocol.wire.login import player_id
+from deadheat_server.records import Record
 from deadheat_server.store.ratings.glicko import Rating, after_absence, rate
 
 GAME = "breakpoint"

@@ -1,44 +1,30 @@
-"""The released Dead Heat: what it stored, and its commands, installed from the repository's history."""
+"""What each release stored, as written by that release's own code.
+
+In each folder, both stores and the backup hold the same, and the outbox holds one more result, which is `waiting.json`.
+`routes.json` is what the release answered. For f77a641, `facts.json` has its players' keys, its codes and its cases.
+"""
 
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
-import pytest
-from filelock import FileLock
-
-from tests.rigs.processes import PATIENCE_S
-
-COMMIT = "293f629"
-ROOT = Path(__file__).parents[2]
-STORED = ROOT / "tests" / "released" / COMMIT
-"""Both stores and the backup hold the same seven matches. The outbox holds an eighth."""
-ROUTES = json.loads((STORED / "routes.json").read_bytes())
-"""What the release answered, by target."""
+FIRST, SECOND = RELEASES = "293f629", "f77a641"
+FOLDER = Path(__file__).parents[1] / "released"
+STORED = FOLDER / FIRST
 
 # These grow with each day since the matches were played.
 _AGEING = {"deviation", "provisional"}
 
 
-def install_release(folder):
-    """The environment in which `CLIENT` and `SERVER` are the release's. Processes may share the folder."""
-    source, packages = folder / "source.zip", folder / "packages"
-    folder.mkdir(exist_ok=True)
-    with FileLock(folder / "lock"):
-        if not packages.exists():
-            if subprocess.call(["git", "-c", "safe.directory=*", "archive", "-o", source, COMMIT], cwd=ROOT):
-                pytest.skip(f"needs commit {COMMIT}; run git fetch --unshallow")
-            pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-deps", "--no-build-isolation"]
-            subprocess.run([*pip, "--target", packages, source], check=True, timeout=PATIENCE_S)
-    return {"PYTHONPATH": str(packages)}
+def read_json(release, name):
+    return json.loads((FOLDER / release / name).read_bytes())
 
 
-def copy_of(name, to):
+def copy_of(name, to, release=FIRST):
     """Opening a stored file may migrate it."""
+    source = FOLDER / release / name
     to.parent.mkdir(parents=True, exist_ok=True)
-    return (shutil.copytree if (STORED / name).is_dir() else shutil.copy)(STORED / name, to)
+    return (shutil.copytree if source.is_dir() else shutil.copy)(source, to)
 
 
 def as_released(today, released):

@@ -5,12 +5,12 @@ from functools import cache
 import msgspec
 from msgspec.structs import replace
 
-from deadheat_client.bots import make_bot
 from deadheat_protocol import CATALOG, Setup
-from deadheat_protocol.pointers import SAMPLE_MS, pack_sample
-from deadheat_protocol.replay import Replay, recompute
-from deadheat_protocol.results import Placing, Result
-from deadheat_protocol.story import LoggedMove
+from deadheat_protocol.bots import make_bot
+from deadheat_protocol.match.pointers import SAMPLE_MS, pack_sample
+from deadheat_protocol.match.replay import Replay, recompute
+from deadheat_protocol.match.results import Placing, Result
+from deadheat_protocol.match.story import LoggedMove
 from tests.rigs.bouts import play
 
 NAMES = ("Ada", "W" * 20, "東京の稲妻ランナー選手権大会二十文字です", "نور", "Zoë 🎯", "Ada", "Ольга", "<b>x</b>")

@@ -7,13 +7,13 @@ from time import time
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from deadheat_client.bots import make_bot
-from deadheat_protocol import CATALOG, Setup, api, between
-from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.replay import Replay, recompute, rerun, write_replay
-from deadheat_protocol.story import LoggedMove
+from deadheat_protocol import CATALOG, Setup, between
+from deadheat_protocol.bots import make_bot
+from deadheat_protocol.match.replay import Replay, recompute, rerun, write_replay
+from deadheat_protocol.match.story import LoggedMove
+from deadheat_protocol.wire import api
 from deadheat_server.config.settings import Settings
-from deadheat_server.core.records import Record
+from deadheat_server.records import Record
 from deadheat_server.web import Site
 from deadheat_server.web.request import Request
 from tests.rigs.bouts import play
@@ -61,9 +61,7 @@ def season(matches):
     return records + [record(player(f"Guest {n}"), player(f"Visitor {n}"), at_s=int(time()) - 90) for n in range(8)]
 
 
-ROOM = api.RoomView("KRMX", GAME, True, ADA.id, (), None, None)
 LIVE = api.LiveMatch("live1", GAME, (api.LivePlayer(MALLORY.id, HOSTILE, 40), api.LivePlayer(ADA.id, "Ada", 0)), 3)
-GUESSER = "192.0.2.1"
 
 
 class Present:
@@ -77,16 +75,8 @@ class Present:
     def live_match(self, match_id):
         return next((match for match in self.matches if match.match == match_id), None)
 
-    def rooms(self):
-        return api.Rooms(())
-
     def info(self):
         return api.ServerInfo("id", HOSTILE, 1, tuple(CATALOG), 2, (), (), False)
-
-    def room(self, typed_code, address):
-        if address == GUESSER:
-            raise DeadHeatError("too many wrong codes")
-        return ROOM if typed_code == ROOM.code else None
 
 
 class Visitor:

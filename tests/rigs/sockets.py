@@ -2,17 +2,20 @@
 
 import asyncio
 import json
+import time
 from contextlib import asynccontextmanager
+from datetime import datetime
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from deadheat_client.identity import Identity
-from deadheat_protocol import codec, messages
 from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.login import PROTOCOL_VERSION
-from deadheat_server import Server, Settings
+from deadheat_protocol.formats import codec
+from deadheat_protocol.wire import messages
+from deadheat_protocol.wire.login import PROTOCOL_VERSION
+from deadheat_server import Server, Settings, clock
 
 UPGRADE = (
     b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -23,6 +26,12 @@ PATIENCE_S = 60
 
 def serve(**settings):
     return Server(Settings(**{"port": 0} | settings))
+
+
+def set_clock(monkeypatch, utc):
+    """Set the wall clock of the servers on this test's loop. It runs on from there."""
+    ahead_ns = int(datetime.fromisoformat(utc).timestamp() * 1e9) - time.time_ns()
+    monkeypatch.setattr(clock, "time_ns", lambda: time.time_ns() + ahead_ns)
 
 
 def new_identity(name="someone", bot=False):
@@ -63,7 +72,7 @@ class Wire:
 
     async def challenge(self):
         await self.send(messages.Hello(PROTOCOL_VERSION))
-        return (await self.next(messages.Challenge)).nonce
+        return (await self.next(messages.Nonce)).nonce
 
     async def log_in(self, identity=None, host="127.0.0.1"):
         await self.send((identity or new_identity()).login(await self.challenge(), host, CATALOG))

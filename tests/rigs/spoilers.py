@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from deadheat_protocol import messages
+from deadheat_protocol.wire import messages
 from sim.computer import Hardware, make_identity
 from tests.rigs.town import Person, Town
 

@@ -1,8 +1,8 @@
 """A simulated server with one tournament on it, and its organiser."""
 
 from deadheat_client.session.tournament import TournamentSession
-from deadheat_protocol.tournaments import Plan
-from deadheat_server.core.tournaments.feature import TournamentFeature
+from deadheat_protocol.features.tournaments import Plan
+from deadheat_server.features.tournaments.feature import TournamentFeature
 from tests.rigs.town import Town
 
 

@@ -2,12 +2,14 @@
 
 from itertools import count
 
-from deadheat_client.bots import make_bot
 from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.net.link import LINKS
-from deadheat_protocol import messages
+from deadheat_protocol.bots import make_bot
 from deadheat_protocol.catalog import CATALOG
+from deadheat_protocol.wire import messages
 from deadheat_server.config.settings import Settings
+from deadheat_server.features.queue.feature import QueueFeature
+from deadheat_server.features.rooms.feature import RoomFeature
 from sim.computer import Computer, Hardware, make_identity
 from sim.world import Host, World
 
@@ -112,9 +114,9 @@ class Town:
         held = {
             "lines": self.host.router.connections,
             "guests": lobby.guests,
-            "tickets": lobby.duels.queue.tickets,
-            "rooms": lobby.rooms.by_code,
-            "members": lobby.rooms.by_guest,
+            "tickets": lobby.feature(QueueFeature).duels.queue.tickets,
+            "rooms": lobby.feature(RoomFeature).rooms.by_code,
+            "members": lobby.feature(RoomFeature).rooms.by_guest,
             "placements": lobby.placements.by_match,
             "seats": lobby.placements.by_player,
             "listings": lobby.placements.live().matches,

@@ -7,7 +7,8 @@ import pygame
 
 from deadheat_client.presentation.models.lobby import LobbyModel
 from deadheat_client.presentation.models.visit import Visit
-from deadheat_protocol.api import Rooms, ServerInfo
+from deadheat_protocol.wire.api import Rooms, ServerInfo
+from deadheat_server.features.rooms.feature import RoomFeature
 from tests.rigs.models import ADDRESS, TownPlatform
 
 PICTURES = os.environ.get("DEADHEAT_PICTURES")
@@ -24,7 +25,7 @@ class Visitor:
         for name in ("connect", "fetch"):
             monkeypatch.setattr(desk.app.platform, name, getattr(self.platform, name))
         lobby = self.town.host.lobby
-        self.platform.answers["/api/rooms"] = lambda _: Rooms(lobby.rooms.listed(10, 0))
+        self.platform.answers["/api/rooms"] = lambda _: Rooms(lobby.feature(RoomFeature).rooms.listed(10, 0))
         self.platform.answers["/api/server"] = lambda _: ServerInfo(
             "id", "", 1, (), 1, tuple(guest.player for guest in lobby.guests.values()), (), public=False
         )

@@ -8,7 +8,7 @@ import pytest
 from deadheat_protocol.names import plain_name, tag
 from deadheat_server.cli import main
 from deadheat_server.config.settings import Settings
-from deadheat_server.core.records import Moderation
+from deadheat_server.records import Moderation
 from tests.rigs.records import GAME, NOON_S, player, record
 from tests.rigs.stores import KINDS, opened, store_settings
 

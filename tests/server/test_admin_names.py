@@ -3,7 +3,7 @@
 import pytest
 
 from deadheat_protocol.names import tag
-from deadheat_server.admin import moderation
+from deadheat_server.features.fair_play.commands import players as moderation
 from tests.rigs.records import player
 from tests.rigs.stores import KINDS, opened, store_settings
 

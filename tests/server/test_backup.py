@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from deadheat_protocol import CATALOG
 from deadheat_server.cli import main
 from deadheat_server.config.settings import Settings
-from deadheat_server.core.records import JournalEvent
+from deadheat_server.records import JournalEvent
 from deadheat_server.store.backup import BackupError, check_backup, restore_backup, write_backup
 from deadheat_server.store.ratings.standings import DAY_S
 from tests.rigs.processes import SERVER

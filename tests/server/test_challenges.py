@@ -2,10 +2,19 @@
 
 import pytest
 
-from deadheat_protocol import messages
-from deadheat_protocol.social import MOST_BLOCKED, AnswerChallenge, Block, Privacy, Said, Say, SendChallenge, SetPrivacy
+from deadheat_protocol.features.social import (
+    MOST_BLOCKED,
+    AnswerChallenge,
+    Block,
+    Privacy,
+    Said,
+    Say,
+    SendChallenge,
+    SetPrivacy,
+)
 from deadheat_protocol.timing import CHALLENGE_MS
-from deadheat_server.core.lobby.challenges import DECLINED_MS, MOST_RECEIVED
+from deadheat_protocol.wire import messages
+from deadheat_server.features.social.challenges import DECLINED_MS, MOST_RECEIVED
 from tests.rigs.town import Town
 
 

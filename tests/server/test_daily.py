@@ -2,16 +2,17 @@
 
 import pytest
 
-from deadheat_client.bots import make_bot
 from deadheat_client.bots.daily import DailyPilot
-from deadheat_protocol import CATALOG, messages
-from deadheat_protocol.daily import LONGEST_TRY_MS, AskDaily, Daily, StartTry
+from deadheat_protocol import CATALOG
+from deadheat_protocol.bots import make_bot
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.replay import differences, read_replay, recompute
-from deadheat_protocol.results import Player
-from deadheat_server.core.daily.board import Eligibility, Scores
-from deadheat_server.core.daily.challenges import DailyChallenges
-from deadheat_server.core.records import Moderation
+from deadheat_protocol.features.daily import LONGEST_TRY_MS, AskDaily, Daily, StartTry
+from deadheat_protocol.match.replay import differences, read_replay, recompute
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.wire import messages
+from deadheat_server.features.daily.board import Eligibility, Scores
+from deadheat_server.features.daily.feature import DailyFeature
+from deadheat_server.records import Moderation
 from tests.rigs.town import Town
 
 GAME = "breakpoint"
@@ -19,7 +20,7 @@ PUBLIC = {"public_url": "wss://server.test"}
 
 
 def challenges(town):
-    return town.host.lobby.feature(DailyChallenges)
+    return town.host.lobby.feature(DailyFeature)
 
 
 def begin_try(town, person, game=GAME):

@@ -3,9 +3,9 @@
 import pytest
 
 from deadheat_client.net.link import LINKS
-from deadheat_protocol import messages
 from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.replay import differences, read_replay, recompute
+from deadheat_protocol.match.replay import differences, read_replay, recompute
+from deadheat_protocol.wire import messages
 from tests.rigs.town import Person, Town
 
 FOR_EVER = 10**7

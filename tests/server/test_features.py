@@ -2,7 +2,7 @@
 
 import pytest
 
-from deadheat_protocol import messages
+from deadheat_protocol.wire import messages
 from deadheat_server.core.lobby.feature import Feature
 from tests.rigs.town import Town
 
@@ -24,7 +24,7 @@ class Door(Feature):
 
     def receive(self, guest, message, now_ms):
         self.lobby.check_free(guest, self)
-        self.lobby.draw_out(guest)
+        self.lobby.call_away(guest, now_ms)
         self.inside.add(guest)
         self.knocks += 1
         self.lobby.updates.send([guest], Answer(self.knocks))

@@ -9,7 +9,8 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-from deadheat_protocol import codec, messages
+from deadheat_protocol.formats import codec
+from deadheat_protocol.wire import messages
 from deadheat_server.gateway.framing import FrameReader, frame
 
 

@@ -12,9 +12,10 @@ from random import Random
 from msgspec import inspect
 from websockets.frames import Frame, Opcode
 
-from deadheat_protocol import codec, messages
 from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_protocol.formats import codec
+from deadheat_protocol.wire import messages
+from deadheat_protocol.wire.login import PROTOCOL_VERSION
 from sim.computer import make_identity
 from tests.rigs.fuzz import CASES, damaged, value_of
 from tests.rigs.sockets import UPGRADE, dial, eventually, serve
@@ -48,7 +49,7 @@ class Vandal:
             return
         message, mob = messages.decode(data, messages.FROM_SERVER), self.mob
         mob.heard[type(message)] += 1
-        if isinstance(message, messages.Challenge):
+        if isinstance(message, messages.Nonce):
             self.say(codec.pack(mob.random.choice(mob.identities).login(message.nonce, "server.test", CATALOG)))
         elif isinstance(message, messages.Status):
             if message.seat and message.seat not in mob.seats:

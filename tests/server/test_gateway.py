@@ -9,15 +9,16 @@ from contextlib import AsyncExitStack, suppress
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from deadheat_protocol import codec, messages
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_protocol.formats import codec
+from deadheat_protocol.wire import messages
+from deadheat_protocol.wire.login import PROTOCOL_VERSION
+from deadheat_server.clock import now_ms
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.effects import Send
 from deadheat_server.gateway import inbox, listener
 from deadheat_server.gateway.admission import Admission
 from deadheat_server.gateway.framing import OpenProtocol
-from deadheat_server.runtime.clock import now_ms
 from tests.rigs.sockets import UPGRADE, dial, eventually, get, http, seats, serve
 
 PROXIED = {"trusted_proxy": ("127.0.0.1/32",)}
@@ -37,7 +38,7 @@ async def test_message_of_4_kb_is_read_and_one_byte_more_is_refused():
     async with serve() as server, dial(server) as fits, dial(server) as too_large:
         padding = 4096 - len(codec.pack(["hello", PROTOCOL_VERSION, bytes(1000)])) + 1000
         await fits.send(["hello", PROTOCOL_VERSION, bytes(padding)])
-        await fits.next(messages.Challenge)
+        await fits.next(messages.Nonce)
         await too_large.send(["hello", PROTOCOL_VERSION, bytes(padding + 1)])
         assert await too_large.refusal() == "too_large"
 
@@ -45,7 +46,7 @@ async def test_message_of_4_kb_is_read_and_one_byte_more_is_refused():
 async def test_message_in_fragments_is_put_together():
     async with serve() as server, dial(server) as wire:
         await wire.websocket.send([bytes([byte]) for byte in codec.pack(messages.Hello(PROTOCOL_VERSION))])
-        assert (await wire.next(messages.Challenge)).nonce
+        assert (await wire.next(messages.Nonce)).nonce
 
 
 @pytest.mark.parametrize("data", ["text", b"", b"\xc1", b"\x91" * 2000, b"\xdd\xff\xff\xff\xff", b"\x91\xd4\x01\x00"])

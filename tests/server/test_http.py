@@ -12,8 +12,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
-from deadheat_protocol import messages
-from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_protocol.wire import messages
+from deadheat_protocol.wire.login import PROTOCOL_VERSION
 from deadheat_server.gateway import binding, http_connection, listener
 from deadheat_server.gateway.origins import from_own_page
 from deadheat_server.web import static_files

@@ -1,4 +1,4 @@
-from deadheat_server.gateway.inbox import BUSY, MOST_HELD, Inbox
+from deadheat_server.gateway.inbox import BUSY, MOST_WAITING, Inbox
 
 
 def post(inbox, handled, count):
@@ -19,4 +19,4 @@ def test_input_waits_for_the_tick_only_while_the_server_is_busy():
 
 
 def test_what_waits_is_bounded():
-    assert post(Inbox(lambda: None), [], BUSY + 10 * MOST_HELD - 1) == MOST_HELD - 1
+    assert post(Inbox(lambda: None), [], BUSY + 10 * MOST_WAITING - 1) == MOST_WAITING - 1

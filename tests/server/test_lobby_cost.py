@@ -2,8 +2,11 @@
 
 import sys
 
-from deadheat_protocol import codec, messages
 from deadheat_protocol.catalog import CATALOG
+from deadheat_protocol.formats import codec
+from deadheat_protocol.wire import messages
+from deadheat_server.features.queue.feature import QueueFeature
+from deadheat_server.features.rooms.feature import RoomFeature
 from sim.computer import make_identity
 from tests.rigs.town import Town
 
@@ -21,7 +24,7 @@ class Sitter:
 
     def write(self, data):
         match messages.decode(data, messages.FROM_SERVER):
-            case messages.Challenge(nonce):
+            case messages.Nonce(nonce):
                 self.say(self.identity.login(nonce, "server.test", CATALOG))
             case messages.Welcome():
                 self.say(self.request)
@@ -36,7 +39,11 @@ def lines_run_in_the_lobby(sitters):
         Sitter(town, number, requests[number % 3])
     town.run(5000)
     lobby, lines = town.host.lobby, 0
-    assert len(lobby.rooms.by_code) == len(lobby.duels.queue.tickets) == sitters // 3
+    assert (
+        len(lobby.feature(RoomFeature).rooms.by_code)
+        == len(lobby.feature(QueueFeature).duels.queue.tickets)
+        == sitters // 3
+    )
 
     def count(frame, event, _):
         nonlocal lines

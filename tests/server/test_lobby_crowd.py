@@ -2,9 +2,12 @@
 
 import pytest
 
-from deadheat_protocol import messages, social
 from deadheat_protocol.catalog import CATALOG
-from deadheat_server.core.lobby import rooms
+from deadheat_protocol.features import social
+from deadheat_protocol.wire import messages
+from deadheat_server.features.queue.feature import QueueFeature
+from deadheat_server.features.rooms import rooms
+from deadheat_server.features.rooms.feature import RoomFeature
 from tests.rigs.town import Town
 
 STEPS = 600
@@ -53,8 +56,13 @@ def test_nobody_is_in_two_places_and_nothing_is_left_when_all_have_gone(seed, mo
             people[index].ask(any_request(random, people))
         town.run(150)
         lobby = town.host.lobby
-        duelling = [*lobby.duels.queue.tickets, *lobby.duels.offers.by_guest]
-        assert len({*duelling, *lobby.rooms.by_guest}) == len(duelling) + len(lobby.rooms.by_guest)
+        duelling = [
+            *lobby.feature(QueueFeature).duels.queue.tickets,
+            *lobby.feature(QueueFeature).duels.offers.by_guest,
+        ]
+        assert len({*duelling, *lobby.feature(RoomFeature).rooms.by_guest}) == len(duelling) + len(
+            lobby.feature(RoomFeature).rooms.by_guest
+        )
         assert not [guest for guest in duelling if guest.player.id in lobby.placements.by_player]
     assert town.host.records
     for person in people:

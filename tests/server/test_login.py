@@ -5,9 +5,9 @@ import os
 import pytest
 from msgspec.structs import replace
 
-from deadheat_protocol import messages
 from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_protocol.wire import messages
+from deadheat_protocol.wire.login import PROTOCOL_VERSION
 from tests.rigs.sockets import dial, new_identity, seats, serve
 
 

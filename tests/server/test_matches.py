@@ -5,11 +5,11 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from deadheat_protocol import messages
 from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.pointers import position_at
-from deadheat_protocol.replay import read_replay, rerun
+from deadheat_protocol.match.pointers import position_at
+from deadheat_protocol.match.replay import read_replay, rerun
 from deadheat_protocol.timing import SETTLE_MS
+from deadheat_protocol.wire import messages
 from deadheat_server.core.node.recorder import VOIDS_KEPT
 from tests.rigs.town import Town
 

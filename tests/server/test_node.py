@@ -2,8 +2,8 @@
 
 import pytest
 
-from deadheat_protocol import messages
-from deadheat_protocol.replay import read_replay
+from deadheat_protocol.match.replay import read_replay
+from deadheat_protocol.wire import messages
 from deadheat_server.cluster.messages import Order
 from deadheat_server.core.node.reachability import FIRST_REST_MS, Reachability
 from deadheat_server.core.node.reporter import Reporter

@@ -6,7 +6,7 @@ import zlib
 
 import pytest
 
-from deadheat_protocol.replay import MAGIC, MAX_VALUES
+from deadheat_protocol.match.replay import MAGIC, MAX_VALUES
 from tests.rigs.processes import CLIENT, SERVER, run
 
 pytestmark = pytest.mark.linux

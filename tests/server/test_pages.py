@@ -7,8 +7,9 @@ from time import time
 import pytest
 from msgspec.structs import replace
 
-from deadheat_protocol import CATALOG, wording
-from deadheat_protocol.story import off_the_mark
+from deadheat_protocol import CATALOG
+from deadheat_protocol.match.story import off_the_mark
+from deadheat_protocol.text import wording
 from deadheat_server.web import live_cards
 from tests.rigs.records import GAME, player, record
 from tests.rigs.site import ADA, CROWD, HOSTILE, LIVE, MALLORY, OTHER_ADA, Visitor, played

@@ -10,10 +10,13 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 from bundler.tools import developer_packages
-from deadheat_protocol import CATALOG, codec, messages, wording
-from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_protocol import CATALOG
+from deadheat_protocol.formats import codec
 from deadheat_protocol.names import tag
 from deadheat_protocol.palette import SEAT_COLOURS
+from deadheat_protocol.text import wording
+from deadheat_protocol.wire import messages
+from deadheat_protocol.wire.login import PROTOCOL_VERSION
 from tests.rigs.browser import PICTURES, launch_chromium
 from tests.rigs.processes import PATIENCE_S, ServerProcess, start_client, wait_until
 from tests.rigs.site import ADA, CROWD, HOSTILE, MALLORY, OTHER_ADA, played, season
@@ -168,7 +171,7 @@ def test_so_are_a_rooms_and_a_tournaments(tab, server):
         tab.check("tournament")
     with connect(server.url, proxy=None) as lobby:
         lobby.send(codec.pack(messages.Hello(PROTOCOL_VERSION)))
-        lobby.send(codec.pack(new_identity(HOSTILE).login(hear(messages.Challenge).nonce, "127.0.0.1", CATALOG)))
+        lobby.send(codec.pack(new_identity(HOSTILE).login(hear(messages.Nonce).nonce, "127.0.0.1", CATALOG)))
         hear(messages.Welcome)
         lobby.send(codec.pack(messages.CreateRoom("groove")))
         tab.page.goto(f"{tab.origin}/rooms/{wait_until(lambda: hear(messages.Status).room).code}")

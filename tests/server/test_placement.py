@@ -6,7 +6,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.results import Player
+from deadheat_protocol.match.results import Player
 from deadheat_server.cluster.mailboxes import LocalMailboxes
 from deadheat_server.cluster.messages import Abort, Ending, NodeReport, NodeState, Order, Resend, Running
 from deadheat_server.config.settings import Settings

@@ -1,7 +1,8 @@
 import pytest
 
-from deadheat_protocol import messages
-from deadheat_server.core.lobby import rated_policy
+from deadheat_protocol.wire import messages
+from deadheat_server.features.queue import rated_policy
+from deadheat_server.features.queue.feature import QueueFeature
 from tests.rigs.town import Town
 
 PUBLIC = {"public_url": "wss://server.test"}
@@ -127,7 +128,9 @@ def test_ticket_survives_a_dropped_lobby_connection():
     town.run(200)
     ann.reset_connections()
     town.run(3000)
-    assert [ticket.guest.player.id for ticket in town.host.lobby.duels.queue.tickets.values()] == [ann.identity.id]
+    assert [
+        ticket.guest.player.id for ticket in town.host.lobby.feature(QueueFeature).duels.queue.tickets.values()
+    ] == [ann.identity.id]
 
 
 def test_player_in_a_match_cannot_get_a_second_seat():

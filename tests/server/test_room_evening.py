@@ -4,10 +4,12 @@ from collections import Counter
 
 import pytest
 
-from deadheat_protocol import codec, messages
-from deadheat_protocol.messages import RoomOptions
-from deadheat_server.core.lobby import rooms
-from deadheat_server.core.lobby.saved_rooms import STALE_MS
+from deadheat_protocol.formats import codec
+from deadheat_protocol.wire import messages
+from deadheat_protocol.wire.messages import RoomOptions
+from deadheat_server.features.rooms import rooms
+from deadheat_server.features.rooms.feature import RoomFeature
+from deadheat_server.features.rooms.saved import STALE_MS
 from tests.rigs.town import Town
 
 RETURN_MS = 30_000
@@ -120,7 +122,7 @@ def test_removed_member_stays_out_even_after_logging_in_again_until_the_owner_re
 def test_closed_door_keeps_newcomers_out_and_the_room_off_the_list():
     town = Town(lan=True)
     (owner,) = town.room(1)
-    listed, join = town.host.lobby.rooms.listed, messages.JoinRoom(owner.status.room.code)
+    listed, join = town.host.lobby.feature(RoomFeature).rooms.listed, messages.JoinRoom(owner.status.room.code)
     assert len(listed(10, 0)) == 1
     ask(town, owner, RoomOptions(closed=True))
     new, old = town.arrive(), town.arrive()

@@ -2,11 +2,12 @@ from itertools import islice, product
 
 import pytest
 
-from deadheat_protocol import messages
 from deadheat_protocol.names import CODE_LETTERS
+from deadheat_protocol.wire import messages
 from deadheat_server.core.lobby.guesses import WRONG_CODES
-from deadheat_server.core.lobby.room import MAX_MEMBERS
-from deadheat_server.core.lobby.rooms import NEW_ROOMS
+from deadheat_server.features.rooms.feature import RoomFeature
+from deadheat_server.features.rooms.room import MAX_MEMBERS
+from deadheat_server.features.rooms.rooms import NEW_ROOMS
 from tests.rigs.town import Town
 
 
@@ -123,7 +124,7 @@ def test_a_player_has_one_room():
     for _ in range(5):
         owner.ask(messages.CreateRoom("groove"))
     town.run(300)
-    assert len(town.host.lobby.rooms.by_code) == 1
+    assert len(town.host.lobby.feature(RoomFeature).rooms.by_code) == 1
 
 
 def test_full_room_refuses():
@@ -183,6 +184,6 @@ def test_codes_cannot_be_found_by_trying_them_all():
 def test_asking_again_and_again_for_a_closed_room_does_not_shut_an_address_out():
     town = Town()
     (owner,) = town.room(1)
-    rooms = town.host.lobby.rooms
+    rooms = town.host.lobby.feature(RoomFeature).rooms
     assert not any(rooms.find("KKKK", "127.0.0.1", 0) for _ in range(10 * WRONG_CODES))
     assert rooms.find(owner.status.room.code, "127.0.0.1", 0)

@@ -11,10 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from deadheat_protocol import CATALOG, api
+from deadheat_protocol import CATALOG
+from deadheat_protocol.match.replay import differences, read_replay, recompute
+from deadheat_protocol.match.story import Story
 from deadheat_protocol.names import plain_name
-from deadheat_protocol.replay import differences, read_replay, recompute
-from deadheat_protocol.story import Story
+from deadheat_protocol.wire import api
 from deadheat_server.config.settings import Settings
 from deadheat_server.store.ratings.standings import DAY_S
 from deadheat_server.web import charts

@@ -2,8 +2,8 @@
 
 import pytest
 
-from deadheat_protocol import messages
-from deadheat_server.core.lobby import spoilers
+from deadheat_protocol.wire import messages
+from deadheat_server.features.queue import spoilers
 from tests.rigs.spoilers import KINDS, QUEUE, time_to_meet
 from tests.rigs.town import Town
 

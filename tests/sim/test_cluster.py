@@ -3,11 +3,12 @@
 import pytest
 
 from deadheat_client.net.link import LINKS
-from deadheat_protocol import messages
+from deadheat_protocol.wire import messages
+from deadheat_server.features.queue.feature import QueueFeature
 from sim.cluster import Cluster
 from sim.cluster_trial import Evening, Mishap, some_evening, violations
 from sim.computer import Hardware, make_identity
-from sim.release_faults import FAULTS, put_back
+from sim.planted_faults import FAULTS, planted
 from sim.world import World
 from tests.rigs.town import Person
 
@@ -33,11 +34,11 @@ FOUND_BY = {
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_simulator_finds_each_fault_of_the_release_when_it_is_put_back(fault, monkeypatch):
+def test_simulator_finds_each_fault_of_the_release_when_it_is_planted(fault, monkeypatch):
     evening, finding = FOUND_BY[fault]
     monkeypatch.setattr("sim.cluster_trial.RECOVERY_MS", 60_000)
     assert violations(evening) == []
-    with put_back(fault):
+    with planted(fault):
         assert finding in "; ".join(violations(evening))
 
 
@@ -101,7 +102,9 @@ def test_within_ten_seconds_of_the_lobbys_death_a_player_is_in_the_standbys_queu
     two.world.run(500)
     leader, standby = two.cluster.lobbies
     leader.kill()
-    two.world.run_until(lambda: standby.router.lobby and standby.router.lobby.duels.queue.tickets, 10_000)
+    two.world.run_until(
+        lambda: standby.router.lobby and standby.router.lobby.feature(QueueFeature).duels.queue.tickets, 10_000
+    )
 
 
 def test_lobby_that_wakes_from_a_pause_orders_nothing_and_sends_its_players_to_the_new_one():
@@ -127,4 +130,4 @@ def test_lobby_keeps_the_lease_and_its_queue_through_an_outage_of_redis():
     two.world.run(20_000)
     two.cluster.store.away = False
     two.world.run(5000)
-    assert (leader.router.lobby, len(lobby.duels.queue.tickets)) == (lobby, 1)
+    assert (leader.router.lobby, len(lobby.feature(QueueFeature).duels.queue.tickets)) == (lobby, 1)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from deadheat_server.core.tournaments import heats, runner
+from deadheat_server.features.tournaments import heats, runner
 from sim.tournaments import Evening
 
 

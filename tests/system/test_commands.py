@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from deadheat_client.identity import Identity
 from deadheat_client.profile import Profile
-from deadheat_protocol.replay import read_replay, write_replay
+from deadheat_protocol.match.replay import read_replay, write_replay
 from tests.rigs.processes import (
     ServerProcess,
     children_of,

@@ -5,8 +5,8 @@ import signal
 
 import pytest
 
-from deadheat_client.bots import make_bot
 from deadheat_protocol import CATALOG, Setup
+from deadheat_protocol.bots import make_bot
 from deadheat_protocol.timing import ACCEPT_MS, COUNTDOWN_MS
 from tests.rigs.bouts import play
 from tests.rigs.compose import COMPOSE, deployed, environment_in

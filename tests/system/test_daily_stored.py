@@ -2,9 +2,8 @@
 
 import asyncio
 import json
-import time
 from contextlib import asynccontextmanager
-from datetime import datetime
+from functools import partial
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
@@ -18,11 +17,11 @@ from deadheat_client.identity import Identity
 from deadheat_client.net.headless import connected, play_as_bot
 from deadheat_client.session import Session
 from deadheat_protocol import CATALOG
-from deadheat_protocol.daily import AskDaily, Daily, StartTry
-from deadheat_protocol.replay import differences, read_replay, recompute
+from deadheat_protocol.features.daily import AskDaily, Daily, StartTry
+from deadheat_protocol.match.replay import differences, read_replay, recompute
 from deadheat_server import Server
 from deadheat_server.core.stalls import Stalls
-from deadheat_server.runtime import clock
+from tests.rigs import sockets
 from tests.rigs.kills import until
 from tests.rigs.processes import SERVER, ServerProcess, run, run_client
 from tests.rigs.stores import KINDS, store_settings
@@ -45,11 +44,7 @@ def never_overloaded(monkeypatch):
 
 @pytest.fixture
 def set_clock(monkeypatch):
-    def set_to(utc):
-        ahead_ns = int(datetime.fromisoformat(utc).timestamp() * 1e9) - time.time_ns()
-        monkeypatch.setattr(clock, "time_ns", lambda: time.time_ns() + ahead_ns)
-
-    return set_to
+    return partial(sockets.set_clock, monkeypatch)
 
 
 def someone(name):

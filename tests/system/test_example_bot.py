@@ -3,7 +3,7 @@ import re
 import sys
 from pathlib import Path
 
-from deadheat_protocol import messages
+from deadheat_protocol.wire import messages
 from tests.rigs.processes import Process, ServerProcess
 
 ROOT = Path(__file__).parents[2]

@@ -11,7 +11,7 @@ from deadheat_client.identity import Identity
 from deadheat_client.net.api import Api
 from deadheat_client.net.headless import connected, fly
 from deadheat_client.session import Session
-from deadheat_protocol.replay import differences, read_replay, recompute
+from deadheat_protocol.match.replay import differences, read_replay, recompute
 from deadheat_server import Server, Settings
 from tests.rigs.snap import Snap, SnapBot
 

@@ -9,7 +9,7 @@ from deadheat_client.address import Address
 from deadheat_client.clock import local_ms
 from deadheat_client.net.headless import connected
 from deadheat_client.session import Session
-from deadheat_protocol import messages
+from deadheat_protocol.wire import messages
 from tests.rigs.cluster import comes_to, on_redis, start
 from tests.rigs.sockets import eventually, new_identity
 

@@ -5,12 +5,12 @@ import asyncio
 import pytest
 
 from deadheat_client.address import Address
-from deadheat_client.bots import make_bot
 from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.clock import local_ms
 from deadheat_client.net.headless import connected, fly
 from deadheat_client.net.link import Link
 from deadheat_client.session import Session
+from deadheat_protocol.bots import make_bot
 from deadheat_protocol.catalog import CATALOG
 from tests.rigs.processes import ServerProcess
 from tests.rigs.sockets import new_identity

@@ -7,13 +7,13 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from deadheat_client.address import parse_address
-from deadheat_client.bots import make_bot
 from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.clock import local_ms
 from deadheat_client.identity import Identity
 from deadheat_client.net.headless import connected, fly
 from deadheat_client.session import Session
-from deadheat_protocol.fair_play import Held
+from deadheat_protocol.bots import make_bot
+from deadheat_protocol.features.fair_play import Held
 from deadheat_server import Settings
 from tests.rigs.kills import until
 from tests.rigs.pressers import GroovePresser

@@ -1,4 +1,4 @@
-"""Tournaments on real processes: the commands, a killed server, backups, and the released client."""
+"""Tournaments on real processes: the commands, a killed server, and backups."""
 
 import csv
 import io
@@ -57,7 +57,7 @@ def test_it_goes_on_after_a_sigkill_in_mid_round_and_is_in_the_backup(kind, tmp_
             assert restored.get(route) == finished
 
 
-def test_enter_starts_a_knockout_while_a_released_client_duels_and_is_told_to_update(release):
+def test_enter_starts_a_knockout_while_others_duel():
     title, name = '=1+1,"<b>x</b>', "=cmd|<i>"
     with ExitStack() as stack:
         server = stack.enter_context(ServerProcess(*QUICK))
@@ -70,10 +70,10 @@ def test_enter_starts_a_knockout_while_a_released_client_duels_and_is_told_to_up
         organiser.process.stdin.write(b"\n")
         organiser.process.stdin.close()
         duel = "bot", server.url, "--game", "breakpoint"
-        others = [stack.enter_context(start_client(*duel, env=env)) for env in (release, None)]
+        others = [stack.enter_context(start_client(*duel)) for _ in range(2)]
         for given_the_code in (duel, ("watch", server.url, "--json")):
-            refused = run_client(*given_the_code, "--room", code, env=release)
-            assert (refused.returncode, "update Dead Heat" in refused.stderr) == (1, True)
+            refused = run_client(*given_the_code, "--room", code)
+            assert (refused.returncode, "is a tournament, not a room" in refused.stderr) == (1, True)
         watched = run_client("watch", link, "--json")
         assert [process.wait() for process in (organiser, entrant, *others)] == [0] * 4
         assert watched.stdout.splitlines() == organiser.stdout.splitlines()[1:]
@@ -90,8 +90,3 @@ def test_enter_starts_a_knockout_while_a_released_client_duels_and_is_told_to_up
         for wrong, said in [(code, "is over"), ("KKKKKKKK", "no tournament")]:
             late = run_client("bot", server.url, "--tournament", wrong)
             assert (late.returncode, said in late.stderr) == (1, True)
-
-
-def test_a_released_server_is_said_to_be_too_old(release):
-    with ServerProcess(env=release) as server, organise(server, "--format", "heats", "--players", 2) as organiser:
-        assert (organiser.wait(), "older than your client" in organiser.stderr) == (1, True)

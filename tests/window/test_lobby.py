@@ -6,8 +6,8 @@ from deadheat_client.presentation.models.challenge import ChallengeModel
 from deadheat_client.presentation.models.match.solo import SoloModel
 from deadheat_client.presentation.models.offer import OfferModel
 from deadheat_client.presentation.models.room import RoomModel
-from deadheat_protocol import messages
-from deadheat_protocol.social import SendChallenge
+from deadheat_protocol.features.social import SendChallenge
+from deadheat_protocol.wire import messages
 from tests.rigs.town import Town
 from tests.rigs.visitor import Visitor
 

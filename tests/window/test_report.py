@@ -10,7 +10,7 @@ from deadheat_client.address import parse_address
 from deadheat_client.presentation.models.lobby import LobbyModel
 from deadheat_client.presentation.models.report_player import report_action
 from deadheat_client.presentation.models.visit import Visit
-from deadheat_protocol.results import Player
+from deadheat_protocol.match.results import Player
 from tests.rigs.processes import SERVER, ServerProcess, run
 from tests.rigs.records import NOON_S, record
 from tests.rigs.site import ADA, CROWD

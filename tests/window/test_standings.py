@@ -3,8 +3,8 @@
 import pytest
 
 from deadheat_client.profile import Profile
+from deadheat_protocol.match.results import Player
 from deadheat_protocol.names import tag
-from deadheat_protocol.results import Player
 from tests.rigs.processes import ServerProcess
 from tests.rigs.records import player, record
 from tests.rigs.stores import opened, store_settings

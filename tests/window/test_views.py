@@ -19,8 +19,9 @@ from deadheat_protocol import CATALOG, SETTLE_MS, Move, Setup
 from deadheat_protocol.games.breakpoint import Click, dot_at
 from deadheat_protocol.games.groove import Strike
 from deadheat_protocol.games.pendulum import Tap
-from deadheat_protocol.results import Player
-from deadheat_protocol.timeline import NEVER, Timeline
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.match.timeline import Timeline
+from deadheat_protocol.timing import NEVER
 from tests.rigs.bouts import mixed_bots, play
 
 RECT = Rect(0, 0, 1040, 640)

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from deadheat_client.bots import Bot
 from deadheat_client.session import MatchSession, Session
 from deadheat_client.session.tournament import REFUSALS, TournamentSession
-from deadheat_protocol import messages
-from deadheat_protocol.api import RoomView
+from deadheat_protocol.bots import Bot
 from deadheat_protocol.bots.schedule import BotSchedule
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.features.social import AnswerChallenge
+from deadheat_protocol.match.results import Result
 from deadheat_protocol.names import printable
-from deadheat_protocol.results import Result
-from deadheat_protocol.social import AnswerChallenge
+from deadheat_protocol.wire import messages
+from deadheat_protocol.wire.api import RoomView
 
 NEW_ROOM = "new"
 IDLE_MS = 100.0

@@ -1,9 +1,9 @@
 """An autopilot that plays today's challenge, and no opponent."""
 
 from deadheat_client.bots.autopilot import Autopilot
-from deadheat_protocol import messages
-from deadheat_protocol.daily import StartTry
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.features.daily import StartTry
+from deadheat_protocol.wire import messages
 
 _REFUSALS = frozenset(["no_tries_left", "full", "store_away", "busy"])
 
@@ -20,8 +20,6 @@ class DailyPilot(Autopilot):
         return super().step(now_ms)
 
     def _seek(self, status: messages.Status) -> None:
-        if not self.session.server_revision:
-            raise DeadHeatError(f"{self.session.address} has no daily challenge; ask its owner to update it")
         if self._game and not status.seat and not self._sought:
             self.session.request(StartTry(self._game))
             self._sought = True

@@ -10,7 +10,7 @@ from deadheat_client.browser.page_api import Network
 from deadheat_client.presentation.platform import Task
 from deadheat_client.routes import TIMEOUT_S, Route, UnreachableError
 from deadheat_client.session import Dial, Session, Transmit
-from deadheat_protocol import codec
+from deadheat_protocol.formats import codec
 
 T = TypeVar("T")
 

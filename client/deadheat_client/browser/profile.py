@@ -10,8 +10,8 @@ from deadheat_client.browser.key import SECRET_BYTES, KeyFileError, PageKey
 from deadheat_client.browser.page_api import Device
 from deadheat_client.presentation.preferences import Preferences
 from deadheat_client.presentation.profile import PlayerProfile, Saved, read_saved
-from deadheat_protocol.login import player_id
-from deadheat_protocol.migrations import NewerFormatError
+from deadheat_protocol.formats.migrations import NewerFormatError
+from deadheat_protocol.wire.login import player_id
 
 _KEPT_REPLAYS = 20
 _MOST_REPLAY_BYTES = 1_000_000

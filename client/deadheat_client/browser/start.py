@@ -12,8 +12,8 @@ from deadheat_client.presentation.models.tournaments.listing import TournamentsP
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.models.watching.replays import OpenReplayModel
 from deadheat_client.presentation.models.watching.spectate import SpectateModel
-from deadheat_protocol.messages import JoinRoom, Queue
 from deadheat_protocol.names import clean_code
+from deadheat_protocol.wire.messages import JoinRoom, Queue
 
 
 class PageMenuModel(MenuModel):

@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar, get_args
 
 from deadheat_client.address import parse_address
-from deadheat_client.bots import SKILLS
 from deadheat_client.cli.terminal import say
 from deadheat_client.links import destination
 from deadheat_protocol import CATALOG
-from deadheat_protocol.daily import TIMED_MS
+from deadheat_protocol.bots import SKILLS
+from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.names import TextError, clean_code, clean_name
-from deadheat_protocol.tournaments import (
+from deadheat_protocol.features.tournaments import (
     DEFAULT_FIRST_TO,
     DEFAULT_PAUSE_S,
     DEFAULT_ROUNDS,
@@ -28,10 +27,12 @@ from deadheat_protocol.tournaments import (
     clean_title,
     clean_tournament_code,
 )
+from deadheat_protocol.names import TextError, clean_code, clean_name
 
 T = TypeVar("T")
 
 _MAX_LAG_MS = 5000
+_TIMED_GAMES = [game for game in CATALOG if traits_of(game).timed_ms]
 
 
 class UsageError(DeadHeatError):
@@ -97,8 +98,8 @@ def _check_together(options: argparse.Namespace) -> None:
         raise UsageError(f"{' and '.join(places)} are different places to play; give only one of them")
     if options.command == "bot" and not given & {"game", "tournament"}:
         raise UsageError("a bot needs a --game or a --tournament (see deadheat bot --help)")
-    if "timed" in given and options.game not in TIMED_MS:
-        raise UsageError(f"--timed is only for {', '.join(TIMED_MS)}; leave it out")
+    if "timed" in given and options.game not in _TIMED_GAMES:
+        raise UsageError(f"--timed is only for {', '.join(_TIMED_GAMES)}; leave it out")
     if options.command == "tournament":
         unused = "first_to" if options.format == "heats" else "rounds"
         if unused in given:
@@ -148,7 +149,7 @@ def _parser() -> _Parser:
 
     add = command("solo", "play alone, with no server")
     add("game", **game)
-    add("--timed", action="store_true", help=f"play against the clock: for {', '.join(TIMED_MS)}")
+    add("--timed", action="store_true", help=f"play against the clock: for {', '.join(_TIMED_GAMES)}")
 
     command("host", "start a server for the LAN, and join it")
 

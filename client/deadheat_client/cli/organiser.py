@@ -10,9 +10,9 @@ from deadheat_client.net.headless import connected, fly
 from deadheat_client.session import Session
 from deadheat_client.session.tournament import REFUSALS, TournamentSession
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.features.tournaments import MAX_ENTRANTS, Plan, Tournament
 from deadheat_protocol.names import shown_names
-from deadheat_protocol.tournament_words import fixture_lines, fixture_name
-from deadheat_protocol.tournaments import MAX_ENTRANTS, Plan, Tournament
+from deadheat_protocol.text.tournament_words import fixture_lines, fixture_name
 
 _IDLE_MS = 100.0
 _HELP = "type pause, resume, cancel, bots N [SKILL], remove NAME or again MATCH; Enter alone starts it"

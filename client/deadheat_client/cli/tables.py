@@ -4,11 +4,12 @@ import unicodedata
 from collections.abc import Sequence
 
 from deadheat_protocol import CATALOG
-from deadheat_protocol.api import Ranked, Rankings
+from deadheat_protocol.features.tournaments import Standing, Tournament
+from deadheat_protocol.match.results import Placing, Player, Result
 from deadheat_protocol.names import printable, shown_names
-from deadheat_protocol.results import Placing, Player, Result
-from deadheat_protocol.tournament_words import FINAL_NOTE
-from deadheat_protocol.tournaments import Standing, Tournament
+from deadheat_protocol.text.tournament_words import FINAL_NOTE
+from deadheat_protocol.text.wording import rating_status
+from deadheat_protocol.wire.api import Ranked, Rankings
 
 
 def result_lines(result: Result) -> list[str]:
@@ -21,7 +22,7 @@ def result_lines(result: Result) -> list[str]:
         (player.place or "-", names[seat], player.score, player.moves, player.voided, player.rtt_ms, _rating(player))
         for seat, player in sorted(enumerate(result.players), key=lambda entry: entry[1].place or 0)
     ]
-    heading = f"{_title(result.game)}, match {result.match}: {result.end}, {'rated' if result.rated else 'unrated'}"
+    heading = f"{_title(result.game)}, match {result.match}: {result.end}, {rating_status(result)}"
     return [heading, *table(("Place", "Player", "Score", "Moves", "Void", "Ping ms", "Rating"), rows, left={1})]
 
 

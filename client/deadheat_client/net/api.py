@@ -7,8 +7,8 @@ from deadheat_client.address import Address, readings
 from deadheat_client.net.fetching import fetch
 from deadheat_client.profile import Profile
 from deadheat_client.routes import ApiError, NotFoundError, Route, UnreachableError, VersionError
-from deadheat_protocol.api import Live, Matches, PlayerPage, Rankings, Rooms, RoomView, ServerInfo
-from deadheat_protocol.results import Result
+from deadheat_protocol.match.results import Result
+from deadheat_protocol.wire.api import Live, Matches, PlayerPage, Rankings, Rooms, RoomView, ServerInfo
 
 T = TypeVar("T")
 

@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from deadheat_client.address import Address
 from deadheat_client.net.api import Api, ApiError
-from deadheat_protocol.login import SERVICE_TYPE
 from deadheat_protocol.names import printable
+from deadheat_protocol.wire.login import SERVICE_TYPE
 
 NOTHING_FOUND = (
     "Check that the host is running, that both computers are on the same network (guest Wi-Fi and VPNs keep them "

@@ -18,8 +18,8 @@ from deadheat_client.net.dialling import HEAD_START_S, proxy_for, tls_context
 from deadheat_client.net.link import Lane, Link
 from deadheat_client.routes import ApiError
 from deadheat_client.session import Dial, Session, Transmit
-from deadheat_protocol import codec
-from deadheat_protocol.messages import MAX_SERVER_BYTES
+from deadheat_protocol.formats import codec
+from deadheat_protocol.wire.messages import MAX_SERVER_BYTES
 
 POLL_S = 0.1
 MOST_QUEUED = 1000

@@ -8,7 +8,6 @@ from itertools import count
 from typing import Protocol
 
 from deadheat_client.address import Address
-from deadheat_client.bots import make_bot
 from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.bots.daily import DailyPilot
 from deadheat_client.clock import local_ms
@@ -16,8 +15,9 @@ from deadheat_client.identity import Identity
 from deadheat_client.net.driver import Driver
 from deadheat_client.net.link import Link
 from deadheat_client.session import Session
+from deadheat_protocol.bots import make_bot
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.results import Result
+from deadheat_protocol.match.results import Result
 
 
 @asynccontextmanager

@@ -13,7 +13,7 @@ from deadheat_client.progress.history import History
 from deadheat_client.routes import Route
 from deadheat_client.session import Session
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.replay import Replay
+from deadheat_protocol.match.replay import Replay
 
 T = TypeVar("T")
 

@@ -13,9 +13,9 @@ from msgspec.structs import asdict, replace
 from deadheat_client.address import Address
 from deadheat_client.presentation.preferences import Preferences
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.messages import Seat
-from deadheat_protocol.migrations import MigrationsInMemory
+from deadheat_protocol.formats.migrations import MigrationsInMemory
 from deadheat_protocol.names import TextError, clean_name
+from deadheat_protocol.wire.messages import Seat
 
 MIGRATIONS: MigrationsInMemory[dict[str, Any]] = MigrationsInMemory()
 """Of the saved JSON object. A new field with a default needs no step. It is rewritten at the next change."""

@@ -5,16 +5,16 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from deadheat_client.progress.timing import TimingKind
 from deadheat_protocol import CATALOG
-from deadheat_protocol.api import Ranked
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.match.story import Form, off_the_mark
 from deadheat_protocol.names import printable, shown_tags, tag
-from deadheat_protocol.results import Player
-from deadheat_protocol.story import Form, off_the_mark
-from deadheat_protocol.wording import ordinal as ordinal  # noqa: PLC0414
+from deadheat_protocol.text.wording import TIMING_LABELS as TIMING_LABELS  # noqa: PLC0414
+from deadheat_protocol.text.wording import ordinal as ordinal  # noqa: PLC0414
+from deadheat_protocol.traits import TimingKind
+from deadheat_protocol.wire.api import Ranked
 
 NOTHING = "–"
-TIMING_LABELS: dict[TimingKind, str] = {"error": "Average tap", "reaction": "Reaction", "interval": "Hit to hit"}
 
 
 class Person(Protocol):

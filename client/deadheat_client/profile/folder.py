@@ -16,9 +16,9 @@ from deadheat_client.presentation.profile import KEPT_REPLAYS, PlayerProfile, Sa
 from deadheat_client.profile.files import ProfileError, reason, write_whole
 from deadheat_client.profile.keys import adopt_key, load_key
 from deadheat_client.profile.saved import SavedFile
+from deadheat_protocol.match.replay import MAX_BYTES, SUFFIX, Replay, ReplayError, read_replay
+from deadheat_protocol.match.results import MatchId
 from deadheat_protocol.names import clean_name
-from deadheat_protocol.replay import MAX_BYTES, SUFFIX, Replay, ReplayError, read_replay
-from deadheat_protocol.results import MatchId
 
 
 class Profile(PlayerProfile):

@@ -9,7 +9,7 @@ import msgspec
 
 from deadheat_client.presentation.profile import MIGRATIONS, Saved, read_saved
 from deadheat_client.profile.files import locked, read_at_most, reason, set_aside, write_whole
-from deadheat_protocol.migrations import NewerFormatError
+from deadheat_protocol.formats.migrations import NewerFormatError
 from deadheat_protocol.names import printable
 
 _MAX_BYTES = 2 * 2**20

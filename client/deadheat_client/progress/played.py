@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from deadheat_protocol.results import GameId, MatchId, Player, Result
-from deadheat_protocol.story import Form
+from deadheat_protocol.match.results import GameId, MatchId, Player, Result
+from deadheat_protocol.match.story import Form
 
 Mode = Literal["solo", "timed", "daily", "versus"]
 Outcome = Literal["won", "drawn", "lost"]

@@ -1,12 +1,10 @@
 """What a match's timing teaches: a histogram, and one plain sentence."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec import Struct
 
-TimingKind = Literal["error", "reaction", "interval"]
-"""What a game's timings measure: how early or late a tap was, the time from a light to its hit, or from hit to hit."""
+from deadheat_protocol.traits import TimingKind
 
 MOST_BINS = 16
 FEWEST_USUAL = 10

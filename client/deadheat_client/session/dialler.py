@@ -5,7 +5,7 @@ from itertools import count
 from msgspec import Struct
 
 from deadheat_client.address import Address
-from deadheat_protocol.messages import FromClient
+from deadheat_protocol.wire.messages import FromClient
 
 DIAL_MS = 8000
 """How long one attempt may take."""

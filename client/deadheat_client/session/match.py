@@ -6,16 +6,16 @@ from deadheat_client.address import Address, parse_address
 from deadheat_client.session.dialler import CommandQueue, Dialler
 from deadheat_client.session.match_clock import MatchClock
 from deadheat_client.session.prediction import Prediction
-from deadheat_protocol import messages
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.errors import MalformedError
-from deadheat_protocol.login import PROTOCOL_VERSION
-from deadheat_protocol.messages import Begin, Ended, FromServer, Play, Pong, Presence, Snapshot
+from deadheat_protocol.match.pointers import NO_POINTER, SAMPLE_MS, extend_track, pack_sample
+from deadheat_protocol.match.timeline import Timeline
 from deadheat_protocol.names import printable
-from deadheat_protocol.pointers import NO_POINTER, SAMPLE_MS, extend_track, pack_sample
 from deadheat_protocol.rules import Move
-from deadheat_protocol.timeline import Timeline
 from deadheat_protocol.timing import AWAY_MS, REWIND_MS, SILENCE_MS
+from deadheat_protocol.wire import messages
+from deadheat_protocol.wire.login import PROTOCOL_VERSION
+from deadheat_protocol.wire.messages import Begin, Ended, FromServer, Play, Pong, Presence, Snapshot
 
 RETRY_MS = 700
 JOIN_MS = 12_000
@@ -44,6 +44,8 @@ class MatchSession:
         self.begin: Begin | None = None
         self.presence: Presence | None = None
         self.ended: Ended | None = None
+        self.discounted = False
+        """Set if the lobby says that the match does not count, although its result has been shown."""
         self.rtt_ms: list[int | None] = []
         self.tracks: list[bytearray] = []
         self.last_void: tuple[int, str] | None = None

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from typing import Any, TypeVar
 
-from deadheat_protocol.messages import FromServer
+from deadheat_protocol.wire.messages import FromServer
 
 MOST_UNREAD = 20
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from deadheat_protocol import codec
 from deadheat_protocol.errors import MalformedError
-from deadheat_protocol.messages import Begin, Moved, Snapshot
+from deadheat_protocol.formats import codec
+from deadheat_protocol.match.timeline import Sealed, Timeline
 from deadheat_protocol.rules import AnyRules, Move
-from deadheat_protocol.timeline import Sealed, Timeline
+from deadheat_protocol.wire.messages import Begin, Moved, Snapshot
 
 MOST_MOVES = 10_000
 _TRIAL_MS = 90_000

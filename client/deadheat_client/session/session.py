@@ -9,21 +9,23 @@ from deadheat_client.address import Address
 from deadheat_client.session.dialler import Command, CommandQueue, Dialler
 from deadheat_client.session.match import MatchSession, node_address
 from deadheat_client.session.news import News
-from deadheat_protocol import messages
 from deadheat_protocol.catalog import CATALOG, Catalog
 from deadheat_protocol.errors import UnknownMessageError
-from deadheat_protocol.login import PROTOCOL_VERSION
-from deadheat_protocol.messages import FROM_SERVER, Crowd, Error, FromClient, FromServer, Status, decode
+from deadheat_protocol.features.tournament_changes import TournamentChange, TournamentCopy
+from deadheat_protocol.features.tournaments import TournamentNews
+from deadheat_protocol.match.results import Player
 from deadheat_protocol.names import printable
-from deadheat_protocol.results import Player
 from deadheat_protocol.timing import LOBBY_PING_MS
+from deadheat_protocol.wire import messages
+from deadheat_protocol.wire.login import PROTOCOL_VERSION
+from deadheat_protocol.wire.messages import FROM_SERVER, Crowd, Error, FromClient, FromServer, Status, decode
 
 RETRY_MS = 1000
 CONNECT_MS = 10_000
 GIVE_UP_MS = 60_000
 MOST_WAITING = 20
 _PASSING_ERRORS = frozenset(["timeout", "shutdown"])
-
+_CROWDING_ERRORS = frozenset(["rate", "full"])
 Phase = Literal["connecting", "online", "reconnecting", "closed"]
 
 
@@ -43,8 +45,6 @@ class Session:
         self.failure: str | None = None
         self.you: Player | None = None
         self.server_name = ""
-        self.server_revision = 0
-        """At 0 the server is too old for tournaments, challenges and whatever else comes as `news`."""
         self.games: tuple[str, ...] = ()
         self.status, self.status_ms = Status(), now_ms
         self.crowd = Crowd(0, {})
@@ -62,6 +62,7 @@ class Session:
         """The last match joined, which is not joined again once it has been dismissed."""
         self._awaits_status = True
         self._departing: list[MatchSession] = []
+        self._tournament = TournamentCopy()
 
     def request(self, message: FromClient) -> None:
         """Ask something of the lobby, as soon as it can be asked."""
@@ -134,7 +135,10 @@ class Session:
         elif self._offline_ms is None:
             self._offline_ms = now_ms
         elif now_ms - self._offline_ms > (CONNECT_MS if self.phase == "connecting" else GIVE_UP_MS):
-            self.close(f"{self.address} does not answer; check the address and your connection.")
+            waiting = [notice.text for notice in self.notices if notice.code == "waiting_for_store"]
+            self.close(
+                waiting[-1] if waiting else f"{self.address} does not answer; check the address and your connection."
+            )
 
     def opened(self, line: int, now_ms: float) -> None:
         if self._lobby.owns(line):
@@ -195,14 +199,18 @@ class Session:
 
     def _from_lobby(self, message: FromServer, now_ms: float) -> None:
         match message:
-            case messages.Challenge(nonce) if self._identity:
+            case messages.Nonce(nonce) if self._identity:
                 login = self._identity.login(nonce, self.address.host, self._catalog)
                 self._lobby.send(replace(login, name=self._name or login.name, revision=messages.REVISION))
-            case messages.Welcome(you, server, games, revision):
-                self.you, self.server_name, self.server_revision = you, printable(server), revision
+            case messages.Welcome(revision=revision) if revision < messages.REVISION:
+                self.close(f"{self.address} runs an older Dead Heat; ask its owner to update it, or use its web page.")
+            case messages.Welcome(you, server, games):
+                self.you, self.server_name = you, printable(server)
                 self.games = tuple(game for game in games if game in self._catalog)
             case Status() if self.you:
                 self._follow(message, now_ms)
+            case TournamentChange():
+                self.news.add(TournamentNews(self._tournament.apply(message)), now_ms)
             case Crowd():
                 self.crowd = message
             case messages.Ping(ping):
@@ -213,14 +221,23 @@ class Session:
                 self.news.add(message, now_ms)
 
     def _heed(self, error: Error) -> None:
-        if error.closing and error.code not in _PASSING_ERRORS:
+        passing = error.code in _PASSING_ERRORS or (error.code in _CROWDING_ERRORS and self.phase == "reconnecting")
+        if error.closing and not passing:
             self.close(error.text)
         elif error.code == "match_lost":
-            # The lobby may only have lost sight of a node that is playing on.
-            if self.match and self.match.phase != "live":
-                self.match.fail(error.text)
+            self._hear_match_lost(error)
         elif error.code != "timeout":
             self.notices.append(error)
+
+    def _hear_match_lost(self, error: Error) -> None:
+        match = self.match
+        if match is None or match.ended:
+            self.notices.append(Error("not_recorded", "Your last match was not recorded in time, and does not count."))
+            if match:
+                match.discounted = True
+        elif match.phase != "live":
+            # A live match plays on: the lobby may only have lost sight of its node.
+            match.fail(error.text)
 
     def _follow(self, status: Status, now_ms: float) -> None:
         games = [part.game for part in (status.offer, status.room, status.series) if part]

@@ -1,8 +1,7 @@
 """A session's part in one tournament: following it, entering it or organising it, across reconnections."""
 
 from deadheat_client.session.session import Session
-from deadheat_protocol.messages import FromClient
-from deadheat_protocol.tournaments import (
+from deadheat_protocol.features.tournaments import (
     CreateTournament,
     EnterTournament,
     FollowTournament,
@@ -14,9 +13,10 @@ from deadheat_protocol.tournaments import (
     Tournament,
     TournamentNews,
 )
+from deadheat_protocol.wire.messages import FromClient
 
 REFUSALS = frozenset(
-    ["no_such_tournament", "too_many_tournaments", "bad_title", "unknown_game", "unknown_message"],
+    ["no_such_tournament", "too_many_tournaments", "bad_title", "unknown_game"],
 )
 """The notices that mean that there will be no news of a tournament."""
 

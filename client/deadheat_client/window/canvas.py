@@ -23,10 +23,6 @@ class Canvas:
         self._surface = surface
         self.size = surface.get_size()
 
-    def surface(self) -> pygame.Surface:
-        """The picture so far, to paint on in any other way."""
-        return self._surface
-
     def clip(self) -> Pixels:
         return pixels(self._surface.get_clip())
 

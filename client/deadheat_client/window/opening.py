@@ -22,7 +22,7 @@ from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.display import Display
 from deadheat_client.window.launch import Launch
-from deadheat_protocol.messages import JoinRoom, Queue
+from deadheat_protocol.wire.messages import JoinRoom, Queue
 
 
 def open_window(launch: Launch, profile: Profile) -> None:

@@ -24,7 +24,7 @@ from deadheat_client.progress.history import History
 from deadheat_client.routes import Route
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.keys import key_label
-from deadheat_protocol.replay import Replay
+from deadheat_protocol.match.replay import Replay
 
 T = TypeVar("T")
 

@@ -31,7 +31,7 @@ class Repaint(Canvas):
     def __init__(self, surface: pygame.Surface, shown: "Repaint | None" = None) -> None:
         """`shown` is the finished frame that the surface holds, if that is known. It serves only once."""
         super().__init__(surface)
-        if shown and (shown.size != self.size or shown._painted_over):
+        if shown and shown.size != self.size:
             shown = None
         self._tiles: Tiles = shown._tiles if shown else Tiles(self.size)
         self._before: dict[Hashable, _Part] = shown._now if shown else {}
@@ -43,14 +43,6 @@ class Repaint(Canvas):
         """The tiles of parts that came more than once, which the next frame cannot tell apart."""
         self._last_kept = -1
         self._clip: Pixels = 0, 0, *self.size
-        self._painted_over: bool = False
-
-    def surface(self) -> pygame.Surface:
-        """Nobody knows what is then painted on it, so this frame and the next are painted whole."""
-        self._changed, self._painted_over = self._tiles.all, True
-        self.finish()
-        self._parts.clear()
-        return self._surface
 
     def clip(self) -> Pixels:
         return self._clip

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from deadheat_protocol.bots.bot import Bot
-from deadheat_protocol.timeline import NEVER, Timeline
-from deadheat_protocol.timing import REWIND_MS
+from deadheat_protocol.match.timeline import Timeline
+from deadheat_protocol.timing import NEVER, REWIND_MS
 
 
 class BotSchedule:

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from deadheat_protocol.maths import ONE, cosine, scale, sine, with_length
 from deadheat_protocol.randomness import between
 from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict, events_until
-from deadheat_protocol.timeline import NEVER
-from deadheat_protocol.timing import SETTLE_MS
+from deadheat_protocol.signs import REACTING, Signs, Steady, Tireless
+from deadheat_protocol.timing import NEVER, SETTLE_MS
+from deadheat_protocol.traits import Traits
 
 WIDTH, HEIGHT, RADIUS = 800, 450, 14
 FINE = 1000
@@ -128,6 +129,15 @@ class Breakpoint:
     id = "breakpoint"
     title = "Breakpoint"
     version = 1
+    traits = Traits(
+        about="Follow a bouncing dot, and be the first to hit it when it lights.",
+        solo_timing="interval",
+        timed_ms=60_000,
+        versus_signs=REACTING,
+        # Solo has no light to react to, so quickness proves nothing. After 200 hits the dot crosses its own width in
+        # about one frame.
+        solo_signs=Signs((Steady(limit_ms=3, share=0.9, fewest=100), Tireless(200, share=0.6))),
+    )
     state_type = State
     action_type = Click
 

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from deadheat_protocol.randomness import between
 from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict, events_until
-from deadheat_protocol.timeline import NEVER
-from deadheat_protocol.timing import SETTLE_MS
+from deadheat_protocol.signs import REACTING, RHYTHM, Signs
+from deadheat_protocol.timing import NEVER, SETTLE_MS
+from deadheat_protocol.traits import Traits
 
 
 class Level(Struct, frozen=True):
@@ -145,6 +146,13 @@ class Groove:
     id = "groove"
     title = "Groove Grid"
     version = 1
+    traits = Traits(
+        about="Sixteen tiles light on the beat. Hit each in time, and keep the combo alive.",
+        first_earns=False,
+        versus_signs=REACTING,
+        # A daily challenge can be learnt by heart, so in solo play quickness only asks for a review.
+        solo_signs=Signs((RHYTHM,), REACTING.conclusive),
+    )
     state_type = State
     action_type = Strike
 

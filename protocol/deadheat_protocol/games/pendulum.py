@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from deadheat_protocol.maths import ONE, PI, cosine, scale, sine
 from deadheat_protocol.randomness import between
 from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict, events_until
-from deadheat_protocol.timeline import NEVER
-from deadheat_protocol.timing import SETTLE_MS
+from deadheat_protocol.signs import AIMING
+from deadheat_protocol.timing import NEVER, SETTLE_MS
+from deadheat_protocol.traits import Traits
 
 DEGREE = 100
 """Angles are in hundredths of a degree from straight down, positive to the right."""
@@ -175,6 +176,13 @@ class Pendulum:
     id = "pendulum"
     title = "Pendulum Hit"
     version = 1
+    traits = Traits(
+        about="One tap a stage, as the bob crosses the line. The smallest error wins.",
+        versus_timing="error",
+        solo_timing="error",
+        versus_signs=AIMING,
+        solo_signs=AIMING,
+    )
     state_type = State
     action_type = Tap
 

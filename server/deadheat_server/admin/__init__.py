@@ -1,5 +1,1 @@
-"""`deadheat-server admin`: it works on the store alone, beside a running server or without one."""
-
-from deadheat_server.admin.command import main
-
-__all__ = ["main"]
+"""`deadheat-server admin`, which works on the store alone, beside a running server or without one."""

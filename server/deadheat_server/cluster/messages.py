@@ -7,8 +7,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from deadheat_protocol.results import Player, Result
+from deadheat_protocol.match.results import Player, Result
 from deadheat_protocol.rules import Setup
+
+CLUSTER_VERSION = 3
+"""Raised when these messages or the lease change. Processes of different versions refuse to share a Redis."""
 
 ORDER_MS = 2000
 """An order that no report shows within this time is cancelled."""
@@ -91,8 +94,6 @@ class NodeState(Struct, frozen=True):
     reach: Reach = "untried"
     resting: bool = False
     """Nobody came to a recent match, so any other node is to be preferred."""
-    released: bool = False
-    """It runs Dead Heat 1.0. Its matches are followed, and it is given no more."""
 
 
 class NodeReport(Struct, frozen=True):

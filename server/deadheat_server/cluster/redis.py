@@ -14,24 +14,27 @@ import msgspec
 from redis.exceptions import RedisError
 
 from deadheat_protocol.names import printable
+from deadheat_server.clock import now_ms
 from deadheat_server.cluster.lease import Lease
 from deadheat_server.cluster.mailboxes import MOST_WAITING, LocalMailboxes, take_all
-from deadheat_server.cluster.messages import Instruction, NodeReport
+from deadheat_server.cluster.messages import CLUSTER_VERSION, Instruction, NodeReport
 from deadheat_server.cluster.redis_lease import LEASE_KEY
-from deadheat_server.cluster.released import RELEASED_NODES, released_reports
-from deadheat_server.runtime.clock import now_ms
-from deadheat_server.runtime.tasks import Tasks
 from deadheat_server.store.redis.client import connect, location_of
+from deadheat_server.tasks import Tasks
 
 log = logging.getLogger(__name__)
 
-CONTRACT_VERSION = 2
 BEAT_S = 0.5
 PATIENCE_S = 2
 
 _ECHO = b""
 _REPORTS = msgspec.msgpack.Decoder(NodeReport)
 _INSTRUCTIONS = msgspec.msgpack.Decoder(Instruction)
+
+
+def channel_prefix(url: str) -> str:
+    """What a store's channels begin with. It names the database, since all those of one Redis share its channels."""
+    return f"deadheat:{location_of(url).rpartition('/')[2]}:"
 
 
 class RedisMailboxes(LocalMailboxes):
@@ -45,8 +48,7 @@ class RedisMailboxes(LocalMailboxes):
         self._url = url
         self._node = owner if isinstance(owner, str) else None
         self._lease = owner if isinstance(owner, Lease) else None
-        # Channels are shared by all the databases of one Redis.
-        self._prefix = f"deadheat:{location_of(url).rpartition('/')[2]}:{CONTRACT_VERSION}"
+        self._prefix = f"{channel_prefix(url)}{CLUSTER_VERSION}"
         self._own_channel = self._channel(self._node)
         self._outgoing: deque[tuple[str, bytes]] = deque(maxlen=MOST_WAITING)
         self._to_send = asyncio.Event()
@@ -148,9 +150,7 @@ class RedisMailboxes(LocalMailboxes):
             # A write that changes nothing: a full Redis allows it, and a primary that has become a replica does not.
             pipeline.delete(self._own_channel)
             pipeline.publish(self._own_channel, _ECHO)
-            *_, found = await pipeline.exists(LEASE_KEY if self._node else RELEASED_NODES).execute()
-            if found and self._node:
+            *_, found = await pipeline.exists(LEASE_KEY).execute()
+            if found:
                 self.lobby_seen_ms = now_ms()
-            elif found and self._lease and self._lease.leading:
-                self.reports += await released_reports(redis, now_ms())
             await asyncio.sleep(BEAT_S)

@@ -4,8 +4,9 @@ import asyncio
 from contextlib import suppress
 from typing import Self, cast
 
+from deadheat_server.clock import now_ms
 from deadheat_server.cluster.lease import GRACE_MS, LEASE_MS, RENEW_MS, Holder, Lease
-from deadheat_server.runtime.clock import now_ms
+from deadheat_server.cluster.messages import CLUSTER_VERSION
 from deadheat_server.store import StoreError
 from deadheat_server.store.redis.client import RedisClient
 
@@ -37,7 +38,9 @@ class RedisLease(Lease):
 
     def __init__(self, url: str, server_id: str) -> None:
         super().__init__()
-        self._redis, self._id = RedisClient(url, _PATIENCE_S), server_id
+        self.value = f"{CLUSTER_VERSION}:{server_id}"
+        """What `LEASE_KEY` holds while this lobby has the lease."""
+        self._redis = RedisClient(url, _PATIENCE_S)
 
     async def __aenter__(self) -> Self:
         """A lobby that replaces a killed one waits out its lease, so that it has the players once it listens."""
@@ -49,7 +52,7 @@ class RedisLease(Lease):
 
     async def __aexit__(self, *_: object) -> None:
         with suppress(StoreError):
-            await self._redis.call("EVAL", _RELEASE, 1, LEASE_KEY, self._id)
+            await self._redis.call("EVAL", _RELEASE, 1, LEASE_KEY, self.value)
         await self._redis.close()
 
     async def _is_being_renewed(self) -> bool:
@@ -69,6 +72,6 @@ class RedisLease(Lease):
         # The health check says why, when Redis does not answer.
         with suppress(StoreError):
             keys = LEASE_KEY, _LAST_HOLDER_KEY
-            reply = await self._redis.call("EVAL", _ASK, len(keys), *keys, self._id, self.wish(asked_ms), LEASE_MS)
+            reply = await self._redis.call("EVAL", _ASK, len(keys), *keys, self.value, self.wish(asked_ms), LEASE_MS)
             holder = cast("Holder", reply.decode())
         self.hear(holder, asked_ms)

@@ -18,12 +18,14 @@ from msgspec import inspect
 from platformdirs import user_data_path
 
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.login import DEFAULT_PORT
 from deadheat_protocol.names import printable
+from deadheat_protocol.wire.login import DEFAULT_PORT
+from deadheat_server.config.passwords import without_passwords
 from deadheat_server.config.settings import Settings
-from deadheat_server.telemetry.logs import without_passwords
 
 _PREFIX = "DEADHEAT_"
+_FLAG_ONLY = "new_store"
+"""Left in a file or the environment, this would let the server take any store at every start."""
 _MAX_FILE_BYTES = 2**20
 # The time and memory that a dotted key takes to parse grow with its dots, times its dots or the lines after it.
 _MAX_DOTS, _MAX_LINES = 3000, 2000
@@ -87,6 +89,8 @@ def _from_environment(environ: Mapping[str, str]) -> dict[str, Any]:
             continue
         if key in _ANNOTATIONS:
             values[key] = _checked(key, text, variable)
+        elif key == _FLAG_ONLY:
+            log.warning("%s is ignored; give --new-store as a flag, once", variable)
         elif near := difflib.get_close_matches(key, _ANNOTATIONS, 1, 0.8):
             log.warning("%s is not a setting; did you mean %s?", variable, _PREFIX + near[0].upper())
     return values
@@ -97,6 +101,8 @@ def _from_file(path: Path) -> dict[str, Any]:
     for key, value in _read_toml(path).items():
         if isinstance(value, dict):
             raise ConfigError(f"{path}: the file has no sections; remove [{_shown(key)}] and keep the lines under it")
+        if key == _FLAG_ONLY:
+            raise ConfigError(f"{path}: {key} cannot be kept in a file; give --new-store as a flag, once")
         if key not in _ANNOTATIONS:
             raise ConfigError(f"{path}: there is no setting '{_shown(key)}'; {nearest(key, _ANNOTATIONS)}")
         values[key] = _checked(key, value, f"{path}: {key}")

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from deadheat_protocol.login import DEFAULT_PORT
+from deadheat_protocol.wire.login import DEFAULT_PORT
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -20,6 +20,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     data_dir: Annotated[
         str | None, Meta(description="the folder for the outbox and the default store (default: the user's own)")
     ] = None
+    volatile_store: Annotated[
+        bool, Meta(description="accept a Redis that can lose acknowledged writes, or will not say whether it can")
+    ] = False
     public_url: Annotated[str | None, Meta(description="the URL at which players reach this process")] = None
     trusted_proxy: Annotated[
         tuple[str, ...], Meta(description="a network whose X-Forwarded-For is believed; may be repeated")
@@ -35,11 +38,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     max_connections: Annotated[int, Meta(ge=1, description="connections to this process")] = 10_000
     max_matches: Annotated[int, Meta(ge=1, description="matches in this process")] = 1000
     max_address_connections: Annotated[
-        int, Meta(ge=1, description="connections from one address; loopback is exempt")
-    ] = 128
+        int, Meta(ge=1, description="lobby connections from one address; loopback is exempt")
+    ] = 600
     max_new_identities: Annotated[
         int, Meta(ge=1, description="new players an hour from one address, with a public URL")
-    ] = 60
+    ] = 600
     max_new_tournaments: Annotated[
         int, Meta(ge=1, description="new tournaments an hour from one address, with a public URL")
     ] = 10
@@ -53,7 +56,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         Annotated[str, Meta(min_length=16, max_length=200)] | None,
         Meta(description="turn on the moderator's page at /moderate, with this secret"),
     ] = None
-    keep_replays: Annotated[int, Meta(ge=1, le=10**9, description="how many of the newest replays the store keeps")] = (
-        20_000
-    )
+    keep_replays: Annotated[
+        int, Meta(ge=1, le=10**9, description="how many replays of matches, and how many of daily tries, to keep")
+    ] = 20_000
     log_format: Annotated[Literal["text", "json"], Meta(description="how logs are written")] = "text"

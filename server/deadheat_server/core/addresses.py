@@ -11,7 +11,7 @@ def parse_ip(address: str) -> IPv4Address | IPv6Address:
     return (parsed.ipv4_mapped or parsed) if isinstance(parsed, IPv6Address) else parsed
 
 
-def household(address: str) -> str:
+def address_group(address: str) -> str:
     """What counts as one address. One IPv6 subscriber has a whole /64."""
     return str(ip_network((address, 64), strict=False)) if ":" in address else address
 

@@ -25,6 +25,8 @@ class Counters:
         self.failed_orders = _zeroes("refused", "unanswered")
         self.lost_matches = 0
         self.faults = 0
+        self.queued = self.rooms = 0
+        """How many players are in the queue, and how many rooms are open, while this process has the lobby."""
         self.round_trips = Histogram(5, 10, 25, 50, 100, 150, 200, 300, 500, 1000)
         self.queue_waits = Histogram(250, 500, 1000, 2500, 5000, 10_000, 15_000, 30_000, 60_000, 300_000)
         self.tick_lateness = Histogram(1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128, 500, 5000)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.messages import Error, FromServer
-from deadheat_protocol.results import Player
-from deadheat_server.core.records import Record
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.wire.messages import Error, FromServer
+from deadheat_server.records import Record
 
 ConnectionId = int
 """One connection. A later connection has a higher number."""
@@ -27,7 +27,7 @@ class Close(Struct):
 
 
 class SignIn(Struct):
-    """Look a player up in the store, and answer with `Lobby.signed_in`."""
+    """Look a player up in the store. The answer is `Router.signed_in` or `Router.sign_in_failed`."""
 
     connection: ConnectionId
     player: Player

@@ -1,12 +1,16 @@
-"""What the lobby keeps across a restart: events in named streams, which the store holds."""
+"""The lobby's requests to the store, which are carried out in order and answered in a later tick.
+
+Most are about the journal proper: named streams of events, which hold whatever is in progress, such as a tournament.
+"""
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from deadheat_protocol.results import Result
+from deadheat_protocol.match.results import Result
+from deadheat_server.documents import DocumentChange
 
 
 class Append(Struct, frozen=True):
@@ -15,57 +19,95 @@ class Append(Struct, frozen=True):
 
 
 class Replace(Struct, frozen=True):
-    """With no events, the stream is dropped."""
+    """Replaces a stream's events. With no events, it drops the stream."""
 
     stream: str
     events: tuple[bytes, ...]
 
 
 class Read(Struct, frozen=True):
+    """Is answered with a stream's events."""
+
     stream: str
 
 
 class Streams(Struct, frozen=True):
+    """Is answered with the sorted names of the streams that begin with a prefix."""
+
     prefix: str
 
 
-class Load(Struct, frozen=True):
-    prefix: str
+class ReadDocument(Struct, frozen=True):
+    owner: str
+    name: str
 
 
-class Settle(Struct, frozen=True):
+class Resolve(Struct, frozen=True):
+    """Is answered with a match's stored result. If there is none, the store marks the match as never to count."""
+
     match: str
 
 
-class RatedSince(Struct, frozen=True):
-    since_s: int
+class KeepReplay(Struct, frozen=True):
+    match: str
 
 
-Request = Append | Replace | Read | Streams | Load | Settle | RatedSince
+Request = Append | Replace | Read | Streams | ReadDocument | DocumentChange | Resolve | KeepReplay
 Stored = Callable[[int], object]
+Answered = Callable[[Any, int], object]
+
+
+class _Entry(NamedTuple):
+    request: Request
+    then: Answered | None
+
+
+def subject_of(request: Request) -> str:
+    """The stored thing that a request is about. Requests with one subject are never carried out out of order."""
+    match request:
+        case Append(stream) | Replace(stream) | Read(stream):
+            return f"stream {stream}"
+        case Streams(prefix):
+            return f"streams under {prefix}"
+        case ReadDocument(owner, name) | DocumentChange(owner, name):
+            return f"document {name} of {owner}"
+        case Resolve(match_id) | KeepReplay(match_id):
+            return f"match {match_id}"
 
 
 class Journal:
-    """Requests are carried out in order, and tried again until the store takes them.
+    """No call waits. While the store is away, the first request is tried again and the others queue behind it.
 
-    No call waits. Each callback runs in a later tick, and is given the time as its last argument.
+    A request that fails for a cause of its own, such as a damaged page, is set aside with all later ones on its
+    subject, so that the rest can go on. Each callback is given the time as its last argument.
     """
 
     def __init__(self) -> None:
         self.answers: deque[Callable[[int], object]] = deque()
         """The callbacks that are due."""
-        self._waiting: deque[tuple[Request, Callable[[Any, int], object] | None]] = deque()
+        self.failing: set[str] = set()
+        """The subjects whose last request failed."""
+        self._waiting: deque[_Entry] = deque()
+        self._set_aside: dict[str, list[_Entry]] = {}
 
     @property
     def backlog(self) -> int:
         """How many requests wait for the store."""
-        return len(self._waiting)
+        return len(self._waiting) + sum(map(len, self._set_aside.values()))
+
+    def ask(self, request: Request, then: Answered | None = None) -> None:
+        entry = _Entry(request, then)
+        if self._set_aside and (entries := self._set_aside.get(subject_of(request))) is not None:
+            if isinstance(request, Replace):
+                entries[:] = [earlier for earlier in entries if earlier.then]
+            entries.append(entry)
+        else:
+            self._waiting.append(entry)
 
     def append(self, stream: str, event: bytes, stored: Stored | None = None) -> None:
-        self._write(Append(stream, event), stored)
+        self.ask(Append(stream, event), _without_answer(stored))
 
     def replace(self, stream: str, events: Sequence[bytes], stored: Stored | None = None) -> None:
-        request = Replace(stream, tuple(events))
         # While the store is away, a stream that is saved at every change must not fill the memory.
         for index in range(len(self._waiting) - 1, 0, -1):
             earlier, then = self._waiting[index]
@@ -73,44 +115,40 @@ class Journal:
                 del self._waiting[index]
             if not isinstance(earlier, Replace) or earlier.stream == stream:
                 break
-        self._write(request, stored)
+        self.ask(Replace(stream, tuple(events)), _without_answer(stored))
 
     def drop(self, stream: str) -> None:
         self.replace(stream, ())
 
-    def read(self, stream: str, then: Callable[[list[bytes], int], object]) -> None:
-        self._waiting.append((Read(stream), then))
+    def resolve(self, match_id: str, then: Callable[[Result | None, int], object]) -> None:
+        self.ask(Resolve(match_id), then)
 
-    def streams(self, prefix: str, then: Callable[[list[str], int], object]) -> None:
-        """The names that begin with `prefix`, in order."""
-        self._waiting.append((Streams(prefix), then))
-
-    def load(self, prefix: str, then: Callable[[dict[str, list[bytes]], int], object]) -> None:
-        """The events of every stream whose name begins with `prefix`."""
-        self._waiting.append((Load(prefix), then))
-
-    def settle(self, match_id: str, then: Callable[[Result | None, int], object]) -> None:
-        """A match's stored result. If there is none, the store will never let that match count."""
-        self._waiting.append((Settle(match_id), then))
-
-    def rated_since(self, since_s: int, then: Callable[[list[Result], int], object]) -> None:
-        """The rated results from this Unix time on, oldest first."""
-        self._waiting.append((RatedSince(since_s), then))
-
-    # For whoever carries the requests out.
+    # The methods below are for the job that carries the requests out.
 
     @property
     def next_request(self) -> Request | None:
-        return self._waiting[0][0] if self._waiting else None
+        return self._waiting[0].request if self._waiting else None
 
     def done(self, answer: object) -> None:
-        """The store has carried out `next_request`."""
-        if then := self._waiting.popleft()[1]:
+        """Note that the store has carried out `next_request`."""
+        request, then = self._waiting.popleft()
+        if self.failing:
+            self.failing.discard(subject_of(request))
+        if then:
             self.answers.append(lambda now_ms: then(answer, now_ms))
 
-    def skip(self) -> None:
-        """`next_request` can never be carried out, and gets no answer."""
-        self._waiting.popleft()
+    def set_aside(self) -> None:
+        """Note that `next_request` has failed. It and the others on its subject wait for `retry_set_aside`."""
+        subject = subject_of(self._waiting[0].request)
+        self.failing.add(subject)
+        self._set_aside[subject] = [entry for entry in self._waiting if subject_of(entry.request) == subject]
+        self._waiting = deque(entry for entry in self._waiting if subject_of(entry.request) != subject)
 
-    def _write(self, request: Append | Replace, stored: Stored | None) -> None:
-        self._waiting.append((request, (lambda _, now_ms: stored(now_ms)) if stored else None))
+    def retry_set_aside(self) -> None:
+        for entries in self._set_aside.values():
+            self._waiting += entries
+        self._set_aside.clear()
+
+
+def _without_answer(stored: Stored | None) -> Answered | None:
+    return (lambda _, now_ms: stored(now_ms)) if stored else None

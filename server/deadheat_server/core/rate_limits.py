@@ -1,6 +1,6 @@
 """How often one connection or one address may do something."""
 
-from deadheat_server.core.addresses import household
+from deadheat_server.core.addresses import address_group
 
 MESSAGES_A_SECOND = 60
 MESSAGE_BURST = 120
@@ -43,8 +43,8 @@ class AddressBuckets:
         if len(self._buckets) >= self._tidy_at:
             self._buckets = {key: bucket for key, bucket in self._buckets.items() if not bucket.is_full(now_ms)}
             self._tidy_at = 2 * len(self._buckets) + 64
-        return self._buckets.setdefault(household(address), Bucket(*self._shape)).take(now_ms)
+        return self._buckets.setdefault(address_group(address), Bucket(*self._shape)).take(now_ms)
 
     def give_back(self, address: str) -> None:
-        if bucket := self._buckets.get(household(address)):
+        if bucket := self._buckets.get(address_group(address)):
             bucket.give_back()

@@ -3,9 +3,21 @@
 from collections.abc import Callable
 
 from deadheat_protocol.errors import MalformedError, UnknownMessageError
-from deadheat_protocol.login import PROTOCOL_VERSION
-from deadheat_protocol.messages import FROM_CLIENT, Claim, Error, FromClient, Hello, Play, Pong, Redirect, Watch, decode
 from deadheat_protocol.timing import GREETING_MS, LOBBY_SILENCE_MS, MATCH_SILENCE_MS
+from deadheat_protocol.wire.login import PROTOCOL_VERSION
+from deadheat_protocol.wire.messages import (
+    FROM_CLIENT,
+    Claim,
+    Error,
+    FromClient,
+    Hello,
+    Login,
+    Play,
+    Pong,
+    Redirect,
+    Watch,
+    decode,
+)
 from deadheat_server.core.addresses import Network, within
 from deadheat_server.core.counters import Counters
 from deadheat_server.core.effects import Close, ConnectionId, Effect, Fault, RefusedError, Send, dismiss
@@ -13,18 +25,18 @@ from deadheat_server.core.journal import Journal
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.core.node.node import Node
 from deadheat_server.core.rate_limits import Bucket
-from deadheat_server.core.records import Account
 from deadheat_server.core.stalls import Stalls
+from deadheat_server.records import Account
 
 SWEEP_MS = 500
 STANDING_BY = "This lobby is standing by; another has the players."
 
 
 class _Connection:
-    __slots__ = ("address", "deadline_ms", "excess", "lobby", "node", "patience_ms", "rate")
+    __slots__ = ("address", "deadline_ms", "excess", "lobby", "node", "own_address", "patience_ms", "rate")
 
-    def __init__(self, address: str, deadline_ms: int) -> None:
-        self.address = address
+    def __init__(self, address: str, own_address: str, deadline_ms: int) -> None:
+        self.address, self.own_address = address, own_address
         self.lobby: Lobby | None = None
         self.node: Node | None = None
         """Its first message decides which of the two it talks to."""
@@ -55,16 +67,18 @@ class Router:
     def open_lobby(self, lobby: Lobby, journal: Journal) -> None:
         self.lobby, self.journal = lobby, journal
 
-    def close_lobby(self) -> list[Effect]:
-        """Another lobby has taken over. Clients that are told of a shutdown dial again."""
+    def close_lobby(self, why: str = STANDING_BY) -> list[Effect]:
+        """Drop the lobby and its players. Clients that are told of a shutdown dial again."""
         self.lobby, self.journal = None, Journal()
+        self.counters.queued = self.counters.rooms = 0
         connections = [connection for connection, state in self.connections.items() if state.lobby]
         for connection in connections:
             self.connections[connection].lobby = None
-        return dismiss(connections, "shutdown", STANDING_BY)
+        return dismiss(connections, "shutdown", why)
 
-    def opened(self, connection: ConnectionId, address: str, now_ms: int) -> None:
-        self.connections[connection] = _Connection(address, self._stalls.awake_ms(now_ms) + GREETING_MS)
+    def opened(self, connection: ConnectionId, address: str, own_address: str, now_ms: int) -> None:
+        """Note a connection from `address`, which reached this server at `own_address`."""
+        self.connections[connection] = _Connection(address, own_address, self._stalls.awake_ms(now_ms) + GREETING_MS)
 
     def received(self, connection: ConnectionId, data: bytes | None, now_ms: int) -> list[Effect]:
         """Handle one frame. With no data it is not a whole message, and only counts towards the rate."""
@@ -83,19 +97,20 @@ class Router:
             if state.node is not None:
                 return state.node.receive(connection, message, now_ms, over_rate=over_rate)
             if state.lobby is not None:
-                return state.lobby.receive(connection, message, now_ms)
+                effects = state.lobby.receive(connection, message, now_ms)
+                if type(message) is Login:
+                    # The log-in is signed, and may now have to wait for the store.
+                    self._trust(state, LOBBY_SILENCE_MS, now_ms)
+                return effects
             return self._greet(connection, state, message, now_ms)
         except Exception as error:
             return _answer(connection, error, known=bool(state.patience_ms))
 
     def signed_in(self, connection: ConnectionId, account: Account | None, now_ms: int) -> list[Effect]:
-        if self.lobby is None or connection not in self.connections:
-            return []
-        self._trust(self.connections[connection], LOBBY_SILENCE_MS, now_ms)
-        try:
-            return self.lobby.signed_in(connection, account)
-        except RefusedError as error:
-            return _answer(connection, error, known=False)
+        return self._answer_log_in(connection, lambda lobby: lobby.signed_in(connection, account, now_ms), now_ms)
+
+    def sign_in_failed(self, connection: ConnectionId, now_ms: int) -> list[Effect]:
+        return self._answer_log_in(connection, lambda lobby: lobby.sign_in_failed(connection, now_ms), now_ms)
 
     def closed(self, connection: ConnectionId, now_ms: int) -> None:
         state = self.connections.pop(connection, None)
@@ -124,6 +139,20 @@ class Router:
         connections = [connection for connection, state in self.connections.items() if within(state.address, banned)]
         return dismiss(connections, "banned", "Your address is banned from this server.")
 
+    def _answer_log_in(
+        self, connection: ConnectionId, answer: Callable[[Lobby], list[Effect]], now_ms: int
+    ) -> list[Effect]:
+        state = self.connections.get(connection)
+        if state is None or state.lobby is None:
+            return []
+        try:
+            effects = answer(state.lobby)
+        except RefusedError as error:
+            return _answer(connection, error, known=False)
+        if connection in state.lobby.connected:
+            self._trust(state, LOBBY_SILENCE_MS, now_ms)
+        return effects
+
     def _trust(self, state: _Connection, patience_ms: int, now_ms: int) -> None:
         state.patience_ms = patience_ms
         state.deadline_ms = self._stalls.awake_ms(now_ms) + patience_ms
@@ -142,7 +171,7 @@ class Router:
             if lobby is None:
                 raise RefusedError("not_a_lobby", "This is a match node; join the lobby's address.", closing=True)
             state.lobby = lobby
-            return [Send((connection,), lobby.logins.challenge(connection, state.address))]
+            return [Send((connection,), lobby.logins.greet(connection, state.address, state.own_address))]
         placement = lobby.placements.by_match.get(message.match) if lobby else None
         if placement and placement.address and isinstance(message, Watch):
             return [Send((connection,), Redirect(placement.address)), Close(connection)]

@@ -1,6 +1,6 @@
 """The one place where the core is put together, for the server and the simulator alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -9,9 +9,6 @@ from deadheat_protocol.timing import TICK_HZ
 from deadheat_server.cluster.mailboxes import Mailboxes
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.counters import Counters
-from deadheat_server.core.daily.challenges import DailyChallenges
-from deadheat_server.core.fair_play.holds import Holds
-from deadheat_server.core.fair_play.reports import Reports
 from deadheat_server.core.journal import Journal
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.core.lobby.placement import Placements
@@ -19,20 +16,13 @@ from deadheat_server.core.node.node import Node
 from deadheat_server.core.router import Router
 from deadheat_server.core.services import Services
 from deadheat_server.core.stalls import Stalls
-from deadheat_server.core.tournaments.feature import TournamentFeature
 
 LOBBY_TICK_HZ = 20
 """A process with no matches judges no time, and would spend a third of its CPU on waking up for nothing."""
 
 
-def _build_lobby(services: Services, mailboxes: Mailboxes) -> Lobby:
-    """Every feature is added here. `runtime/features.py` gives it routes and background jobs."""
-    lobby = Lobby(services, Placements(services, mailboxes))
-    lobby.add(TournamentFeature(lobby, services))
-    lobby.add(DailyChallenges(lobby, services))
-    lobby.add(Holds(services, lobby))
-    lobby.add(Reports(services, lobby.updates))
-    return lobby
+Join = Callable[[Lobby, Services], None]
+"""Adds one feature to a new lobby."""
 
 
 class Core:
@@ -44,6 +34,7 @@ class Core:
         settings: Settings,
         catalog: Catalog,
         mailboxes: Mailboxes,
+        features: Sequence[Join],
         *,
         now_ms: int,
         wall_ms: Callable[[], int],
@@ -54,12 +45,14 @@ class Core:
         if settings.role != "lobby":
             node = Node(server_id, settings, catalog, mailboxes, stalls, counters, wall_ms)
         self.router = Router(node, stalls, counters, has_lobby=settings.role != "match")
-        self._mailboxes = mailboxes
-        self._services = Services(settings, catalog, counters, Journal(), random_bytes, wall_ms)
+        self._mailboxes, self._features = mailboxes, features
+        self.services = Services(settings, catalog, counters, Journal(), random_bytes, wall_ms)
 
     def open_lobby(self) -> Lobby:
         """A new lobby, which knows only what it then reads from the journal and hears from the nodes."""
-        services = replace(self._services, journal=Journal())
-        lobby = _build_lobby(services, self._mailboxes)
+        services = self.services = replace(self.services, journal=Journal())
+        lobby = Lobby(services, Placements(services, self._mailboxes))
+        for join in self._features:
+            join(lobby, services)
         self.router.open_lobby(lobby, services.journal)
         return lobby

@@ -5,15 +5,20 @@ from enum import Enum, auto
 from ipaddress import ip_network
 from typing import NamedTuple
 
+from deadheat_protocol.wire.messages import Error
 from deadheat_server.config.settings import Settings
-from deadheat_server.core.addresses import Network, household, parse_ip, within
+from deadheat_server.core.addresses import Network, address_group, parse_ip, within
 from deadheat_server.core.effects import RefusedError
-from deadheat_server.core.rate_limits import MESSAGE_BURST, MESSAGES_A_SECOND, AddressBuckets
+from deadheat_server.core.rate_limits import AddressBuckets
 
 BROWSER_CONNECTIONS = 6
 """How many a browser opens to one server."""
 PAGES_A_SECOND = 200
-PAGE_BURST = 600
+PAGE_BURST = 2000
+WEBSOCKETS_A_SECOND = 60
+WEBSOCKET_BURST = 600
+"""The bursts let a venue's whole crowd, behind one address, open the page and connect at once."""
+MOST_CLAIMING = 1000
 
 
 class Use(Enum):
@@ -22,11 +27,15 @@ class Use(Enum):
     PLAYING = auto()
     WATCHING = auto()
     READING = auto()
+    CLAIMING = auto()
+    """A WebSocket beyond the other limits, which is let in only so that it can claim a seat."""
 
 
 class Permit(NamedTuple):
     address: str
     use: Use
+    refusal: Error | None = None
+    """What a connection that was let in to claim a seat is told if it does anything else."""
 
 
 class Admission:
@@ -36,14 +45,17 @@ class Admission:
         self.banned: tuple[Network, ...] = ()
         self._proxies = tuple(ip_network(network, strict=False) for network in settings.trusted_proxy)
         most = settings.max_address_connections
-        self.most = {Use.PLAYING: most, Use.WATCHING: most, Use.READING: BROWSER_CONNECTIONS * most}
-        self._held: Counter[tuple[str, Use]] = Counter()
-        refill_ms = 1000 * MESSAGE_BURST // MESSAGES_A_SECOND
-        self._rates = {
-            Use.PLAYING: AddressBuckets(MESSAGE_BURST, refill_ms),
-            Use.WATCHING: AddressBuckets(MESSAGE_BURST, refill_ms),
-            Use.READING: AddressBuckets(PAGE_BURST, 1000 * PAGE_BURST // PAGES_A_SECOND),
+        self.most = {
+            Use.PLAYING: most,
+            Use.WATCHING: most,
+            Use.READING: BROWSER_CONNECTIONS * most,
+            Use.CLAIMING: MOST_CLAIMING,
         }
+        self._open: Counter[tuple[str, Use]] = Counter()
+        self._rates = {
+            use: AddressBuckets(WEBSOCKET_BURST, 1000 * WEBSOCKET_BURST // WEBSOCKETS_A_SECOND) for use in Use
+        }
+        self._rates[Use.READING] = AddressBuckets(PAGE_BURST, 1000 * PAGE_BURST // PAGES_A_SECOND)
 
     def is_proxy(self, address: str) -> bool:
         return within(address, self._proxies)
@@ -64,16 +76,16 @@ class Admission:
         """Count a WebSocket or a request until `release`, or refuse it."""
         if within(address, self.banned):
             raise RefusedError("banned", "Your address is banned from this server.", closing=True)
-        key = household(address)
+        key = address_group(address)
         if not parse_ip(address).is_loopback:
             # An address that has all the game connections it may have gets no pages either.
             for counted in (use, Use.PLAYING) if use is Use.READING else (use,):
-                if self._held[key, counted] >= self.most[counted]:
+                if self._open[key, counted] >= self.most[counted]:
                     text = f"Your address already has {self.most[counted]} connections here; close some."
                     raise RefusedError("rate", text, closing=True)
             if not self._rates[use].take(address, now_ms):
                 raise RefusedError("rate", "Your address is sending too many requests; wait a moment.", closing=True)
-        self._held[key, use] += 1
+        self._open[key, use] += 1
         return Permit(address, use)
 
     def watch(self, permit: Permit, now_ms: int) -> Permit:
@@ -83,11 +95,16 @@ class Admission:
         self.release(permit)
         return watching
 
+    def seat(self, permit: Permit) -> None:
+        """Stop counting a connection that has claimed a seat. A seat has one connection, so seats bound these."""
+        self._rates[permit.use].give_back(permit.address)
+        self.release(permit)
+
     def release(self, permit: Permit) -> None:
-        key = household(permit.address), permit.use
-        self._held[key] -= 1
-        if not self._held[key]:
-            del self._held[key]
+        key = address_group(permit.address), permit.use
+        self._open[key] -= 1
+        if not self._open[key]:
+            del self._open[key]
 
 
 def _without_port(hop: str) -> str:

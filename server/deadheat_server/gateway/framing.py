@@ -10,8 +10,8 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-from deadheat_protocol import codec
-from deadheat_protocol.messages import MAX_CLIENT_BYTES, FromServer
+from deadheat_protocol.formats import codec
+from deadheat_protocol.wire.messages import MAX_CLIENT_BYTES, FromServer
 from deadheat_server.web.answers import RouteError
 from deadheat_server.web.request import Request
 

@@ -10,14 +10,12 @@ from typing import Protocol, cast
 
 import h11
 
-from deadheat_protocol.messages import MAX_CLIENT_BYTES
 from deadheat_protocol.timing import GREETING_MS
+from deadheat_protocol.wire.messages import MAX_CLIENT_BYTES
 from deadheat_server.core.addresses import parse_ip
-from deadheat_server.core.effects import RefusedError
 from deadheat_server.gateway.admission import Admission, Permit, Use
 from deadheat_server.gateway.framing import accept_key
 from deadheat_server.gateway.tcp import TcpConnection
-from deadheat_server.runtime.clock import now_ms
 from deadheat_server.web.answers import Page, RouteError, problem
 from deadheat_server.web.request import Request
 
@@ -52,6 +50,9 @@ class HttpOwner(Protocol):
     def vet(self, request: Request) -> None:
         """Raises `RouteError` if this request may not open a WebSocket or post a form."""
 
+    def admit(self, connection: "HttpConnection", address: str, use: Use) -> Permit:
+        """Raises `RouteError` if the address is banned or over a limit."""
+
     def upgrade(self, connection: "HttpConnection", permit: Permit, unread: bytes) -> None: ...
 
     def left(self, connection: "HttpConnection") -> None: ...
@@ -63,6 +64,8 @@ class HttpConnection(TcpConnection):
     def __init__(self, owner: HttpOwner) -> None:
         super().__init__()
         self.peer = ""
+        self.over_capacity = False
+        """Set if the server was full when this connection came, so that it may only claim a seat."""
         self._owner = owner
         self._http = h11.Connection(h11.SERVER, max_incomplete_event_size=MAX_HEADER_BYTES + _FEED_BYTES)
         self._unread = b""
@@ -176,10 +179,7 @@ class HttpConnection(TcpConnection):
         if upgrades or request.method == "POST":
             self._owner.vet(request)
         key = accept_key(request) if upgrades else None
-        try:
-            permit = self._owner.admission.admit(request.address, now_ms(), Use.PLAYING if upgrades else Use.READING)
-        except RefusedError as error:
-            raise RouteError(403 if error.message.code == "banned" else 429, error.message.code, str(error)) from None
+        permit = self._owner.admit(self, request.address, Use.PLAYING if upgrades else Use.READING)
         self._owner.stops_waiting(self)
         self.limit_time(None if key else PIECE_S)
         if key:

@@ -3,11 +3,11 @@
 from collections import deque
 from collections.abc import Callable
 
-from deadheat_server.runtime.clock import now_ms
+from deadheat_server.clock import now_ms
 
 BUSY = 8
 """More reads than this in a tick, lately, make a server busy."""
-MOST_HELD = 32
+MOST_WAITING = 32
 
 Reader = Callable[[bytes, int], None]
 
@@ -18,24 +18,24 @@ class Inbox:
     Waking up for one message costs twice as much as handling it in a batch, where the caches are warm.
     """
 
-    __slots__ = ("_after", "_arrived", "_held")
+    __slots__ = ("_after", "_arrived", "_waiting")
 
     def __init__(self, after: Callable[[], None]) -> None:
         """`after` is called at the end of each batch."""
         self._after = after
-        self._held: deque[tuple[Reader, bytes, int]] = deque()
+        self._waiting: deque[tuple[Reader, bytes, int]] = deque()
         self._arrived = 0
 
     def put(self, read: Reader, data: bytes) -> None:
-        self._held.append((read, data, now_ms()))
+        self._waiting.append((read, data, now_ms()))
         self._arrived += 1
-        if self._arrived <= BUSY or len(self._held) >= MOST_HELD:
+        if self._arrived <= BUSY or len(self._waiting) >= MOST_WAITING:
             self.empty()
 
     def empty(self) -> None:
-        held = self._held
-        while held:
-            read, data, arrival_ms = held.popleft()
+        waiting = self._waiting
+        while waiting:
+            read, data, arrival_ms = waiting.popleft()
             read(data, arrival_ms)
         self._after()
 

@@ -3,13 +3,16 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from itertools import count, islice
 
 from websockets.frames import CloseCode
 
+from deadheat_protocol.rules import MAX_SEATS
+from deadheat_server.clock import now_ms
 from deadheat_server.config.settings import Settings
-from deadheat_server.core.addresses import household, parse_ip
-from deadheat_server.core.effects import Close, ConnectionId, Effect, Fault, Keep, Send, SignIn
+from deadheat_server.core.addresses import address_group, parse_ip
+from deadheat_server.core.effects import Close, ConnectionId, Effect, Fault, Keep, RefusedError, Send, SignIn
 from deadheat_server.core.router import STANDING_BY, Router
 from deadheat_server.gateway.admission import Admission, Permit, Use
 from deadheat_server.gateway.binding import accept_on, bind, open_file_limit
@@ -19,7 +22,6 @@ from deadheat_server.gateway.inbox import Inbox
 from deadheat_server.gateway.origins import from_own_page
 from deadheat_server.gateway.tcp import TcpConnection
 from deadheat_server.gateway.websocket_connection import WebSocketConnection
-from deadheat_server.runtime.clock import now_ms
 from deadheat_server.web.answers import Page, RouteError
 from deadheat_server.web.request import Request
 
@@ -27,6 +29,14 @@ RESERVED_FILES = 128
 """Kept from connections for the outbox, the store, and telling newcomers that the server is full."""
 WRITES_A_TURN = 100
 """A larger crowd is written to over several turns of the loop, so that it cannot hold up players or the tick."""
+
+
+_FULL = "full", "The server is full; try again later."
+
+
+def standby_status(request: Request) -> int:
+    """The status of a standby's answer. nginx asks for 502, to tell a standby from a leader that is in trouble."""
+    return 502 if request.header("x-standby-status") == "502" else 503
 
 
 class Gateway:
@@ -59,6 +69,7 @@ class Gateway:
         files = open_file_limit()
         reserved = min(RESERVED_FILES, files // 2)
         self._most = min(settings.max_connections, files - reserved)
+        self._most_files = files - reserved
         self._most_refusing = reserved // 4
 
     async def listen(self, host: str, port: int) -> int:
@@ -108,13 +119,32 @@ class Gateway:
         self.waits(connection, idle=False)
         if len(self.connections) > self._most and self._idle:
             self._drop(next(iter(self._idle)))
-        if len(self.connections) > self._most:
-            raise RouteError(503, "full", "The server is full; try again later.")
+        connection.over_capacity = len(self.connections) > self._most
+        if len(self.connections) > self._most_with_seats:
+            raise RouteError(503, *_FULL)
+
+    def admit(self, connection: HttpConnection, address: str, use: Use) -> Permit:
+        """Count a request or a WebSocket against its address. A seat that was given can be taken beyond any limit."""
+        try:
+            if connection.over_capacity:
+                raise RefusedError(*_FULL, closing=True)
+            return self.admission.admit(address, now_ms(), use)
+        except RefusedError as error:
+            if use is Use.PLAYING and self.router.node and self.router.node.matches:
+                with suppress(RefusedError):
+                    return self.admission.admit(address, now_ms(), Use.CLAIMING)._replace(refusal=error.message)
+            code = error.message.code
+            raise RouteError({"banned": 403, "full": 503}.get(code, 429), code, str(error)) from None
+
+    @property
+    def _most_with_seats(self) -> int:
+        matches = len(self.router.node.matches) if self.router.node else 0
+        return min(self._most + MAX_SEATS * matches, self._most_files)
 
     @property
     def overflowing(self) -> bool:
         """True when not even refused connections can be kept open."""
-        return len(self.connections) > self._most + self._most_refusing
+        return len(self.connections) > self._most_with_seats + self._most_refusing
 
     def waits(self, connection: HttpConnection, *, idle: bool) -> None:
         """An address with too many that wait loses its oldest. The newest may be a player's, so it is not refused."""
@@ -122,14 +152,14 @@ class Gateway:
             self._idle[connection] = None
         if parse_ip(connection.peer).is_loopback or self.admission.is_proxy(connection.peer):
             return
-        waiting = self._waiting.setdefault(household(connection.peer), {})
+        waiting = self._waiting.setdefault(address_group(connection.peer), {})
         waiting[connection] = None
         if len(waiting) > self.admission.most[Use.READING]:
             self._drop(next(iter(waiting)))
 
     def stops_waiting(self, connection: HttpConnection) -> None:
         self._idle.pop(connection, None)
-        if waiting := self._waiting.get(key := household(connection.peer)):
+        if waiting := self._waiting.get(key := address_group(connection.peer)):
             waiting.pop(connection, None)
             if not waiting:
                 del self._waiting[key]
@@ -140,7 +170,7 @@ class Gateway:
 
     def vet(self, request: Request) -> None:
         if self.router.standing_by:
-            raise RouteError(503, "standby", STANDING_BY)
+            raise RouteError(standby_status(request), "standby", STANDING_BY)
         node = None if self.router.lobby else self.router.node
         if not from_own_page(request, self._public_url, node.lobby_url if node else None):
             text = "Web pages from elsewhere may not connect. If this one is the server's own, it needs --public-url."
@@ -151,7 +181,8 @@ class Gateway:
         number = next(self._numbers)
         websocket = self._by_id[number] = WebSocketConnection(self, connection.transport, number, permit)
         self.connections.add(websocket)
-        self.router.opened(number, permit.address, now_ms())
+        own_address = str(parse_ip(connection.transport.get_extra_info("sockname")[0]))
+        self.router.opened(number, permit.address, own_address, now_ms())
         if unread:
             websocket.data_received(unread)
 

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, suppress
 
 import ifaddr
 
-from deadheat_protocol.login import DEFAULT_PORT, SERVICE_TYPE
+from deadheat_protocol.wire.login import DEFAULT_PORT, SERVICE_TYPE
 
 _RECHECK_S = 5
 _VIRTUAL_ADAPTER = re.compile(

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from deadheat_protocol.hosts import ip_of, is_local
+from deadheat_protocol.wire.hosts import ip_of, is_local
 from deadheat_server.web.request import Request
 
 _Origin = tuple[str, int]

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from deadheat_protocol.messages import MAX_CLIENT_BYTES
+from deadheat_protocol.wire.messages import MAX_CLIENT_BYTES
 
 LINGER_S = 2
 

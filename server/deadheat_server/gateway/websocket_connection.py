@@ -8,7 +8,7 @@ from typing import Protocol
 from websockets.frames import CloseCode
 
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.messages import FROM_CLIENT, MAX_CLIENT_BYTES, Error, Watch, decode
+from deadheat_protocol.wire.messages import FROM_CLIENT, MAX_CLIENT_BYTES, Claim, Error, Watch, decode
 from deadheat_server.core.effects import ConnectionId, Effect, RefusedError
 from deadheat_server.core.router import Router
 from deadheat_server.gateway.admission import Admission, Permit
@@ -47,7 +47,9 @@ class WebSocketConnection(TcpConnection):
         """None once the router has been told that it is closed."""
         self.unsent = b""
         """Frames that go out at the next `flush`."""
-        self.transport, self._owner, self._permit = transport, owner, permit
+        self.transport, self._owner = transport, owner
+        self._permit: Permit | None = permit
+        """None once the connection has a seat."""
         self._protocol = OpenProtocol()
         self._frames = FrameReader(self._protocol)
         self._unread = memoryview(b"")
@@ -74,7 +76,8 @@ class WebSocketConnection(TcpConnection):
         self._owner.inbox.empty()
         self._owner.forget(self)
         super().connection_lost(exc)
-        self._owner.admission.release(self._permit)
+        if self._permit:
+            self._owner.admission.release(self._permit)
         # The library's parser and its errors refer back to it. Left to the garbage collector, they cost ticks.
         self._protocol.parser.close()
         self._protocol.parser_exc = None
@@ -110,8 +113,8 @@ class WebSocketConnection(TcpConnection):
         protocol, owner = self._protocol, self._owner
         for message in self._frames.read(data):
             if not self._greeted and message is not None:
-                self._note_greeting(message, arrival_ms)
-            if self.id is not None and (effects := owner.router.received(self.id, message, arrival_ms)):
+                self._greet(message, arrival_ms)
+            elif effects := owner.router.received(self.id, message, arrival_ms):
                 owner.stage(effects)
             if self.id is None:
                 return
@@ -125,14 +128,26 @@ class WebSocketConnection(TcpConnection):
             self.unsent += frame(_TOO_LARGE)
         self.close()
 
-    def _note_greeting(self, message: bytes, arrival_ms: int) -> None:
-        """Only its first message shows that a connection is a spectator's, which must not take a player's place."""
+    def _greet(self, data: bytes, arrival_ms: int) -> None:
+        """Pass on the first message, which shows whether the connection is a lobby's, a spectator's or a seat's."""
+        owner, permit, greeting = self._owner, self._permit, None
+        assert permit is not None
+        assert self.id is not None
         self._greeted = True
         # A message that cannot be read is the router's to refuse.
         with suppress(DeadHeatError):
-            if isinstance(decode(message, FROM_CLIENT), Watch):
-                try:
-                    self._permit = self._owner.admission.watch(self._permit, arrival_ms)
-                except RefusedError as error:
-                    self.unsent += frame(error.message)
-                    self.close()
+            greeting = decode(data, FROM_CLIENT)
+        refusal = None if isinstance(greeting, Claim) else permit.refusal
+        if isinstance(greeting, Watch) and not refusal:
+            try:
+                self._permit = owner.admission.watch(permit, arrival_ms)
+            except RefusedError as error:
+                refusal = error.message
+        if refusal:
+            self.unsent += frame(refusal)
+            self.close()
+            return
+        owner.stage(owner.router.received(self.id, data, arrival_ms))
+        if isinstance(greeting, Claim) and self.id is not None:
+            owner.admission.seat(permit)
+            self._permit = None

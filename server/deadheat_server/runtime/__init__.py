@@ -1,1 +1,1 @@
-"""What drives the core in a real process: the clock, the tick, and the work that it asks of the store."""
+"""What drives the core in a real process: the tick, and the work that the core asks of the store."""

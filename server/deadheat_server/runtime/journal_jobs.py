@@ -4,15 +4,29 @@ import asyncio
 import logging
 import secrets
 from contextlib import suppress
+from time import monotonic
 
-from deadheat_server.core.journal import Append, Journal, Load, RatedSince, Read, Replace, Request, Settle, Streams
-from deadheat_server.core.records import JournalEvent
+from deadheat_server.core.journal import (
+    Append,
+    Journal,
+    KeepReplay,
+    Read,
+    ReadDocument,
+    Replace,
+    Request,
+    Resolve,
+    Streams,
+    subject_of,
+)
+from deadheat_server.documents import DocumentChange
+from deadheat_server.records import JournalEvent
 from deadheat_server.store import Store, StoreError
 from deadheat_server.store.outbox import Outbox
 
 log = logging.getLogger(__name__)
 
 RETRY_S = 0.25
+SET_ASIDE_RETRY_S = 10
 LAST_TRY_S = 2
 
 
@@ -20,60 +34,69 @@ class JournalJobs:
     def __init__(self, journal: Journal, store: Store, outbox: Outbox) -> None:
         self._journal, self._store, self._outbox = journal, store, outbox
         self._wake, self._idle = asyncio.Event(), asyncio.Event()
+        self._retry_due_s = 0.0
 
     def poll(self) -> None:
-        """Call it every tick."""
+        """Start on any new requests. The server calls this at every tick."""
+        if self._journal.failing and monotonic() >= self._retry_due_s:
+            self._retry_due_s = monotonic() + SET_ASIDE_RETRY_S
+            self._journal.retry_set_aside()
         if self._journal.next_request:
             self._idle.clear()
             self._wake.set()
 
     async def finish(self) -> None:
-        """Wait until nothing does, unless the store is slow."""
+        """Wait for pending journal writes, for at most `LAST_TRY_S`."""
         self.poll()
         with suppress(TimeoutError):
             await asyncio.wait_for(self._idle.wait(), LAST_TRY_S)
 
     async def run(self) -> None:
+        journal = self._journal
         while True:
-            while request := self._journal.next_request:
+            while request := journal.next_request:
                 try:
-                    self._journal.done(await self._insist(request))
-                except Exception:
-                    # Trying again would fail again, and hold up every request behind this one.
-                    log.exception("the store cannot carry out a %s of the journal", type(request).__name__)
-                    self._journal.skip()
+                    journal.done(await self._insist(request))
+                except Exception as error:
+                    if (subject := subject_of(request)) not in journal.failing:
+                        bug = None if isinstance(error, StoreError) else error
+                        log.error("the store cannot use the %s, so that is set aside: %s", subject, error, exc_info=bug)
+                    journal.set_aside()
             self._idle.set()
             self._wake.clear()
             await self._wake.wait()
 
     async def _insist(self, request: Request) -> object:
+        """Try a request for as long as the whole store is in trouble. Raise an error that is the request's own."""
         # A write that failed may still have happened. Under the same key, it happens only once.
         key = secrets.token_hex(8)
         while True:
-            with suppress(StoreError):
+            try:
                 # A result that waits in this process's outbox must reach the store before the store is asked about it.
-                if not (isinstance(request, Settle) and self._outbox.size):
+                if not (isinstance(request, Resolve) and self._outbox.size):
                     return await self._carry_out(request, key)
+            except StoreError as error:
+                if error.kind == "damaged":
+                    raise
             await asyncio.sleep(RETRY_S)
 
     async def _carry_out(self, request: Request, key: str) -> object:
         store = self._store
         match request:
             case Append(stream, event):
-                return await store.append(stream, key, event)
+                await store.append(stream, key, event)
             case Replace(stream, events):
                 await store.replace_stream(stream, [JournalEvent(str(n), event) for n, event in enumerate(events)])
-                return None
             case Read(stream):
-                return await self._read(stream)
+                return [event.data for event in await store.events(stream)]
             case Streams(prefix):
                 return await store.streams(prefix)
-            case Load(prefix):
-                return {stream: await self._read(stream) for stream in await store.streams(prefix)}
-            case Settle(match_id):
+            case ReadDocument(owner, name):
+                return await store.document(owner, name)
+            case DocumentChange():
+                return (await store.change_documents([request]))[0]
+            case Resolve(match_id):
                 return await store.discount(match_id)
-            case RatedSince(since_s):
-                return await store.rated_since(since_s)
-
-    async def _read(self, stream: str) -> list[bytes]:
-        return [event.data for event in await self._store.events(stream)]
+            case KeepReplay(match_id):
+                await store.keep_replays([match_id])
+        return None

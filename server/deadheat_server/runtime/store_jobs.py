@@ -6,20 +6,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import ip_network
 
+from deadheat_server.clock import now_ms
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.addresses import parse_ip
 from deadheat_server.core.effects import Effect, Fault, Keep, SignIn
-from deadheat_server.core.records import Moderation, Record
 from deadheat_server.core.router import Router
 from deadheat_server.gateway.admission import Admission
-from deadheat_server.runtime.clock import now_ms
-from deadheat_server.runtime.tasks import Tasks
+from deadheat_server.records import Moderation, Record
 from deadheat_server.store import Store, StoreError
 from deadheat_server.store.outbox import Outbox, OutboxError
+from deadheat_server.tasks import Tasks
 
 log = logging.getLogger(__name__)
 
-MODERATION_S = 2
+MODERATION_S = 1
 
 
 class StoreJobs:
@@ -50,11 +50,12 @@ class StoreJobs:
 
     async def _sign_in(self, effect: SignIn) -> None:
         self._note_address(effect.address)
-        account = None
-        # While the store is away, players must still be able to get back to their seats.
-        with suppress(StoreError):
+        try:
             account = await self._store.sign_in(effect.player, effect.address, create=effect.create)
-        self._answer(self._router.signed_in(effect.connection, account, now_ms()))
+        except StoreError:
+            self._answer(self._router.sign_in_failed(effect.connection, now_ms()))
+        else:
+            self._answer(self._router.signed_in(effect.connection, account, now_ms()))
 
     def _note_address(self, address: str) -> None:
         """Say once why nothing is rated, if a public server seems to see its proxy in place of its players."""

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from deadheat_protocol.migrations import NewerFormatError
+from deadheat_protocol.formats.migrations import NewerFormatError
 from deadheat_server.config.loading import data_folder
 from deadheat_server.config.settings import Settings
-from deadheat_server.store.errors import StoreError
+from deadheat_server.store.errors import NoStoreError, StoreError, lost_store
+from deadheat_server.store.identity import KnownStore
 from deadheat_server.store.interface import Access, KnownPlayer, Store, StoredMatch
 from deadheat_server.store.sqlite.store import SqliteStore
 
@@ -15,15 +16,32 @@ DEFAULT_FILE = "deadheat.sqlite"
 PATIENCE_S = 2.0
 
 
-async def open_store(settings: Settings, *, access: Access = "create", patience_s: float = PATIENCE_S) -> Store:
-    """The store that the settings name. A call that outlasts `patience_s` raises `StoreError`."""
+async def open_store(
+    settings: Settings,
+    *,
+    access: Access = "create",
+    patience_s: float = PATIENCE_S,
+    known: KnownStore | None = None,
+    durable: bool = False,
+) -> Store:
+    """The store that the settings name. A call that waits longer than `patience_s` raises `StoreError`.
+
+    With `known`, only that store or one imported in its place is opened, and none is made. With `durable`, a Redis
+    that could lose acknowledged writes is refused.
+    """
+    access = "write" if known else access
     try:
         if path := sqlite_path(settings):
-            return await SqliteStore.open(path, access, settings.keep_replays, patience_s)
+            return await SqliteStore.open(path, access, settings.keep_replays, patience_s, known)
         # Importing redis takes longer than the rest of a server's start.
         from deadheat_server.store.redis.store import RedisStore  # noqa: PLC0415
 
-        return await RedisStore.open(settings.store or "", access, settings.keep_replays, patience_s)
+        url = settings.store or ""
+        return await RedisStore.open(url, access, settings.keep_replays, patience_s, known, durable=durable)
+    except NoStoreError as error:
+        if known:
+            raise lost_store(error.location) from error
+        raise
     except NewerFormatError as error:
         raise StoreError(str(error)) from error
 

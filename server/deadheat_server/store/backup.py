@@ -1,8 +1,8 @@
 """A store as one file, the same for SQLite and Redis.
 
-The file is gzipped JSON, one object a line: a header, the journal, the players, the matches and the rulings in the
-order in which they were stored, the moderation, and a digest of all the lines before. Ratings follow from the matches
-and the rulings, and are worked out again on import.
+The file is gzipped JSON, one object a line: a header, the journal, documents, the players, the matches and the
+rulings in the order in which they were stored, the moderation, and a digest of all the lines before. Ratings follow
+from the matches and the rulings, and are worked out again on import.
 """
 
 import gzip
@@ -16,19 +16,20 @@ import msgspec
 from msgspec import Struct, field
 
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.migrations import MigrationsInMemory, only_adds
-from deadheat_server.core.records import JournalEvent, Moderation, Record, Ruling
+from deadheat_protocol.formats.migrations import MigrationsInMemory, only_adds
+from deadheat_server.documents import UPGRADES, Document, put
+from deadheat_server.records import JournalEvent, Moderation, Record, Ruling
 from deadheat_server.store.errors import StoreError
 from deadheat_server.store.interface import KnownPlayer, Store
 from deadheat_server.store.salvage import PLAYERS_AT_ONCE, Salvage
 
-MIGRATIONS: MigrationsInMemory[bytes] = MigrationsInMemory(only_adds)
-"""Of each line. Version 2 adds the journal, rulings and discounted matches."""
-
+MIGRATIONS: MigrationsInMemory[bytes] = MigrationsInMemory(only_adds, only_adds)
+"""Each line's steps. Version 2 adds the journal, rulings and discounted matches; 3 adds documents and kept replays."""
 _MAGIC = b'{"format":"deadheat-backup"'
 _GZIP_MAGIC = b"\x1f\x8b"
 _LONGEST_LINE = 64 * 2**20
 _EVENTS_A_LINE = 500
+_DOCUMENTS_A_LINE = 200
 
 
 class BackupError(DeadHeatError):
@@ -44,6 +45,14 @@ class _Events(Struct, tag="events"):
     stream: str
     offset: int
     events: list[JournalEvent]
+
+
+class _Documents(Struct, tag="documents"):
+    documents: list[Document]
+
+
+class _KeptReplays(Struct, tag="kept_replays"):
+    matches: list[str]
 
 
 class _Players(Struct, tag="players"):
@@ -70,7 +79,7 @@ class _End(Struct, tag="end"):
     sha256: str
 
 
-_Part = _Events | _Players | _Discounted | _Matches | _Ruled | _Moderated
+_Part = _Events | _Documents | _KeptReplays | _Players | _Discounted | _Matches | _Ruled | _Moderated
 
 
 class Contents(Struct):
@@ -140,6 +149,9 @@ async def restore_backup(store: Store, file: IO[bytes], contents: Contents) -> N
     # Holding and clearing a player again would pay the refunds of later matches too early.
     made = Counter(map(_without_effects, await store.rulings()))
     try:
+        await store.begin_restoring()
+        # An older backup holds what the features have yet to upgrade, whatever this store had noted as done.
+        await store.change_documents([put(UPGRADES, name, None) for name in await store.document_names(UPGRADES)])
         for part in _parts_in(file):
             if isinstance(part, _Ruled) and made[_without_effects(part.ruling)] > 0:
                 made[_without_effects(part.ruling)] -= 1
@@ -170,6 +182,10 @@ async def _parts_of(store: Store, salvage: Salvage) -> AsyncIterator[_Part]:
         events = await salvage.whole("streams of the journal", store.events(stream), list[JournalEvent]) or []
         for offset in range(0, len(events), _EVENTS_A_LINE):
             yield _Events(stream, offset, events[offset : offset + _EVENTS_A_LINE])
+    async for documents in salvage.documents():
+        for offset in range(0, len(documents), _DOCUMENTS_A_LINE):
+            yield _Documents(documents[offset : offset + _DOCUMENTS_A_LINE])
+    yield _KeptReplays(await salvage.whole("lists of kept replays", store.kept_replays(), list[str]) or [])
     count = await salvage.whole("lists of matches", store.record_count(), int) or 0
     rulings = await salvage.whole("lists of holds", store.rulings(), list[Ruling]) or []
     moderation = await salvage.whole("lists of bans and taken names", store.moderation(), Moderation)
@@ -192,8 +208,11 @@ async def _restore(store: Store, part: _Part) -> None:
         case _Events(offset=0):
             await store.replace_stream(part.stream, part.events)
         case _Events():
-            for event in part.events:
-                await store.append(part.stream, event.key, event.data)
+            await store.extend_stream(part.stream, part.events)
+        case _Documents():
+            await store.change_documents([put(d.owner, d.name, d.data, d.expires_s) for d in part.documents])
+        case _KeptReplays():
+            await store.keep_replays(part.matches)
         case _Players():
             await store.put_players(part.players)
         case _Discounted():

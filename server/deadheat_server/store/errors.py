@@ -5,7 +5,8 @@ from typing import Literal
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import printable
 
-Trouble = Literal["away", "full", "read_only", "lost", "damaged"]
+Trouble = Literal["away", "full", "read_only", "lost", "rolled_back", "unsafe", "damaged"]
+_RESTORE = "import a backup with `deadheat-server admin import`, or start the server once with --new-store"
 
 
 class StoreError(DeadHeatError):
@@ -16,13 +17,24 @@ class StoreError(DeadHeatError):
         self.kind = kind
 
 
-def no_store(location: str) -> StoreError:
-    return StoreError(f"there is no store at {location}; give the server's --store, --data-dir or --config", "lost")
+class NoStoreError(StoreError):
+    def __init__(self, location: str) -> None:
+        super().__init__(f"there is no store at {location}; give the server's --store, --data-dir or --config", "lost")
+        self.location = location
 
 
 def lost_store(location: str) -> StoreError:
-    remedy = "import a backup into it with `deadheat-server admin import`, or restart the server to begin with none"
-    return StoreError(f"the store at {location} was emptied, deleted or replaced while in use; {remedy}", "lost")
+    return StoreError(f"the store at {location} has been emptied or deleted; {_RESTORE} to begin with none", "lost")
+
+
+def another_store(location: str) -> StoreError:
+    cause = f"the store at {location} is not the one that this data folder serves"
+    return StoreError(f"{cause}; check --store and --data-dir, {_RESTORE} to take this one", "lost")
+
+
+def rolled_back_store(location: str, lost_writes: int) -> StoreError:
+    cause = f"the store at {location} has gone backwards, and lacks its last {lost_writes} acknowledged writes"
+    return StoreError(f"{cause}; put its latest data back, {_RESTORE} to accept the loss", "rolled_back")
 
 
 def damaged_store(location: str, cause: object) -> StoreError:

@@ -1,17 +1,60 @@
-"""Telling the store that a process opened from an empty one that has taken its place."""
+"""Telling the store that a process has been using from another one, or from an older copy of the same."""
 
-from deadheat_server.store.errors import lost_store
+from time import time_ns
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deadheat_server.store.errors import another_store, lost_store, rolled_back_store
+
+
+class Marks(NamedTuple):
+    """What a store says of itself."""
+
+    id: str
+    """Drawn at random when the store is made, and again when an import begins."""
+    restored_ms: int
+    """The Unix time at which an import last finished, or 0."""
+    writes: int
+    """How many durable transactions the store has had."""
+
+
+class KnownStore(Struct, frozen=True):
+    """The store that a process expects. A data folder keeps this between runs."""
+
+    id: str
+    writes: int
+    since_ms: int
+    """When the store was first taken. A store that is filled by an import after that time may take its place."""
 
 
 class Identity:
-    """A store is given a random id when it is made. One that a backup was imported into may stand in for any other."""
-
-    def __init__(self, location: str) -> None:
+    def __init__(self, location: str, known: KnownStore | None = None) -> None:
+        """With no `known` store, the first one seen is taken."""
+        self.known = known
+        self.replacements = 0
+        """How many times an imported store has taken the place of the known one."""
         self._location = location
-        self._id: str | bytes | None = None
 
-    def confirm(self, found_id: str | bytes | None, *, restored: bool) -> None:
-        """Raises `StoreError` unless this is the store that was first seen, or has been restored in its place."""
-        if found_id is None or (self._id not in (None, found_id) and not restored):
+    def confirm(self, found: Marks | None, before: KnownStore | None) -> None:
+        """Raise `StoreError` unless the marks are those of the known store, or of one imported in its place.
+
+        `before` is what `known` was when the marks were asked for, since a later write may have overtaken the reading.
+        """
+        known = self.known
+        if found is None:
             raise lost_store(self._location)
-        self._id = found_id
+        if known is None or found.restored_ms > known.since_ms:
+            self.known = KnownStore(found.id, found.writes, max(time_ns() // 1_000_000, found.restored_ms))
+            self.replacements += known is not None
+        elif found.id != known.id:
+            raise another_store(self._location)
+        elif before and before.id == found.id and found.writes < before.writes:
+            raise rolled_back_store(self._location, before.writes - found.writes)
+        else:
+            self.note_writes(found.writes)
+
+    def note_writes(self, writes: int) -> None:
+        if (known := self.known) and writes > known.writes:
+            self.known = replace(known, writes=writes)

@@ -1,18 +1,21 @@
 """What the rest of the server may ask of a store."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from time import time
 from typing import Literal, Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deadheat_protocol.api import HeadToHead, Matches, Ranked, Rankings, RatingPoint
-from deadheat_protocol.results import Player, Result
-from deadheat_protocol.story import Story
-from deadheat_server.core.records import Account, JournalEvent, Moderation, Record, Ruling, as_shown, not_counting
+from deadheat_protocol.match.results import Player, Result
+from deadheat_protocol.match.story import Story
+from deadheat_protocol.wire.api import HeadToHead, Matches, Ranked, Rankings, RatingPoint
+from deadheat_server.documents import Document, DocumentChange
+from deadheat_server.records import Account, JournalEvent, LogLine, Moderation, Record, Ruling, as_shown, not_counting
 from deadheat_server.store.errors import StoreError
+from deadheat_server.store.identity import Identity
 from deadheat_server.store.ratings.holds import RulingRequest
-from deadheat_server.store.ratings.standings import seconds_of
 from deadheat_server.store.search import Search, folded, search_for
 
 Access = Literal["create", "write", "read"]
@@ -27,7 +30,9 @@ EXPIRING_AT_ONCE = 1000
 ROOM_FOR_A_RESULT = 256 * 1024
 """A disk with fewer bytes free than this counts as full."""
 
-_RECENT_AT_ONCE = 500
+ReplayPool = Literal["match", "try"]
+"""Replays expire in two separate lines, so that daily tries never push out the replays of matches."""
+RulingLog = Callable[[Ruling | None], LogLine]
 
 
 class KnownPlayer(Player, frozen=True):
@@ -53,7 +58,8 @@ class Store(Protocol):
     """
 
     is_new: bool
-    """Whether opening it made it."""
+    """Whether the store was made by this opening."""
+    identity: Identity
 
     @property
     def location(self) -> str:
@@ -73,6 +79,9 @@ class Store(Protocol):
                 raise
             return "too damaged to count"
 
+    async def begin_restoring(self) -> None:
+        """Give the store a new id, so that no server uses it until `mark_restored`."""
+
     async def mark_restored(self) -> None:
         """Tell any process that has lost its store that this one, now filled from a backup, takes its place."""
 
@@ -82,8 +91,18 @@ class Store(Protocol):
     # Players.
 
     async def sign_in(self, player: Player, address: str, *, create: bool) -> Account | None:
-        """Note the player's name and address. None if they are unknown and are not to be created."""
+        """Read a player's account, and note their name and address. None if they are unknown and not to be created."""
+        account = await self._account(player.id)
+        if account.new and not create:
+            return None
+        # A store that takes no writes must still let players in. Their first result will create them.
+        with suppress(StoreError):
+            await self._note_sign_in(KnownPlayer(player.id, player.name, player.bot, address, int(time())))
+        return account
 
+    async def _account(self, player_id: str) -> Account: ...
+
+    async def _note_sign_in(self, player: KnownPlayer) -> None: ...
     async def player(self, player_id: str) -> KnownPlayer | None: ...
 
     async def players(self, after_id: str, limit: int) -> list[KnownPlayer]:
@@ -129,26 +148,18 @@ class Store(Protocol):
     async def discounted(self) -> list[str]:
         """The ids of the matches that were declared not to count, in order of id."""
 
-    async def rated_since(self, since_s: int) -> list[Result]:
-        """The rated matches that ended at this time or later, oldest first."""
-        found: dict[str, Result] = {}
-        offset = 0
-        # A result that waited in an outbox is out of order, so only a whole page of older ones ends the search.
-        while recent := [
-            result
-            for result in (await self.matches(offset, _RECENT_AT_ONCE)).matches
-            if seconds_of(result.ended_at) >= since_s
-        ]:
-            found |= {result.match: result for result in recent if result.rated}
-            offset += _RECENT_AT_ONCE
-        return sorted(found.values(), key=lambda result: result.ended_at)
-
     async def matches(self, offset: int, limit: int, player_id: str | None = None) -> Matches:
         """Listed matches, newest first."""
 
     async def stored_match(self, match_id: str) -> StoredMatch | None: ...
 
     async def replay(self, match_id: str) -> bytes | None: ...
+
+    async def keep_replays(self, match_ids: Collection[str]) -> None:
+        """Never let these matches' replays expire. A match need not have been recorded yet."""
+
+    async def kept_replays(self) -> list[str]:
+        """The ids that were given to `keep_replays`, sorted."""
 
     # Ratings. Deviations, and so the order, are as absence has made them by `now_s`.
 
@@ -167,12 +178,12 @@ class Store(Protocol):
 
     async def moderation(self) -> Moderation: ...
 
-    async def ban_player(self, player_id: str, *, banned: bool) -> None:
+    async def ban_player(self, player_id: str, *, banned: bool, log: LogLine | None = None) -> None:
         """Ban a known player or lift the ban. Their rating is kept either way."""
 
     async def ban_network(self, network: str, *, banned: bool) -> None: ...
 
-    async def take_name(self, player_id: str, name: str) -> None:
+    async def take_name(self, player_id: str, name: str, log: LogLine | None = None) -> None:
         """Take a name from a known player. If it is their present one, they get their plain name."""
 
     async def taken_names(self, player_ids: Collection[str]) -> dict[str, frozenset[str]]:
@@ -186,19 +197,27 @@ class Store(Protocol):
     # Holds. A held player is off the rankings, and their matches are recorded as unrated.
 
     async def hold(
-        self, player_id: str, at_s: int, reason: str = "", *, unless_cleared_since: int | None = None
+        self,
+        player_id: str,
+        at_s: int,
+        reason: str = "",
+        *,
+        unless_cleared_since: int | None = None,
+        log: RulingLog | None = None,
     ) -> Ruling | None:
         """Hold a known player, and give each opponent back what they lost to them. None if nothing changed.
 
         With `unless_cleared_since`, a clearing made when that many matches or more were recorded stands.
         """
-        return await self._rule(RulingRequest(player_id, True, at_s, reason, unless_cleared_since))
+        return await self._rule(RulingRequest(player_id, True, at_s, reason, unless_cleared_since), log)
 
-    async def clear(self, player_id: str, at_s: int, reason: str = "") -> Ruling | None:
+    async def clear(
+        self, player_id: str, at_s: int, reason: str = "", *, log: RulingLog | None = None
+    ) -> Ruling | None:
         """Undo a hold and its refunds. None if there was none."""
-        return await self._rule(RulingRequest(player_id, False, at_s, reason))
+        return await self._rule(RulingRequest(player_id, False, at_s, reason), log)
 
-    async def _rule(self, request: RulingRequest) -> Ruling | None: ...
+    async def _rule(self, request: RulingRequest, log: RulingLog | None) -> Ruling | None: ...
 
     async def is_held(self, player_id: str) -> bool: ...
 
@@ -207,8 +226,11 @@ class Store(Protocol):
 
     # The journal: named streams of events, in which a feature keeps its state with no code of its own in the store.
 
-    async def append(self, stream: str, key: str, data: bytes) -> bytes:
-        """Add an event, unless the stream has one with this key. Returns the data that stands."""
+    async def append(self, stream: str, key: str, data: bytes) -> None:
+        await self.extend_stream(stream, [JournalEvent(key, data)])
+
+    async def extend_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
+        """Add events in one transaction, leaving out any whose key the stream already has."""
 
     async def events(self, stream: str, offset: int = 0) -> list[JournalEvent]:
         """In the order of appending."""
@@ -219,6 +241,36 @@ class Store(Protocol):
     async def replace_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
         """All or nothing. With no events, the stream is dropped."""
 
+    async def drop_streams(self, streams: Sequence[str]) -> None:
+        """Drop many streams in one transaction."""
+
+    # Documents: see `deadheat_server.documents`. An expired one is deleted by the next `check`.
+
+    async def document(self, owner: str, name: str) -> bytes | None:
+        return (await self.documents(owner, [name])).get(name)
+
+    async def documents(self, owner: str, names: Sequence[str]) -> dict[str, bytes]:
+        """By name, those of the named documents that exist."""
+
+    async def document_names(self, owner: str) -> list[str]:
+        """The names of an owner's documents, sorted."""
+
+    async def change_documents(self, changes: Sequence[DocumentChange]) -> list[bytes | None]:
+        """Make changes to different documents in one transaction, and return what each then holds."""
+
+    async def document_owners(self, after: str, limit: int) -> list[str]:
+        """The next owners that have documents, in order."""
+
+    async def documents_of(self, owners: Sequence[str]) -> list[Document]:
+        """Every document of these owners, for a backup."""
+
+
+def replay_pool(result: Result) -> ReplayPool | None:
+    """The line in which a match's replay waits to expire. A tournament's replay is in none, and is kept for good."""
+    if result.tournament:
+        return None
+    return "try" if len(result.players) == 1 else "match"
+
 
 def as_recorded(record: Record, *, discounted: bool, any_held: bool) -> Record:
     """What a store makes of a record that it has not seen before."""
@@ -228,10 +280,3 @@ def as_recorded(record: Record, *, discounted: bool, any_held: bool) -> Record:
     if alone or any_held:
         record = replace(record, result=replace(record.result, rated=False), listed=record.listed and not alone)
     return record
-
-
-def once_per_key(events: Sequence[JournalEvent]) -> list[JournalEvent]:
-    first: dict[str, JournalEvent] = {}
-    for event in events:
-        first.setdefault(event.key, event)
-    return list(first.values())

@@ -24,9 +24,9 @@ from typing import Self
 import msgspec
 
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.migrations import MigrationsInMemory, NewerFormatError, only_adds
-from deadheat_protocol.results import Result
-from deadheat_server.core.records import Record, not_counting
+from deadheat_protocol.formats.migrations import MigrationsInMemory, NewerFormatError, only_adds
+from deadheat_protocol.match.results import Result
+from deadheat_server.records import Record, not_counting
 from deadheat_server.store import Store, StoreError
 from deadheat_server.store.interface import ROOM_FOR_A_RESULT
 
@@ -67,7 +67,7 @@ class _Waiting:
 
 
 def folder_for(store: Store, outboxes: Path) -> Path:
-    """Servers with different stores may share a data folder, and must not record each other's results."""
+    """A data folder can be given another store, which must not record the results that were meant for the last."""
     return outboxes / sha256(os.fsencode(store.location)).hexdigest()[:12]
 
 
@@ -217,6 +217,8 @@ def _write(path: Path, record: Record) -> bool:
     try:
         body = msgspec.msgpack.encode(record)
         path.parent.mkdir(parents=True, exist_ok=True)
+        # A daily try's record holds the day's seed, so only this user may read it.
+        unfinished.touch(0o600)
         with unfinished.open("wb") as file:
             file.write(_HEADER.pack(_MAGIC, MIGRATIONS.version, zlib.crc32(body)) + body)
             file.flush()

@@ -9,8 +9,9 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from deadheat_protocol.replay import HEADER_BYTES, MAGIC
-from deadheat_server.core.records import Record
+from deadheat_protocol.match.replay import HEADER_BYTES, MAGIC
+from deadheat_server.documents import Document
+from deadheat_server.records import Record
 from deadheat_server.store.errors import StoreError
 from deadheat_server.store.interface import KnownPlayer, Store
 from deadheat_server.store.ratings.standings import seconds_of
@@ -20,7 +21,7 @@ T = TypeVar("T")
 PLAYERS_AT_ONCE = 500
 # Few, because a running server may be waiting its turn at the store.
 _MATCHES_AT_ONCE = 50
-
+_OWNERS_AT_ONCE = 200
 _ID_LETTERS = digits + ascii_lowercase
 _ID_START = 8
 """So many letters of an id, read as a number, place it among the others."""
@@ -54,6 +55,20 @@ class Salvage:
             else:
                 self.lost["runs of players"] += 1
                 after = await self._past_damage(after)
+
+    async def documents(self) -> AsyncIterator[list[Document]]:
+        store, after = self._store, ""
+        while owners := await self.whole("runs of documents", store.document_owners(after, _OWNERS_AT_ONCE), list[str]):
+            if (documents := await _unless_damaged(store.documents_of(owners), list[Document])) is not None:
+                yield documents
+            else:
+                for owner in owners:
+                    yield await self.whole("owners' documents", store.documents_of([owner]), list[Document]) or []
+            # A damaged name can be out of order, and would send the reading back over the same ground for ever.
+            if owners[-1] <= after:
+                self.lost["runs of documents"] += 1
+                return
+            after = owners[-1]
 
     async def records(self, start: int, end: int) -> AsyncIterator[list[Record]]:
         for offset in range(start, end, _MATCHES_AT_ONCE):

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
-from deadheat_protocol.results import Player
+from deadheat_protocol.match.results import Player
 
 # In a line, an id is spelt with characters that no folded text has, so that "a" does not find every id with an a in it.
 _PLAIN, _DISGUISED = ascii_lowercase + digits, ascii_uppercase + "".join(map(chr, range(0x10, 0x1A)))

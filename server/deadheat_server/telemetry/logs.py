@@ -2,20 +2,13 @@
 
 import json
 import logging
-import re
 import sys
 from datetime import UTC, datetime
 
 from deadheat_protocol.names import printable
+from deadheat_server.config.passwords import without_passwords
 
-# Greedy, since people leave "@" and "/" in a password unescaped.
-_CREDENTIALS = re.compile(r"(?<=://)\S*@")
-_PASSWORD_OPTION = re.compile(r"(?<=password=)[^&\s]+", re.IGNORECASE)
 _STANDARD_FIELDS = frozenset([*vars(logging.makeLogRecord({})), "message", "asctime"])
-
-
-def without_passwords(text: str) -> str:
-    return _PASSWORD_OPTION.sub("***", _CREDENTIALS.sub("***@", text))
 
 
 class TextFormatter(logging.Formatter):

@@ -7,12 +7,12 @@ from prometheus_client import CollectorRegistry, ProcessCollector, generate_late
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from deadheat_server.clock import now_ms
 from deadheat_server.core.counters import Histogram
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.core.router import Router
-from deadheat_server.runtime.clock import now_ms
-from deadheat_server.runtime.health import KINDS, Health
 from deadheat_server.store.outbox import Outbox
+from deadheat_server.telemetry.health import KINDS, Health
 from deadheat_server.web.answers import Page
 
 
@@ -60,8 +60,8 @@ class Metrics(Collector):
         gauges = {
             "lobby_leading": ("1 while this lobby has the players", lobby is not None),
             "players": ("Players logged in", len(lobby.connected) if lobby else 0),
-            "queued": ("Players in the queue", len(lobby.duels.queue.tickets) if lobby else 0),
-            "rooms": ("Open rooms", len(lobby.rooms.by_code) if lobby else 0),
+            "queued": ("Players in the queue", counters.queued),
+            "rooms": ("Open rooms", counters.rooms),
             "capacity": ("Matches that could start now", lobby.placements.capacity(now_ms()) if lobby else 0),
             "journal_backlog": ("Changes waiting for the store", self._router.journal.backlog),
         }

@@ -1,12 +1,9 @@
-"""The JSON routes of the server itself, its rooms, its matches and its players."""
+"""The JSON routes of the server itself, its matches and its players."""
 
-from deadheat_protocol.api import Players, RoomView
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.names import TextError, clean_code
-from deadheat_protocol.replay import SUFFIX
-from deadheat_server.core.effects import RefusedError
-from deadheat_server.web.answers import Page, RouteError, answer, bad_parameter, json_answer, not_found
+from deadheat_protocol.match.replay import SUFFIX
+from deadheat_protocol.wire.api import Players
+from deadheat_server.web.answers import Page, answer, bad_parameter, json_answer
 from deadheat_server.web.archive import Archive
 from deadheat_server.web.directory import Directory
 from deadheat_server.web.request import Request
@@ -21,14 +18,6 @@ def add_api_routes(routes: Routes, archive: Archive, directory: Directory, catal
     @routes.get("/api/live")
     async def live(_: Request) -> Page:
         return json_answer(directory.live())
-
-    @routes.get("/api/rooms")
-    async def rooms(_: Request) -> Page:
-        return json_answer(directory.rooms())
-
-    @routes.get("/api/rooms/{code}")
-    async def room(request: Request, code: str) -> Page:
-        return json_answer(find_room(directory, code, request.address))
 
     @routes.get("/api/rankings")
     async def rankings(request: Request) -> Page:
@@ -57,17 +46,3 @@ def add_api_routes(routes: Routes, archive: Archive, directory: Directory, catal
     @routes.get("/api/players/{id}")
     async def player(request: Request, player_id: str) -> Page:
         return json_answer(await archive.player(player_id, request.game(catalog), request.player_id("against")))
-
-
-def find_room(directory: Directory, typed_code: str, address: str) -> RoomView:
-    try:
-        room = directory.room(clean_code(typed_code), address)
-    except TextError as error:
-        raise bad_parameter(str(error)) from error
-    except DeadHeatError as error:
-        if isinstance(error, RefusedError) and error.message.code == "no_such_room":
-            raise not_found(str(error)) from error
-        raise RouteError(429, "too_many_guesses", str(error)) from error
-    if room is None:
-        raise not_found("no room has that code; check it with the room's owner")
-    return room

@@ -7,12 +7,12 @@ from time import time
 
 from msgspec.structs import replace
 
-from deadheat_protocol.api import Matches, PlayerPage, Rankings
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.replay import read_replay, rerun, write_replay
-from deadheat_protocol.results import Player, Result
-from deadheat_server.core.records import Taken, as_shown
+from deadheat_protocol.match.replay import read_replay, rerun, write_replay
+from deadheat_protocol.match.results import Player, Result
+from deadheat_protocol.wire.api import Matches, PlayerPage, Rankings
+from deadheat_server.records import Taken, as_shown
 from deadheat_server.store import Store, StoredMatch
 from deadheat_server.web.answers import RouteError, not_found
 from deadheat_server.web.request import ID, quoted

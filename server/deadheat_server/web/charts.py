@@ -6,9 +6,9 @@ from math import ceil, floor
 
 from msgspec import Struct
 
-from deadheat_protocol.api import RatingPoint
-from deadheat_protocol.results import START_RATING
-from deadheat_protocol.story import Call, Story
+from deadheat_protocol.match.results import START_RATING
+from deadheat_protocol.match.story import Call, Story
+from deadheat_protocol.wire.api import RatingPoint
 from deadheat_server.store.interface import HISTORY_POINTS
 
 _MOST_INTERVALS = 5

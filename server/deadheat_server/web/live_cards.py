@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from deadheat_protocol.api import LiveMatch
-from deadheat_protocol.results import Result
-from deadheat_server.runtime.clock import now_ms
+from deadheat_protocol.match.results import Result
+from deadheat_protocol.wire.api import LiveMatch
+from deadheat_server.clock import now_ms
 from deadheat_server.store import StoreError
 from deadheat_server.web.answers import RouteError
 from deadheat_server.web.archive import Archive
@@ -27,7 +27,7 @@ class Card(Struct):
     result: Result | None = None
 
 
-class Board(Struct, frozen=True):
+class LiveBoard(Struct, frozen=True):
     playing: int
     live: list[Card]
     ended: list[Card]
@@ -38,7 +38,7 @@ class LiveCards:
         self._archive, self._directory = archive, directory
         self._cards: dict[str, Card] = {}
 
-    async def board(self) -> Board:
+    async def board(self) -> LiveBoard:
         matches = self._directory.live().matches
         live = [Card(match, now_ms()) for match in matches[:MOST_LIVE]]
         ended = [
@@ -52,4 +52,4 @@ class LiveCards:
                 with suppress(RouteError, StoreError, TimeoutError):
                     async with asyncio.timeout(_STORE_PATIENCE_S):
                         card.result = (await self._archive.stored_match(card.match.match)).result
-        return Board(len(matches), live, ended)
+        return LiveBoard(len(matches), live, ended)

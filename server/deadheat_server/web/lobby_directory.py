@@ -1,14 +1,13 @@
 """What the web routes may ask of the lobby."""
 
-from deadheat_protocol.api import Live, LiveMatch, Rooms, RoomView, ServerInfo
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.login import PROTOCOL_VERSION
+from deadheat_protocol.wire.api import Live, LiveMatch, ServerInfo
+from deadheat_protocol.wire.login import PROTOCOL_VERSION
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.lobby.lobby import Lobby
-from deadheat_server.runtime.clock import now_ms
 
 LISTED = 100
-"""The most rooms, or players present, that one answer names."""
+"""The most players present that one answer names."""
 
 
 class LobbyDirectory:
@@ -21,13 +20,6 @@ class LobbyDirectory:
 
     def live_match(self, match_id: str) -> LiveMatch | None:
         return self._lobby.placements.live_match(match_id)
-
-    def rooms(self) -> Rooms:
-        return Rooms(self._lobby.rooms.listed(LISTED, now_ms()))
-
-    def room(self, typed_code: str, address: str) -> RoomView | None:
-        room = self._lobby.rooms.find(typed_code, address, now_ms())
-        return room.view(now_ms()) if room else None
 
     def info(self) -> ServerInfo:
         settings, guests = self._settings, self._lobby.connected.values()

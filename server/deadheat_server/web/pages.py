@@ -5,12 +5,11 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
-from deadheat_protocol.api import Matches, Rankings
 from deadheat_protocol.catalog import Catalog
+from deadheat_protocol.wire.api import Matches, Rankings
 from deadheat_server.config.settings import Settings
 from deadheat_server.store import StoreError
 from deadheat_server.web.answers import Page
-from deadheat_server.web.api_routes import find_room
 from deadheat_server.web.archive import Archive
 from deadheat_server.web.directory import Directory
 from deadheat_server.web.live_cards import LiveCards
@@ -40,7 +39,6 @@ class Pages:
         routes.get("/live")(self._live)
         routes.get("/play")(self._play)
         routes.get("/tv")(self._tv)
-        routes.get("/rooms/{code}")(self._room)
         routes.get("/matches")(self._matches)
         routes.get("/matches/{id}")(self._match)
         routes.get("/players")(self._search)
@@ -67,9 +65,6 @@ class Pages:
 
     async def _tv(self, request: Request) -> Page:
         return await self._render("tv", request, board=await self._live_cards.board())
-
-    async def _room(self, request: Request, code: str) -> Page:
-        return await self._render("room", request, room=find_room(self._directory, code, request.address))
 
     async def _matches(self, request: Request) -> Page:
         results, offset = await _page_of(self._archive.matches, request.offset, RESULTS_A_PAGE)

@@ -1,26 +1,28 @@
 """The templates, and what they may call."""
 
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from time import time
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from deadheat_protocol import palette, wording
-from deadheat_protocol.catalog import Catalog
+from deadheat_protocol import palette
+from deadheat_protocol.catalog import Catalog, traits_of
+from deadheat_protocol.match.results import Placing, Result
+from deadheat_protocol.match.story import off_the_mark
 from deadheat_protocol.names import printable, shown_names, shown_tags, tag
-from deadheat_protocol.results import Placing, Result
-from deadheat_protocol.story import off_the_mark
+from deadheat_protocol.text import wording
 from deadheat_server.store.ratings.standings import DAY_S, PROVISIONAL_OVER, seconds_of
 from deadheat_server.web import charts
 
-_PACKAGE = "deadheat_server.web"
 _MARKER_PX = 7
 
 
 class Renderer:
-    def __init__(self, catalog: Catalog, root: str) -> None:
+    def __init__(self, catalog: Catalog, root: str, feature_folders: Sequence[Path]) -> None:
         environment = Environment(
-            loader=PackageLoader(_PACKAGE),
+            loader=FileSystemLoader([folder / "templates" for folder in (Path(__file__).parent, *feature_folders)]),
             autoescape=True,
             undefined=StrictUndefined,
             auto_reload=False,
@@ -32,6 +34,7 @@ class Renderer:
             titles={game: rules.title for game, rules in catalog.items()},
             shapes=[" ".join(f"{x * _MARKER_PX:g},{y * _MARKER_PX:g}" for x, y in s) for s in palette.SEAT_SHAPES],
             provisional_over=PROVISIONAL_OVER,
+            traits=partial(traits_of, catalog=catalog),
             charts=charts,
             wording=wording,
             off_the_mark=off_the_mark,

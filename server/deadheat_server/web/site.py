@@ -2,7 +2,10 @@
 
 import asyncio
 import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -22,19 +25,30 @@ if TYPE_CHECKING:
     from deadheat_server.web.rendering import Renderer
 
 
+_RENDERING = ThreadPoolExecutor(1, "pages")
+"""Pages are rendered one at a time, off the loop, so that no number of visitors can hold up the tick."""
+
+
 class Site:
     """A feature adds to it from a file of its own: `routes`, a template to `render`, and a link in `menu`."""
 
-    def __init__(self, store: Store, directory: Directory, catalog: Catalog, settings: Settings) -> None:
+    def __init__(
+        self,
+        store: Store,
+        directory: Directory,
+        catalog: Catalog,
+        settings: Settings,
+        feature_folders: Sequence[Path] = (),
+    ) -> None:
         self.store, self.directory, self.catalog, self.settings = store, directory, catalog, settings
         self.archive = Archive(store, catalog)
         self.root = urlsplit(settings.public_url or "").path
         """Where a proxy has put the site, such as `/heat`. Every link begins with it."""
         self.menu = {"Rankings": "/#archive", "Results": "/matches", "TV": "/tv"}
         self.routes = Routes()
-        self._files = StaticFiles(self.routes)
+        self._files = StaticFiles(self.routes, feature_folders)
+        self._feature_folders = feature_folders
         self._renderer: asyncio.Task[Renderer] | None = None
-        self._rendering = asyncio.Lock()
         add_api_routes(self.routes, self.archive, directory, catalog)
         Pages(self.archive, directory, catalog, self.render).add_to(self.routes)
 
@@ -55,7 +69,7 @@ class Site:
 
     async def render(self, template: str, request: Request, status: int = 200, /, **values: object) -> Page:
         """Fill in `templates/TEMPLATE.html`."""
-        renderer, server = await self._loaded_renderer(), self.directory.info()
+        server = self.directory.info()
         address = join_address(self.settings, server.addresses, request.header("host"))
         shared = {
             "server": server,
@@ -65,16 +79,19 @@ class Site:
             "menu": self.menu,
             "files": await self._files.links(),
         }
-        # One page a turn of the loop, so that many at once cannot hold up the tick.
-        async with self._rendering:
-            await asyncio.sleep(0)
-            html = renderer.render(template, shared | values)
+        html = await self.render_part(template, **shared | values)
         return answer("text/html; charset=utf-8", html.encode(), status)
+
+    async def render_part(self, template: str, /, **values: object) -> str:
+        """Fill in a template with these values alone. They must not change meanwhile, since a thread reads them."""
+        renderer = await self._loaded_renderer()
+        return await asyncio.get_running_loop().run_in_executor(_RENDERING, renderer.render, template, values)
 
     async def _loaded_renderer(self) -> "Renderer":
         # Importing jinja2 and compiling the templates would delay the server's start, or many ticks.
         def load() -> "Renderer":
-            renderer: Renderer = import_module("deadheat_server.web.rendering").Renderer(self.catalog, self.root)
+            module = import_module("deadheat_server.web.rendering")
+            renderer: Renderer = module.Renderer(self.catalog, self.root, self._feature_folders)
             return renderer
 
         if self._renderer is None:

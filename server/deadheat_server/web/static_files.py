@@ -8,6 +8,7 @@ import gzip
 import json
 import logging
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -57,7 +58,8 @@ class _Folder(Struct):
 
 
 class StaticFiles:
-    def __init__(self, routes: Routes) -> None:
+    def __init__(self, routes: Routes, feature_folders: Sequence[Path]) -> None:
+        self._folders = [STATIC, *(folder / "static" for folder in feature_folders)]
         self._static, self._bundle = _Folder(), _Folder()
         self._reading = asyncio.Lock()
         routes.get("/static/{name}")(self._static_file)
@@ -79,7 +81,7 @@ class StaticFiles:
     async def _read(self) -> None:
         async with self._reading:
             if not self._static.files:
-                self._static = await asyncio.to_thread(_read_static)
+                self._static = await asyncio.to_thread(_read_static, self._folders)
             # Looked for again each time, so that building it needs no restart.
             if not self._bundle.files:
                 self._bundle = await asyncio.to_thread(_read_bundle)
@@ -98,8 +100,9 @@ async def _answer(request: Request, file: _File | None) -> Page:
     return page.with_headers(("ETag", tag), ("Vary", "Accept-Encoding"))
 
 
-def _read_static() -> _Folder:
-    bodies = {path.name: path.read_bytes() for path in STATIC.iterdir() if path.suffix in _CONTENT_TYPES}
+def _read_static(folders: Sequence[Path]) -> _Folder:
+    paths = (path for folder in folders for path in folder.glob("*") if path.suffix in _CONTENT_TYPES)
+    bodies = {path.name: path.read_bytes() for path in paths}
     bodies["style.css"] += _palette_css().encode()
     files = {name: _File(name, gzip.compress(body, mtime=0)) for name, body in bodies.items()}
     return _Folder(files, {name: f"/static/{name}?v={file.digest}" for name, file in files.items()})

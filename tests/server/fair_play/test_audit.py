@@ -6,11 +6,11 @@ from itertools import chain, cycle, islice, repeat
 import pytest
 
 from bench.shortcuts import Guesser, Hedger, Masher, Spammer
-from deadheat_client.bots import make_bot
-from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.replay import attempts_in
-from deadheat_server.core.fair_play.audit import Evidence, Finding, audit, examine
-from deadheat_server.core.fair_play.signs import signs_of, strongest
+from deadheat_protocol.bots import make_bot
+from deadheat_protocol.catalog import CATALOG, traits_of
+from deadheat_protocol.match.replay import attempts_in
+from deadheat_protocol.signs import strongest
+from deadheat_server.features.fair_play.audit import Evidence, Finding, audit, examine
 from tests.rigs.pressers import RIVAL, SUSPECT, GroovePresser, normal, replay_by, replays_by
 from tests.rigs.records import player
 from tests.rigs.snap import Snap, SnapBot
@@ -29,7 +29,7 @@ def verdict_on_timings(game, timings, matches, attempts_a_match):
     evidence = Evidence()
     for match in range(matches):
         attempts = list(islice(timings, attempts_a_match))
-        if seen := strongest(sign.observe(attempts) for sign in signs_of(game, 2).conclusive):
+        if seen := strongest(sign.observe(attempts) for sign in traits_of(game).signs(2).conclusive):
             evidence.add(Finding(SUSPECT.id, game, f"m{match}", True, seen.weight, seen.presses, seen.reason))
     return evidence.verdict
 
@@ -94,7 +94,9 @@ def test_player_whose_guesses_come_off_half_the_time_is_not_held(game):
 def test_hard_bots_blind_pressers_mashers_and_spammers_leave_no_weight_against_them(game, kind):
     replays = [replay_by(game, kind(game, seed=seed), seed) for seed in range(2)]
     assert all(replay.moves for replay in replays)
-    findings = [finding for replay in replays for finding in examine(replay.result, attempts_in(replay, CATALOG))]
+    findings = [
+        finding for replay in replays for finding in examine(replay.result, attempts_in(replay, CATALOG), CATALOG)
+    ]
     assert not any(finding.weight for finding in findings)
 
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from deadheat_protocol.catalog import CATALOG
 from deadheat_server.config.settings import Settings
-from deadheat_server.moderation.actions import act
-from deadheat_server.moderation.auditor import Auditor
-from deadheat_server.moderation.listing import case_events, listed_cases
+from deadheat_server.features.fair_play.stored.actions import act
+from deadheat_server.features.fair_play.stored.auditor import Auditor
+from deadheat_server.features.fair_play.stored.listing import case_events, listed_cases
 from tests.rigs.pressers import SUSPECT, normal, record_of, replays_by
 from tests.rigs.records import NOON_S, player
 from tests.rigs.stores import KINDS, opened

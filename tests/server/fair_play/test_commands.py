@@ -5,13 +5,13 @@ from itertools import repeat
 
 import pytest
 
-from deadheat_protocol import codec
 from deadheat_protocol.catalog import CATALOG
+from deadheat_protocol.formats import codec
+from deadheat_protocol.match.replay import write_replay
 from deadheat_protocol.names import plain_name
-from deadheat_protocol.replay import write_replay
 from deadheat_server.cli import main
-from deadheat_server.core.fair_play.cases import CASES_STREAM, Reported
-from deadheat_server.moderation.auditor import Auditor
+from deadheat_server.features.fair_play.cases import CASES_STREAM, Reported
+from deadheat_server.features.fair_play.stored.auditor import Auditor
 from tests.rigs.pressers import SUSPECT, record_of, replays_by
 from tests.rigs.records import GAME, NOON_S, player, record
 

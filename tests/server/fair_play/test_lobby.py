@@ -1,11 +1,12 @@
 """Reports, and what held and refunded players are told, in the simulator."""
 
-from deadheat_protocol import codec, messages
-from deadheat_protocol.fair_play import Held, Report
-from deadheat_server.core.fair_play.cases import CASES_STREAM, Reported
-from deadheat_server.core.fair_play.holds import Holds
-from deadheat_server.core.fair_play.reports import ADDRESS_LIMIT, PLAYER_LIMIT
-from deadheat_server.core.records import Refund, Ruling
+from deadheat_protocol.features.fair_play import Held, Report
+from deadheat_protocol.formats import codec
+from deadheat_protocol.wire import messages
+from deadheat_server.features.fair_play.cases import CASES_STREAM, Reported
+from deadheat_server.features.fair_play.holds import Holds
+from deadheat_server.features.fair_play.reports import ADDRESS_LIMIT, PLAYER_LIMIT
+from deadheat_server.records import Refund, Ruling
 from tests.rigs.town import Town
 
 

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from deadheat_client.hosting.children import ServerChild
-from deadheat_protocol import codec
+from deadheat_protocol.formats import codec
+from deadheat_protocol.match.replay import read_replay
 from deadheat_protocol.names import plain_name
-from deadheat_protocol.replay import read_replay
 from deadheat_server import Server
-from deadheat_server.core.fair_play.cases import CASES_STREAM, Reported
-from deadheat_server.web.moderator_routes import GUESSES
+from deadheat_server.features.fair_play.cases import CASES_STREAM, Reported
+from deadheat_server.features.fair_play.routes import GUESSES
 from tests.rigs.browser import DESKTOP, Tab, launch_chromium, new_device, origin_of
 from tests.rigs.pressers import SUSPECT, record_of, replays_by
 from tests.rigs.processes import PATIENCE_S, ServerProcess, wait_until

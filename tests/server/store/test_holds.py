@@ -1,6 +1,6 @@
 """Holds, their refunds, and clearings."""
 
-from deadheat_server.core.records import Moderation, Refund
+from deadheat_server.records import Moderation, Refund
 from tests.rigs.records import GAME, NOON_S, player, record
 
 ADA, BO, CY = map(player, ("Ada", "Bo", "Cy"))

@@ -10,9 +10,9 @@ import pytest
 import redis
 from msgspec.structs import replace
 
-from deadheat_protocol.api import HeadToHead
 from deadheat_protocol.names import plain_name, tag
-from deadheat_server.core.records import Account, Moderation
+from deadheat_protocol.wire.api import HeadToHead
+from deadheat_server.records import Account, Moderation
 from deadheat_server.store import StoreError, open_store
 from deadheat_server.store.interface import HISTORY_POINTS
 from deadheat_server.store.ratings.standings import DAY_S

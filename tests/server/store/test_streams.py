@@ -2,7 +2,7 @@
 
 import asyncio
 
-from deadheat_server.core.records import JournalEvent
+from deadheat_server.records import JournalEvent
 from tests.rigs.stores import opened
 
 

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from deadheat_server.web.tournament_routes import table_csv
+from deadheat_server.features.tournaments.routes import table_csv
 from tests.rigs.tournaments import Hall
 
 

@@ -2,18 +2,19 @@
 
 import pytest
 
-from deadheat_protocol import CATALOG, codec
+from deadheat_protocol import CATALOG
 from deadheat_protocol.errors import MalformedError
-from deadheat_protocol.messages import MAX_SERVER_BYTES
-from deadheat_protocol.results import Player
-from deadheat_protocol.tournament_shape import estimate_ms
-from deadheat_protocol.tournaments import MAX_ENTRANTS, MAX_FIRST_TO, MAX_ROUNDS, Plan, TournamentNews
-from deadheat_server.core.records import Moderation
-from deadheat_server.core.tournaments import events
-from deadheat_server.core.tournaments.heats import points_for, split
-from deadheat_server.core.tournaments.log import restore
-from deadheat_server.core.tournaments.record import TournamentRecord
-from deadheat_server.core.tournaments.view import view_of
+from deadheat_protocol.features.tournament_shape import estimate_ms
+from deadheat_protocol.features.tournaments import MAX_ENTRANTS, MAX_FIRST_TO, MAX_ROUNDS, Plan, TournamentNews
+from deadheat_protocol.formats import codec
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.wire.messages import MAX_SERVER_BYTES
+from deadheat_server.features.tournaments import events
+from deadheat_server.features.tournaments.heats import points_for, split
+from deadheat_server.features.tournaments.log import restore
+from deadheat_server.features.tournaments.record import TournamentRecord
+from deadheat_server.features.tournaments.view import view_of
+from deadheat_server.records import Moderation
 
 GAMES = tuple(CATALOG)
 

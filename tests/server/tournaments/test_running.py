@@ -3,11 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
-from deadheat_protocol import messages
-from deadheat_protocol.replay import differences, read_replay, recompute
-from deadheat_protocol.tournaments import Organise, TournamentReminder
-from deadheat_server.core.records import Moderation
-from deadheat_server.core.tournaments import feature
+from deadheat_protocol.features.tournaments import Organise, TournamentReminder
+from deadheat_protocol.match.replay import differences, read_replay, recompute
+from deadheat_protocol.wire import messages
+from deadheat_server.features.tournaments import feature
+from deadheat_server.records import Moderation
 from tests.rigs.tournaments import Hall
 
 PUBLIC = {"public_url": "wss://server.test"}

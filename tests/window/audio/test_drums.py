@@ -22,8 +22,8 @@ from deadheat_client.profile import Profile
 from deadheat_client.window.audio import Sound, synth
 from deadheat_client.window.audio.format import RATE_HZ
 from deadheat_protocol import CATALOG, Setup
-from deadheat_protocol.results import Player
-from deadheat_protocol.timeline import Timeline
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.match.timeline import Timeline
 from tests.rigs.processes import PATIENCE_S, wait_until
 
 pytestmark = pytest.mark.linux

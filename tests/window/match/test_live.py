@@ -19,8 +19,9 @@ from deadheat_client.presentation.models.watching.demo import DemoModel
 from deadheat_client.presentation.models.watching.live import LiveModel
 from deadheat_client.presentation.models.watching.spectate import SpectateModel
 from deadheat_client.profile import Profile
-from deadheat_protocol import CATALOG, messages
+from deadheat_protocol import CATALOG
 from deadheat_protocol.games.pendulum import Tap
+from deadheat_protocol.wire import messages
 from tests.rigs.processes import ServerProcess, children_of, is_alive, start_client, wait_until
 from tests.rigs.replays import replay_of
 

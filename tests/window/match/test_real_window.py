@@ -4,7 +4,7 @@ import pytest
 
 from deadheat_client.profile import Profile, read_replay_file
 from deadheat_protocol import CATALOG
-from deadheat_protocol.replay import differences, recompute
+from deadheat_protocol.match.replay import differences, recompute
 from tests.rigs.processes import ServerProcess, start_client, wait_until
 from tests.rigs.window import Window
 

@@ -13,8 +13,8 @@ from deadheat_client.presentation.models.watching.replays import OpenReplayModel
 from deadheat_client.presentation.views.view import EFFECT_MS
 from deadheat_client.profile import KEPT_REPLAYS
 from deadheat_protocol import CATALOG
-from deadheat_protocol.replay import write_replay
-from deadheat_protocol.timeline import Stop
+from deadheat_protocol.match.replay import write_replay
+from deadheat_protocol.match.timeline import Stop
 from tests.rigs.replays import TRIPS_MS, replay_of
 
 every_game = pytest.mark.parametrize("game", CATALOG)

@@ -27,7 +27,7 @@ from deadheat_client.presentation.boards.podium import Podium
 from deadheat_client.presentation.boards.table import MEDALS, Table, TableRow
 from deadheat_client.presentation.models.tournaments.tournament import TournamentModel
 from deadheat_client.presentation.qr import draw_qr
-from deadheat_protocol.wording import ordinal
+from deadheat_protocol.text.wording import ordinal
 
 
 @link_to.register

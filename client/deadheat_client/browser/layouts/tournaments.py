@@ -26,7 +26,7 @@ from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.models.tournaments.listing import ListingModel, TournamentRow
 from deadheat_client.presentation.models.tournaments.making import MakingModel
 from deadheat_client.presentation.models.tournaments.organiser import OrganiserModel
-from deadheat_protocol.tournaments import MAX_TITLE
+from deadheat_protocol.features.tournaments import MAX_TITLE
 
 
 @layout.register

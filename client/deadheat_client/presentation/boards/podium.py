@@ -8,7 +8,7 @@ from deadheat_client.presentation.boards.names import fitting_size
 from deadheat_client.presentation.boards.table import MEDALS, TableRow
 from deadheat_client.presentation.geometry import Rect, columns
 from deadheat_client.presentation.stage import Stage
-from deadheat_protocol.wording import ordinal
+from deadheat_protocol.text.wording import ordinal
 
 _HEIGHTS = {1: 0.56, 2: 0.42, 3: 0.3}
 """Of each step, as a share of the whole."""

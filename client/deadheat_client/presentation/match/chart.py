@@ -8,7 +8,7 @@ from deadheat_client.presentation.geometry import Point, Rect
 from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
-from deadheat_protocol.story import Story
+from deadheat_protocol.match.story import Story
 
 _LINES = 4
 _FILL_ALPHA = 0.2

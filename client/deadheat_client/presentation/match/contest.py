@@ -6,8 +6,9 @@ from deadheat_client.presentation import icons, theme, wording
 from deadheat_client.presentation.geometry import Rect, rows
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.stage import Stage
-from deadheat_protocol.story import Call, Input
-from deadheat_protocol.wording import close_call, first_earns
+from deadheat_protocol.catalog import traits_of
+from deadheat_protocol.match.story import Call, Input
+from deadheat_protocol.text.wording import close_call
 
 _LEAD_IN_MS = 300
 _LEAD_OUT_MS = 250
@@ -49,7 +50,7 @@ class Contest(Struct, frozen=True):
 
     @property
     def sentence(self) -> str:
-        return f"{close_call(self.call, self.game).capitalize()}."
+        return f"{close_call(self.call, traits_of(self.game)).capitalize()}."
 
     @property
     def span_ms(self) -> tuple[int, int]:
@@ -82,7 +83,7 @@ def draw_lanes(stage: Stage, box: Rect, contest: Contest, playhead_ms: int | Non
         timing = f"{lane.timing_ms} ms" if contest.call.is_race else f"{lane.timing_ms:+} ms"
         drawn = stage.text(timing, (row.right - 16, row.y + 23), colour=colour, anchor="midright", bold=True)
         named = stage.text(lane.name, (row.x + 16, row.y + 23), bold=True, max_width=drawn.x - row.x - 60)
-        if first_earns(contest.game) and not (place and contest.call.margin_ms):
+        if traits_of(contest.game).first_earns and not (place and contest.call.margin_ms):
             stage.icon(icons.CROWN, (named.right + 18, row.y + 22), 10, theme.GOLD)
         y = row.y + 64
         stage.stroke([(row.x + 16, y), (row.right - 16, y)], theme.LINE, 1.4)

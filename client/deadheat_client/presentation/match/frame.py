@@ -10,9 +10,9 @@ from deadheat_client.presentation import wording
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.views.view import EFFECT_MS, AnyView, Scene, Share
 from deadheat_protocol import SETTLE_MS, Step, Verdict
-from deadheat_protocol.pointers import position_at
-from deadheat_protocol.results import Player
-from deadheat_protocol.timeline import Timeline
+from deadheat_protocol.match.pointers import position_at
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.match.timeline import Timeline
 
 
 class Conditions(Struct, frozen=True):

@@ -11,7 +11,7 @@ from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.progress.pace import Pace
-from deadheat_protocol.results import Player
+from deadheat_protocol.match.results import Player
 
 HEADER_HEIGHT = 68
 FOOTER_HEIGHT = 46

@@ -1,19 +1,19 @@
 """A match against a bot, in the client's own process."""
 
-from deadheat_client.bots import make_bot
 from deadheat_client.presentation.match.frame import Conditions, Frame, frame_at
 from deadheat_client.presentation.match.local_result import ended_here
 from deadheat_client.presentation.match.sources import PlayedSource
 from deadheat_client.presentation.views.view import EFFECT_MS, Share
 from deadheat_protocol import Move, Setup, Verdict
+from deadheat_protocol.bots import make_bot
 from deadheat_protocol.bots.schedule import BotSchedule
-from deadheat_protocol.messages import Ended
-from deadheat_protocol.pointers import NO_POINTER, SAMPLE_MS, pack_sample
-from deadheat_protocol.results import Player
+from deadheat_protocol.match.pointers import NO_POINTER, SAMPLE_MS, pack_sample
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.match.story import LoggedMove
+from deadheat_protocol.match.timeline import Stop, Timeline
 from deadheat_protocol.rules import AnyRules
-from deadheat_protocol.story import LoggedMove
-from deadheat_protocol.timeline import Stop, Timeline
 from deadheat_protocol.timing import COUNTDOWN_MS, REWIND_MS
+from deadheat_protocol.wire.messages import Ended
 
 YOU, BOT = 0, 1
 _SEAL_EVERY_MS = 250

@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from deadheat_protocol import Verdict
-from deadheat_protocol.messages import Ended
-from deadheat_protocol.replay import LONGEST_MATCH_MS, Replay, write_replay
-from deadheat_protocol.results import Placing, Player, Result
-from deadheat_protocol.story import Chronicle, LoggedMove
-from deadheat_protocol.timeline import Timeline
+from deadheat_protocol.match.replay import LONGEST_MATCH_MS, Replay, write_replay
+from deadheat_protocol.match.results import Placing, Player, Result
+from deadheat_protocol.match.story import Chronicle, LoggedMove
+from deadheat_protocol.match.timeline import Timeline
+from deadheat_protocol.wire.messages import Ended
 
 
 def ended_here(

@@ -1,10 +1,10 @@
 """A picture of each game, for the menus."""
 
-from deadheat_client.bots import make_bot
 from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.views.view import Scene
 from deadheat_protocol import CATALOG, Move, Setup, Verdict
+from deadheat_protocol.bots import make_bot
 
 _PICTURE_AFTER_HITS = 9
 _PICTURE_LATEST_MS = 20_000

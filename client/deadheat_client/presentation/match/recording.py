@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from deadheat_client.presentation.match.frame import Frame, frame_at
 from deadheat_protocol import CATALOG, Verdict
-from deadheat_protocol.replay import Replay, Rerun, rerun
+from deadheat_protocol.match.replay import Replay, Rerun, rerun
 
 
 class Recording(Struct, frozen=True):

@@ -12,12 +12,12 @@ from deadheat_client.presentation.platform import Online
 from deadheat_client.presentation.views.view import EFFECT_MS, Share
 from deadheat_client.session import MatchSession
 from deadheat_protocol import SETTLE_MS, Move, Setup, Verdict
-from deadheat_protocol.messages import Ended
-from deadheat_protocol.results import Player
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.match.story import LoggedMove
+from deadheat_protocol.match.timeline import Stop, Timeline
 from deadheat_protocol.rules import AnyRules
-from deadheat_protocol.story import LoggedMove
-from deadheat_protocol.timeline import Stop, Timeline
 from deadheat_protocol.timing import REWIND_MS
+from deadheat_protocol.wire.messages import Ended
 
 VOID_WARNING_MS = 4000
 _SOLO_SEAL_MS = 250

@@ -10,15 +10,15 @@ from deadheat_client.presentation.models.lobby_part import LobbyPart
 from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.models.privacy import privacy_of
 from deadheat_client.presentation.models.visit import Visit, visit_to
-from deadheat_protocol.messages import DuelChallenge, FromClient
-from deadheat_protocol.social import AnswerChallenge, Block, SendChallenge, SetPrivacy
+from deadheat_protocol.features.social import AnswerChallenge, Block, SendChallenge, SetPrivacy
 from deadheat_protocol.timing import CHALLENGE_MS
+from deadheat_protocol.wire.messages import DuelChallenge, FromClient
 
 
 def challenge_actions(model: Model, address: Address, player_id: str, game: str) -> list[Action]:
     """For another player's profile, if the player is logged in to that server."""
     visit = visit_to(model.app, address)
-    if visit is None or not visit.now.server_revision or player_id == visit.your_id:
+    if visit is None or player_id == visit.your_id:
         return []
     blocked = any(player.id == player_id for player in privacy_of(visit).blocked)
     return [

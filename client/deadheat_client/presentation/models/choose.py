@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from deadheat_client.bots import SKILLS
 from deadheat_client.presentation.models.controls import controls_of
 from deadheat_client.presentation.models.guide import GuideModel
 from deadheat_client.presentation.models.match.bot import FIRST_SKILL, BotMatchModel
 from deadheat_client.presentation.models.match.solo import SoloModel, best_name
 from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.views import VIEWS
-from deadheat_protocol.daily import TIMED_MS
+from deadheat_protocol.bots import SKILLS
+from deadheat_protocol.catalog import traits_of
 
 
 class GameChoice(NamedTuple):
@@ -61,9 +61,9 @@ class ChooseSoloModel(ChooseModel):
         return " · ".join(f"{label} {score:,}" for label, score in bests.items() if score is not None) or None
 
     def timed(self, game: str) -> Action | None:
-        if game not in TIMED_MS:
+        if not (timed_ms := traits_of(game).timed_ms):
             return None
-        return Action(f"Timed: {TIMED_MS[game] // 1000} s", self.opener(SoloModel, game, timed=True))
+        return Action(f"Timed: {timed_ms // 1000} s", self.opener(SoloModel, game, timed=True))
 
     def start(self, game: str) -> None:
         self.app.push(SoloModel(self.app, game))

@@ -6,8 +6,8 @@ from deadheat_client.presentation.models.dialogs import Notice
 from deadheat_client.presentation.models.lobby_part import LobbyPart
 from deadheat_client.presentation.models.model import Action, Model
 from deadheat_client.presentation.models.sharing import open_link
-from deadheat_protocol.fair_play import HELD_TEXT, Held
-from deadheat_protocol.messages import Error
+from deadheat_protocol.features.fair_play import HELD_TEXT, Held
+from deadheat_protocol.wire.messages import Error
 
 _HEADINGS = {
     "held": "Held for review",

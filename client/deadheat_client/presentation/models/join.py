@@ -15,7 +15,7 @@ from deadheat_client.presentation.models.watching.spectate import SpectateModel
 from deadheat_client.presentation.platform import Found, Search
 from deadheat_client.presentation.wording import sentence
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_protocol.messages import FromClient, JoinRoom, Queue
+from deadheat_protocol.wire.messages import FromClient, JoinRoom, Queue
 
 Then = Callable[[LobbyModel], object]
 

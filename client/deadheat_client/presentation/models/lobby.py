@@ -22,8 +22,8 @@ from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.models.visiting import VisitingModel
 from deadheat_client.presentation.models.watching.live import LiveModel
 from deadheat_client.presentation.wording import Name, counted
-from deadheat_protocol.messages import Cancel, CreateRoom, JoinRoom
 from deadheat_protocol.names import clean_code
+from deadheat_protocol.wire.messages import Cancel, CreateRoom, JoinRoom
 
 PARTS: tuple[type[LobbyPart], ...] = (TournamentsPart, DailyPart, FairPlayPart, ChallengePart, PhrasePart)
 
@@ -60,8 +60,8 @@ class LobbyModel(VisitingModel):
 
     @property
     def places(self) -> list[tuple[Action, Icon | None]]:
-        """Where else to go. A server from before the parts does not have theirs."""
-        parts = [(part.action, part.icon) for part in self.parts if part.action and self.visit.now.server_revision]
+        """The other screens that the lobby leads to."""
+        parts = [(part.action, part.icon) for part in self.parts if part.action]
         return [*parts, (self.watch, icons.EYE), (self.rankings, icons.BARS), (self.own_profile, icons.PERSON)]
 
     @property
@@ -74,8 +74,8 @@ class LobbyModel(VisitingModel):
         return Action(f"Playing as {you.name if you else self.app.name}", self.opener(RenameModel))
 
     @property
-    def privacy(self) -> Action | None:
-        return Action("Challenges", self.opener(PrivacyModel, self.visit)) if self.visit.now.server_revision else None
+    def privacy(self) -> Action:
+        return Action("Challenges", self.opener(PrivacyModel, self.visit))
 
     @property
     def people(self) -> list[Name]:

@@ -6,9 +6,9 @@ from deadheat_client.presentation import wording
 from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.wording import Name
-from deadheat_protocol.api import Member, RoomView
-from deadheat_protocol.messages import FromClient, Remove, Swap
 from deadheat_protocol.rules import MAX_SEATS
+from deadheat_protocol.wire.api import Member, RoomView
+from deadheat_protocol.wire.messages import FromClient, Remove, Swap
 
 
 class MemberModel(Model):

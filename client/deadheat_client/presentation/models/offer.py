@@ -7,8 +7,8 @@ from deadheat_client.presentation.models.dialogs import Interruption
 from deadheat_client.presentation.models.model import Action, App
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.wording import sentence
-from deadheat_protocol.messages import Accept, Cancel, Offer
 from deadheat_protocol.timing import ACCEPT_MS
+from deadheat_protocol.wire.messages import Accept, Cancel, Offer
 
 
 class OfferModel(Interruption):

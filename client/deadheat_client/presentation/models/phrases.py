@@ -7,13 +7,11 @@ from deadheat_client.presentation.models.lobby_part import LobbyPart
 from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.models.privacy import privacy_of
 from deadheat_client.presentation.models.visit import Visit
-from deadheat_protocol.social import PHRASES, Said, Say, SetPrivacy
+from deadheat_protocol.features.social import PHRASES, Said, Say, SetPrivacy
 
 
 def phrase_actions(visit: Visit) -> list[Action]:
     """One for each phrase, and then one that mutes or unmutes the other players'."""
-    if not visit.now.server_revision:
-        return []
     shown = privacy_of(visit).phrases
     mute = Action("Mute them" if shown else "Unmute them", partial(visit.request, SetPrivacy(phrases=not shown)))
     return [*(Action(words, partial(visit.request, Say(phrase))) for phrase, words in PHRASES.items()), mute]

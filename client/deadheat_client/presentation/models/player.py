@@ -17,7 +17,7 @@ from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import Name, counted
-from deadheat_protocol.results import Placing, Result
+from deadheat_protocol.match.results import Placing, Result
 
 _FARTHEST_RATING = 99_999
 """A server could send numbers that overflow the chart's arithmetic."""

@@ -7,7 +7,7 @@ from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.models.settings import Switch
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.wording import Name
-from deadheat_protocol.social import Block, Privacy, SetPrivacy
+from deadheat_protocol.features.social import Block, Privacy, SetPrivacy
 
 
 def privacy_of(visit: Visit) -> Privacy:

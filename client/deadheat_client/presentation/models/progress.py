@@ -17,7 +17,7 @@ from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.progress.figures import Tally, Trend, accuracy_trend, bot_tallies, score_trend, timing_trend
 from deadheat_client.progress.played import BOT_PREFIX, Mode, Played
-from deadheat_protocol.daily import TIMED_MS
+from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.names import printable
 
 _MODES: dict[Mode, str] = {"solo": "Solo", "timed": "Timed", "daily": "Daily", "versus": "Versus"}
@@ -74,7 +74,7 @@ class ProgressModel(Model):
 
     @property
     def modes(self) -> dict[Mode, str]:
-        return {mode: label for mode, label in _MODES.items() if mode != "timed" or self.game in TIMED_MS}
+        return {mode: label for mode, label in _MODES.items() if mode != "timed" or traits_of(self.game).timed_ms}
 
     @property
     def figures(self) -> list[tuple[str, str]]:
@@ -110,7 +110,7 @@ class ProgressModel(Model):
     def set_mode(self, mode: Mode) -> None:
         self.mode, everything = mode, self.history.value or []
         games = self._games = [played for played in everything if played.game == self.game and played.mode == mode]
-        kind = VIEWS[self.game].timing_kind(2 if mode == "versus" else 1)
+        kind = traits_of(self.game).timing(2 if mode == "versus" else 1)
         self.charts = [
             Chart("Score", score_trend(games), "", theme.GOLD),
             Chart(

@@ -10,7 +10,7 @@ from deadheat_client.presentation.models.choose import ChooseBotModel, ChooseSol
 from deadheat_client.presentation.models.model import Action, Model
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.views import VIEWS
-from deadheat_protocol.messages import Cancel, Crowd, Queue
+from deadheat_protocol.wire.messages import Cancel, Crowd, Queue
 
 _PRACTICE_NOTE = "You keep your place in the queue"
 _CROWD_LAG_MS = 1500

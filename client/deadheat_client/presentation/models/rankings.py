@@ -13,7 +13,7 @@ from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import Name
 from deadheat_client.routes import Route
-from deadheat_protocol.api import Ranked, Rankings
+from deadheat_protocol.wire.api import Ranked, Rankings
 
 _POLL_MS = 5000
 _MEDALS = {1: theme.GOLD, 2: theme.TEXT, 3: theme.ORANGE}

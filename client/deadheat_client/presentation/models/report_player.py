@@ -8,7 +8,7 @@ from deadheat_client.presentation import wording
 from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.models.visit import Visit, visit_to
 from deadheat_client.presentation.wording import Name, Person
-from deadheat_protocol.fair_play import Complaint, Report
+from deadheat_protocol.features.fair_play import Complaint, Report
 
 _COMPLAINTS: dict[Complaint, str] = {"cheating": "Cheating", "name": "Their name", "spoiling": "Spoiling matches"}
 
@@ -16,9 +16,9 @@ _COMPLAINTS: dict[Complaint, str] = {"cheating": "Cheating", "name": "Their name
 def report_action(
     model: Model, address: Address | None, players: Sequence[Person], match: str | None = None
 ) -> Action | None:
-    """None if there is nobody to report, or the player is not logged in to a server that takes reports."""
+    """None if there is nobody to report, or the player is not logged in to that server."""
     visit = address and visit_to(model.app, address)
-    if not visit or not visit.now.server_revision:
+    if not visit:
         return None
     others = [name for name in wording.listed(players) if name.id != visit.your_id]
     return Action("Report", model.opener(ReportPlayerModel, visit, others, match)) if others else None

@@ -19,10 +19,10 @@ from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import Name, counted
-from deadheat_protocol.api import Member, RoomView
 from deadheat_protocol.bots import SKILLS
-from deadheat_protocol.messages import AddBot, LeaveRoom, Ready, RoomOptions, SetRoom
 from deadheat_protocol.rules import MAX_SEATS
+from deadheat_protocol.wire.api import Member, RoomView
+from deadheat_protocol.wire.messages import AddBot, LeaveRoom, Ready, RoomOptions, SetRoom
 
 
 class MemberRow(NamedTuple):

@@ -9,8 +9,8 @@ from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.models.settings import Switch
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.views import VIEWS
-from deadheat_protocol.api import RoomView
-from deadheat_protocol.messages import NewCode, Readmit, ResetTally, RoomOptions, SetRoom
+from deadheat_protocol.wire.api import RoomView
+from deadheat_protocol.wire.messages import NewCode, Readmit, ResetTally, RoomOptions, SetRoom
 
 _TARGETS = {False: (0, 2, 3, 5, 10), True: (0, 5, 10, 20, 40)}
 """In wins, and in points by place."""

@@ -8,8 +8,8 @@ from msgspec import Struct
 from deadheat_client.address import Address
 from deadheat_client.presentation.models.model import App, Model
 from deadheat_client.presentation.platform import Platform
-from deadheat_protocol.messages import Crowd, FromClient, FromServer, Queue, Seat, Status
-from deadheat_protocol.results import Player
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.wire.messages import Crowd, FromClient, FromServer, Queue, Seat, Status
 
 M = TypeVar("M", bound=FromServer)
 
@@ -28,7 +28,6 @@ class Situation(Struct, frozen=True):
     status_ms: float
     crowd: Crowd
     in_match: bool
-    server_revision: int
     news_count: int
 
 
@@ -114,7 +113,6 @@ class Visit:
                 session.status_ms,
                 session.crowd,
                 session.match is not None,
-                session.server_revision,
                 session.news.count,
             )
 

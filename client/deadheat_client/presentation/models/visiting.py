@@ -9,7 +9,7 @@ from deadheat_client.presentation.models.model import App, Model
 from deadheat_client.presentation.models.offer import OfferModel
 from deadheat_client.presentation.models.room import RoomModel
 from deadheat_client.presentation.models.visit import Visit, VisitOwner
-from deadheat_protocol.messages import Seat
+from deadheat_protocol.wire.messages import Seat
 
 P = TypeVar("P", bound=LobbyPart)
 

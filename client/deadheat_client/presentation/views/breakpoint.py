@@ -9,7 +9,6 @@ from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.views.breakpoint_words import draw_words
 from deadheat_client.presentation.views.sketch import Layout, Sketch, ease_out, fade, watching_several
 from deadheat_client.presentation.views.view import Cue, Guide, Key, Press, Scene, Share, View
-from deadheat_client.progress.timing import TimingKind
 from deadheat_protocol.games.breakpoint import (
     FINE,
     HEIGHT,
@@ -21,7 +20,7 @@ from deadheat_protocol.games.breakpoint import (
     dot_at,
 )
 from deadheat_protocol.rules import Verdict
-from deadheat_protocol.timeline import NEVER
+from deadheat_protocol.timing import NEVER
 
 RING_MS = 450
 FLASH_MS = 200
@@ -120,9 +119,6 @@ class BreakpointView(View[State, Click]):
             ("Best streak", str(seat.best_streak)),
             ("Hits", f"{seat.hits} of {seat.clicks}"),
         )
-
-    def timing_kind(self, seats: int) -> TimingKind:
-        return "interval" if seats == 1 else "reaction"
 
     def aimed_at(self, rect: Rect, scene: Scene[State]) -> Sequence[Point]:
         """The dot and the clicks themselves. A touch leaves no track, and a pointer's samples trail a quick hand."""

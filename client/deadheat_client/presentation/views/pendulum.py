@@ -12,11 +12,10 @@ from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views.sketch import Sketch, ease_out, fade, name_of, watching_several
 from deadheat_client.presentation.views.view import EFFECT_MS, Cue, Guide, Key, Press, Scene, View
-from deadheat_client.progress.timing import TimingKind
 from deadheat_protocol.games.pendulum import AMPLITUDE, DEGREE, PASSES, STAGES, Mark, Stage, State, Tap
+from deadheat_protocol.match.story import off_the_mark
 from deadheat_protocol.rules import Verdict
-from deadheat_protocol.story import off_the_mark
-from deadheat_protocol.timeline import NEVER
+from deadheat_protocol.timing import NEVER
 
 PERFECT_MS = 15
 """A hit this close is called perfect. It scores like any other."""
@@ -92,9 +91,6 @@ class PendulumView(View[State, Tap]):
     def summary(self, state: State) -> Sequence[tuple[str, str]]:
         stages = [(f"Stage {number}", off_the_mark(error_ms)) for number, error_ms in enumerate(state.errors_ms, 1)]
         return [("Taps used", str(state.seats[0].taps)), *stages]
-
-    def timing_kind(self, seats: int) -> TimingKind:
-        return "error"
 
     def stages_cleared(self, state: State) -> int:
         return len(state.errors_ms)

@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from deadheat_client.presentation.geometry import Point, Rect
 from deadheat_client.presentation.painter import Painter
-from deadheat_client.progress.timing import TimingKind
 from deadheat_protocol.palette import Colour
 from deadheat_protocol.rules import Action, State, Step, Verdict
 
@@ -130,10 +129,6 @@ class View(ABC, Generic[State, Action]):
     @abstractmethod
     def summary(self, state: State) -> Sequence[tuple[str, str]]:
         """Labels and values to show under a solo game's score, which is also its measure for a personal best."""
-
-    def timing_kind(self, seats: int) -> TimingKind:
-        """What its verdicts' `timing_ms` measure."""
-        return "reaction"
 
     def stages_cleared(self, state: State) -> int | None:
         """For a solo game that scores once a stage. Its pace is then compared by stage, and not by the clock."""

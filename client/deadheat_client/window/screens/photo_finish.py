@@ -6,7 +6,7 @@ from deadheat_client.presentation.match.contest import Contest
 from deadheat_client.presentation.models.match.photo_finish import PhotoFinishModel
 from deadheat_client.window.screen import Screen
 from deadheat_client.window.toolkit.ui import BODY, Ui
-from deadheat_protocol.story import CLOSEST_CALLS
+from deadheat_protocol.match.story import CLOSEST_CALLS
 
 _STILL = Rect(BODY.x, 104, 720, 420)
 _CHART = Rect(BODY.x, 538, 720, 162)

@@ -10,7 +10,7 @@ from deadheat_client.window.screens.people import draw_people
 from deadheat_client.window.toolkit.field import TextField
 from deadheat_client.window.toolkit.pager import Pager
 from deadheat_client.window.toolkit.ui import BODY, Ui, foot
-from deadheat_protocol.tournaments import MAX_TITLE
+from deadheat_protocol.features.tournaments import MAX_TITLE
 
 
 class ListingScreen(Screen[ListingModel]):

@@ -1,13 +1,13 @@
 """What every connection to the lobby is sent, spread out so that a large crowd costs no more a second."""
 
+from collections import Counter
 from collections.abc import Mapping
 
-from deadheat_protocol.messages import Crowd, Ping
 from deadheat_protocol.timing import LOBBY_PING_MS
+from deadheat_protocol.wire.messages import Crowd, Ping
 from deadheat_server.core.effects import ConnectionId, Effect, Send
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.placement import Placements
-from deadheat_server.core.lobby.queue import Queue
 
 ROUND_MS = 100
 CROWD_MS = 1000
@@ -16,10 +16,12 @@ CROWD_STEP = 250
 
 
 class Broadcasts:
-    def __init__(self, connected: Mapping[ConnectionId, Guest], queue: Queue, placements: Placements) -> None:
+    def __init__(self, connected: Mapping[ConnectionId, Guest], placements: Placements) -> None:
         self.crowd = Crowd(0, {})
         """As it was last announced."""
-        self._connected, self._queue, self._placements = connected, queue, placements
+        self.waiting: Counter[str] = Counter()
+        """By game, how many players are waiting for an opponent. The queue keeps this up to date."""
+        self._connected, self._placements = connected, placements
         self._ping_groups: list[dict[ConnectionId, None]] = [{} for _ in range(LOBBY_PING_MS // ROUND_MS)]
         self._crowd_round = 0
 
@@ -33,7 +35,7 @@ class Broadcasts:
         effects: list[Effect] = [Send([*group], Ping(0))] if (group := self._group(number)) else []
         if (number - self._crowd_round) * ROUND_MS >= CROWD_MS * (1 + len(self._connected) // CROWD_STEP):
             self._crowd_round = number
-            crowd = Crowd(len(self._connected), dict(+self._queue.waiting))
+            crowd = Crowd(len(self._connected), dict(+self.waiting))
             if crowd != self.crowd:
                 self.crowd, playing = crowd, self._placements.by_player
                 effects.append(

@@ -1,15 +1,21 @@
-"""How something with a package of its own, such as tournaments, joins the lobby."""
+"""How a feature, such as rooms or tournaments, takes part in the lobby."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from deadheat_protocol.messages import FromClient
-from deadheat_protocol.results import Result
+from deadheat_protocol.match.results import Result
+from deadheat_protocol.wire.messages import FromClient
 from deadheat_server.core.lobby.guest import Guest
-from deadheat_server.core.records import Account
+from deadheat_server.records import Moderation
+
+StatusFields = dict[str, Any]
+"""The fields of one guest's `Status` message, by name."""
 
 
 class Feature:
-    """Overrides what it needs, and is given to `Lobby.add`. It acts through the lobby's public methods."""
+    """A feature overrides the hooks that it needs, and is given to `Lobby.add`.
+
+    The lobby calls no hook until the readings that the feature made through `Lobby.gate` have been answered.
+    """
 
     requests: ClassVar[tuple[type[FromClient], ...]] = ()
     """The kinds of message that `receive` handles."""
@@ -17,23 +23,43 @@ class Feature:
     def receive(self, guest: Guest, message: FromClient, now_ms: int) -> None:
         """Carry out a request, or raise `RefusedError`."""
 
-    def arrived(self, guest: Guest, account: Account | None, now_ms: int) -> None:
-        """A player has logged in, for the first time or again. There is no account while the store is away."""
+    def arrived(self, guest: Guest, now_ms: int) -> None:
+        """A player has logged in, for the first time or again, and their documents have been read."""
 
     def disconnected(self, guest: Guest, now_ms: int) -> None:
         """A guest's connection has closed. They may be back in a moment."""
 
     def departed(self, guest: Guest, now_ms: int) -> None:
-        """The lobby has forgotten a guest who stayed away or was banned. If they return, it is as a new `Guest`."""
+        """The lobby is forgetting a guest who stayed away or was banned. If they return, it is as a new `Guest`."""
+
+    def called_away(self, guest: Guest, now_ms: int) -> None:
+        """A guest is going to play something else, so take them out of any queue or room."""
+
+    def changed(self, guest: Guest) -> None:
+        """A guest's name has changed, or their match has begun or ended."""
+
+    def moderated(self, before: Moderation) -> None:
+        """`Lobby.moderation` has changed from `before`."""
 
     def ended(self, result: Result, now_ms: int) -> None:
-        """Any match has ended with a result, whoever asked for it."""
+        """A match has ended with a result, whichever feature asked for it."""
 
     def tick(self, now_ms: int) -> None:
-        """Called ten times a second, so it must not go through every guest."""
+        """Do timed work. The lobby calls this ten times a second, so it must not go through every guest."""
+
+    def before_status(self, guest: Guest) -> None:
+        """A guest's situation has changed, and their status is about to be sent."""
+
+    def fill_statuses(self, statuses: dict[Guest, StatusFields], now_ms: int) -> None:
+        """Add this feature's fields to the statuses that are about to be sent."""
+
+    @property
+    def promised_matches(self) -> int:
+        """How many matches the feature has offered to players and not yet ordered."""
+        return 0
 
     def code_names(self, code: str) -> str | None:
-        """What a code stands for, such as "tournament", if it is this feature's. No room is given such a code."""
+        """The kind of thing that has this code, such as "tournament". No two things are given one code."""
         return None
 
     def why_busy(self, guest: Guest) -> str | None:

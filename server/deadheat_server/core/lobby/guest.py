@@ -2,35 +2,58 @@
 
 from collections.abc import Iterable
 
-from deadheat_protocol.results import START_RATING, Player
-from deadheat_server.core.addresses import household
-from deadheat_server.core.effects import ConnectionId
+from deadheat_protocol.match.results import START_RATING, Player
+from deadheat_server.core.addresses import address_group
+from deadheat_server.core.effects import ConnectionId, RefusedError
 
 
 class Guest:
     """Outlives a dropped connection for a while, so that a place in a room or a series survives it."""
 
-    __slots__ = ("address", "connection", "gone_ms", "household", "player", "ratings", "revision", "versions")
+    __slots__ = (
+        "address",
+        "address_group",
+        "connection",
+        "documents",
+        "gone_ms",
+        "player",
+        "ratings",
+        "revision",
+        "versions",
+    )
 
     def __init__(self, player: Player, address: str, versions: dict[str, frozenset[int]], revision: int = 0) -> None:
         self.player = player
-        self.address, self.household = address, household(address)
+        self.address, self.address_group = address, address_group(address)
         self.versions = versions
         """By game, the versions of its rules that both this client and the server have."""
         self.revision = revision
-        """Of the protocol, as their client has it. At 0 it knows no message of any `Feature`."""
+        """The revision of the protocol that the guest's client speaks."""
         self.ratings: dict[str, float] = {}
+        self.documents: dict[str, bytes] = {}
+        """The player's stored documents, by name. Features use them through `Lobby.documents`."""
         self.connection: ConnectionId | None = None
         self.gone_ms = 0
 
+    @property
+    def is_simple(self) -> bool:
+        """Whether the client names no revision, as `examples/bot.py` does. It can only queue, use rooms and watch."""
+        return self.revision == 0
+
     def log_in_again(self, newcomer: "Guest") -> None:
         """Take on what a later log-in with the same key says."""
-        self.player, self.address, self.household = newcomer.player, newcomer.address, newcomer.household
+        self.player, self.address, self.address_group = newcomer.player, newcomer.address, newcomer.address_group
         self.versions, self.revision = newcomer.versions, newcomer.revision
         self.ratings |= newcomer.ratings
+        self.documents = newcomer.documents
 
     def rating(self, game: str) -> float:
         return self.ratings.get(game, START_RATING)
+
+    def check_games(self, games: Iterable[str]) -> None:
+        for game in games:
+            if game not in self.versions:
+                raise RefusedError("unknown_game", f"This server and your client do not both have the game {game}.")
 
 
 def shared_version(guests: Iterable[Guest], game: str) -> int | None:

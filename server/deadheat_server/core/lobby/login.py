@@ -1,93 +1,166 @@
-"""Logging in: the challenge, the signature, and who is turned away."""
+"""Logging in: the nonce, the signature, waiting for the store, and who is turned away."""
 
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from msgspec import Struct
 
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.login import player_id, statement
-from deadheat_protocol.messages import Challenge, Login
-from deadheat_protocol.names import TextError, clean_name
-from deadheat_protocol.results import Player
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.names import TextError, clean_name, printable
+from deadheat_protocol.wire.hosts import ip_of, is_local
+from deadheat_protocol.wire.login import player_id, statement
+from deadheat_protocol.wire.messages import Error, Login, Nonce
 from deadheat_server.config.settings import Settings
-from deadheat_server.core.effects import ConnectionId, RefusedError, SignIn
+from deadheat_server.core.effects import ConnectionId, Effect, RefusedError, Send, SignIn
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.rate_limits import HOUR_MS, AddressBuckets
-from deadheat_server.core.records import Account, Moderation, as_shown
+from deadheat_server.records import Account, Moderation, as_shown
 
 BANNED = "banned", "You are banned from this server."
+RETRY_MS = 1000
+"""How often the log-ins that wait for the store are looked up again."""
+EXPLAIN_MS = 3000
+"""How long a log-in waits before its player is told why."""
+_WAITING = Error("waiting_for_store", "The server is waiting for its store, and will let you in when that answers.")
+
+
+class _Greeted(Struct, frozen=True):
+    nonce: bytes
+    address: str
+    own_address: str
+
+
+class _Checked(Struct):
+    """A log-in whose signature is good, and whose account has yet to be read."""
+
+    guest: Guest
+    may_be_new: bool
+    charged: bool
+    """Whether it took one of its address's places for new players."""
+    explain_ms: int | None
+    """When to tell the player that they wait for the store. None once they have been told."""
 
 
 class Logins:
     def __init__(self, settings: Settings, catalog: Catalog, random_bytes: Callable[[int], bytes]) -> None:
-        self.moderation = Moderation()
-        self._catalog = catalog
-        self._random_bytes = random_bytes
-        self._host = urlsplit(settings.public_url).hostname if settings.public_url else None
+        self._catalog, self._random_bytes = catalog, random_bytes
+        self._public_host = urlsplit(settings.public_url).hostname if settings.public_url else None
+        self._listening_host = settings.host
         self._newcomers = AddressBuckets(settings.max_new_identities, HOUR_MS)
-        self._challenged: dict[ConnectionId, tuple[bytes, str]] = {}
-        self._signing_in: dict[ConnectionId, tuple[Guest, bool, bool]] = {}
+        self._greeted: dict[ConnectionId, _Greeted] = {}
+        self._checked: dict[ConnectionId, _Checked] = {}
+        self._waiting: dict[ConnectionId, None] = {}
+        """The checked log-ins that are not being looked up just now."""
+        self._retry_ms = 0
 
-    def challenge(self, connection: ConnectionId, address: str) -> Challenge:
-        nonce = self._random_bytes(32)
-        self._challenged[connection] = nonce, address
-        return Challenge(nonce)
+    def greet(self, connection: ConnectionId, address: str, own_address: str) -> Nonce:
+        """The nonce for a connection from `address`, which reached this server at `own_address`."""
+        self._greeted[connection] = greeted = _Greeted(self._random_bytes(32), address, own_address)
+        return Nonce(greeted.nonce)
 
-    def check(self, connection: ConnectionId, login: Login, now_ms: int, is_here: Callable[[str], bool]) -> SignIn:
+    def check(
+        self,
+        connection: ConnectionId,
+        login: Login,
+        now_ms: int,
+        moderation: Moderation,
+        is_here: Callable[[str], bool],
+    ) -> None:
         """Check a log-in as far as can be done without the store. A nonce is good for one try."""
-        if connection not in self._challenged:
+        if (greeted := self._greeted.pop(connection, None)) is None:
             raise RefusedError("unexpected", "This connection has already logged in.", closing=True)
-        nonce, address = self._challenged.pop(connection)
         try:
-            Ed25519PublicKey.from_public_bytes(login.key).verify(login.signature, statement(nonce, login.host))
+            Ed25519PublicKey.from_public_bytes(login.key).verify(login.signature, statement(greeted.nonce, login.host))
         except (InvalidSignature, ValueError):
             raise RefusedError("bad_signature", "The log-in is not signed for this connection.", closing=True) from None
-        if self._host and _host_key(login.host) != _host_key(self._host):
-            raise RefusedError("wrong_host", f"This server only takes log-ins made to {self._host}.", closing=True)
+        self._check_host(login.host, greeted.own_address)
         try:
-            player = as_shown(Player(player_id(login.key), clean_name(login.name), login.bot), self.moderation.names)
+            player = as_shown(Player(player_id(login.key), clean_name(login.name), login.bot), moderation.names)
         except TextError as error:
             raise RefusedError("bad_name", f"Choose another name: {error}.", closing=True) from None
-        if player.id in self.moderation.players:
+        if player.id in moderation.players:
             raise RefusedError(*BANNED, closing=True)
         versions = {
             game: shared
             for game, rules in self._catalog.items()
             if (shared := frozenset(v for v in login.versions.get(game, ()) if 1 <= v <= rules.version))
         }
-        # A place is taken now and given back if the player turns out to be known, so log-ins cannot race the limit.
-        # Someone who is already here needs none, or a store that is away could keep them from their seat.
-        exempt = not self._host or is_here(player.id)
-        charged = not exempt and self._newcomers.take(address, now_ms)
-        may_be_new = exempt or charged
-        self._signing_in[connection] = Guest(player, address, versions, login.revision), may_be_new, charged
-        return SignIn(connection, player, address, may_be_new)
+        # A place for a new player is taken now, and given back if the player turns out to be known, so that log-ins
+        # cannot race the limit. Someone who is already here needs no place.
+        exempt = not self._public_host or is_here(player.id)
+        charged = not exempt and self._newcomers.take(greeted.address, now_ms)
+        guest = Guest(player, greeted.address, versions, login.revision)
+        self._checked[connection] = _Checked(guest, exempt or charged, charged, now_ms + EXPLAIN_MS)
+        self.wait(connection)
 
-    def admit(self, connection: ConnectionId, account: Account | None) -> Guest | None:
-        """The guest, or None if the connection has gone. While the store is away, nobody has an account."""
-        if connection not in self._signing_in:
+    def player_id(self, connection: ConnectionId) -> str | None:
+        checked = self._checked.get(connection)
+        return checked.guest.player.id if checked else None
+
+    def wait(self, connection: ConnectionId) -> None:
+        if connection in self._checked:
+            self._waiting[connection] = None
+
+    def look_up(self, connection: ConnectionId) -> SignIn:
+        del self._waiting[connection]
+        checked = self._checked[connection]
+        return SignIn(connection, checked.guest.player, checked.guest.address, checked.may_be_new)
+
+    def look_up_waiting(self) -> list[Effect]:
+        return [self.look_up(connection) for connection in [*self._waiting]]
+
+    def tick(self, now_ms: int, *, may_look_up: bool) -> list[Effect]:
+        """Once a second, tell the players who have waited long why they wait, and ask the store again."""
+        if not self._waiting or now_ms < self._retry_ms:
+            return []
+        self._retry_ms, impatient = now_ms + RETRY_MS, []
+        for connection in self._waiting:
+            checked = self._checked[connection]
+            if checked.explain_ms is not None and now_ms >= checked.explain_ms:
+                checked.explain_ms = None
+                impatient.append(connection)
+        return [Send(impatient, _WAITING), *(self.look_up_waiting() if may_look_up else ())]
+
+    def admit(self, connection: ConnectionId, account: Account | None, moderation: Moderation) -> Guest | None:
+        """The guest with their account, or None if the connection has gone."""
+        if (checked := self._checked.pop(connection, None)) is None:
             return None
-        guest, may_be_new, charged = self._signing_in.pop(connection)
-        if account is None and not may_be_new:
+        guest = checked.guest
+        if account is None:
             text = "Too many new players have come from your address; try again later."
             raise RefusedError("too_many_players", text, closing=True)
-        if guest.player.id in self.moderation.players:
+        if guest.player.id in moderation.players:
             raise RefusedError(*BANNED, closing=True)
-        if account:
-            guest.ratings = dict(account.ratings)
-            if charged and not account.new:
-                self._newcomers.give_back(guest.address)
+        guest.ratings, guest.documents = dict(account.ratings), dict(account.documents)
+        if checked.charged and not account.new:
+            self._newcomers.give_back(guest.address)
         return guest
 
     def forget(self, connection: ConnectionId) -> None:
-        self._challenged.pop(connection, None)
-        self._signing_in.pop(connection, None)
+        self._greeted.pop(connection, None)
+        self._checked.pop(connection, None)
+        self._waiting.pop(connection, None)
+
+    def _check_host(self, signed_host: str, own_address: str) -> None:
+        """Refuse a log-in that was signed for another server, which could be passing it on to pose as its player."""
+        host = _host_key(signed_host)
+        if self._public_host:
+            if host != _host_key(self._public_host):
+                text = f"This server only takes log-ins made to {self._public_host}."
+                raise RefusedError("wrong_host", text, closing=True)
+        elif not is_local(host) and host not in (_host_key(own_address), _host_key(self._listening_host)):
+            text = (
+                f"This server does not know itself as {printable(signed_host)}; its owner must give it a --public-url."
+            )
+            raise RefusedError("wrong_host", text, closing=True)
 
 
 def _host_key(host: str) -> str:
+    """A host's name or address in one spelling."""
     try:
-        return host.rstrip(".").encode("idna").decode().lower()
+        return str(ip_of(host) or host.rstrip(".").encode("idna").decode().lower())
     except UnicodeError:
         return host

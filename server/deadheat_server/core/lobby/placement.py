@@ -8,11 +8,11 @@ from typing import Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deadheat_protocol.api import Live, LiveMatch, LivePlayer
-from deadheat_protocol.messages import Seat
+from deadheat_protocol.match.results import Result
 from deadheat_protocol.randomness import draw
-from deadheat_protocol.results import Result
 from deadheat_protocol.rules import Setup
+from deadheat_protocol.wire.api import Live, LiveMatch, LivePlayer
+from deadheat_protocol.wire.messages import Seat
 from deadheat_server.cluster.mailboxes import Mailboxes
 from deadheat_server.cluster.messages import (
     ORDER_MS,
@@ -29,9 +29,10 @@ from deadheat_server.cluster.roster import KnownNode, Roster
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.services import Services
 
-SETTLING_MS = 2000
+RESOLVING_MS = 2000
 """Players wait this long for the store to say what came of their match. Then they are free to play another."""
 GIVEN_UP_KEPT = 10_000
+NO_CAPACITY = "The server cannot start a match just now."
 _ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
 
 
@@ -84,7 +85,7 @@ class Placements:
         self._pending: dict[str, Placement] = {}
         self._resumed: dict[str, tuple[Requester, int]] = {}
         """Matches from before the lobby started that no node has shown yet, and since when."""
-        self._settling: dict[str, int] = {}
+        self._resolving: dict[str, int] = {}
         self._given_up: dict[str, None] = {}
         self._repeated: dict[str, Unlist | Abort] = {}
         """Sent until the match is over, because any one message may be lost."""
@@ -209,13 +210,13 @@ class Placements:
                 self._update(placement, running)
         for ending in report.ended:
             placement = self.by_match.get(ending.match)
-            if placement and placement.node is node and ending.match not in self._settling:
+            if placement and placement.node is node and ending.match not in self._resolving:
                 self._end(placement, ending, now_ms)
         if report.whole:
             shown = {running.match for running in report.running}
             for placement in self._placed_on(node):
                 if placement.running and placement.order.match not in shown:
-                    self._lose_sight(placement, now_ms)
+                    self._resolve(placement.order.match, now_ms)
 
     def _update(self, placement: Placement, running: Running) -> None:
         before, placement.running = placement.running, running
@@ -233,34 +234,27 @@ class Placements:
         for node in self.roster.remove_silent(now_ms):
             for placement in self._placed_on(node):
                 if placement.running:
-                    self._lose_sight(placement, now_ms)
+                    self._resolve(placement.order.match, now_ms)
         for node in self.roster.nodes.values():
             if node.may_ask(now_ms):
                 self._mailboxes.send(node.id, Resend(tuple(each.order.match for each in self._placed_on(node))))
         for match_id, (_, since_ms) in self._resumed.items():
             if self.roster.is_silence(since_ms, now_ms):
-                self._settle(match_id, now_ms)
-        for match_id, since_ms in self._settling.items():
-            if now_ms - since_ms >= SETTLING_MS and (waiting := self.by_match.get(match_id)):
+                self._resolve(match_id, now_ms)
+        for match_id, since_ms in self._resolving.items():
+            if now_ms - since_ms >= RESOLVING_MS and (waiting := self.by_match.get(match_id)):
                 self._changes.append(Change(self._release(waiting, waiting.players)))
         for match_id, instruction in self._repeated.items():
             self._mailboxes.send(self.by_match[match_id].node.id, instruction)
 
-    def _lose_sight(self, placement: Placement, now_ms: int) -> None:
-        if placement.node.state.released:
-            # Such a node would record the match whatever the store was told, so nothing can be said of it.
-            self._end(placement, Ending(placement.order.match, None), now_ms)
-        else:
-            self._settle(placement.order.match, now_ms)
-
-    def _settle(self, match_id: str, now_ms: int) -> None:
+    def _resolve(self, match_id: str, now_ms: int) -> None:
         """Silence says nothing about a match. The store does: it has the result, or will now never let it count."""
-        if match_id not in self._settling:
-            self._settling[match_id] = now_ms
-            self._services.journal.settle(match_id, partial(self._settled, match_id))
+        if match_id not in self._resolving:
+            self._resolving[match_id] = now_ms
+            self._services.journal.resolve(match_id, partial(self._resolved, match_id))
 
-    def _settled(self, match_id: str, result: Result | None, now_ms: int) -> None:
-        del self._settling[match_id]
+    def _resolved(self, match_id: str, result: Result | None, now_ms: int) -> None:
+        del self._resolving[match_id]
         self._give_up(match_id)
         if placement := self.by_match.get(match_id):
             # Anyone who was freed while the store was away would take the news to be of a later match.

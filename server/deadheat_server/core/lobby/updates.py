@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from deadheat_protocol.messages import Error, FromServer
+from deadheat_protocol.wire.messages import Error, FromServer
 from deadheat_server.core.effects import Effect, Send
 from deadheat_server.core.lobby.guest import Guest
 
@@ -17,16 +17,15 @@ class Updates:
     def touch(self, guests: Iterable[Guest]) -> None:
         self.stale.update(dict.fromkeys(guests))
 
-    def hold(self, guests: Iterable[Guest]) -> None:
-        """Say nothing until something else changes."""
+    def postpone(self, guests: Iterable[Guest]) -> None:
+        """Send these guests no status until something else changes for them."""
         for guest in guests:
             self.stale.pop(guest, None)
 
-    def send(self, guests: Iterable[Guest], message: FromServer, *, revision: int = 1) -> None:
-        """Send to those who are connected, and whose clients have the revision that brought the message."""
-        if connections := [g.connection for g in guests if g.connection is not None and g.revision >= revision]:
+    def send(self, guests: Iterable[Guest], message: FromServer) -> None:
+        if connections := [guest.connection for guest in guests if guest.connection is not None]:
             self.effects.append(Send(connections, message))
 
     def tell(self, guests: Iterable[Guest], code: str, text: str) -> None:
         """Send a notice, which any client shows."""
-        self.send(guests, Error(code, text), revision=0)
+        self.send(guests, Error(code, text))

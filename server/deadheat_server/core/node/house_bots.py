@@ -5,12 +5,12 @@ from typing import Any
 
 from deadheat_protocol.bots import make_bot
 from deadheat_protocol.bots.schedule import BotSchedule
-from deadheat_protocol.messages import Moved, Pointer
-from deadheat_protocol.pointers import SAMPLE_MS, pack_sample
+from deadheat_protocol.match.pointers import SAMPLE_MS, pack_sample
+from deadheat_protocol.match.story import LoggedMove
+from deadheat_protocol.match.timeline import Timeline
 from deadheat_protocol.randomness import draw
 from deadheat_protocol.rules import Move
-from deadheat_protocol.story import LoggedMove
-from deadheat_protocol.timeline import Timeline
+from deadheat_protocol.wire.messages import Moved, Pointer
 from deadheat_server.core.node.recorder import Recorder
 from deadheat_server.core.node.seat import MatchSeat
 

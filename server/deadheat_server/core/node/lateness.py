@@ -1,7 +1,7 @@
 """How late one seat's stamps may be."""
 
-from deadheat_protocol.messages import VoidReason
 from deadheat_protocol.timing import AHEAD_MS, REWIND_MS
+from deadheat_protocol.wire.messages import VoidReason
 
 TRIPS_KEPT = 16
 SLACK_MS = 35

@@ -4,13 +4,13 @@ from typing import Any
 
 from msgspec.structs import astuple, replace
 
-from deadheat_protocol import codec
-from deadheat_protocol.messages import Begin, Moved, Play, Pointer, Pong, Presence, Stopped, Void, VoidReason
-from deadheat_protocol.pointers import SAMPLE_MS, extend_track
+from deadheat_protocol.formats import codec
+from deadheat_protocol.match.pointers import SAMPLE_MS, extend_track
+from deadheat_protocol.match.story import LoggedMove
+from deadheat_protocol.match.timeline import Outcome, Stop, Timeline
 from deadheat_protocol.rules import AnyRules, Move
-from deadheat_protocol.story import LoggedMove
-from deadheat_protocol.timeline import NEVER, Outcome, Stop, Timeline
-from deadheat_protocol.timing import COUNTDOWN_MS, REWIND_MS, SETTLE_MS
+from deadheat_protocol.timing import COUNTDOWN_MS, NEVER, REWIND_MS, SETTLE_MS
+from deadheat_protocol.wire.messages import Begin, Moved, Play, Pointer, Pong, Presence, Stopped, Void, VoidReason
 from deadheat_server.cluster.messages import Order, Running
 from deadheat_server.core.counters import Counters
 from deadheat_server.core.effects import ConnectionId, Effect, Send

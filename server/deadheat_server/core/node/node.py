@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.messages import MAX_SERVER_BYTES, Claim, Ended, FromClient, Leave, Ping, Play, Pong
-from deadheat_protocol.results import Result
+from deadheat_protocol.match.results import Result
 from deadheat_protocol.timing import GREETING_MS
+from deadheat_protocol.wire.messages import MAX_SERVER_BYTES, Claim, Ended, FromClient, Leave, Ping, Play, Pong
 from deadheat_server.cluster.mailboxes import Mailboxes
 from deadheat_server.cluster.messages import Abort, Ending, Instruction, NodeState, Order, Resend, Unlist
 from deadheat_server.config.settings import Settings
@@ -20,8 +20,8 @@ from deadheat_server.core.node.match import Match
 from deadheat_server.core.node.reachability import Reachability
 from deadheat_server.core.node.reporter import Reporter
 from deadheat_server.core.node.seat import MatchSeat
-from deadheat_server.core.records import Record
 from deadheat_server.core.stalls import Stalls
+from deadheat_server.records import Record
 
 ENDING_KEPT_MS = 30_000
 """How long a player whose link dropped at the end can still come back for the result."""

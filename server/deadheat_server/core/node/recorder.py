@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from deadheat_protocol import codec
-from deadheat_protocol.replay import Replay, write_replay
-from deadheat_protocol.results import Placing, Result
-from deadheat_protocol.story import Chronicle, LoggedMove
-from deadheat_protocol.timeline import Outcome, Timeline
+from deadheat_protocol.formats import codec
+from deadheat_protocol.match.replay import Replay, write_replay
+from deadheat_protocol.match.results import Placing, Result
+from deadheat_protocol.match.story import Chronicle, LoggedMove
+from deadheat_protocol.match.timeline import Outcome, Timeline
 from deadheat_server.cluster.messages import Order
 from deadheat_server.core.node.seat import MatchSeat
-from deadheat_server.core.records import Record
+from deadheat_server.records import Record
 
 VOIDS_KEPT = 1000
 """A seat's further void moves are counted, and left out of the replay."""

@@ -6,8 +6,9 @@ from typing import Any
 
 from msgspec.structs import astuple
 
-from deadheat_protocol.messages import Snapshot
-from deadheat_protocol.timeline import NEVER, Sealed
+from deadheat_protocol.match.timeline import Sealed
+from deadheat_protocol.timing import NEVER
+from deadheat_protocol.wire.messages import Snapshot
 from deadheat_server.core.node.lateness import TRIPS_KEPT
 from deadheat_server.core.node.seat import MatchSeat
 from deadheat_server.core.stalls import TICK_MS

@@ -6,7 +6,7 @@ from math import exp, floor, hypot, log, pi, sqrt
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deadheat_protocol.results import START_RATING
+from deadheat_protocol.match.results import START_RATING
 
 START_DEVIATION = 350.0
 START_VOLATILITY = 0.06

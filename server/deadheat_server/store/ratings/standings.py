@@ -6,8 +6,8 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deadheat_protocol.api import Ranked
-from deadheat_protocol.results import Placing, Player, Result
+from deadheat_protocol.match.results import Placing, Player, Result
+from deadheat_protocol.wire.api import Ranked
 from deadheat_server.store.ratings.glicko import Rating, after_absence, periods_until_over, rate
 
 DAY_S = 86_400
@@ -20,7 +20,7 @@ PROVISIONAL_STEP = 10**9
 _HALF_A_TENTH = 0.05
 
 
-class Standing(Struct, frozen=True, array_like=True, gc=False):
+class RatingRecord(Struct, frozen=True, array_like=True, gc=False):
     """A player's rating and tally in one game, as their last rated match left them."""
 
     rating: Rating = Rating()
@@ -62,7 +62,7 @@ class Standing(Struct, frozen=True, array_like=True, gc=False):
         )
 
 
-Standings = MutableMapping[tuple[str, str], Standing]
+RatingRecords = MutableMapping[tuple[str, str], RatingRecord]
 """By game and player id."""
 
 
@@ -70,18 +70,18 @@ def moves_ratings(result: Result) -> bool:
     return result.rated and len(result.players) > 1 and result.end != "aborted"
 
 
-def settle(result: Result, standings: Standings) -> Result:
+def apply_result(result: Result, standings: RatingRecords) -> Result:
     """Apply a result to `standings`, as one rating period, and return it with its ratings."""
     if not moves_ratings(result):
         return result
     ended_s = seconds_of(result.ended_at)
-    seats = [(player, standings.get((result.game, player.id), Standing())) for player in result.players]
+    seats = [(player, standings.get((result.game, player.id), RatingRecord())) for player in result.players]
     placings = []
     for player, standing in seats:
         games = [(other.rating_at(ended_s), score_of(player, rival)) for rival, other in seats if rival is not player]
         rating = rate(standing.rating_at(ended_s), games)
         worst = min(score for _, score in games)
-        standings[result.game, player.id] = Standing(
+        standings[result.game, player.id] = RatingRecord(
             rating,
             played_s=max(standing.played_s, ended_s),
             won=standing.won + (worst == 1),

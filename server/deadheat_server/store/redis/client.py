@@ -12,7 +12,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import AuthenticationError, OutOfMemoryError, ReadOnlyError, RedisError, ResponseError, WatchError
 
 from deadheat_protocol.names import printable
-from deadheat_server.store.errors import StoreError
+from deadheat_server.store.errors import StoreError, damaged_store
 
 T = TypeVar("T")
 Command = tuple[Any, ...]
@@ -88,17 +88,20 @@ class RedisClient:
         async with self._guard(), self._redis.pipeline(transaction=False) as pipeline:
             return await _execute(pipeline, commands)
 
-    async def update(self, decide: Callable[[Watch], Awaitable[tuple[T, Sequence[Command]]]]) -> T:
-        """Run the commands that `decide` returns, unless a key that it watched has changed: then decide again."""
+    async def update(self, decide: Callable[[Watch], Awaitable[tuple[T, Sequence[Command]]]]) -> tuple[T, list[Any]]:
+        """Run the commands that `decide` returns, and give its answer with their replies.
+
+        If a key that it watched has changed meanwhile, nothing is run, and it decides again.
+        """
         async with self._guard(), self._updating:
             while True:
                 try:
                     async with self._redis.pipeline() as pipeline:
                         answer, commands = await decide(pipeline.watch)
-                        if commands:
-                            pipeline.multi()
-                            await _execute(pipeline, commands)
-                        return answer
+                        if not commands:
+                            return answer, []
+                        pipeline.multi()
+                        return answer, await _execute(pipeline, commands)
                 except WatchError:
                     continue
 
@@ -127,6 +130,8 @@ class RedisClient:
             return StoreError(f"{redis} is full: it has reached its maxmemory; raise that", "full")
         if "MISCONF" in str(error):
             return StoreError(f"{redis} cannot save to its disk; see its log, and free some space there", "full")
+        if "WRONGTYPE" in str(error):
+            return damaged_store(self.location, "a key holds the wrong kind of value")
         if isinstance(error, ResponseError):
             return StoreError(f"{redis} refused a command ({cause}); check the URL, and Redis's configuration")
         return StoreError(f"cannot use {redis} ({cause or 'it does not answer'}); check that it is running")

@@ -5,25 +5,27 @@ from itertools import combinations
 
 from msgspec.msgpack import decode, encode
 
-from deadheat_protocol.api import RatingPoint
-from deadheat_protocol.results import Player, Result
-from deadheat_server.core.records import JournalEvent, Record
-from deadheat_server.store.interface import EXPIRING_AT_ONCE, HISTORY_POINTS, KnownPlayer
-from deadheat_server.store.ratings.standings import Standing, Standings, score_of
+from deadheat_protocol.match.results import Player, Result
+from deadheat_protocol.wire.api import RatingPoint
+from deadheat_server.records import Record
+from deadheat_server.store.interface import EXPIRING_AT_ONCE, HISTORY_POINTS, KnownPlayer, replay_pool
+from deadheat_server.store.ratings.standings import RatingRecord, RatingRecords, score_of
 from deadheat_server.store.redis.client import Command
 from deadheat_server.store.search import bucket_of, line_of
 
 FORMAT = "deadheat:format"  # the oldest format version whose processes can use this store
 VERSION = "deadheat:version"  # the format version that migrations have reached; 1 if there is none
 IDENTITY = "deadheat:identity"  # see `Identity`
-RESTORED = "deadheat:restored"  # there if a backup has been imported
+RESTORED = "deadheat:restored"  # when an import last finished, in Unix milliseconds
+WRITES = "deadheat:writes"  # the count of transactions
 PLAYERS = "deadheat:players"  # sorted set of ids, all at score 0, so in order of id
 PLAYER = "deadheat:player:"  # + id: hash of KNOWN, UNRANKED, HELD, and STANDING + game
 NAMES = "deadheat:names"  # hash of the buckets that `search` describes
 MATCH = "deadheat:match:"  # + id: hash of result, story, listed and replay
 RECORDED = "deadheat:recorded"  # list of match ids in the order of recording
 LISTED = "deadheat:listed"  # the listed ones among them; + ":" + player id for one player's
-REPLAYS = "deadheat:replays"  # the ones whose replays have yet to expire
+EXPIRING = {"match": "deadheat:replays", "try": "deadheat:try-replays"}  # by pool: list of match ids, oldest first
+KEPT_REPLAYS = "deadheat:kept-replays"  # set of the ids of matches whose replays never expire
 DISCOUNTED = "deadheat:discounted"  # set of the ids of matches that do not count
 GAMES = "deadheat:games"  # set of the games that have had an established player
 LADDER = "deadheat:ladder:"  # + game: sorted set of player ids by sort key
@@ -35,15 +37,18 @@ BANNED_PLAYERS = "deadheat:banned:players"  # set
 BANNED_NETWORKS = "deadheat:banned:networks"  # set
 HELD_PLAYERS = "deadheat:held"  # set
 RULINGS = "deadheat:rulings"  # list
+LAST_RULINGS = "deadheat:last-rulings"  # sorted set of player ids, by the number of their latest ruling, from 1
 TAKEN_NAMES = "deadheat:taken-names"  # hash of lists of names, by player id
 PROXIES = "deadheat:proxies"  # set
 STREAMS = "deadheat:streams"  # sorted set of the journal's streams, all at score 0
 EVENTS = "deadheat:events:"  # + stream: list
 EVENT_POSITIONS = "deadheat:event-positions:"  # + stream: hash of positions in that list, by key
-
+DOCUMENTS = "deadheat:documents:"  # + owner: hash of (data, expiry time), by name
+DOCUMENT_OWNERS = "deadheat:document-owners"  # sorted set, all at score 0
+EXPIRING_DOCUMENTS = "deadheat:expiring-documents"  # sorted set of owner + newline + name, by expiry time
 KNOWN, HELD, STANDING = b"known", b"held", b"standing:"
 UNRANKED = b"banned"
-"""Marks the held as well as the banned, so that a process of format version 1 keeps both off the rankings."""
+"""The field that marks a held or banned player, who is off the rankings."""
 
 _SET_NAME_LINES = """
 for i = 1, #ARGV, 2 do
@@ -78,14 +83,10 @@ end
 return found
 """
 
-FIND_EVENT = """
-local position = redis.call('HGET', KEYS[2], ARGV[1])
-return position and redis.call('LINDEX', KEYS[1], position)
-"""
-
 _EXPIRE_REPLAYS = f"""
 for _ = 1, math.min(redis.call('LLEN', KEYS[1]) - ARGV[1], {EXPIRING_AT_ONCE}) do
-    redis.call('HDEL', '{MATCH}' .. redis.call('LPOP', KEYS[1]), 'replay')
+    local id = redis.call('LPOP', KEYS[1])
+    if redis.call('SISMEMBER', KEYS[2], id) == 0 then redis.call('HDEL', '{MATCH}' .. id, 'replay') end
 end
 """
 
@@ -95,10 +96,10 @@ def versus_field(player_id: str, rival_id: str, score: float) -> str:
     return f"{player_id}:{rival_id}:{score:g}" if player_id < rival_id else f"{rival_id}:{player_id}:{1 - score:g}"
 
 
-def standings_in(player_id: str, fields: Mapping[bytes, bytes]) -> Standings:
+def standings_in(player_id: str, fields: Mapping[bytes, bytes]) -> RatingRecords:
     """From a player's hash."""
     return {
-        (field.removeprefix(STANDING).decode(), player_id): decode(value, type=Standing)
+        (field.removeprefix(STANDING).decode(), player_id): decode(value, type=RatingRecord)
         for field, value in fields.items()
         if field.startswith(STANDING)
     }
@@ -121,7 +122,7 @@ def put_name_lines(players: Sequence[Player]) -> Command:
     )
 
 
-def put_standing(game: str, player_id: str, standing: Standing, *, unranked: bool) -> list[Command]:
+def put_standing(game: str, player_id: str, standing: RatingRecord, *, unranked: bool) -> list[Command]:
     commands: list[Command] = [
         ("HSET", PLAYER + player_id, STANDING + game.encode(), encode(standing)),
         ("ZREM", LADDER + game, player_id) if unranked else ("ZADD", LADDER + game, standing.sort_key, player_id),
@@ -141,24 +142,18 @@ def put_unranked(player_id: str, fields: Mapping[bytes, bytes], *, unranked: boo
     return commands
 
 
-def put_event(stream: str, position: int, event: JournalEvent) -> list[Command]:
-    return [
-        ("RPUSH", EVENTS + stream, encode(event)),
-        ("HSET", EVENT_POSITIONS + stream, event.key, position),
-        ("ZADD", STREAMS, 0, stream),
-    ]
-
-
 def put_match(record: Record, result: Result, keep_replays: int) -> list[Command]:
     """Everything but the players and their standings. `result` is the record's, with its ratings."""
     fields = "result", encode(result), "story", encode(record.story), "listed", int(record.listed)
     commands: list[Command] = [
         ("HSET", MATCH + result.match, *fields, "replay", record.replay),
         ("RPUSH", RECORDED, result.match),
-        # A tournament's replay is kept for good, but like any other it makes the older ones older.
-        ("RPUSH", REPLAYS, "" if result.tournament else result.match),
-        ("EVAL", _EXPIRE_REPLAYS, 1, REPLAYS, keep_replays),
     ]
+    if record.replay and (pool := replay_pool(result)):
+        commands += [
+            ("RPUSH", EXPIRING[pool], result.match),
+            ("EVAL", _EXPIRE_REPLAYS, 2, EXPIRING[pool], KEPT_REPLAYS, keep_replays),
+        ]
     for player in result.players:
         if player.rating_after is not None:
             history = f"{HISTORY}{result.game}:{player.id}"

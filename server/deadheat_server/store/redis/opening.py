@@ -1,7 +1,6 @@
 """Making a store in Redis, and the steps that bring an older one up to date.
 
-Older processes go on using a store while it is migrated, and afterwards. So a step only adds keys, and may be run again
-from its start. `FORMAT` would be raised only by a step that older processes could not live with.
+Any step may be cut off, or run by two processes at once, so each can safely be run again from its start.
 """
 
 import logging
@@ -11,16 +10,16 @@ from functools import partial
 
 from msgspec.msgpack import decode
 
-from deadheat_protocol.migrations import Migrations
-from deadheat_protocol.results import Player
-from deadheat_server.store.errors import StoreError, damaged_store, no_store
+from deadheat_protocol.formats.migrations import Migrations
+from deadheat_protocol.match.results import Player
+from deadheat_server.store.errors import NoStoreError, StoreError, damaged_store
 from deadheat_server.store.interface import Access
 from deadheat_server.store.redis import layout
 from deadheat_server.store.redis.client import Command, RedisClient, Watch
+from deadheat_server.store.redis.durability import why_volatile
 
 log = logging.getLogger(__name__)
 
-_DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 _PLAYERS_AT_ONCE = 200
 _MIGRATING_PATIENCE_S = 60
 
@@ -29,19 +28,20 @@ if tonumber(redis.call('GET', KEYS[1]) or 1) < tonumber(ARGV[1]) then redis.call
 """
 
 
-async def prepare(url: str, access: Access, patience_s: float) -> bool:
+async def prepare(url: str, access: Access, patience_s: float, *, durable: bool) -> bool:
     """Whether the store is new. One that is up to date is not written to, so a full Redis can be opened."""
     async with RedisClient(url, patience_s) as client:
         oldest_user, version = await client.call("MGET", layout.FORMAT, layout.VERSION)
+        if durable and (why := await why_volatile(client)):
+            raise StoreError(why, "unsafe")
         if oldest_user is None and access != "create":
-            raise no_store(client.location)
+            raise NoStoreError(client.location)
         if not all((mark or b"1").isdigit() for mark in (oldest_user, version)):
             raise damaged_store(client.location, "its format version is not a number")
         what = f"the store at {client.location}"
         MIGRATIONS.check(int(oldest_user or 1), what)
         if access == "read":
             return False
-        await _warn_unless_durable(client)
     async with RedisClient(url, _MIGRATING_PATIENCE_S) as client:
         if oldest_user is None:
             await client.call("SETNX", layout.FORMAT, 1)
@@ -74,15 +74,9 @@ async def _to_version_2(client: RedisClient) -> None:
         after = ids[-1]
 
 
-MIGRATIONS: Migrations[Callable[[RedisClient], Awaitable[None]]] = Migrations(_to_version_2)
+async def _to_version_3(client: RedisClient) -> None:
+    """Version 3 only adds keys. Older processes are kept out, since they would write without counting."""
+    await client.call("EVAL", _RAISE_VERSION, 1, layout.FORMAT, 3)
 
 
-async def _warn_unless_durable(client: RedisClient) -> None:
-    try:
-        replies = await client.read([("CONFIG GET", name) for name in _DURABLE])
-    except StoreError:
-        log.warning("Redis does not show its configuration; see that it has appendonly yes and appendfsync always")
-        return
-    found = {name: value for reply in replies for name, value in reply.items()}
-    if lacking := [f"{name} {value}" for name, value in _DURABLE.items() if found.get(name) != value]:
-        log.warning("Redis at %s can lose recorded results; run it with %s", client.location, " and ".join(lacking))
+MIGRATIONS: Migrations[Callable[[RedisClient], Awaitable[None]]] = Migrations(_to_version_2, _to_version_3)

@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec.msgpack import decode
 
-from deadheat_protocol.api import Ranked, Rankings
-from deadheat_protocol.results import Player
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.wire.api import Ranked, Rankings
 from deadheat_server.store.ratings.ladder import PROVISIONAL_FROM, Entry, Misplaced
-from deadheat_server.store.ratings.standings import PROVISIONAL_STEP, Standing
+from deadheat_server.store.ratings.standings import PROVISIONAL_STEP, RatingRecord
 from deadheat_server.store.redis.client import Command
 from deadheat_server.store.redis.database import Database
 from deadheat_server.store.redis.layout import GAMES, KNOWN, LADDER, LAPSED, LAPSES, PLAYER, STANDING
@@ -28,7 +28,7 @@ local function misplaced(limit)
         entries[#entries + 1] = {{key_of(id), id}}
     end
     for _, id in ipairs(redis.call('ZRANGEBYSCORE', lapsed, '(' .. now, '+inf', 'LIMIT', 0, limit)) do
-        -- A process of format version 1 leaves a player among the lapsed when it rates or bans them.
+        -- A store that was used by format version 1 can list as lapsed a player who has since been rated or banned.
         local key = key_of(id)
         if key and key > {PROVISIONAL_FROM} then entries[#entries + 1] = {{key, id}} end
     end
@@ -101,4 +101,4 @@ def _entries(rows: list[Any]) -> list[Entry]:
 
 def _ranked(rank: int, line: list[bytes], now_s: int) -> Ranked:
     known, standing = line
-    return decode(standing, type=Standing).ranked(rank, decode(known, type=Player), now_s)
+    return decode(standing, type=RatingRecord).ranked(rank, decode(known, type=Player), now_s)

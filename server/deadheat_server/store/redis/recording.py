@@ -1,14 +1,13 @@
-"""The transactions that move ratings in Redis: recording matches, and holding or clearing a player."""
+"""Recording matches in Redis, with the ratings that they move."""
 
 from collections.abc import Iterable, Sequence
 
-from msgspec.msgpack import decode, encode
+from msgspec.msgpack import decode
 
-from deadheat_protocol.results import Result
-from deadheat_server.core.records import Record, Ruling
+from deadheat_protocol.match.results import Result
+from deadheat_server.records import Record
 from deadheat_server.store.interface import KnownPlayer, as_recorded
-from deadheat_server.store.ratings.holds import RulingRequest, apply_refunds
-from deadheat_server.store.ratings.standings import Standings, seconds_of, settle
+from deadheat_server.store.ratings.standings import RatingRecords, apply_result, seconds_of
 from deadheat_server.store.redis import layout
 from deadheat_server.store.redis.client import Command, Watch
 from deadheat_server.store.redis.database import Database
@@ -21,7 +20,7 @@ class _Players:
     def __init__(self, hashes: dict[str, dict[bytes, bytes]]) -> None:
         self.hashes = hashes
         self._before = {key: value for id_ in hashes for key, value in layout.standings_in(id_, hashes[id_]).items()}
-        self.standings: Standings = dict(self._before)
+        self.standings: RatingRecords = dict(self._before)
 
     def put_changed_standings(self) -> list[Command]:
         return [
@@ -57,7 +56,7 @@ async def record_matches(db: Database, records: Sequence[Record], keep_replays: 
                 continue
             any_held = any(HELD in players.hashes[player.id] for player in seats)
             record = as_recorded(offered, discounted=match_id in discounted, any_held=any_held)
-            results[match_id] = settle(record.result, players.standings)
+            results[match_id] = apply_result(record.result, players.standings)
             commands += layout.put_match(record, results[match_id], keep_replays)
             seen_s = seconds_of(record.result.ended_at)
             for player in seats:
@@ -67,39 +66,6 @@ async def record_matches(db: Database, records: Sequence[Record], keep_replays: 
         return [results[match_id] for match_id in match_ids], commands
 
     return await db.update(decide) if records else []
-
-
-async def rule(db: Database, request: RulingRequest) -> Ruling | None:
-    player_id, key = request.player, PLAYER + request.player
-
-    async def decide(watch: Watch) -> tuple[Ruling | None, list[Command]]:
-        await watch(key, layout.RULINGS)
-        results = await results_of(db, await db.get("LRANGE", f"{layout.LISTED}:{player_id}", 0, -1))
-        # Matches of the opponents must come wholly before the ruling or wholly after it. No other match matters.
-        rival_ids = list({player.id for result in results for player in result.players} - {player_id})
-        await watch(key, *(PLAYER + id_ for id_ in rival_ids))
-        count, banned, own, *hashes = await db.read(
-            [("LLEN", layout.RECORDED), ("SISMEMBER", layout.BANNED_PLAYERS, player_id)]
-            + [("HGETALL", PLAYER + id_) for id_ in (player_id, *rival_ids)]
-        )
-        ruling = request.ruling(await rulings_from(db, 0), results, count)
-        if ruling is None:
-            return None, []
-        rivals = _Players(dict(zip(rival_ids, hashes, strict=True)))
-        apply_refunds(ruling, rivals.standings)
-        return ruling, [
-            ("RPUSH", layout.RULINGS, encode(ruling)),
-            ("SADD" if ruling.held else "SREM", layout.HELD_PLAYERS, player_id),
-            ("HSET", key, HELD, 1) if ruling.held else ("HDEL", key, HELD),
-            *layout.put_unranked(player_id, own, unranked=ruling.held or banned),
-            *rivals.put_changed_standings(),
-        ]
-
-    return await db.update(decide)
-
-
-async def rulings_from(db: Database, offset: int) -> list[Ruling]:
-    return [decode(ruling, type=Ruling) for ruling in await db.get("LRANGE", layout.RULINGS, offset, -1)]
 
 
 async def results_of(db: Database, match_ids: Iterable[bytes]) -> list[Result]:

@@ -1,5 +1,6 @@
 """The store in Redis, which any number of processes can share."""
 
+import secrets
 from collections.abc import Collection, Iterable, Sequence
 from time import time
 from typing import Self
@@ -7,14 +8,16 @@ from typing import Self
 from msgspec.msgpack import decode, encode
 from msgspec.structs import replace
 
-from deadheat_protocol.api import HeadToHead, Matches, Ranked, Rankings, RatingPoint
+from deadheat_protocol.match.results import Result
+from deadheat_protocol.match.story import Story
 from deadheat_protocol.names import plain_name
-from deadheat_protocol.results import Player, Result
-from deadheat_protocol.story import Story
-from deadheat_server.core.records import Account, JournalEvent, Moderation, Record, Ruling
-from deadheat_server.store.interface import Access, KnownPlayer, Store, StoredMatch, once_per_key
+from deadheat_protocol.wire.api import HeadToHead, Matches, Ranked, Rankings, RatingPoint
+from deadheat_server.documents import Document, DocumentChange
+from deadheat_server.records import Account, JournalEvent, LogLine, Moderation, Record, Ruling
+from deadheat_server.store.identity import KnownStore
+from deadheat_server.store.interface import Access, KnownPlayer, RulingLog, Store, StoredMatch
 from deadheat_server.store.ratings.holds import RulingRequest
-from deadheat_server.store.redis import layout, opening, rankings, recording
+from deadheat_server.store.redis import keyed, layout, opening, rankings, recording, rulings
 from deadheat_server.store.redis.client import Command, RedisClient, Watch
 from deadheat_server.store.redis.database import Database
 from deadheat_server.store.redis.layout import HELD, KNOWN, MATCH, PLAYER
@@ -24,11 +27,14 @@ from deadheat_server.store.search import Search, id_in
 class RedisStore(Store):
     def __init__(self, database: Database, keep_replays: int, *, is_new: bool) -> None:
         self._db, self._keep_replays, self.is_new = database, keep_replays, is_new
+        self.identity = database.identity
 
     @classmethod
-    async def open(cls, url: str, access: Access, keep_replays: int, patience_s: float) -> Self:
-        is_new = await opening.prepare(url, access, patience_s)
-        database = Database(RedisClient(url, patience_s), read_only=access == "read")
+    async def open(
+        cls, url: str, access: Access, keep_replays: int, patience_s: float, known: KnownStore | None, *, durable: bool
+    ) -> Self:
+        is_new = await opening.prepare(url, access, patience_s, durable=durable)
+        database = Database(RedisClient(url, patience_s), read_only=access == "read", durable=durable, known=known)
         store = cls(database, keep_replays, is_new=is_new)
         try:
             await database.read([])
@@ -46,22 +52,30 @@ class RedisStore(Store):
 
     async def check(self) -> None:
         moves = await rankings.moves_of_misplaced(self._db, int(time()))
-        # Redis refuses the last whenever it would refuse a result, and otherwise it has nothing to write.
-        await self._db.write([*moves, ("SETRANGE", layout.FORMAT, 0, "")])
+        # Redis refuses the SETRANGE whenever it would refuse a result, and otherwise it writes nothing.
+        await self._db.upkeep([*moves, keyed.delete_expired_documents(int(time())), ("SETRANGE", layout.FORMAT, 0, "")])
+
+    async def begin_restoring(self) -> None:
+        await self._db.write([("SET", layout.IDENTITY, secrets.token_hex(8)), ("DEL", layout.RESTORED)])
+        self.identity.known = None
 
     async def mark_restored(self) -> None:
-        await self._db.write([("SET", layout.RESTORED, 1)])
+        await self._db.write([("SET", layout.RESTORED, int(time() * 1000))])
 
     def require_lease(self, key: str, value: str | bytes) -> None:
         self._db.lease = key, value.encode() if isinstance(value, str) else value
 
-    async def sign_in(self, player: Player, address: str, *, create: bool) -> Account | None:
-        fields = await self._db.get("HGETALL", PLAYER + player.id)
-        if not fields and not create:
-            return None
-        await self.put_players([KnownPlayer(player.id, player.name, player.bot, address, int(time()))])
-        standings = layout.standings_in(player.id, fields)
-        return Account({game: standing.rating.value for (game, _), standing in standings.items()}, new=not fields)
+    async def _account(self, player_id: str) -> Account:
+        fields, stored = await self._db.read([("HGETALL", key + player_id) for key in (PLAYER, layout.DOCUMENTS)])
+        standings = layout.standings_in(player_id, fields)
+        return Account(
+            {game: standing.rating.value for (game, _), standing in standings.items()},
+            new=not fields,
+            documents={document.name: document.data for document in _documents(player_id, stored)},
+        )
+
+    async def _note_sign_in(self, player: KnownPlayer) -> None:
+        await self.put_players([player])
 
     async def player(self, player_id: str) -> KnownPlayer | None:
         known = await self._db.get("HGET", PLAYER + player_id, KNOWN)
@@ -129,6 +143,13 @@ class RedisStore(Store):
     async def replay(self, match_id: str) -> bytes | None:
         return await self._db.get("HGET", MATCH + match_id, "replay") or None
 
+    async def keep_replays(self, match_ids: Collection[str]) -> None:
+        if match_ids:
+            await self._db.write([("SADD", layout.KEPT_REPLAYS, *match_ids)])
+
+    async def kept_replays(self) -> list[str]:
+        return sorted(_texts(await self._db.get("SMEMBERS", layout.KEPT_REPLAYS)))
+
     async def rankings(self, game: str, offset: int, limit: int, now_s: int) -> Rankings:
         return await rankings.read_page(self._db, game, offset, limit, now_s)
 
@@ -151,23 +172,27 @@ class RedisStore(Store):
         taken = {player_id.decode(): _names(packed) for player_id, packed in names.items()}
         return Moderation(players, networks, taken, held)
 
-    async def ban_player(self, player_id: str, *, banned: bool) -> None:
+    async def ban_player(self, player_id: str, *, banned: bool, log: LogLine | None = None) -> None:
         async def decide(watch: Watch) -> tuple[None, list[Command]]:
             await watch(PLAYER + player_id)
             fields = await self._db.get("HGETALL", PLAYER + player_id)
             commands = layout.put_unranked(player_id, fields, unranked=banned or HELD in fields)
-            return None, [("SADD" if banned else "SREM", layout.BANNED_PLAYERS, player_id), *commands]
+            return None, [
+                ("SADD" if banned else "SREM", layout.BANNED_PLAYERS, player_id),
+                *commands,
+                *keyed.put_log_line(log),
+            ]
 
         await self._db.update(decide)
 
     async def ban_network(self, network: str, *, banned: bool) -> None:
         await self._db.write([("SADD" if banned else "SREM", layout.BANNED_NETWORKS, network)])
 
-    async def take_name(self, player_id: str, name: str) -> None:
+    async def take_name(self, player_id: str, name: str, log: LogLine | None = None) -> None:
         async def decide(watch: Watch) -> tuple[None, list[Command]]:
             await watch(layout.TAKEN_NAMES, PLAYER + player_id)
             taken = (await self.taken_names([player_id])).get(player_id, frozenset()) | {name}
-            commands: list[Command] = [("HSET", layout.TAKEN_NAMES, player_id, encode(taken))]
+            commands: list[Command] = [("HSET", layout.TAKEN_NAMES, player_id, encode(taken)), *keyed.put_log_line(log)]
             player = await self.player(player_id)
             if player and player.name == name:
                 commands += layout.put_players([replace(player, name=plain_name(player_id))])
@@ -187,32 +212,20 @@ class RedisStore(Store):
     async def proxies(self) -> frozenset[str]:
         return _texts(await self._db.get("SMEMBERS", layout.PROXIES))
 
-    async def _rule(self, request: RulingRequest) -> Ruling | None:
-        return await recording.rule(self._db, request)
+    async def _rule(self, request: RulingRequest, log: RulingLog | None) -> Ruling | None:
+        return await rulings.rule(self._db, request, log)
 
     async def is_held(self, player_id: str) -> bool:
         return bool(await self._db.get("SISMEMBER", layout.HELD_PLAYERS, player_id))
 
     async def rulings(self, offset: int = 0) -> list[Ruling]:
-        return await recording.rulings_from(self._db, offset)
+        return await rulings.rulings_from(self._db, offset)
 
-    async def append(self, stream: str, key: str, data: bytes) -> bytes:
-        events, positions = layout.EVENTS + stream, layout.EVENT_POSITIONS + stream
-
-        async def decide(watch: Watch) -> tuple[bytes, list[Command]]:
-            await watch(events)
-            standing, length = await self._db.read(
-                [("EVAL", layout.FIND_EVENT, 2, events, positions, key), ("LLEN", events)]
-            )
-            if standing:
-                return decode(standing, type=JournalEvent).data, []
-            return data, layout.put_event(stream, length, JournalEvent(key, data))
-
-        return await self._db.update(decide, leased=True)
+    async def extend_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
+        await self._write_leased(keyed.extend_stream(stream, events))
 
     async def events(self, stream: str, offset: int = 0) -> list[JournalEvent]:
-        packed = await self._db.get("LRANGE", layout.EVENTS + stream, offset, -1)
-        return [decode(event, type=JournalEvent) for event in packed]
+        return await keyed.read_events(self._db, stream, offset)
 
     async def streams(self, prefix: str = "") -> list[str]:
         start = prefix.encode()
@@ -220,19 +233,42 @@ class RedisStore(Store):
         return [name.decode() for name in names]
 
     async def replace_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
+        await self._write_leased([*keyed.drop_stream(stream), *keyed.extend_stream(stream, events)])
+
+    async def drop_streams(self, streams: Sequence[str]) -> None:
+        await self._write_leased([command for stream in streams for command in keyed.drop_stream(stream)])
+
+    async def documents(self, owner: str, names: Sequence[str]) -> dict[str, bytes]:
+        found = await self._db.get("HMGET", layout.DOCUMENTS + owner, *names) if names else []
+        pairs = zip(names, found, strict=True)
+        return {name: keyed.document_in(owner, name, stored).data for name, stored in pairs if stored}
+
+    async def document_names(self, owner: str) -> list[str]:
+        return sorted(_texts(await self._db.get("HKEYS", layout.DOCUMENTS + owner)))
+
+    async def change_documents(self, changes: Sequence[DocumentChange]) -> list[bytes | None]:
+        return await keyed.change_documents(self._db, changes)
+
+    async def document_owners(self, after: str, limit: int) -> list[str]:
+        owners = await self._db.get("ZRANGEBYLEX", layout.DOCUMENT_OWNERS, f"({after}", "+", "LIMIT", 0, limit)
+        return [owner.decode() for owner in owners]
+
+    async def documents_of(self, owners: Sequence[str]) -> list[Document]:
+        hashes = await self._db.read([("HGETALL", layout.DOCUMENTS + owner) for owner in owners])
+        return [each for owner, stored in zip(owners, hashes, strict=True) for each in _documents(owner, stored)]
+
+    async def _write_leased(self, commands: list[Command]) -> None:
         async def decide(_: Watch) -> tuple[None, list[Command]]:
-            commands: list[Command] = [
-                ("DEL", layout.EVENTS + stream, layout.EVENT_POSITIONS + stream),
-                ("ZREM", layout.STREAMS, stream),
-            ]
-            for position, event in enumerate(once_per_key(events)):
-                commands += layout.put_event(stream, position, event)
             return None, commands
 
         await self._db.update(decide, leased=True)
 
     async def _known(self, ids: Iterable[bytes]) -> list[KnownPlayer]:
         return [decode(known, type=KnownPlayer) for (known,) in await self._db.fields(PLAYER, ids, KNOWN)]
+
+
+def _documents(owner: str, stored: dict[bytes, bytes]) -> list[Document]:
+    return [keyed.document_in(owner, name.decode(), stored[name]) for name in sorted(stored)]
 
 
 def _texts(members: Iterable[bytes]) -> frozenset[str]:

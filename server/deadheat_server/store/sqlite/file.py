@@ -6,15 +6,15 @@ import logging
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from time import monotonic, sleep
 from typing import TypeVar
 
 import msgspec
 
-from deadheat_server.store.errors import StoreError, damaged_store, lost_store, no_store
-from deadheat_server.store.identity import Identity
+from deadheat_server.store.errors import NoStoreError, StoreError, damaged_store, lost_store
+from deadheat_server.store.identity import Identity, KnownStore, Marks
 from deadheat_server.store.interface import Access
 from deadheat_server.store.sqlite import schema
 
@@ -25,6 +25,7 @@ Work = Callable[[sqlite3.Connection], T]
 
 # Another process may be migrating a large store, and making a file syncs it several times.
 _OPENING_S = 120.0
+_PRIVATE = 0o600
 
 
 class _Lane:
@@ -37,14 +38,26 @@ class _Lane:
         self._connection: sqlite3.Connection | None = None
         self._connected_to: tuple[int, ...] | None = None
 
-    def transact(self, work: Work[T], *opening: str) -> T:
-        with self._connected() as connection:
+    def transact(self, work: Work[T], *opening: str, counted: bool = False) -> T:
+        """Run the work in a transaction. One that is `counted` adds to the store's count of writes, if it writes."""
+        identity = self._identity
+        before, writes = identity.known if identity else None, 0
+        with self._connected() as db:
             for statement in opening:
-                connection.execute(statement)
-            answer = work(connection)
-        # What was just written to a file that has been deleted is not stored.
-        if self._identity and self._file_now() != self._connected_to:
-            raise lost_store(str(self._path))
+                db.execute(statement)
+            marks = _marks(db) if identity else None
+            if identity:
+                identity.confirm(marks, before)
+            changes = db.total_changes
+            answer = work(db)
+            if marks and counted and db.total_changes != changes:
+                writes = marks.writes + 1
+                db.execute("UPDATE identity SET writes = ?", (writes,))
+        if identity:
+            # What was just written to a file that has been deleted is not stored.
+            if self._file_now() != self._connected_to:
+                raise lost_store(str(self._path))
+            identity.note_writes(writes)
         return answer
 
     def close(self) -> None:
@@ -58,7 +71,9 @@ class _Lane:
             self.close()
             if file is None:
                 raise lost_store(str(self._path))
-            self._connection = self._connect_to_write(self._identity) if self._identity else self._connect_to_read()
+            self._connection = (
+                _connect(self._path, "mode=rw", self._patience_s) if self._identity else self._connect_to_read()
+            )
             self._connected_to = file
         return self._connection
 
@@ -71,17 +86,6 @@ class _Lane:
 
     def _in_use(self) -> bool:
         return self._path.with_name(f"{self._path.name}-wal").exists()
-
-    def _connect_to_write(self, identity: Identity) -> sqlite3.Connection:
-        db = _connect(self._path, "mode=rw", self._patience_s)
-        try:
-            migrated = schema.version_of(db) == schema.MIGRATIONS.version
-            found_id, restored = db.execute("SELECT * FROM identity").fetchone() if migrated else (None, False)
-            identity.confirm(found_id, restored=restored)
-        except BaseException:
-            db.close()
-            raise
-        return db
 
     def _connect_to_read(self) -> sqlite3.Connection:
         # Even to read, SQLite makes two files beside the store, which a full or read-only disk would refuse.
@@ -98,10 +102,11 @@ class _Lane:
 class SqliteFile:
     """Runs transactions. Reads have a thread of their own, so that a crowd on the web page delays no result."""
 
-    def __init__(self, path: Path, access: Access, patience_s: float) -> None:
+    def __init__(self, path: Path, access: Access, patience_s: float, known: KnownStore | None) -> None:
         self.path = path.resolve()
         self._access, self._patience_s = access, patience_s
-        identity = None if access == "read" else Identity(str(self.path))
+        self.identity = Identity(str(self.path), known)
+        identity = None if access == "read" else self.identity
         self._reader, self._writer = _Lane(self.path, patience_s, identity), _Lane(self.path, patience_s, identity)
         self._closed = False
         # An export says for itself what it could not read.
@@ -121,7 +126,9 @@ class SqliteFile:
     async def write(self, work: Work[T], *, synced: bool = True) -> T:
         """Unless it is `synced`, a write survives the process but perhaps not a power cut."""
         level = "FULL" if synced else "NORMAL"
-        return await self._transact(self._writer, work, f"PRAGMA synchronous = {level}", "BEGIN IMMEDIATE")
+        return await self._transact(
+            self._writer, work, f"PRAGMA synchronous = {level}", "BEGIN IMMEDIATE", counted=synced
+        )
 
     async def close(self) -> None:
         if self._closed:
@@ -134,9 +141,9 @@ class SqliteFile:
     def full(self) -> StoreError:
         return StoreError(f"the disk of the store at {self.path} is full; free some space on it", "full")
 
-    async def _transact(self, lane: _Lane, work: Work[T], *opening: str) -> T:
+    async def _transact(self, lane: _Lane, work: Work[T], *opening: str, counted: bool = False) -> T:
         try:
-            return await self._run(lane, lambda: lane.transact(work, *opening), self._patience_s)
+            return await self._run(lane, lambda: lane.transact(work, *opening, counted=counted), self._patience_s)
         except StoreError as error:
             if error.kind == "lost":
                 # An open connection holds the old log, which would be mistaken for that of a new file in its place.
@@ -150,19 +157,30 @@ class SqliteFile:
     async def _run(self, lane: _Lane, job: Callable[[], T], patience_s: float) -> T:
         if self._closed:
             raise StoreError(f"the store at {self.path} is closed")
+        submitted = lane.thread.submit(job)
+        answer = asyncio.wrap_future(submitted)
         try:
-            async with asyncio.timeout(patience_s):
-                return await asyncio.get_running_loop().run_in_executor(lane.thread, job)
-        except TimeoutError:
-            raise StoreError(f"the store at {self.path} is busy; check what else is using the file") from None
+            await asyncio.wait([answer], timeout=patience_s)
+            # A job that has begun is waited for: it may yet succeed, and the caller must not be told that it failed.
+            if submitted.cancel():
+                raise self._busy()
+            return await answer
+        except asyncio.CancelledError:
+            answer.cancel()
+            raise
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise damaged_store(str(self.path), error) from error
         except (sqlite3.Error, OSError) as error:
             raise self._explained(error) from error
 
+    def _busy(self) -> StoreError:
+        return StoreError(f"the store at {self.path} is busy; check what else is using the file")
+
     def _explained(self, error: sqlite3.Error | OSError) -> StoreError:
         name, number = getattr(error, "sqlite_errorname", ""), getattr(error, "errno", None)
         cause = getattr(error, "strerror", None) or error
+        if name.startswith("SQLITE_BUSY"):
+            return self._busy()
         if name in {"SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"} or number == errno.ENOSPC:
             return self.full()
         if name.startswith("SQLITE_READONLY") or number == errno.EROFS:
@@ -179,14 +197,24 @@ class SqliteFile:
     def _prepare(self) -> bool:
         if self._access == "create":
             self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self.path.exists():
+                self.path.touch(_PRIVATE)
         elif not self.path.exists():
-            raise no_store(str(self.path))
+            raise NoStoreError(str(self.path))
         is_new = False
         if self._access != "read":
             with closing(_connect(self.path, "mode=rwc", _OPENING_S)) as db:
                 is_new = self._migrate(db)
+            self._make_private()
         self._writer.transact(self._version, "BEGIN")
         return is_new
+
+    def _make_private(self) -> None:
+        """The store holds addresses and the daily secret. SQLite gives any new side file the main file's mode."""
+        for suffix in ("", "-wal", "-shm"):
+            # A side file may be absent, and a file that belongs to another user is theirs to protect.
+            with suppress(OSError):
+                Path(f"{self.path}{suffix}").chmod(_PRIVATE)
 
     def _migrate(self, db: sqlite3.Connection) -> bool:
         """Each step is a transaction of its own, which first looks whether another process has got there already."""
@@ -215,7 +243,7 @@ class SqliteFile:
         """0 for an empty file that may become a store. Any other that cannot be used is refused."""
         if not db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
             if self._access != "create":
-                raise no_store(str(self.path))
+                raise NoStoreError(str(self.path))
             return 0
         if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
             raise StoreError(f"{self.path} is another program's database; give the store a file of its own")
@@ -234,6 +262,13 @@ class SqliteFile:
                 if monotonic() > deadline:
                     raise
                 sleep(0.01)
+
+
+def _marks(db: sqlite3.Connection) -> Marks | None:
+    """None for a file that is not a store of today's format, such as one that an import has only just made."""
+    if schema.version_of(db) != schema.MIGRATIONS.version:
+        return None
+    return Marks(*db.execute("SELECT id, restored, writes FROM identity").fetchone())
 
 
 def _connect(path: Path, mode: str, patience_s: float) -> sqlite3.Connection:

@@ -1,13 +1,13 @@
-"""Standings in SQLite, and their order."""
+"""RatingRecords in SQLite, and their order."""
 
 from sqlite3 import Connection
 
 from msgspec.msgpack import decode, encode
 
-from deadheat_protocol.api import Ranked, Rankings
-from deadheat_protocol.results import Player
+from deadheat_protocol.match.results import Player
+from deadheat_protocol.wire.api import Ranked, Rankings
 from deadheat_server.store.ratings.ladder import PROVISIONAL_FROM, Entry, Misplaced
-from deadheat_server.store.ratings.standings import PROVISIONAL_STEP, Standing, Standings
+from deadheat_server.store.ratings.standings import PROVISIONAL_STEP, RatingRecord, RatingRecords
 
 BAND_BITS = 13
 """A band is about eight rating points wide."""
@@ -20,16 +20,16 @@ _DUE = f"{ESTABLISHED} AND lapses_s <= :now"
 _EARLY = f"{PROVISIONAL} AND lapses_s > :now"
 
 
-def standings_of(db: Connection, *player_ids: str) -> Standings:
+def standings_of(db: Connection, *player_ids: str) -> RatingRecords:
     query = "SELECT game, standing FROM standings WHERE player = ?"
     return {
-        (game, player_id): decode(standing, type=Standing)
+        (game, player_id): decode(standing, type=RatingRecord)
         for player_id in player_ids
         for game, standing in db.execute(query, (player_id,))
     }
 
 
-def put_standing(db: Connection, game: str, player_id: str, standing: Standing) -> None:
+def put_standing(db: Connection, game: str, player_id: str, standing: RatingRecord) -> None:
     unranked = "SELECT 1 FROM banned_players WHERE id = :id UNION SELECT 1 FROM held_players WHERE id = :id"
     place = (
         (None, None) if db.execute(unranked, {"id": player_id}).fetchall() else (standing.sort_key, standing.lapses_s)
@@ -41,7 +41,7 @@ def put_standing(db: Connection, game: str, player_id: str, standing: Standing) 
     )
 
 
-def put_standings(db: Connection, standings: Standings) -> None:
+def put_standings(db: Connection, standings: RatingRecords) -> None:
     for (game, player_id), standing in standings.items():
         put_standing(db, game, player_id, standing)
 
@@ -100,4 +100,4 @@ def _misplaced(db: Connection, game: str, now_s: int) -> Misplaced:
 def _ranked(db: Connection, game: str, player_id: str, rank: int, now_s: int) -> Ranked:
     query = "SELECT name, bot, standing FROM standings JOIN players ON id = player WHERE player = ? AND game = ?"
     ((name, bot, standing),) = db.execute(query, (player_id, game))
-    return decode(standing, type=Standing).ranked(rank, Player(player_id, name, bool(bot)), now_s)
+    return decode(standing, type=RatingRecord).ranked(rank, Player(player_id, name, bool(bot)), now_s)

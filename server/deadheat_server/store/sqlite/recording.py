@@ -5,11 +5,11 @@ from sqlite3 import Connection
 
 from msgspec.msgpack import decode, encode
 
-from deadheat_protocol.results import Player, Result
-from deadheat_server.core.records import Record, Ruling
-from deadheat_server.store.interface import EXPIRING_AT_ONCE, KnownPlayer, as_recorded
-from deadheat_server.store.ratings.holds import RulingRequest, apply_refunds
-from deadheat_server.store.ratings.standings import moves_ratings, seconds_of, settle
+from deadheat_protocol.match.results import Player, Result
+from deadheat_server.records import Record, Ruling
+from deadheat_server.store.interface import EXPIRING_AT_ONCE, KnownPlayer, as_recorded, replay_pool
+from deadheat_server.store.ratings.holds import Losses, RulingRequest, apply_refunds
+from deadheat_server.store.ratings.standings import apply_result, moves_ratings, seconds_of
 from deadheat_server.store.search import bucket_of, line_of, with_line
 from deadheat_server.store.sqlite.rankings import put_standings, standings_of
 
@@ -57,13 +57,26 @@ def record_match(db: Connection, record: Record, keep_replays: int) -> Result:
             (player.id, number, result.game, record.listed, player.place, player.rating_after),
         )
     if record.replay:
-        table = "tournament_replays" if result.tournament else "replays"
-        db.execute(f"INSERT INTO {table} VALUES (?, ?)", (number, record.replay))
-    db.execute(
-        "DELETE FROM replays WHERE number <= min(?, (SELECT min(number) FROM replays) + ?)",
-        (number - keep_replays, EXPIRING_AT_ONCE),
-    )
+        _put_replay(db, number, record, keep_replays)
     return result
+
+
+def _put_replay(db: Connection, number: int, record: Record, keep_replays: int) -> None:
+    db.execute("INSERT INTO replays VALUES (?, ?)", (number, record.replay))
+    if (pool := replay_pool(record.result)) is None:
+        return
+    position = number_from(db, "SELECT max(position) FROM expiring WHERE pool = ?", pool) + 1
+    db.execute("INSERT INTO expiring VALUES (?, ?, ?)", (pool, position, number))
+    due = db.execute(
+        "SELECT position, number FROM expiring WHERE pool = ? AND position <= ? ORDER BY position LIMIT ?",
+        (pool, position - keep_replays, EXPIRING_AT_ONCE),
+    ).fetchall()
+    for old_position, old_number in due:
+        db.execute("DELETE FROM expiring WHERE pool = ? AND position = ?", (pool, old_position))
+        if not number_from(
+            db, "SELECT count(*) FROM matches JOIN kept_replays USING (id) WHERE number = ?", old_number
+        ):
+            db.execute("DELETE FROM replays WHERE number = ?", (old_number,))
 
 
 def rulings_from(db: Connection, offset: int) -> list[Ruling]:
@@ -72,18 +85,33 @@ def rulings_from(db: Connection, offset: int) -> list[Ruling]:
 
 
 def rule(db: Connection, request: RulingRequest) -> Ruling | None:
-    listed = "SELECT result FROM seats JOIN matches USING (number) WHERE player = ? AND seats.listed"
-    results = [decode(result, type=Result) for (result,) in db.execute(listed, (request.player,))]
-    ruling = request.ruling(rulings_from(db, 0), results, number_from(db, "SELECT max(number) FROM matches"))
-    if ruling is None:
+    last, losses = _last_ruling(db, request.player), Losses(request.player)
+    if not request.changes_anything(last):
         return None
+    if request.held:
+        listed = "SELECT result FROM seats JOIN matches USING (number) WHERE player = ? AND seats.listed"
+        losses.add(decode(result, type=Result) for (result,) in db.execute(listed, (request.player,)))
+    ruling = request.ruling(last, losses, number_from(db, "SELECT max(number) FROM matches"))
     db.execute("INSERT INTO rulings VALUES (NULL, ?)", (encode(ruling),))
     add, remove = "INSERT INTO held_players VALUES (?)", "DELETE FROM held_players WHERE id = ?"
     db.execute(add if ruling.held else remove, (ruling.player,))
-    standings = standings_of(db, ruling.player, *(refund.player for refund in ruling.refunds))
+    refunded = {(refund.game, refund.player) for refund in ruling.refunds}
+    standings = standings_of(db, ruling.player, *{player_id for _, player_id in refunded})
+    standings = {key: value for key, value in standings.items() if key in refunded or key[1] == ruling.player}
     apply_refunds(ruling, standings)
     put_standings(db, standings)
     return ruling
+
+
+def _last_ruling(db: Connection, player_id: str) -> Ruling | None:
+    """Bring the index of each player's latest ruling up to date, and look one up."""
+    indexed = number_from(db, "SELECT max(number) FROM last_rulings")
+    for number, ruling in enumerate(rulings_from(db, indexed), indexed + 1):
+        db.execute("INSERT OR REPLACE INTO last_rulings VALUES (?, ?)", (ruling.player, number))
+    row = db.execute(
+        "SELECT ruling FROM last_rulings JOIN rulings USING (number) WHERE player = ?", (player_id,)
+    ).fetchone()
+    return decode(row[0], type=Ruling) if row else None
 
 
 def has_id(db: Connection, table: str, wanted: str) -> bool:
@@ -99,6 +127,6 @@ def _rate(db: Connection, result: Result) -> Result:
         return result
     in_all_games = standings_of(db, *(player.id for player in result.players))
     standings = {key: standing for key, standing in in_all_games.items() if key[0] == result.game}
-    result = settle(result, standings)
+    result = apply_result(result, standings)
     put_standings(db, standings)
     return result

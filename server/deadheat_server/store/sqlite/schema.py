@@ -6,9 +6,9 @@ from sqlite3 import Connection
 
 from msgspec.msgpack import decode
 
-from deadheat_protocol.migrations import Migrations
-from deadheat_protocol.results import Player
-from deadheat_server.store.ratings.standings import Standing
+from deadheat_protocol.formats.migrations import Migrations
+from deadheat_protocol.match.results import Player
+from deadheat_server.store.ratings.standings import RatingRecord
 from deadheat_server.store.sqlite.rankings import BAND_BITS, ESTABLISHED, PROVISIONAL, put_standing
 from deadheat_server.store.sqlite.recording import put_name_lines
 
@@ -53,7 +53,6 @@ _VERSION_1 = (
 _TABLES_OF_VERSION_2 = (
     "identity (id TEXT NOT NULL, restored INTEGER NOT NULL)",
     "names (bucket TEXT PRIMARY KEY, lines TEXT NOT NULL)",
-    # Apart from the others, so that expiring those need not step over these, which are kept for good.
     "tournament_replays (number INTEGER PRIMARY KEY, replay BLOB NOT NULL)",
     "discounted (id TEXT PRIMARY KEY) WITHOUT ROWID",
     "rulings (number INTEGER PRIMARY KEY, ruling BLOB NOT NULL)",
@@ -65,6 +64,17 @@ _TABLES_OF_VERSION_2 = (
 )
 
 
+_TABLES_OF_VERSION_3 = (
+    """documents (
+        owner TEXT, name TEXT, expires_s INTEGER, data BLOB NOT NULL, PRIMARY KEY (owner, name)
+    )""",
+    # The replays that will expire, oldest first in each pool, and the matches whose replays must not.
+    "expiring (pool TEXT, position INTEGER, number INTEGER NOT NULL, PRIMARY KEY (pool, position)) WITHOUT ROWID",
+    "kept_replays (id TEXT PRIMARY KEY) WITHOUT ROWID",
+    "last_rulings (player TEXT PRIMARY KEY, number INTEGER NOT NULL) WITHOUT ROWID",
+)
+
+
 def create(db: Connection) -> None:
     """A new store starts at version 1 and is migrated like any other, so that the two cannot differ."""
     for statement in _VERSION_1:
@@ -73,10 +83,13 @@ def create(db: Connection) -> None:
 
 def stand_in_for_missing_tables(db: Connection) -> None:
     """Let a file that must not be migrated be read with today's queries. Temporary tables are not in the file."""
-    if version_of(db) == 1:
-        db.execute("PRAGMA temp_store = MEMORY")
-        for table in _TABLES_OF_VERSION_2:
+    version = version_of(db)
+    db.execute("PRAGMA temp_store = MEMORY")
+    for added_in, tables in ((2, _TABLES_OF_VERSION_2), (3, _TABLES_OF_VERSION_3)):
+        for table in tables if version < added_in else ():
             db.execute(f"CREATE TEMP TABLE {table}")
+    if version == 2:
+        db.execute("CREATE TEMP VIEW replays AS SELECT * FROM main.replays UNION ALL SELECT * FROM tournament_replays")
 
 
 def version_of(db: Connection) -> int:
@@ -94,8 +107,23 @@ def _to_version_2(db: Connection) -> None:
     db.execute(f"CREATE INDEX lapses ON standings (lapses_s) WHERE {ESTABLISHED}")
     db.execute(f"CREATE INDEX lapsed ON standings (lapses_s) WHERE {PROVISIONAL}")
     for player_id, game, packed in db.execute("SELECT player, game, standing FROM standings").fetchall():
-        if (standing := decode(packed, type=Standing)).lapses_s is not None:
+        if (standing := decode(packed, type=RatingRecord)).lapses_s is not None:
             put_standing(db, game, player_id, standing)
 
 
-MIGRATIONS: Migrations[Callable[[Connection], None]] = Migrations(_to_version_2)
+def _to_version_3(db: Connection) -> None:
+    for table in _TABLES_OF_VERSION_3:
+        db.execute(f"CREATE TABLE {table}")
+    for statement in (
+        "CREATE INDEX expiring_documents ON documents (expires_s) WHERE expires_s IS NOT NULL",
+        "CREATE INDEX rated_seats ON seats (player, game, number, rating) WHERE rating IS NOT NULL",
+        "CREATE INDEX last_ruling ON last_rulings (number)",
+        "ALTER TABLE identity ADD COLUMN writes INTEGER NOT NULL DEFAULT 0",
+        "INSERT INTO expiring SELECT 'match', row_number() OVER (ORDER BY number), number FROM replays",
+        "INSERT INTO replays SELECT * FROM tournament_replays",
+        "DROP TABLE tournament_replays",
+    ):
+        db.execute(statement)
+
+
+MIGRATIONS: Migrations[Callable[[Connection], None]] = Migrations(_to_version_2, _to_version_3)

@@ -1,5 +1,6 @@
 """The store in a SQLite file: nothing to install, for one machine."""
 
+import secrets
 import shutil
 from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
@@ -10,33 +11,32 @@ from typing import Self, TypeVar
 from msgspec.msgpack import decode
 from msgspec.structs import replace
 
-from deadheat_protocol.api import HeadToHead, Matches, Ranked, Rankings, RatingPoint
+from deadheat_protocol.match.results import Result
+from deadheat_protocol.match.story import Story
 from deadheat_protocol.names import plain_name
-from deadheat_protocol.results import Player, Result
-from deadheat_protocol.story import Story
-from deadheat_server.core.records import Account, JournalEvent, Moderation, Record, Ruling
+from deadheat_protocol.wire.api import HeadToHead, Matches, Ranked, Rankings, RatingPoint
+from deadheat_server.documents import Document, DocumentChange
+from deadheat_server.records import Account, JournalEvent, LogLine, Moderation, Record, Ruling
 from deadheat_server.store.errors import StoreError
+from deadheat_server.store.identity import KnownStore
 from deadheat_server.store.interface import (
     HISTORY_POINTS,
     ROOM_FOR_A_RESULT,
     Access,
     KnownPlayer,
+    RulingLog,
     Store,
     StoredMatch,
-    once_per_key,
 )
 from deadheat_server.store.ratings.holds import RulingRequest
 from deadheat_server.store.search import Search
-from deadheat_server.store.sqlite import rankings, recording
+from deadheat_server.store.sqlite import keyed, rankings, recording
 from deadheat_server.store.sqlite.file import SqliteFile
 from deadheat_server.store.sqlite.recording import has_id, number_from
 
 T = TypeVar("T")
 
-_REPLAY = """coalesce(
-    (SELECT replay FROM replays WHERE number = matches.number),
-    (SELECT replay FROM tournament_replays WHERE number = matches.number)
-)"""
+_REPLAY = "(SELECT replay FROM replays WHERE number = matches.number)"
 _AFTER_EVERY_LETTER = chr(0x10FFFF)
 _REFUSAL_STANDS_S = 10
 
@@ -44,12 +44,15 @@ _REFUSAL_STANDS_S = 10
 class SqliteStore(Store):
     def __init__(self, file: SqliteFile, keep_replays: int, *, is_new: bool) -> None:
         self._file, self._keep_replays, self.is_new = file, keep_replays, is_new
+        self.identity = file.identity
         self._refusal: StoreError | None = None
         self._refused_s = 0.0
 
     @classmethod
-    async def open(cls, path: Path, access: Access, keep_replays: int, patience_s: float) -> Self:
-        file = SqliteFile(path, access, patience_s)
+    async def open(
+        cls, path: Path, access: Access, keep_replays: int, patience_s: float, known: KnownStore | None
+    ) -> Self:
+        file = SqliteFile(path, access, patience_s, known)
         return cls(file, keep_replays, is_new=await file.open())
 
     @property
@@ -64,28 +67,36 @@ class SqliteStore(Store):
             if shutil.disk_usage(self._file.path.parent).free < ROOM_FOR_A_RESULT:
                 raise self._file.full()
             rankings.move_misplaced(db, int(time()))
+            keyed.delete_expired_documents(db, int(time()))
 
         await self._file.write(work, synced=False)
         # Damage and quotas show only when a result is really written, which the outbox keeps trying while it has one.
         if self._refusal and monotonic() - self._refused_s < _REFUSAL_STANDS_S:
             raise StoreError(str(self._refusal), self._refusal.kind)
 
+    async def begin_restoring(self) -> None:
+        await self._change("UPDATE identity SET id = ?, restored = 0", [(secrets.token_hex(8),)])
+        self.identity.known = None
+
     async def mark_restored(self) -> None:
-        await self._change("UPDATE identity SET restored = TRUE", [()])
+        await self._change("UPDATE identity SET restored = ?", [(int(time() * 1000),)])
 
     def require_lease(self, key: str, value: str | bytes) -> None:
-        """One process has a SQLite store to itself."""
+        """A SQLite store needs no lease, since a lock gives it one server."""
 
-    async def sign_in(self, player: Player, address: str, *, create: bool) -> Account | None:
-        def work(db: Connection) -> Account | None:
-            new = not has_id(db, "players", player.id)
-            if new and not create:
-                return None
-            recording.put_players(db, [KnownPlayer(player.id, player.name, player.bot, address, int(time()))])
-            standings = rankings.standings_of(db, player.id)
-            return Account({game: standing.rating.value for (game, _), standing in standings.items()}, new)
+    async def _account(self, player_id: str) -> Account:
+        def work(db: Connection) -> Account:
+            standings = rankings.standings_of(db, player_id)
+            return Account(
+                {game: standing.rating.value for (game, _), standing in standings.items()},
+                new=not has_id(db, "players", player_id),
+                documents=dict(db.execute("SELECT name, data FROM documents WHERE owner = ?", (player_id,))),
+            )
 
-        return await self._file.write(work, synced=False)
+        return await self._file.read(work)
+
+    async def _note_sign_in(self, player: KnownPlayer) -> None:
+        await self._file.write(lambda db: recording.put_players(db, [player]), synced=False)
 
     async def player(self, player_id: str) -> KnownPlayer | None:
         return next(iter(await self._rows(_known, "SELECT * FROM players WHERE id = ?", player_id)), None)
@@ -181,6 +192,12 @@ class SqliteStore(Store):
         query = f"SELECT {_REPLAY} FROM matches WHERE id = ?"
         return next(iter(await self._rows(lambda replay: replay, query, match_id)), None)
 
+    async def keep_replays(self, match_ids: Collection[str]) -> None:
+        await self._change("INSERT OR IGNORE INTO kept_replays VALUES (?)", [(match_id,) for match_id in match_ids])
+
+    async def kept_replays(self) -> list[str]:
+        return await self._rows(str, "SELECT id FROM kept_replays ORDER BY id")
+
     async def rankings(self, game: str, offset: int, limit: int, now_s: int) -> Rankings:
         return await self._file.read(lambda db: rankings.read_page(db, game, offset, limit, now_s))
 
@@ -193,12 +210,22 @@ class SqliteStore(Store):
         return tuple(reversed(await self._rows(RatingPoint, query, player_id, game, HISTORY_POINTS)))
 
     async def head_to_head(self, game: str, player_id: str, rival_id: str) -> HeadToHead:
-        query = """SELECT total(own.place < rival.place), total(own.place = rival.place), total(own.place > rival.place)
-                   FROM seats AS own JOIN seats AS rival USING (number)
-                   WHERE own.player = ? AND rival.player = ? AND own.player != rival.player
-                   AND own.game = ? AND own.listed"""
-        (tally,) = await self._rows(lambda *counts: map(int, counts), query, player_id, rival_id, game)
-        return HeadToHead(rival_id, *tally)
+        def work(db: Connection) -> HeadToHead:
+            # The join walks the matches of whoever has fewer, which CROSS JOIN lets us choose.
+            count = "SELECT count(*) FROM seats WHERE player = ?"
+            own_first = number_from(db, count, player_id) <= number_from(db, count, rival_id)
+            tables = "seats AS own CROSS JOIN seats AS rival" if own_first else "seats AS rival CROSS JOIN seats AS own"
+            tally = db.execute(
+                f"""SELECT total(own.place < rival.place), total(own.place = rival.place),
+                           total(own.place > rival.place)
+                    FROM {tables} USING (number)
+                    WHERE own.player = ? AND rival.player = ? AND own.player != rival.player
+                    AND own.game = ? AND own.listed""",
+                (player_id, rival_id, game),
+            ).fetchone()
+            return HeadToHead(rival_id, *map(int, tally))
+
+        return await self._file.read(work)
 
     async def moderation(self) -> Moderation:
         return await self._file.read(
@@ -210,11 +237,12 @@ class SqliteStore(Store):
             )
         )
 
-    async def ban_player(self, player_id: str, *, banned: bool) -> None:
+    async def ban_player(self, player_id: str, *, banned: bool, log: LogLine | None = None) -> None:
         def work(db: Connection) -> None:
             add, remove = "INSERT OR IGNORE INTO banned_players VALUES (?)", "DELETE FROM banned_players WHERE id = ?"
             db.execute(add if banned else remove, (player_id,))
             rankings.put_standings(db, rankings.standings_of(db, player_id))
+            keyed.put_log_line(db, log)
 
         await self._file.write(work)
 
@@ -222,11 +250,12 @@ class SqliteStore(Store):
         add = "INSERT OR IGNORE INTO banned_networks VALUES (?)"
         await self._change(add if banned else "DELETE FROM banned_networks WHERE network = ?", [(network,)])
 
-    async def take_name(self, player_id: str, name: str) -> None:
+    async def take_name(self, player_id: str, name: str, log: LogLine | None = None) -> None:
         def work(db: Connection) -> None:
             db.execute("INSERT OR IGNORE INTO taken_names VALUES (?, ?)", (player_id, name))
             rows = db.execute("SELECT * FROM players WHERE id = ? AND name = ?", (player_id, name))
             recording.put_players(db, [replace(_known(*row), name=plain_name(player_id)) for row in rows])
+            keyed.put_log_line(db, log)
 
         await self._file.write(work)
 
@@ -241,8 +270,13 @@ class SqliteStore(Store):
     async def proxies(self) -> frozenset[str]:
         return frozenset(await self._rows(str, "SELECT network FROM proxies"))
 
-    async def _rule(self, request: RulingRequest) -> Ruling | None:
-        return await self._file.write(lambda db: recording.rule(db, request))
+    async def _rule(self, request: RulingRequest, log: RulingLog | None) -> Ruling | None:
+        def work(db: Connection) -> Ruling | None:
+            ruling = recording.rule(db, request)
+            keyed.put_log_line(db, log(ruling) if log else None)
+            return ruling
+
+        return await self._file.write(work)
 
     async def is_held(self, player_id: str) -> bool:
         return await self._file.read(lambda db: has_id(db, "held_players", player_id))
@@ -250,15 +284,8 @@ class SqliteStore(Store):
     async def rulings(self, offset: int = 0) -> list[Ruling]:
         return await self._file.read(lambda db: recording.rulings_from(db, offset))
 
-    async def append(self, stream: str, key: str, data: bytes) -> bytes:
-        def work(db: Connection) -> bytes:
-            if row := db.execute("SELECT data FROM journal WHERE stream = ? AND key = ?", (stream, key)).fetchone():
-                return bytes(row[0])
-            position = number_from(db, "SELECT max(position) + 1 FROM journal WHERE stream = ?", stream)
-            db.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", (stream, position, key, data))
-            return data
-
-        return await self._file.write(work)
+    async def extend_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
+        await self._file.write(lambda db: keyed.extend_stream(db, stream, events))
 
     async def events(self, stream: str, offset: int = 0) -> list[JournalEvent]:
         query = "SELECT key, data FROM journal WHERE stream = ? AND position >= ? ORDER BY position"
@@ -275,11 +302,35 @@ class SqliteStore(Store):
 
     async def replace_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
         def work(db: Connection) -> None:
-            db.execute("DELETE FROM journal WHERE stream = ?", (stream,))
-            rows = [(stream, position, event.key, event.data) for position, event in enumerate(once_per_key(events))]
-            db.executemany("INSERT INTO journal VALUES (?, ?, ?, ?)", rows)
+            keyed.drop_streams(db, [stream])
+            keyed.extend_stream(db, stream, events)
 
         await self._file.write(work)
+
+    async def drop_streams(self, streams: Sequence[str]) -> None:
+        await self._file.write(lambda db: keyed.drop_streams(db, streams))
+
+    async def documents(self, owner: str, names: Sequence[str]) -> dict[str, bytes]:
+        return await self._file.read(
+            lambda db: {name: data for name in names if (data := keyed.document(db, owner, name)) is not None}
+        )
+
+    async def document_names(self, owner: str) -> list[str]:
+        return await self._rows(str, "SELECT name FROM documents WHERE owner = ? ORDER BY name", owner)
+
+    async def change_documents(self, changes: Sequence[DocumentChange]) -> list[bytes | None]:
+        return await self._file.write(lambda db: [keyed.change_document(db, change) for change in changes])
+
+    async def document_owners(self, after: str, limit: int) -> list[str]:
+        return await self._rows(
+            str, "SELECT DISTINCT owner FROM documents WHERE owner > ? ORDER BY owner LIMIT ?", after, limit
+        )
+
+    async def documents_of(self, owners: Sequence[str]) -> list[Document]:
+        query = "SELECT owner, name, data, expires_s FROM documents WHERE owner = ? ORDER BY name"
+        return await self._file.read(
+            lambda db: [Document(*row) for each in owners for row in db.execute(query, (each,))]
+        )
 
     async def _rows(self, make: Callable[..., T], query: str, *values: object) -> list[T]:
         """Rows are made into values on the file's thread, where a failure to do so is known for damage."""

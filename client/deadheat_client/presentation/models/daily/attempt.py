@@ -15,10 +15,9 @@ from deadheat_client.presentation.models.match.share import share_action
 from deadheat_client.presentation.models.model import Action, App
 from deadheat_client.presentation.models.sharing import SharedLink
 from deadheat_client.presentation.stage import Stage
-from deadheat_client.presentation.views import VIEWS
 from deadheat_client.progress.pace import Pace
 from deadheat_client.routes import json_route
-from deadheat_protocol.daily import BoardLine, TryPace
+from deadheat_protocol.features.daily import BoardLine, TryPace
 
 
 class TryModel(LiveMatchModel):
@@ -44,7 +43,7 @@ class TryModel(LiveMatchModel):
         score, state = result.players[0].score, recording.run.timeline.sealed.state if recording else None
         is_best = result.end != "aborted" and score > (self._best_before or 0)
         title = "TRY GIVEN BACK" if result.end == "aborted" else "YOUR BEST TODAY" if is_best else "TRY OVER"
-        figures = figures_of(VIEWS[self._game], self.report.forms[0], state)
+        figures = figures_of(self._game, self.report.forms[0], state)
         return GameOver(title, is_best, score, self._comparison, figures, self.report.review)
 
     @property

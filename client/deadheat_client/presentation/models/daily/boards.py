@@ -14,7 +14,8 @@ from deadheat_client.presentation.models.watching.replays import OpenReplayModel
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import Name, counted
 from deadheat_client.routes import Route, json_route
-from deadheat_protocol.daily import TIMED_MS, TRIES, AskDaily, Board, Daily, DailyGame, PastWinners
+from deadheat_protocol.catalog import traits_of
+from deadheat_protocol.features.daily import TRIES, AskDaily, Board, Daily, DailyGame, PastWinners
 
 _POLL_MS = 5000
 _ROWS = 8
@@ -52,7 +53,8 @@ class DailyModel(Model):
 
     @property
     def rules(self) -> str:
-        length = f"{TIMED_MS[self.game] // 1000} seconds" if self.game in TIMED_MS else "A solo game"
+        timed_ms = traits_of(self.game).timed_ms
+        length = f"{timed_ms // 1000} seconds" if timed_ms else "A solo game"
         return f"{length}, the same for everyone. The best of your {TRIES} tries stands."
 
     @property
@@ -65,9 +67,7 @@ class DailyModel(Model):
         if now.phase != "online":
             return Action("Connecting…", None)
         if standing is None:
-            return Action(
-                "One moment…" if now.server_revision and not self._tries.daily else "Not on this server", None
-            )
+            return Action("One moment…" if not self._tries.daily else "Not on this server", None)
         if self._tries.starting:
             return Action("Starting…", None)
         if not standing.tries_left:

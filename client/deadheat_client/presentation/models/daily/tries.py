@@ -2,7 +2,7 @@
 
 from deadheat_client.presentation import wording
 from deadheat_client.presentation.models.visit import Visit
-from deadheat_protocol.daily import Daily, DailyGame, StartTry
+from deadheat_protocol.features.daily import Daily, DailyGame, StartTry
 
 
 class Tries:

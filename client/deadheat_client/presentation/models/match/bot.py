@@ -8,7 +8,7 @@ from deadheat_client.presentation.models.match.rematch import series_score
 from deadheat_client.presentation.models.match.result import ResultModel
 from deadheat_client.presentation.models.model import Action, App
 from deadheat_protocol import CATALOG
-from deadheat_protocol.results import Player
+from deadheat_protocol.match.results import Player
 
 FIRST_SKILL = "easy"
 

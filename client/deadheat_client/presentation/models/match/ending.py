@@ -8,7 +8,7 @@ from deadheat_client.presentation.models.match.result import ResultModel
 from deadheat_client.presentation.models.model import Action, App
 from deadheat_client.presentation.models.report_player import report_action
 from deadheat_protocol import SETTLE_MS
-from deadheat_protocol.messages import Ended
+from deadheat_protocol.wire.messages import Ended
 
 # The last verdicts play out, and a last frantic click does not land on a button.
 LINGER_MS = 700

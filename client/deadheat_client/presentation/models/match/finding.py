@@ -6,7 +6,7 @@ from deadheat_client import routes
 from deadheat_client.address import Address
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.models.model import Model
-from deadheat_protocol.replay import ReplayError, read_replay
+from deadheat_protocol.match.replay import ReplayError, read_replay
 
 
 def find_recording(

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from deadheat_client.presentation import wording
 from deadheat_client.progress.figures import Tally
-from deadheat_protocol import messages
-from deadheat_protocol.api import HeadToHead, Member, RoomView
+from deadheat_protocol.wire import messages
+from deadheat_protocol.wire.api import HeadToHead, Member, RoomView
 
 _TALLY_NAMES = 3
 

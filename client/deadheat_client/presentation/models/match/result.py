@@ -5,6 +5,8 @@ from functools import partial
 from math import isfinite
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from deadheat_client import links, routes
 from deadheat_client.address import Address
 from deadheat_client.presentation import theme, wording
@@ -25,11 +27,11 @@ from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import Name
 from deadheat_client.progress.figures import Tally, tally_against
 from deadheat_client.progress.played import Mode, rival_key
-from deadheat_client.progress.timing import TimingKind
-from deadheat_protocol.messages import Ended
-from deadheat_protocol.results import Placing, Result
-from deadheat_protocol.story import Form
-from deadheat_protocol.wording import has_left, rating_change
+from deadheat_protocol.catalog import traits_of
+from deadheat_protocol.match.results import Placing, Result
+from deadheat_protocol.match.story import Form
+from deadheat_protocol.text.wording import has_left, rating_change, rating_status, waits_for_store
+from deadheat_protocol.wire.messages import Ended
 
 _STORE_POLL_MS = 3000
 
@@ -56,8 +58,7 @@ class ResultModel:
         self.record: Tally | None = None
         """After a duel, the player's record against that opponent in this game, as far as their history goes."""
         self._unreviewed = self.result.game in VIEWS
-        view = VIEWS.get(self.result.game)
-        self._timing_kind: TimingKind = view.timing_kind(len(self.result.players)) if view else "reaction"
+        self._timing_kind = traits_of(self.result.game).timing(len(self.result.players))
         self.headings = "Score", "Accuracy", wording.TIMING_LABELS[self._timing_kind], "Ping", "Rating"
         self.link = SharedLink(model, address, partial(links.match, match_id=match_id)) if address else None
         self._shared_link = self.link or invitation(model, self.result.game)
@@ -67,10 +68,6 @@ class ResultModel:
         self._stored = address and Feed.of(
             model, "the ratings", address, partial(routes.match, match_id), _STORE_POLL_MS
         )
-
-    @property
-    def waits_for_store(self) -> bool:
-        return self.result.rated and any(player.rating_after is None for player in self.result.players)
 
     @property
     def sound(self) -> str:
@@ -84,9 +81,8 @@ class ResultModel:
     @property
     def subtitle(self) -> str:
         result, recording = self.result, self.recording.value
-        parts = [wording.title(result.game), "rated" if result.rated else "unrated"]
+        parts = [wording.title(result.game), rating_status(result)]
         parts += ["ended by forfeit"] * (result.end == "forfeit")
-        parts += ["ratings follow when the store has the result"] * self.waits_for_store
         if self.seat is not None and (voided := result.players[self.seat].voided):
             parts.append(f"{voided} of your moves did not count")
         if recording and (calls := recording.run.story.calls):
@@ -129,10 +125,14 @@ class ResultModel:
         if self.seat is not None and self._unreviewed and (recording or self.recording.failure):
             self._unreviewed = False
             self._model.work(partial(self._work_out, self.seat, recording), self._reviewed, self._model.app.warn)
-        if self.waits_for_store and self._stored:
+        if waits_for_store(self.result) and self._stored:
             self._stored.update(now_ms)
             if (stored := self._stored.value) and len(stored.players) == len(self.result.players):
                 self.result = stored
+
+    def discount(self) -> None:
+        """The lobby gave up on the match's node before the store had the result, so the match will never be rated."""
+        self.result = replace(self.result, rated=False)
 
     def paint_chart(self, stage: Stage, box: Rect) -> None:
         stage.painter.markers = self.result.markers

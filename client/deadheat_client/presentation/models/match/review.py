@@ -16,8 +16,9 @@ from deadheat_client.progress.history import History
 from deadheat_client.progress.played import Mode, played_of
 from deadheat_client.progress.timing import Histogram, histogram_of, lesson
 from deadheat_protocol import Verdict
-from deadheat_protocol.results import Result
-from deadheat_protocol.story import Form
+from deadheat_protocol.catalog import traits_of
+from deadheat_protocol.match.results import Result
+from deadheat_protocol.match.story import Form
 
 
 class Review(Struct, frozen=True):
@@ -46,7 +47,10 @@ def review_and_keep(
         scoring = [verdict for verdict in own if verdict.points]
         series = zip((v.at_ms for v in scoring), accumulate(v.points for v in scoring), strict=True)
         history.add(played_of(result, seat, form, mode, int(time())), tuple(series), timings)
-    kind, rival_timings = view.timing_kind(len(players)), _timings([v for v in verdicts if v.seat == rival])
+    kind, rival_timings = (
+        traits_of(result.game).timing(len(players)),
+        _timings([v for v in verdicts if v.seat == rival]),
+    )
     markers = [*result.markers, *range(len(result.markers), len(players))]
     colours = [theme.SEAT_COLOURS[marker] for marker in markers]
     return Review(

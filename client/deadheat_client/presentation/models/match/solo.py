@@ -19,8 +19,8 @@ from deadheat_client.presentation.views import VIEWS
 from deadheat_client.progress.pace import Pace
 from deadheat_client.progress.played import Mode
 from deadheat_protocol import CATALOG
-from deadheat_protocol.daily import TIMED_MS
-from deadheat_protocol.results import Player
+from deadheat_protocol.catalog import traits_of
+from deadheat_protocol.match.results import Player
 
 # Time to get a hand back to the mouse or the keys.
 RESUME_MS = 2000
@@ -39,8 +39,9 @@ class SoloModel(MatchModel):
     def __init__(self, app: App, game: str, *, timed: bool = False) -> None:
         super().__init__(app)
         self._rules = CATALOG[game]
-        self.timed = timed and game in TIMED_MS
-        self.lengths = {False: "Endless", True: f"{TIMED_MS[game] // 1000} seconds"} if game in TIMED_MS else {}
+        self._timed_ms = traits_of(game).timed_ms
+        self.timed = timed and self._timed_ms > 0
+        self.lengths = {False: "Endless", True: f"{self._timed_ms // 1000} seconds"} if self._timed_ms else {}
         """The choices for `timed`, in a game that has them."""
         self.over: GameOver | None = None
         self.pace: Pace | None = None
@@ -156,7 +157,7 @@ class SoloModel(MatchModel):
 
     def _fresh(self) -> SoloSource:
         game, you = self._rules.id, Player(self.profile.player_id, self.app.name, False)
-        solo = SoloSource(self._rules, you, limit_ms=TIMED_MS[game] if self.timed else 0)
+        solo = SoloSource(self._rules, you, limit_ms=self._timed_ms if self.timed else 0)
         notes = self.platform.history.notes(game, self._mode)
         # A best from before runs were recorded has no course to chase.
         whose = "your best" if notes.best_score >= (self.profile.best(self._best_name) or 0) else "a past run"
@@ -178,7 +179,7 @@ class SoloModel(MatchModel):
         if is_best := placing.score > (before or 0):
             profile.record_best(self._best_name, placing.score)
         comparison = f"{'Before this, your' if is_best else 'Your'} personal best: {before:,}" if before else ""
-        figures = figures_of(VIEWS[self._rules.id], form, self.solo.timeline.sealed.state)
+        figures = figures_of(self._rules.id, form, self.solo.timeline.sealed.state)
         title = "NEW PERSONAL BEST" if is_best else "GAME OVER"
         self.over = GameOver(title, is_best, placing.score, comparison, figures, review)
         self._fanfare_due, self._over_from_ms = True, shown_from

@@ -12,9 +12,9 @@ from deadheat_client.presentation.models.model import Action, App
 from deadheat_client.presentation.models.phrases import PhrasesModel
 from deadheat_client.presentation.models.visit import visit_to
 from deadheat_client.presentation.platform import Online
-from deadheat_protocol.api import PlayerPage
-from deadheat_protocol.messages import Cancel, FromClient, Queue
-from deadheat_protocol.social import PHRASES, Say
+from deadheat_protocol.features.social import PHRASES, Say
+from deadheat_protocol.wire.api import PlayerPage
+from deadheat_protocol.wire.messages import Cancel, FromClient, Queue
 
 _RECORD_POLL_MS = 3000
 
@@ -42,7 +42,7 @@ class VersusModel(LiveMatchModel):
     @property
     def more_actions(self) -> list[Action]:
         actions = [self._next_opponent] if self._next_opponent and not self.prospect.opponent_left else []
-        if self._visit and self._visit.now.server_revision:
+        if self._visit:
             actions.append(Action(PHRASES["good_game"], partial(self._request, Say("good_game"))))
             actions.append(Action("Say…", self.opener(PhrasesModel, self._visit)))
         return [*actions, *super().more_actions]
@@ -57,6 +57,8 @@ class VersusModel(LiveMatchModel):
             return
         with self.online.session() as session:
             status, you, since_ms = session.status, session.you, now_ms - session.status_ms
+        if self.match and self.match.discounted:
+            self.report.discount()
         if self._record:
             self._record.update(now_ms)
         # The server leaves out locked rooms, and the player's history what they played elsewhere.

@@ -5,9 +5,9 @@ from deadheat_client.presentation.boards.bracket import Bracket, Round, Side, Ti
 from deadheat_client.presentation.boards.podium import Podium
 from deadheat_client.presentation.boards.table import Table, TableRow
 from deadheat_client.presentation.wording import Name, counted
-from deadheat_protocol.tournament_shape import final_size
-from deadheat_protocol.tournament_words import round_name
-from deadheat_protocol.tournaments import Fixture, Standing, Tournament
+from deadheat_protocol.features.tournament_shape import final_size
+from deadheat_protocol.features.tournaments import Fixture, Standing, Tournament
+from deadheat_protocol.text.tournament_words import round_name
 
 Board = Table | Bracket | Podium
 

@@ -13,9 +13,9 @@ from deadheat_client.presentation.models.tournaments.participation import Partic
 from deadheat_client.presentation.models.tournaments.tournament import TournamentModel
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.models.watching.director import tournament_route, tournaments_route
+from deadheat_protocol.features.tournaments import Tournament, TournamentReminder, clean_tournament_code
 from deadheat_protocol.names import CODE_LENGTH, clean_code, code_letters, printable
-from deadheat_protocol.tournament_words import progress
-from deadheat_protocol.tournaments import Tournament, TournamentReminder, clean_tournament_code
+from deadheat_protocol.text.tournament_words import progress
 
 _POLL_MS = 4000
 
@@ -82,7 +82,7 @@ class TournamentsPart(LobbyPart):
             status = self.visit.now.status
             if not (status.queued or status.room or status.offer):
                 self.open(reminder.code)
-        if self.lobby.on_top and self.visit.address.local and self.visit.now.server_revision:
+        if self.lobby.on_top and self.visit.address.local:
             self._announce(now_ms)
 
     def _announce(self, now_ms: float) -> None:

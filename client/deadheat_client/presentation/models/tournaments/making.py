@@ -11,8 +11,8 @@ from deadheat_client.presentation.models.tournaments.outlook import minutes
 from deadheat_client.presentation.models.tournaments.participation import Participation
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_protocol import CATALOG
-from deadheat_protocol.tournament_shape import estimate_ms
-from deadheat_protocol.tournaments import MAX_FIRST_TO, MAX_GAMES, MAX_ROUNDS, Format, Plan, clean_title
+from deadheat_protocol.features.tournament_shape import estimate_ms
+from deadheat_protocol.features.tournaments import MAX_FIRST_TO, MAX_GAMES, MAX_ROUNDS, Format, Plan, clean_title
 
 _ANSWER_MS = 3000
 """How long the server's answer is waited for. A second press meanwhile would make a second tournament."""

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from deadheat_client import links
-from deadheat_client.bots import SKILLS
 from deadheat_client.presentation.models.dialogs import Confirm
 from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.models.sharing import SharedLink
@@ -12,8 +11,9 @@ from deadheat_client.presentation.models.tournaments.boards import names_of, thi
 from deadheat_client.presentation.models.tournaments.participation import Participation
 from deadheat_client.presentation.models.watching.spectate import SpectateModel
 from deadheat_client.presentation.wording import Name, counted
-from deadheat_protocol.tournament_words import fixture_name
-from deadheat_protocol.tournaments import Tournament
+from deadheat_protocol.bots import SKILLS
+from deadheat_protocol.features.tournaments import Tournament
+from deadheat_protocol.text.tournament_words import fixture_name
 
 
 class OrganiserModel(Model):

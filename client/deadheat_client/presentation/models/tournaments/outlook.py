@@ -7,10 +7,10 @@ from deadheat_client.presentation import theme, wording
 from deadheat_client.presentation.models.tournaments.boards import between_rounds, finalists, names_of, this_round
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.wording import counted
-from deadheat_protocol.tournament_shape import game_of
-from deadheat_protocol.tournament_words import round_name
-from deadheat_protocol.tournaments import Fixture, Standing, Tournament
-from deadheat_protocol.wording import ordinal
+from deadheat_protocol.features.tournament_shape import game_of
+from deadheat_protocol.features.tournaments import Fixture, Standing, Tournament
+from deadheat_protocol.text.tournament_words import round_name
+from deadheat_protocol.text.wording import ordinal
 
 
 class Outlook(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.session.tournament import TournamentSession
-from deadheat_protocol.tournaments import Order, Plan, Standing, Tournament
+from deadheat_protocol.features.tournaments import Order, Plan, Standing, Tournament
 
 
 class Participation:

@@ -18,9 +18,9 @@ from deadheat_client.presentation.models.tournaments.outlook import Outlook, out
 from deadheat_client.presentation.models.tournaments.participation import Participation
 from deadheat_client.presentation.models.watching.director import closest, tournament_route
 from deadheat_client.presentation.views import VIEWS
-from deadheat_protocol.tournament_shape import game_of
-from deadheat_protocol.tournament_words import summary
-from deadheat_protocol.tournaments import Tournament
+from deadheat_protocol.features.tournament_shape import game_of
+from deadheat_protocol.features.tournaments import Tournament
+from deadheat_protocol.text.tournament_words import summary
 
 RESULT_MS = 7000
 """How long a result stays up before the table takes its place."""

@@ -7,8 +7,8 @@ from deadheat_client.presentation.models.feed import Feed
 from deadheat_client.presentation.models.model import Action, App
 from deadheat_client.presentation.models.rankings import RankingsModel
 from deadheat_client.presentation.models.watching.spectate import SpectateModel
-from deadheat_protocol.api import Live
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.wire.api import Live
 
 _POLL_MS = 150
 

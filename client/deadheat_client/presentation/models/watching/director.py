@@ -5,8 +5,8 @@ from typing import Literal
 
 from deadheat_client import routes
 from deadheat_client.routes import Route
-from deadheat_protocol.api import LiveMatch
-from deadheat_protocol.tournaments import Tournament, Tournaments
+from deadheat_protocol.features.tournaments import Tournament, Tournaments
+from deadheat_protocol.wire.api import LiveMatch
 
 Scene = Literal["match", "result", "photo", "board"]
 

@@ -14,9 +14,9 @@ from deadheat_client.presentation.models.tournaments.boards import Board, boards
 from deadheat_client.presentation.models.tournaments.outlook import general_outlook
 from deadheat_client.presentation.models.watching.director import BOARD_MS, PAGE_MS, tournament_route
 from deadheat_client.presentation.views import VIEWS
-from deadheat_protocol.api import Member, Rankings, RoomView
+from deadheat_protocol.features.tournaments import Tournament
 from deadheat_protocol.names import printable
-from deadheat_protocol.tournaments import Tournament
+from deadheat_protocol.wire.api import Member, Rankings, RoomView
 
 FOLLOW_MS = 700
 _POLL_MS = 4000

@@ -14,10 +14,10 @@ from deadheat_client.presentation.models.watching.spectate import SpectateModel
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.wording import counted
-from deadheat_protocol.api import LiveMatch, RoomView
+from deadheat_protocol.features.tournaments import Tournament, clean_tournament_code
 from deadheat_protocol.names import CODE_LENGTH, clean_code, code_letters, printable, shown_names
-from deadheat_protocol.tournament_words import progress
-from deadheat_protocol.tournaments import Tournament, clean_tournament_code
+from deadheat_protocol.text.tournament_words import progress
+from deadheat_protocol.wire.api import LiveMatch, RoomView
 
 _POLL_MS = 1500
 _TOURNAMENTS_POLL_MS = 5000

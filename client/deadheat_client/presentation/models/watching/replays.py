@@ -16,8 +16,8 @@ from deadheat_client.presentation.models.match.photo_finish import PhotoFinishMo
 from deadheat_client.presentation.models.match.viewer import ViewerModel
 from deadheat_client.presentation.models.model import Action, App, Model
 from deadheat_client.presentation.profile import KEPT_REPLAYS
-from deadheat_protocol.replay import ReplayError
-from deadheat_protocol.results import Result
+from deadheat_protocol.match.replay import ReplayError
+from deadheat_protocol.match.results import Result
 
 
 class OpenReplayModel(Wait):

@@ -17,9 +17,9 @@ from deadheat_client.presentation.models.watching.intermission import FOLLOW_MS,
 from deadheat_client.presentation.models.watching.replays import OpenReplayModel
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.wording import sentence
+from deadheat_protocol.features.tournaments import clean_tournament_code
 from deadheat_protocol.names import clean_code
-from deadheat_protocol.tournament_words import fixture_name
-from deadheat_protocol.tournaments import clean_tournament_code
+from deadheat_protocol.text.tournament_words import fixture_name
 
 RESULT_MS = 8000
 """How long a result stays up before the best live match takes its place, where there is no director."""

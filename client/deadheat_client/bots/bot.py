@@ -1,5 +1,0 @@
-"""The released path of these names."""
-
-from deadheat_protocol.bots.bot import SKILLS, Bot, Person
-
-__all__ = ["SKILLS", "Bot", "Person"]

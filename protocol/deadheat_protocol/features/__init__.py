@@ -1,0 +1,1 @@
+"""The messages and JSON bodies of each server feature that has its own."""

@@ -1,0 +1,93 @@
+"""The daily challenge: its limits, its messages and the bodies of its JSON routes."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from deadheat_protocol.match.results import GameId, Label, MatchId, PlayerId
+from deadheat_protocol.wire.messages import FromClient, FromServer, register
+
+TRIES = 3
+
+LONGEST_TRY_MS = 300_000
+"""The limit on a try at a game with no `timed_ms` trait. A person's game ends long before it."""
+
+Date = Annotated[str, Meta(pattern=r"\A\d{4}-\d\d-\d\d\Z")]
+"""A day in UTC."""
+
+
+class BoardLine(Struct, frozen=True):
+    """A player's best try. Equal scores share a rank."""
+
+    rank: int
+    id: PlayerId
+    name: Label
+    bot: bool
+    score: int
+    match: MatchId
+
+
+class Board(Struct, frozen=True):
+    """`/api/daily`"""
+
+    game: GameId
+    date: Date
+    total: int
+    players: tuple[BoardLine, ...]
+
+
+class DayWinners(Struct, frozen=True):
+    """Who came first on one day, out of how many."""
+
+    date: Date
+    total: int
+    players: tuple[BoardLine, ...]
+
+
+class PastWinners(Struct, frozen=True):
+    """`/api/daily/winners`, newest first. `total` counts the past days on which this game had a score."""
+
+    game: GameId
+    total: int
+    days: tuple[DayWinners, ...]
+
+
+class TryPace(Struct, frozen=True):
+    """`/api/daily/pace/MATCH`: each (time, new score) of a try."""
+
+    match: MatchId
+    series: tuple[tuple[int, int], ...]
+
+
+class DailyGame(Struct, frozen=True):
+    """Where one player stands in one of today's challenges."""
+
+    game: GameId
+    tries_left: int
+    total: int
+    """How many are on the board."""
+    best: int | None
+    rank: int | None
+    """None for a player who has no score yet, or is kept off the board."""
+    chase: BoardLine | None
+    """The next place up. For a newcomer that is the last place, and for a leader their own."""
+
+
+@register
+class AskDaily(FromClient, tag="ask_daily", frozen=True):
+    """Asks for a `Daily` now, and whenever the player's tries change or the day does."""
+
+
+@register
+class StartTry(FromClient, tag="start_try", frozen=True):
+    game: GameId
+
+
+@register
+class Daily(FromServer, tag="daily", frozen=True):
+    date: Date
+    left_ms: int
+    """Until the next day's challenges."""
+    games: tuple[DailyGame, ...]
+    key: Label
+    """Names the player to the routes that keep today's replays closed. Empty until the day's first try."""

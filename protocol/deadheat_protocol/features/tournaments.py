@@ -1,0 +1,209 @@
+"""Tournaments as clients know them: the plan, the table and fixtures, and the messages."""
+
+import unicodedata
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from deadheat_protocol.match.results import GameId, Label, MatchId, Player, PlayerId
+from deadheat_protocol.names import CODE_LENGTH, TextError, code_letters, printable
+from deadheat_protocol.rules import MAX_SEATS
+from deadheat_protocol.wire.api import LiveMatch
+from deadheat_protocol.wire.messages import FromClient, FromServer, register
+
+MAX_ENTRANTS = 256
+MAX_ROUNDS = 12
+MAX_FIRST_TO = 5
+MAX_GAMES = 12
+MAX_TITLE = 40
+MAX_PAUSE_S = 600
+LONGEST_CODE = 8
+
+# Chosen with `bench/tournaments.py`, for twelve players and about ten minutes.
+DEFAULT_ROUNDS = 6
+DEFAULT_FIRST_TO = 2
+DEFAULT_PAUSE_S = 20
+
+WALKOVER_MS = 60_000
+"""How long a fixture waits for an absent player."""
+
+Code = Annotated[str, Meta(pattern=rf"\A[A-Z]{{{CODE_LENGTH},{LONGEST_CODE}}}\Z")]
+Format = Literal["heats", "knockout"]
+State = Literal["open", "running", "finished", "cancelled"]
+Attendance = Literal["here", "away", "left", "removed"]
+FixtureKind = Literal["heat", "tie", "third", "final"]
+FixtureState = Literal["waiting", "live", "played", "awarded", "bye"]
+
+
+class Plan(Struct, frozen=True):
+    """What the organiser chooses."""
+
+    format: Format
+    games: Annotated[tuple[GameId, ...], Meta(min_length=1, max_length=MAX_GAMES)]
+    """Played in turn."""
+    title: Label = ""
+    rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = DEFAULT_ROUNDS
+    """Of heats, before the final."""
+    first_to: Annotated[int, Meta(ge=1, le=MAX_FIRST_TO)] = DEFAULT_FIRST_TO
+    """The wins that take a knockout's tie."""
+    players: Annotated[int, Meta(ge=0, le=MAX_ENTRANTS)] = 0
+    """It starts when this many have entered. At 0 it waits for the organiser."""
+    pause_s: Annotated[int, Meta(ge=0, le=MAX_PAUSE_S)] = 0
+    """Between rounds. At 0 the server chooses."""
+    listed: bool = True
+
+
+class Standing(Struct, frozen=True):
+    """One line of the table. In a knockout the points are matches won."""
+
+    place: int
+    id: PlayerId
+    name: Label
+    bot: bool
+    points: int
+    seed: int
+    attendance: Attendance
+    alive: bool
+    """Whether there is still a match for them to play."""
+
+
+class Fixture(Struct, frozen=True):
+    """A heat, a knockout's tie or a final. A player is None for a bye, or until an earlier tie is decided."""
+
+    round: int
+    kind: FixtureKind
+    state: FixtureState
+    game: GameId
+    """Of its next match, or else of its last."""
+    players: Annotated[tuple[PlayerId | None, ...], Meta(max_length=MAX_SEATS)]
+    scores: tuple[int, ...]
+    """By player: the points from a heat, the wins in a tie, or the score in the final of heats."""
+    places: tuple[int | None, ...]
+    """By player, once it is decided."""
+    matches: tuple[MatchId, ...] = ()
+    """Those that counted."""
+    live: MatchId | None = None
+    due_in_ms: int | None = None
+    """Until its next match or, if a player is absent, until it goes on without them."""
+
+
+class Tournament(Struct, frozen=True):
+    """`/api/tournaments/CODE`, and a tournament as those who follow it see it."""
+
+    tournament: Code
+    title: Label
+    format: Format
+    games: Annotated[tuple[GameId, ...], Meta(min_length=1)]
+    state: State
+    round: int
+    """The latest to have begun, from 1. The final is a round too."""
+    standings: Annotated[tuple[Standing, ...], Meta(max_length=MAX_ENTRANTS)]
+    matches: tuple[MatchId, ...]
+    rounds: int
+    """How many there are, the final included."""
+    first_to: int
+    players: int
+    pause_s: int
+    listed: bool
+    organiser: Player
+    created_at: Label
+    fixtures: tuple[Fixture, ...]
+    takes_entries: bool
+    """Whether a newcomer may enter."""
+    paused: bool = False
+    next_in_ms: int | None = None
+    """Until the next round, during the pause before it."""
+    left_ms: int = 0
+    """An estimate of the play that is still to come."""
+    live: tuple[LiveMatch, ...] = ()
+
+    @property
+    def over(self) -> bool:
+        return self.state in ("finished", "cancelled")
+
+    def standing(self, player_id: str | None) -> Standing | None:
+        return next((standing for standing in self.standings if standing.id == player_id), None)
+
+
+class Tournaments(Struct, frozen=True):
+    """`/api/tournaments`: the listed ones. Those in progress come first, and then the latest to have finished."""
+
+    tournaments: tuple[Tournament, ...]
+
+
+@register
+class CreateTournament(FromClient, tag="create_tournament", frozen=True):
+    """Make one, and follow it."""
+
+    plan: Plan
+
+
+@register
+class FollowTournament(FromClient, tag="follow_tournament", frozen=True):
+    """Hear of one tournament for as long as this connection lasts or, with no code, of none.
+
+    An entrant or organiser is present only while they follow it.
+    """
+
+    code: Label | None
+
+
+@register
+class EnterTournament(FromClient, tag="enter_tournament", frozen=True):
+    """Follow it, and enter it or return to it."""
+
+    code: Label
+
+
+@register
+class LeaveTournament(FromClient, tag="leave_tournament", frozen=True):
+    """Play no more in it, but keep the points."""
+
+    code: Code
+
+
+Order = Literal["start", "pause", "resume", "cancel", "remove", "play_again", "add_bots"]
+
+
+@register
+class Organise(FromClient, tag="organise", frozen=True):
+    """From the organiser of the tournament that is followed."""
+
+    order: Order
+    subject: Label = ""
+    """The player to remove, the match to play again, or the skill of the bots to add."""
+    count: Annotated[int, Meta(ge=1, le=MAX_ENTRANTS)] = 1
+    """How many bots."""
+
+
+@register
+class TournamentNews(FromServer, tag="tournament", frozen=True):
+    """The tournament that is followed, sent whenever it changes."""
+
+    tournament: Tournament
+
+
+@register
+class TournamentReminder(FromServer, tag="tournament_reminder", frozen=True):
+    """At log-in: a tournament in progress that this player organises or still has a part in."""
+
+    code: Code
+    title: Label
+
+
+def clean_tournament_code(typed: str) -> str:
+    """The code meant, whatever its case, spacing or misheard letters."""
+    code = code_letters(typed)
+    if not (CODE_LENGTH <= len(code) <= LONGEST_CODE and code.isascii() and code.isalpha()):
+        raise TextError(f"a tournament's code is {CODE_LENGTH} to {LONGEST_CODE} letters, such as KRMX")
+    return code
+
+
+def clean_title(typed: str) -> str:
+    """The title trimmed and in NFC. It may be empty."""
+    title = unicodedata.normalize("NFC", typed).strip()
+    if printable(title) != title:
+        raise TextError("a title cannot hold control or direction-changing characters")
+    if len(title) > MAX_TITLE:
+        raise TextError(f"a title has at most {MAX_TITLE} characters, and this one has {len(title)}")
+    return title

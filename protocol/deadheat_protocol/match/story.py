@@ -1,0 +1,187 @@
+"""What there is to tell of a match beyond its result: scores over time, form and the closest calls."""
+
+from array import array
+from bisect import insort
+from collections.abc import Iterable
+from math import isqrt
+from typing import Any
+
+from msgspec import Struct
+
+from deadheat_protocol.rules import Attempts, MoveName, SeatIndex, Stamp, Verdict
+
+CLOSEST_CALLS = 5
+
+_MISSED = -1
+
+
+class LoggedMove(Struct, frozen=True, array_like=True, gc=False):
+    """A move as the server received it. It arrived `late_ms` after its stamp."""
+
+    stamp: Stamp
+    seat: SeatIndex
+    number: int
+    action: Any
+    late_ms: int
+    rtt_ms: int
+
+
+class Input(Struct, frozen=True, omit_defaults=True):
+    """One move in a close call: when it was made, and when the server heard of it."""
+
+    seat: int
+    number: int
+    stamp: int
+    arrival_ms: int
+    rtt_ms: int
+    timing_ms: int | None = None
+    """The reaction time or the signed error, if its verdict had one and the story is not an older server's."""
+
+
+class Call(Struct, frozen=True):
+    """A contest between two moves, the winner's first. A margin of 0 is a dead heat."""
+
+    at_ms: int
+    margin_ms: int
+    inputs: tuple[Input, ...]
+
+    @property
+    def is_race(self) -> bool:
+        """Whether it was about being first. Moves judged by their precision may be seconds apart."""
+        return self.at_ms == self.inputs[-1].stamp == self.inputs[0].stamp + self.margin_ms
+
+    def __str__(self) -> str:
+        verdict = f"won by {self.margin_ms} ms" if self.margin_ms else "a dead heat"
+        if not self.is_race:
+            errors = [off_the_mark(move.timing_ms) for move in self.inputs if move.timing_ms is not None]
+            return f"{verdict}: {', against '.join(errors)}" if len(errors) == len(self.inputs) else verdict
+        gap_ms = self.inputs[0].arrival_ms - self.inputs[-1].arrival_ms
+        if not gap_ms:
+            return f"{verdict}; both clicks arrived together"
+        if not self.margin_ms:
+            return f"{verdict}; the clicks arrived {abs(gap_ms)} ms apart"
+        return f"{verdict}; the click arrived {abs(gap_ms)} ms {'after' if gap_ms > 0 else 'before'} the other"
+
+
+def off_the_mark(error_ms: int) -> str:
+    return f"{abs(error_ms)} ms {'early' if error_ms < 0 else 'late'}" if error_ms else "dead on"
+
+
+class Form(Struct, frozen=True):
+    """A seat's accuracy, and the mean and standard deviation of its timing."""
+
+    hits: int
+    attempts: int
+    mean_ms: int | None
+    spread_ms: int | None
+
+    @property
+    def hit_percent(self) -> int | None:
+        return round(100 * self.hits / self.attempts) if self.attempts else None
+
+
+class Story(Struct, frozen=True):
+    """By seat: each (time, new score), and the form. Then the closest calls, closest first."""
+
+    length_ms: int
+    series: tuple[tuple[tuple[int, int], ...], ...]
+    forms: tuple[Form, ...]
+    calls: tuple[Call, ...]
+    attempts: tuple[Attempts, ...] = ()
+    """By seat, unless the story is an older server's."""
+
+
+class _SeatNotes:
+    __slots__ = ("hits", "outcomes", "scores", "timed_at", "times", "timings", "tries")
+
+    def __init__(self) -> None:
+        self.hits = self.tries = 0
+        self.times, self.scores, self.timings = array("i"), array("i"), array("i")
+        self.timed_at = array("i")
+        self.outcomes = array("i")
+        """For each timed hit its place in `timings`, and for each miss `_MISSED`."""
+
+    def timing_at(self, stamp: int) -> int | None:
+        return self.timings[self.timed_at.index(stamp)] if stamp in self.timed_at else None
+
+    def attempts(self) -> Attempts:
+        """Of several hits that answer one moment, such as a burst of tiles, only the first is a reaction to it."""
+        attempts: list[int | None] = []
+        answered = set()
+        for index in self.outcomes:
+            if index == _MISSED:
+                attempts.append(None)
+            elif (moment_ms := self.timed_at[index] - self.timings[index]) not in answered:
+                answered.add(moment_ms)
+                attempts.append(self.timings[index])
+        return tuple(attempts)
+
+    def form(self) -> Form:
+        count, total = len(self.timings), sum(self.timings)
+        if not count:
+            return Form(self.hits, self.tries, None, None)
+        scatter = count * sum(timing * timing for timing in self.timings) - total * total
+        return Form(self.hits, self.tries, round(total / count), round(isqrt(scatter) / count))
+
+
+class Chronicle:
+    """Gathers a story from final verdicts, in order of time, without keeping them."""
+
+    __slots__ = ("_closest", "_seats")
+
+    def __init__(self, seats: int) -> None:
+        self._seats = [_SeatNotes() for _ in range(seats)]
+        self._closest: list[tuple[int, int, tuple[MoveName, ...]]] = []
+
+    def add(self, verdicts: Iterable[Verdict]) -> None:
+        for verdict in verdicts:
+            notes = self._seats[verdict.seat]
+            if verdict.points:
+                notes.times.append(verdict.at_ms)
+                notes.scores.append(verdict.points + (notes.scores[-1] if notes.scores else 0))
+            if verdict.hit is not None:
+                notes.tries += 1
+                notes.hits += verdict.hit
+                if not verdict.hit:
+                    notes.outcomes.append(_MISSED)
+                elif verdict.timing_ms is not None:
+                    notes.outcomes.append(len(notes.timings))
+            if verdict.timing_ms is not None:
+                notes.timings.append(verdict.timing_ms)
+                notes.timed_at.append(verdict.at_ms)
+            if verdict.margin_ms is not None:
+                self._note_call((verdict.margin_ms, verdict.at_ms, verdict.moves))
+
+    def attempts(self) -> tuple[Attempts, ...]:
+        return tuple(notes.attempts() for notes in self._seats)
+
+    def story(self, length_ms: int, moves: Iterable[LoggedMove]) -> Story:
+        """The story so far. Calls whose moves are not among `moves` are left out."""
+        called = {name for _, _, names in self._closest for name in names}
+        inputs = {
+            (m.seat, m.number): Input(
+                m.seat, m.number, m.stamp, m.stamp + m.late_ms, m.rtt_ms, self._seats[m.seat].timing_at(m.stamp)
+            )
+            for m in moves
+            if (m.seat, m.number) in called
+        }
+        return Story(
+            length_ms,
+            tuple(tuple(zip(notes.times, notes.scores, strict=True)) for notes in self._seats),
+            tuple(notes.form() for notes in self._seats),
+            tuple(
+                Call(at_ms, margin_ms, tuple(inputs[name] for name in names))
+                for margin_ms, at_ms, names in self._closest
+                if names and all(name in inputs for name in names)
+            ),
+            self.attempts(),
+        )
+
+    def _note_call(self, call: tuple[int, int, tuple[MoveName, ...]]) -> None:
+        closest = self._closest
+        if len(closest) == CLOSEST_CALLS and call > closest[-1]:
+            return
+        # Both sides of a contest may have a verdict on it, and it is still one call.
+        if all({*call[2]} != {*known[2]} for known in closest):
+            insort(closest, call)
+            del closest[CLOSEST_CALLS:]

@@ -1,0 +1,1 @@
+"""The words that the clients, the web pages and the terminal share."""

@@ -1,0 +1,32 @@
+"""A game's optional traits: what the server, the pages and the clients need to know of it beyond its rules."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from deadheat_protocol.signs import RHYTHM, Signs
+
+TimingKind = Literal["error", "reaction", "interval"]
+"""What a game's timings measure: how early or late a tap was, the time from a light to its hit, or from hit to hit."""
+
+
+class Traits(Struct, frozen=True, kw_only=True):
+    """A game's rules give these as their `traits` attribute. The defaults suit a game of which nothing is known."""
+
+    about: str = ""
+    """One sentence for someone who has never played the game."""
+    versus_timing: TimingKind = "reaction"
+    solo_timing: TimingKind = "reaction"
+    first_earns: bool = True
+    """Whether the sooner of two hits earns more, so that a close call has a winner."""
+    timed_ms: int = 0
+    """The length of a timed solo run or a daily try, for a game that one seat could play for ever. Otherwise 0."""
+    versus_signs: Signs = Signs((RHYTHM,))
+    """The signs of machine play that the audit looks for in a match of several seats."""
+    solo_signs: Signs = Signs((RHYTHM,))
+
+    def timing(self, seats: int) -> TimingKind:
+        return self.solo_timing if seats == 1 else self.versus_timing
+
+    def signs(self, seats: int) -> Signs:
+        return self.solo_signs if seats == 1 else self.versus_signs

@@ -1,0 +1,1 @@
+"""What passes between server and client: messages, JSON bodies and the log-in."""

@@ -1,1 +1,0 @@
-"""Tournaments: each is a pure function of its stored events, and the lobby runs it by adding more."""

@@ -1,0 +1,104 @@
+"""One day's challenges, as they follow from that day's stream of events."""
+
+import hmac
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from deadheat_protocol.features.daily import TRIES
+from deadheat_protocol.formats import codec
+from deadheat_protocol.match.results import Player
+from deadheat_server.features.daily.board import Scores, Summary
+
+STREAM_PREFIX = "daily/"
+"""A day's stream is named by this and its date."""
+SECRET_BYTES = 32
+_SEED_BYTES = 6
+_PROOF_BYTES = 12
+
+
+class _Event(Struct, frozen=True, array_like=True):
+    pass
+
+
+class Opened(_Event, tag="opened", frozen=True):
+    """Each day has a secret of its own, so that no backup holds the seeds of days to come."""
+
+    secret: bytes
+
+
+class Began(_Event, tag="began", frozen=True):
+    match: str
+    game: str
+    player: Player
+
+
+class Scored(_Event, tag="scored", frozen=True):
+    match: str
+    score: int
+
+
+class GivenBack(_Event, tag="given_back", frozen=True):
+    match: str
+
+
+Event = Opened | Began | Scored | GivenBack
+
+
+class Day:
+    def __init__(self, date: str, stored: Iterable[bytes] = ()) -> None:
+        self.date = date
+        self.running: dict[str, Began] = {}
+        self.scores: defaultdict[str, Scores] = defaultdict(Scores)
+        """By game."""
+        self.summarised = False
+        """Whether the store has summaries of the scores as they now are."""
+        self._secret = b""
+        self._used: Counter[tuple[str, str]] = Counter()
+        for data in stored:
+            self.apply(codec.convert(codec.unpack(data), Event))  # type: ignore[arg-type]
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it has its secret. A day is opened by the first player who asks for a try."""
+        return bool(self._secret)
+
+    def apply(self, event: Event) -> None:
+        match event:
+            case Opened(secret):
+                self._secret = self._secret or secret
+            case Began(match, game, player):
+                self.running[match] = event
+                self._used[game, player.id] += 1
+            case Scored(match, score) if began := self.running.pop(match, None):
+                self.scores[began.game].add(began.player, score, match)
+                self.summarised = False
+            case GivenBack(match) if began := self.running.pop(match, None):
+                self._used[began.game, began.player.id] -= 1
+
+    def summaries(self) -> dict[str, Summary]:
+        """By game, for each game that has a score."""
+        return {game: summary for game, scores in self.scores.items() if (summary := scores.summary()).ids}
+
+    def seed(self, game: str) -> int:
+        return int.from_bytes(self._sign(f"seed {game}")[:_SEED_BYTES], "big")
+
+    def tries_left(self, game: str, player_id: str) -> int:
+        return max(0, TRIES - self._used[game, player_id])
+
+    def has_finished(self, game: str, player_id: str) -> bool:
+        """Whether the player has nothing more to gain from seeing how others played."""
+        playing = any(began.player.id == player_id and began.game == game for began in self.running.values())
+        return not playing and not self.tries_left(game, player_id)
+
+    def key(self, player_id: str) -> str:
+        """What a player shows to the web routes, which know nothing of log-ins."""
+        return f"{player_id}-{self._sign(f'key {player_id}')[:_PROOF_BYTES].hex()}" if self.is_open else ""
+
+    def owner_of(self, key: str) -> str | None:
+        player_id = key.partition("-")[0]
+        return player_id if self.is_open and key.isascii() and hmac.compare_digest(key, self.key(player_id)) else None
+
+    def _sign(self, purpose: str) -> bytes:
+        return hmac.digest(self._secret, purpose.encode(), "sha256")

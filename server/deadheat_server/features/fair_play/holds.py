@@ -1,0 +1,69 @@
+"""What a hold means in the lobby: unrated duels, and telling the held player and those who are refunded."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from deadheat_protocol.features.fair_play import Held
+from deadheat_protocol.match.results import Result
+from deadheat_server.core.lobby.feature import Feature
+from deadheat_server.core.lobby.guest import Guest
+from deadheat_server.core.lobby.lobby import Lobby
+from deadheat_server.features.fair_play.notices import NOTICES, without_notices
+from deadheat_server.records import Moderation, Ruling
+
+
+class Holds(Feature):
+    """A notice waits until its player is here and between matches, however many restarts that takes."""
+
+    def __init__(self, lobby: Lobby) -> None:
+        self._lobby = lobby
+        self._due: dict[str, None] = {}
+        """The players who may have notices that can now be told."""
+
+    def notices_added(self, documents: Iterable[tuple[str, bytes | None]], now_ms: int) -> None:
+        """Take in the notices that a job has stored, as each player's id and document."""
+        for player_id, data in documents:
+            self._lobby.documents.note_stored(player_id, NOTICES.name, data, now_ms)
+            self._due[player_id] = None
+
+    def apply_refunds(self, ruling: Ruling) -> None:
+        """Correct the ratings by which the queue pairs the guests who were here before a ruling."""
+        for refund in ruling.refunds:
+            if guest := self._lobby.guests.get(refund.player):
+                guest.ratings[refund.game] = guest.rating(refund.game) + (
+                    refund.points if ruling.held else -refund.points
+                )
+
+    def moderated(self, before: Moderation) -> None:
+        guests = self._lobby.guests
+        for player_id in sorted((before.held ^ self._lobby.moderation.held) & guests.keys()):
+            self._say_if_held(guests[player_id])
+
+    def why_unrated(self, guest: Guest) -> str | None:
+        return "One of you is held for review." if guest.player.id in self._lobby.moderation.held else None
+
+    def arrived(self, guest: Guest, now_ms: int) -> None:
+        self._say_if_held(guest)
+        self._due[guest.player.id] = None
+
+    def ended(self, result: Result, now_ms: int) -> None:
+        self._due |= dict.fromkeys(player.id for player in result.players)
+
+    def tick(self, now_ms: int) -> None:
+        due, self._due = self._due, {}
+        for player_id in due:
+            guest = self._lobby.guests.get(player_id)
+            if guest and guest.connection is not None and player_id not in self._lobby.placements.by_player:
+                self._deliver(guest)
+
+    def _say_if_held(self, guest: Guest) -> None:
+        self._lobby.updates.send([guest], Held(guest.player.id in self._lobby.moderation.held))
+        # The guest's status says whether a rematch would be rated.
+        self._lobby.updates.touch([guest])
+
+    def _deliver(self, guest: Guest) -> None:
+        documents = self._lobby.documents
+        if waiting := documents.get(NOTICES, guest).waiting:
+            for notice in waiting:
+                self._lobby.updates.tell([guest], notice.code, notice.text)
+            documents.change(NOTICES, guest.player.id, partial(without_notices, waiting[-1].ruling))

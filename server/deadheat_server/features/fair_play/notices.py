@@ -1,0 +1,60 @@
+"""What a hold or a clearing has to tell its player and those who are refunded. Notices wait in a document."""
+
+from collections import defaultdict
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deadheat_protocol.catalog import Catalog
+from deadheat_protocol.features.fair_play import HELD_TEXT
+from deadheat_server.documents import DocumentKind
+from deadheat_server.records import Ruling
+
+MOST_WAITING = 20
+
+
+class Notice(Struct, frozen=True, array_like=True):
+    ruling: int
+    """The number of the ruling that caused it, in the store's order."""
+    code: str
+    text: str
+
+
+class Notices(Struct, frozen=True):
+    last_ruling: int = -1
+    """The latest ruling whose notices have been added, so that none is added twice."""
+    waiting: tuple[Notice, ...] = ()
+
+
+NOTICES = DocumentKind("notices", Notices, Notices())
+
+
+def with_notices(added: list[Notice], notices: Notices) -> Notices:
+    """Add the notices of one ruling, unless that has been done."""
+    if added[0].ruling <= notices.last_ruling:
+        return notices
+    return Notices(added[0].ruling, (*notices.waiting, *added)[-MOST_WAITING:])
+
+
+def without_notices(told_ruling: int, notices: Notices) -> Notices:
+    return replace(notices, waiting=tuple(notice for notice in notices.waiting if notice.ruling > told_ruling))
+
+
+def notices_of(number: int, ruling: Ruling, catalog: Catalog) -> dict[str, list[Notice]]:
+    """By player id, the notices that a ruling causes."""
+    notices: defaultdict[str, list[Notice]] = defaultdict(list)
+    if ruling.held:
+        notices[ruling.player].append(Notice(number, "held", HELD_TEXT))
+    else:
+        notices[ruling.player].append(Notice(number, "cleared", "A moderator has cleared you. Your rank is restored."))
+    for refund in ruling.refunds:
+        rules = catalog.get(refund.game)
+        points = f"{refund.points:.0f} rating {'point' if round(refund.points) == 1 else 'points'}"
+        what = f"{points} in {rules.title if rules else refund.game}"
+        if ruling.held:
+            text = f"You have been given back {what}, lost to a player who is now held for review."
+            notices[refund.player].append(Notice(number, "refunded", text))
+        else:
+            text = f"A player you lost to has been cleared, so your refund of {what} is taken back."
+            notices[refund.player].append(Notice(number, "refund_undone", text))
+    return notices

@@ -1,0 +1,40 @@
+"""Each player's findings, kept in the store, where they outlast the replays that they came from."""
+
+from msgspec import Struct
+
+from deadheat_protocol.formats import codec
+from deadheat_server.features.fair_play.audit import Evidence, Finding
+from deadheat_server.store import Store
+
+
+class _Entry(Struct, frozen=True):
+    record: int
+    """How many matches had been recorded before this one, or before the clearing."""
+    finding: Finding | None
+    """None for a clearing."""
+
+
+async def keep_finding(store: Store, record: int, finding: Finding) -> None:
+    key = f"{finding.match}/{'conclusive' if finding.conclusive else 'remarkable'}"
+    await store.append(_stream(finding.player), key, codec.pack(_Entry(record, finding)))
+
+
+async def forgive(store: Store, player_id: str) -> None:
+    """Let no match so far count against a player, including any that the audit has yet to reach."""
+    record = await store.record_count()
+    await store.append(_stream(player_id), f"cleared/{record}", codec.pack(_Entry(record, None)))
+
+
+async def evidence_against(store: Store, player_id: str, game: str) -> tuple[Evidence, int]:
+    """The evidence since the player was last cleared, and how many matches had been recorded then."""
+    entries = [codec.convert(codec.unpack(event.data), _Entry) for event in await store.events(_stream(player_id))]
+    since = max((entry.record for entry in entries if entry.finding is None), default=0)
+    evidence = Evidence()
+    for entry in entries:
+        if entry.finding and entry.finding.game == game and entry.record >= since:
+            evidence.add(entry.finding)
+    return evidence, since
+
+
+def _stream(player_id: str) -> str:
+    return f"fair-play/findings/{player_id}"

@@ -1,0 +1,100 @@
+"""The open cases as a moderator reads them, with only such players and matches as the store knows."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import cast
+
+from msgspec import Struct
+
+from deadheat_protocol.formats import codec
+from deadheat_protocol.names import shown_names
+from deadheat_server.features.fair_play.cases import CASES_STREAM, Case, CaseEvent, Reported, open_cases
+from deadheat_server.records import Moderation, as_shown
+from deadheat_server.store import KnownPlayer, Store
+
+REPORTS_SHOWN = 10
+_COMPLAINTS = {"cheating": "cheating", "name": "their name", "spoiling": "spoiling matches"}
+
+
+class Point(Struct, frozen=True):
+    """One thing said against a player."""
+
+    kind: str
+    """`held` or `review` for the audit's verdict, and otherwise the complaint."""
+    text: str
+    at_s: int
+    game: str | None
+    match: str | None
+    is_try: bool = False
+    """A daily try's page is closed to the public until its day is over, since the replay holds the day's seed."""
+
+
+class Listed(Struct, frozen=True):
+    player: KnownPlayer
+    held: bool
+    banned: bool
+    points: tuple[Point, ...]
+    more_reports: int
+    names: tuple[str, ...]
+    """Those that could be reset: the present one, and any that was reported in a match."""
+
+
+async def case_events(store: Store, offset: int = 0) -> list[CaseEvent]:
+    kind, events = cast("type[CaseEvent]", CaseEvent), await store.events(CASES_STREAM, offset)
+    if not events:
+        return []
+    # Years of them would hold up the tick.
+    return await asyncio.to_thread(lambda: [codec.convert(codec.unpack(event.data), kind) for event in events])
+
+
+async def listed_cases(store: Store, events: Sequence[CaseEvent], limit: int | None = None) -> list[Listed]:
+    moderation, listed = await store.moderation(), []
+    for case in await asyncio.to_thread(open_cases, events):
+        if entry := await describe(store, moderation, case):
+            listed.append(entry)
+        if len(listed) == limit:
+            break
+    return listed
+
+
+async def describe(store: Store, moderation: Moderation, case: Case) -> Listed | None:
+    """None if there is no such player, since anyone can report any id."""
+    if (known := await store.player(case.player)) is None:
+        return None
+    player = as_shown(known, moderation.names)
+    points = [
+        Point(flag.verdict, finding.reason, flag.at_s, flag.game, finding.match, await _is_try(store, finding.match))
+        for flag in case.flags.values()
+        for finding in flag.grounds
+    ]
+    names, reports = [player.name], case.reports[-REPORTS_SHOWN:]
+    for report, reporter in zip(reports, shown_names([report.reporter for report in reports]), strict=True):
+        text = f"{reporter} reported them for {_COMPLAINTS[report.complaint]}"
+        if played := await _played(store, report):
+            game, name = played
+            if report.complaint == "name" and name not in (*names, *moderation.names.get(player.id, ())):
+                names.append(name)
+                text += f", which was then {name}"
+            points.append(Point(report.complaint, text, report.at_s, game, report.match))
+        else:
+            points.append(Point(report.complaint, text, report.at_s, None, None))
+    held, banned = player.id in moderation.held, player.id in moderation.players
+    return Listed(player, held, banned, tuple(points), len(case.reports) - len(reports), tuple(names))
+
+
+async def _is_try(store: Store, match_id: str) -> bool:
+    stored = await store.stored_match(match_id)
+    return bool(stored and stored.result.daily)
+
+
+def utc_text(at_s: int) -> str:
+    return datetime.fromtimestamp(at_s, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+async def _played(store: Store, report: Reported) -> tuple[str, str] | None:
+    """The game of the reported match and the player's name in it, if they really were in it."""
+    stored = await store.stored_match(report.match) if report.match else None
+    if stored is None:
+        return None
+    return next(((stored.result.game, seat.name) for seat in stored.result.players if seat.id == report.player), None)

@@ -1,0 +1,108 @@
+"""All that is stored of a tournament. Each is a MessagePack array: its tag, then its fields in order."""
+
+from msgspec import Struct
+
+from deadheat_protocol.features.tournaments import Plan
+from deadheat_protocol.match.results import Player
+
+
+class _Event(Struct, frozen=True, array_like=True):
+    pass
+
+
+class Created(_Event, tag="created", frozen=True):
+    """Always the first."""
+
+    plan: Plan
+    organiser: Player
+    at: str
+
+
+class Entered(_Event, tag="entered", frozen=True):
+    """For the first time, or on returning."""
+
+    player: Player
+    rating: float
+    skill: str | None = None
+    """Set for a bot that the server plays itself."""
+
+
+class Left(_Event, tag="left", frozen=True):
+    player: str
+
+
+class Removed(_Event, tag="removed", frozen=True):
+    player: str
+
+
+class Started(_Event, tag="started", frozen=True):
+    pass
+
+
+class Paused(_Event, tag="paused", frozen=True):
+    paused: bool
+
+
+class RoundBegan(_Event, tag="round", frozen=True):
+    absent: tuple[str, ...]
+
+
+class Ordered(_Event, tag="ordered", frozen=True):
+    """A match is about to be played for the fixture with this index."""
+
+    match: str
+    fixture: int
+
+
+class Played(_Event, tag="played", frozen=True):
+    """An ordered match's result, by seat."""
+
+    match: str
+    players: tuple[str, ...]
+    places: tuple[int, ...]
+    scores: tuple[int, ...]
+
+
+class Lost(_Event, tag="lost", frozen=True):
+    """An ordered match was aborted, never began, or went down with its server."""
+
+    match: str
+
+
+class Annulled(_Event, tag="annulled", frozen=True):
+    """The organiser has a match played again, whether it has ended or not."""
+
+    match: str
+
+
+class Awarded(_Event, tag="awarded", frozen=True):
+    """A fixture is settled without more play."""
+
+    fixture: int
+    present: tuple[str, ...]
+
+
+class Finished(_Event, tag="finished", frozen=True):
+    pass
+
+
+class Cancelled(_Event, tag="cancelled", frozen=True):
+    pass
+
+
+Event = (
+    Created
+    | Entered
+    | Left
+    | Removed
+    | Started
+    | Paused
+    | RoundBegan
+    | Ordered
+    | Played
+    | Lost
+    | Annulled
+    | Awarded
+    | Finished
+    | Cancelled
+)

@@ -1,0 +1,60 @@
+"""What heats and a knockout have in common: fixtures, and the questions that a format answers about them."""
+
+from collections.abc import Collection, Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from deadheat_protocol.features.tournaments import FixtureKind
+from deadheat_server.features.tournaments.events import Played
+
+Merit = tuple[int, ...]
+"""Orders the table: the greater is ahead, and equals share a place."""
+
+
+class FixtureRecord(Struct, eq=False):
+    """A heat, a tie or a final, and what has happened in it."""
+
+    round: int
+    kind: FixtureKind
+    players: list[str | None]
+    results: list[Played] = []
+    ordered: str | None = None
+    """A match whose outcome is not yet known."""
+    losses: int = 0
+    """Matches lost since the last result."""
+    awarded_to: tuple[str, ...] | None = None
+    """Who was present, if it was settled without play."""
+    bye: bool = False
+
+    @property
+    def known_players(self) -> list[str]:
+        return [player for player in self.players if player]
+
+
+class Format(Protocol):
+    """`seeds` is always every entrant's id, best seed first."""
+
+    fixtures: list[FixtureRecord]
+
+    def start(self, seeds: Sequence[str]) -> None: ...
+
+    def begin_round(self, number: int, present: Sequence[str]) -> None:
+        """`present` is in order of seed."""
+
+    def follow(self, changed: FixtureRecord) -> None:
+        """Carry a change in a fixture's outcome into the fixtures that depend on it."""
+
+    def is_decided(self, fixture: FixtureRecord) -> bool: ...
+
+    def game(self, fixture: FixtureRecord) -> str: ...
+
+    def scores(self, fixture: FixtureRecord) -> list[int]: ...
+
+    def places(self, fixture: FixtureRecord) -> list[int | None]: ...
+
+    def table(self, seeds: Sequence[str]) -> list[tuple[str, Merit, int]]:
+        """Each entrant with their merit and points, best first."""
+
+    def alive(self, seeds: Sequence[str]) -> Collection[str]:
+        """Those who still have a match to play."""

@@ -1,0 +1,143 @@
+"""What entrants and the organiser may ask of a tournament, and the event that each request adds."""
+
+from base64 import b32encode
+from statistics import fmean
+
+from deadheat_protocol.bots import BOTS, SKILLS
+from deadheat_protocol.features.tournaments import MAX_ENTRANTS, Organise
+from deadheat_protocol.match.results import START_RATING, Player
+from deadheat_server.core.effects import RefusedError
+from deadheat_server.core.lobby.bot_names import check_skill, name_bot
+from deadheat_server.core.lobby.guest import Guest
+from deadheat_server.core.lobby.lobby import Lobby
+from deadheat_server.core.services import Services
+from deadheat_server.features.tournaments import events
+from deadheat_server.features.tournaments.runner import Runner
+
+MOST_PUBLIC_BOTS = 32
+"""In one tournament on a public server, which does their thinking."""
+MOST_EVENTS = 20_000
+"""Play adds a few thousand at most. Beyond this, someone is only filling the store."""
+
+_BOT_RATING_STEP = 200
+
+
+class Requests:
+    def __init__(self, lobby: Lobby, services: Services) -> None:
+        self._lobby, self._services = lobby, services
+
+    def enter(self, runner: Runner, guest: Guest, now_ms: int) -> None:
+        record = runner.record
+        entrant = record.entrants.get(guest.player.id)
+        if guest.player.id in record.removed:
+            raise RefusedError("removed", "The organiser removed you from this tournament.")
+        if guest.player.id in self._lobby.moderation.held:
+            raise RefusedError("held", "You cannot enter tournaments while your play is held for review.")
+        if entrant and (record.over or not entrant.left):
+            return
+        if entrant is None:
+            _check_room_for(runner, 1)
+        if not runner.attendance.can_play(guest):
+            raise RefusedError("unknown_game", "This tournament has a game that your client lacks; update Dead Heat.")
+        _check_length(runner)
+        self._lobby.call_away(guest, now_ms)
+        self._admit(runner, events.Entered(guest.player, fmean(map(guest.rating, record.plan.games))), now_ms)
+
+    def note_name(self, runner: Runner, guest: Guest, now_ms: int) -> None:
+        """Someone who entered under a suggested name, and then chose their own, has logged in again."""
+        entrant = runner.record.entrants.get(guest.player.id)
+        renamed = entrant and not entrant.left and entrant.player != guest.player
+        if entrant and renamed and not runner.record.over and runner.log.length < MOST_EVENTS:
+            runner.add(events.Entered(guest.player, entrant.rating), now_ms)
+
+    def leave(self, runner: Runner, guest: Guest, now_ms: int) -> None:
+        entrant = runner.record.entrants.get(guest.player.id)
+        if entrant and not entrant.left and not runner.record.over:
+            runner.add(events.Left(guest.player.id), now_ms)
+
+    def organise(self, runner: Runner, guest: Guest, request: Organise, now_ms: int) -> None:
+        record = runner.record
+        if guest.player.id != record.organiser.id:
+            raise RefusedError("not_organiser", "Only the tournament's organiser can do that.")
+        if record.over:
+            raise RefusedError("tournament_over", "That tournament is over.")
+        if request.order in ("pause", "play_again", "add_bots"):
+            _check_length(runner)
+        match request.order:
+            case "start" if record.state == "open":
+                if len(record.entrants) < 2:
+                    raise RefusedError("too_few", "A tournament needs two entrants. Wait for more, or add bots.")
+                runner.add(events.Started(), now_ms)
+            case "pause" | "resume" if record.state == "running" and record.paused != (request.order == "pause"):
+                runner.add(events.Paused(not record.paused), now_ms)
+            case "cancel":
+                for fixture in record.undecided().values():
+                    if fixture.ordered:
+                        self._lobby.placements.abort(fixture.ordered)
+                runner.add(events.Cancelled(), now_ms)
+            case "remove":
+                self._remove(runner, request.subject, now_ms)
+            case "play_again":
+                self._play_again(runner, request.subject, now_ms)
+            case "add_bots":
+                self._add_bots(runner, request.subject, request.count, now_ms)
+
+    def _admit(self, runner: Runner, entry: events.Entered, now_ms: int) -> None:
+        runner.add(entry, now_ms)
+        if runner.record.is_full:
+            runner.add(events.Started(), now_ms)
+
+    def _remove(self, runner: Runner, player_id: str, now_ms: int) -> None:
+        if player_id not in runner.record.entrants or player_id in runner.record.removed:
+            raise RefusedError("no_such_member", "That player is not in the tournament.")
+        runner.add(events.Removed(player_id), now_ms)
+        if removed := runner.attendance.followers.get(player_id):
+            self._lobby.updates.tell([removed], "removed", "The organiser removed you from the tournament.")
+
+    def _play_again(self, runner: Runner, match: str, now_ms: int) -> None:
+        record = runner.record
+        fixture = record.annullable(match)
+        if fixture is None:
+            raise RefusedError("too_late", "Only a match of the current round can be played again.")
+        # A tie's next match may be running. It would count towards a score that is no longer true.
+        for annulled in dict.fromkeys([fixture.ordered or match, match]):
+            if record.awaits(annulled):
+                self._lobby.placements.abort(annulled)
+            runner.add(events.Annulled(annulled), now_ms)
+        runner.wait_again(fixture, now_ms)
+        told = filter(None, map(runner.attendance.followers.get, fixture.known_players))
+        self._lobby.updates.tell(told, "play_again", "The organiser is having your match played again.")
+
+    def _add_bots(self, runner: Runner, skill: str, count: int, now_ms: int) -> None:
+        record = runner.record
+        check_skill(skill)
+        if lacking := next((game for game in record.plan.games if game not in BOTS), None):
+            raise RefusedError("unknown_game", f"This server has no bot for the game {lacking}.")
+        _check_room_for(runner, count)
+        bots = [entrant for entrant in record.entrants.values() if entrant.skill]
+        if self._services.settings.public_url and len(bots) + count > MOST_PUBLIC_BOTS:
+            raise RefusedError("too_many_bots", f"This server plays at most {MOST_PUBLIC_BOTS} bots in a tournament.")
+        taken = {entrant.player.name for entrant in bots}
+        rating = START_RATING + _BOT_RATING_STEP * (SKILLS.index(skill) - len(SKILLS) // 2)
+        for _ in range(count):
+            # Enough of them may start a knockout, which then takes no more.
+            if record.takes_entries:
+                taken.add(name := name_bot(skill, taken))
+                bot = Player(b32encode(self._services.random_bytes(10)).decode().lower(), name, bot=True)
+                self._admit(runner, events.Entered(bot, rating, skill), now_ms)
+
+
+def _check_room_for(runner: Runner, count: int) -> None:
+    record = runner.record
+    if record.over:
+        raise RefusedError("tournament_over", "That tournament is over.")
+    if not record.takes_entries:
+        reason = "its bracket is drawn" if record.plan.format == "knockout" else "its final has begun"
+        raise RefusedError("entries_closed", f"It is too late to enter this tournament: {reason}. You can watch.")
+    if len(record.entrants) + count > MAX_ENTRANTS:
+        raise RefusedError("tournament_full", f"A tournament holds at most {MAX_ENTRANTS}.")
+
+
+def _check_length(runner: Runner) -> None:
+    if runner.log.length >= MOST_EVENTS:
+        raise RefusedError("rate", "This tournament has had too many changes, and takes no more.")

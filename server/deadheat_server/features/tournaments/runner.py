@@ -1,0 +1,267 @@
+"""Runs one tournament: it begins each round, orders the matches, and stores what comes of them as events."""
+
+from msgspec import Struct
+
+from deadheat_protocol.features.tournament_shape import estimate_ms, pause_ms, short_pause_ms
+from deadheat_protocol.features.tournaments import WALKOVER_MS, Tournament
+from deadheat_protocol.match.results import Result
+from deadheat_protocol.timing import AWAY_MS
+from deadheat_server.core.lobby.guest import Guest
+from deadheat_server.core.lobby.lobby import Lobby
+from deadheat_server.core.services import Services
+from deadheat_server.features.tournaments import events
+from deadheat_server.features.tournaments.attendance import Attendance
+from deadheat_server.features.tournaments.format import FixtureRecord
+from deadheat_server.features.tournaments.log import EventLog
+from deadheat_server.features.tournaments.news import News
+from deadheat_server.features.tournaments.record import TournamentRecord
+from deadheat_server.features.tournaments.view import Moment, as_moderated, view_of
+
+STEP_MS = 250
+RESUME_WITHOUT_ORGANISER_MS = 60_000
+START_WITHOUT_ORGANISER_MS = 300_000
+CANCEL_WITHOUT_ORGANISER_MS = 24 * 3_600_000
+DESERTED_MS = 300_000
+"""When everyone has gone at once, the fault is probably the server's network. It waits this long for them."""
+
+MOST_DEAD_HEATS = 3
+"""In a row. Two players who never move would otherwise keep a tie going for ever."""
+MOST_LOSSES = 10
+
+
+class _Wait(Struct):
+    """A fixture between matches."""
+
+    start_ms: int
+    walkover_ms: int
+    missing: bool = False
+    unclaimed: frozenset[str] = frozenset()
+    """Those who were in the lobby but did not take their seats at the last attempt."""
+
+
+class Runner:
+    def __init__(self, record: TournamentRecord, log: EventLog, lobby: Lobby, services: Services, now_ms: int) -> None:
+        self.record, self.log = record, log
+        self.changed_ms = now_ms
+        self.attendance = Attendance(record, services.catalog, now_ms)
+        self._lobby, self._services = lobby, services
+        self._waits: dict[FixtureRecord, _Wait] = {}
+        self._next_ms: int | None = None
+        """When the next round begins or, without its organiser, the tournament."""
+        self._live: list[str] = []
+        self._stepped_ms = now_ms - STEP_MS
+        self._news = News(lobby.updates, self.view, record.entrants)
+        self._view: Tournament | None = None
+        self._viewed_ms, self._viewed_under = now_ms, lobby.moderation
+        for fixture in record.format.fixtures:
+            if fixture.ordered:
+                lobby.placements.resume(fixture.ordered, _Outcome(self, fixture, fixture.ordered), now_ms)
+
+    def add(self, event: events.Event, now_ms: int) -> None:
+        self.record.apply(event)
+        self.log.append(event, now_ms)
+        self.changed_ms = now_ms
+        self._touch()
+        if isinstance(event, events.Started | events.Paused | events.Annulled):
+            self._next_ms = None
+        if isinstance(event, events.Paused):
+            self._waits.clear()
+
+    def follow(self, guest: Guest) -> None:
+        self.attendance.follow(guest)
+        self._news.add_follower(guest)
+        if guest.player.id in self.record.entrants:
+            self._touch()
+
+    def unfollow(self, guest: Guest, now_ms: int) -> None:
+        self.attendance.unfollow(guest.player.id, now_ms)
+        self._news.remove_follower(guest)
+        if guest.player.id in self.record.entrants:
+            self._touch()
+
+    def wait_again(self, fixture: FixtureRecord, now_ms: int, unclaimed: frozenset[str] = frozenset()) -> None:
+        """Leave a moment before a fixture's next match. Only those who missed the last do not get a new minute."""
+        start_ms, before = now_ms + short_pause_ms(self.record.plan), self._waits.get(fixture)
+        walkover_ms = before.walkover_ms if before and unclaimed else start_ms + WALKOVER_MS
+        self._waits[fixture] = _Wait(start_ms, walkover_ms, unclaimed=unclaimed)
+
+    def tick(self, now_ms: int) -> None:
+        if now_ms - self._stepped_ms >= STEP_MS and not self.record.over:
+            self._stepped_ms = now_ms
+            self._step(now_ms)
+        if self.log.begun:
+            self._news.send_due(self.attendance.followers.values(), now_ms)
+
+    def view(self, now_ms: int) -> Tournament:
+        """It is made afresh only as often as it can have changed, however many ask."""
+        moderation, over = self._lobby.moderation, self.record.over
+        stale = moderation is not self._viewed_under or (not over and now_ms - self._viewed_ms >= STEP_MS)
+        if self._view is None or stale:
+            self._view = as_moderated(view_of(self.record, Moment() if over else self._moment(now_ms)), moderation)
+            self._viewed_ms, self._viewed_under = now_ms, moderation
+        return self._view
+
+    def _touch(self) -> None:
+        self._news.changed, self._view = True, None
+
+    def _moment(self, now_ms: int) -> Moment:
+        record, placements = self.record, self._lobby.placements
+        due_in_ms = {
+            fixture: max(0, (wait.walkover_ms if wait.missing else wait.start_ms) - now_ms)
+            for fixture, wait in self._waits.items()
+            if not fixture.ordered and not record.format.is_decided(fixture)
+        }
+        left_ms = estimate_ms(
+            record.plan,
+            max(len(record.entrants), record.plan.players if record.state == "open" else 0),
+            self._services.catalog,
+            limit_ms=self._services.settings.match_seconds * 1000,
+            rounds_done=record.round - bool(record.undecided()),
+        )
+        return Moment(
+            away=set(self.attendance.absent()),
+            due_in_ms=due_in_ms,
+            live=tuple(filter(None, map(placements.live_match, self._live))),
+            next_in_ms=None if self._next_ms is None else max(0, self._next_ms - now_ms),
+            left_ms=left_ms,
+        )
+
+    def _step(self, now_ms: int) -> None:
+        record = self.record
+        organiser_away_ms = self.attendance.away_ms(record.organiser.id, now_ms)
+        for player_id in sorted(self._lobby.moderation.held.intersection(record.entrants)):
+            if not record.entrants[player_id].left:
+                self.add(events.Left(player_id), now_ms)
+        undecided = record.undecided()
+        ordered = [fixture.ordered for fixture in undecided.values() if fixture.ordered]
+        if (live := [match for match in ordered if self._lobby.placements.live_match(match)]) != self._live:
+            self._live = live
+            self._touch()
+        if record.state == "open":
+            self._wait_to_start(organiser_away_ms, now_ms)
+        elif record.paused:
+            if organiser_away_ms >= RESUME_WITHOUT_ORGANISER_MS:
+                self.add(events.Paused(paused=False), now_ms)
+        elif not undecided and record.round == record.rounds:
+            self.add(events.Finished(), now_ms)
+        elif self.log.is_behind(now_ms) or 0 < self.attendance.deserted_ms(now_ms) < DESERTED_MS:
+            # A match that the store has not heard of would be forgotten by a restart.
+            self._waits.clear()
+            self._count_down(None, now_ms)
+        elif undecided:
+            for index, fixture in undecided.items():
+                if not fixture.ordered:
+                    self._attend(index, fixture, now_ms)
+        else:
+            self._wait_for_round(now_ms)
+
+    def _count_down(self, wait_ms: int | None, now_ms: int) -> int:
+        """Start a countdown unless one runs, or with no wait stop it. Returns how long ago it ran out, or below 0."""
+        if (wait_ms is None) != (self._next_ms is None):
+            self._next_ms = None if wait_ms is None else now_ms + wait_ms
+            self._touch()
+        return -1 if self._next_ms is None else now_ms - self._next_ms
+
+    def _wait_to_start(self, organiser_away_ms: int, now_ms: int) -> None:
+        entrants = self.record.entrants
+        waiting = (
+            organiser_away_ms >= AWAY_MS
+            and not entrants.keys().isdisjoint(self.attendance.followers)
+            and len(entrants) - len(self.attendance.absent()) >= 2
+        )
+        # The last entry starts a full one, but a crash may have come between the two events.
+        if self.record.is_full or self._count_down(START_WITHOUT_ORGANISER_MS if waiting else None, now_ms) >= 0:
+            self.add(events.Started(), now_ms)
+        elif organiser_away_ms >= CANCEL_WITHOUT_ORGANISER_MS:
+            self.add(events.Cancelled(), now_ms)
+
+    def _wait_for_round(self, now_ms: int) -> None:
+        record = self.record
+        overdue_ms = self._count_down(pause_ms(record.plan) if record.round else short_pause_ms(record.plan), now_ms)
+        if overdue_ms < 0:
+            return
+        absent = self.attendance.absent() if record.plan.format == "heats" else []
+        if overdue_ms < AWAY_MS and any(self.attendance.is_reconnecting(player, now_ms) for player in absent):
+            return
+        if overdue_ms < WALKOVER_MS and len(record.entrants) - len(absent) < 2:
+            return
+        self._next_ms = None
+        self._waits.clear()
+        self.add(events.RoundBegan(tuple(absent)), now_ms)
+        for index, fixture in record.undecided().items():
+            self._attend(index, fixture, now_ms)
+
+    def _attend(self, index: int, fixture: FixtureRecord, now_ms: int) -> None:
+        """Order a fixture's next match, wait for its players, or settle it without them."""
+        wait = self._waits.setdefault(fixture, _Wait(now_ms, now_ms + WALKOVER_MS))
+        out_of_time = now_ms >= wait.walkover_ms
+        present = {
+            player: guest
+            for player in fixture.known_players
+            if (guest := self.attendance.guest(player)) and not (out_of_time and player in wait.unclaimed)
+        }
+        missing = not out_of_time and any(self._is_awaited(p) for p in fixture.known_players if p not in present)
+        if missing != wait.missing:
+            wait.missing = missing
+            self._touch()
+        if missing:
+            return
+        if len(present) < 2 or _is_stuck(fixture):
+            self.add(events.Awarded(index, tuple(present)), now_ms)
+        elif now_ms >= wait.start_ms and self._lobby.placements.by_player.keys().isdisjoint(present):
+            self._order(index, fixture, [*present.values()], now_ms)
+
+    def _is_awaited(self, player_id: str) -> bool:
+        """A knockout gives even someone who has left their minute, since they cannot come back after it."""
+        if self.record.plan.format == "knockout":
+            return player_id not in self.record.removed
+        return not self.record.entrants[player_id].left
+
+    def _order(self, index: int, fixture: FixtureRecord, guests: list[Guest], now_ms: int) -> None:
+        record, outcome = self.record, _Outcome(self, fixture)
+        skills = tuple(record.entrants[guest.player.id].skill for guest in guests)
+        placement = self._lobby.placements.place(
+            guests,
+            record.format.game(fixture),
+            outcome,
+            now_ms,
+            rated=False,
+            listed=record.plan.listed,
+            tournament=record.code,
+            house=skills if any(skills) else (),
+        )
+        if placement:
+            outcome.match = placement.order.match
+            self.add(events.Ordered(outcome.match, index), now_ms)
+            for guest in guests:
+                self._lobby.call_away(guest, now_ms)
+
+
+def _is_stuck(fixture: FixtureRecord) -> bool:
+    dead_heats = sum(result.places.count(1) > 1 for result in fixture.results[-MOST_DEAD_HEATS:])
+    return dead_heats >= MOST_DEAD_HEATS or fixture.losses >= MOST_LOSSES
+
+
+class _Outcome:
+    """Hears what came of one match. One that was annulled or cancelled meanwhile is no longer awaited."""
+
+    def __init__(self, runner: Runner, fixture: FixtureRecord, match: str = "") -> None:
+        self.match = match
+        self._runner, self._fixture = runner, fixture
+
+    def finished(self, result: Result, now_ms: int) -> None:
+        if result.end == "aborted":
+            return self.lost(now_ms)
+        players, places, scores = zip(*((p.id, p.place, p.score) for p in result.players), strict=True)
+        return self._note(events.Played(self.match, players, places, scores), now_ms)
+
+    def called_off(self, absent: set[str], now_ms: int) -> None:
+        self._note(events.Lost(self.match), now_ms, frozenset(absent))
+
+    def lost(self, now_ms: int) -> None:
+        self._note(events.Lost(self.match), now_ms)
+
+    def _note(self, event: events.Event, now_ms: int, unclaimed: frozenset[str] = frozenset()) -> None:
+        if self._runner.record.awaits(self.match):
+            self._runner.add(event, now_ms)
+            self._runner.wait_again(self._fixture, now_ms, unclaimed)
