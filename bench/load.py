@@ -53,6 +53,8 @@ class Load:
         self.wires = set()
         self.bytes = self.moves = self.answers = self.snapshots = self.voids = self.results = self.scorers = 0
         self.errors = []
+        self.full = 0
+        """How often a player was told that no match could start."""
         self.playing = 0
         self.match = None
         self._dials = set()
@@ -149,7 +151,9 @@ class Player:
                 self.lobby.send("queue", [self.game])
             case ["ping", ping]:
                 self.lobby.send("pong", ping)
-            case ["error", code, *_] if code != "full":
+            case ["error", "full", *_]:
+                self.load.full += 1
+            case ["error", code, *_]:
                 self.load.errors.append(code)
 
     def sit_down(self, token, node):

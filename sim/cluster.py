@@ -10,6 +10,7 @@ from deadheat_server.cluster.mailboxes import LocalMailboxes
 from deadheat_server.cluster.messages import Instruction, NodeReport, Order
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.effects import ConnectionId, Effect, Send
+from deadheat_server.core.journal import Read, ReadDocument, Streams
 from sim.store import MemoryStore
 from sim.world import Process, Socket, World
 
@@ -137,7 +138,9 @@ class Member(Process):
 
     @property
     def _may_use_journal(self) -> bool:
-        return self.reaches_store and self.cluster.lease_holder == self.id
+        # As in Redis, only writes need the lease.
+        reading = isinstance(self.router.journal.next_request, Read | Streams | ReadDocument)
+        return self.reaches_store and (reading or self.cluster.lease_holder == self.id)
 
     def _beat(self) -> None:
         self._later(RENEW_MS, self._beat)

@@ -15,10 +15,10 @@ from deadheat_client.presentation.models.report_player import report_action
 from deadheat_protocol.formats import codec
 from deadheat_protocol.wire.api import PlayerPage, Ranked, RatingPoint
 from deadheat_server.features.fair_play.cases import CASES_STREAM, Reported
-from deadheat_server.features.fair_play.holds import Holds
 from deadheat_server.records import Refund, Ruling
 from tests.rigs.models import ADDRESS, Player
 from tests.rigs.records import GAME, player
+from tests.rigs.rulings import bring_ruling
 from tests.rigs.town import Town
 
 ZED = player("Zed")
@@ -89,9 +89,9 @@ def test_held_player_and_refunded_opponent_each_get_a_notice_and_the_hold_stays_
     town = Town()
     script, honest = Player(town, "script"), Player(town, "honest")
     lobby, _ = script.enter_lobby(), honest.enter_lobby()
-    part, holds, script_id = lobby.part(FairPlayPart), town.host.lobby.feature(Holds), script.profile.player_id
+    part, script_id = lobby.part(FairPlayPart), script.profile.player_id
     assert part.action is None
-    holds.hear([Ruling(script_id, True, 0, "", (Refund(honest.profile.player_id, GAME, 31.4),), 1)])
+    bring_ruling(town, 0, Ruling(script_id, True, 0, "", (Refund(honest.profile.player_id, GAME, 31.4),), 1))
     assert "given back 31 rating points" in honest.wait_for(Notice).detail
     assert "A moderator can clear this" in script.wait_for(Notice).detail
     script.press(script.top.ok)
@@ -101,7 +101,7 @@ def test_held_player_and_refunded_opponent_each_get_a_notice_and_the_hold_stays_
     rankings = script.open(RankingsModel, ADDRESS, GAME, script_id)
     town.until(lambda: "held for review" in rankings.unranked)
     script.pop_to(lobby)
-    holds.hear([Ruling(script_id, False, 0, "", (), 1)])
+    bring_ruling(town, 1, Ruling(script_id, False, 0, "", (), 1))
     assert (script.wait_for(Notice).title, part.action) == ("You are cleared", None)
 
 

@@ -12,12 +12,15 @@ from deadheat_protocol.bots import make_bot
 from deadheat_protocol.match.replay import Replay, recompute, rerun, write_replay
 from deadheat_protocol.match.story import LoggedMove
 from deadheat_protocol.wire import api
+from deadheat_server import features
 from deadheat_server.config.settings import Settings
+from deadheat_server.features.rooms.routes import add_routes
 from deadheat_server.records import Record
 from deadheat_server.web import Site
 from deadheat_server.web.request import Request
 from tests.rigs.bouts import play
 from tests.rigs.records import GAME, player, record
+from tests.rigs.town import Town
 
 HOSTILE = "<script>x()</script>"
 MALLORY, ADA, OTHER_ADA = player(HOSTILE), player("Ada"), player("Ada", key="another Ada")
@@ -82,7 +85,14 @@ class Present:
 class Visitor:
     def __init__(self, store, **settings):
         self.store, self.present = store, Present()
-        self._site = Site(store, self.present, CATALOG, Settings(**settings))
+        self._site = Site(store, self.present, CATALOG, Settings(**settings), features.FOLDERS)
+
+    def open_room(self):
+        """Give the site the routes of a simulated lobby that has one room, and return the room's code."""
+        town = Town()
+        (owner,) = town.room(1)
+        add_routes(self._site, town.host.lobby)
+        return owner.status.room.code
 
     async def get(self, target, address="127.0.0.1"):
         return await self._site.answer(Request(target, {"host": "example.test:7457"}, address))

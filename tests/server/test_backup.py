@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from deadheat_protocol import CATALOG
 from deadheat_server.cli import main
 from deadheat_server.config.settings import Settings
+from deadheat_server.documents import put
 from deadheat_server.records import JournalEvent
 from deadheat_server.store.backup import BackupError, check_backup, restore_backup, write_backup
 from deadheat_server.store.ratings.standings import DAY_S
@@ -39,6 +40,8 @@ async def fill(settings):
         played = [match for match, _ in zip(matches(), range(120), strict=False)]
         await store.discount(played[1].result.match)
         await store.discount("stillrunning")
+        await store.keep_replays([played[4].result.match])
+        await store.change_documents([put(PLAYERS[0].id, "privacy", b"\xff"), put("daily/x", "soon", b"", 2**32)])
         played[110] = record(*PLAYERS[:3], rated=False, tournament="CUP")
         played[111] = record(PLAYERS[0], daily="2026-12-25")
         # Each ruling changes the ratings of the matches after it.
@@ -61,6 +64,7 @@ async def everything(settings):
         seen += [await store.matches(0, 200, each) for each in (None, *(p.id for p in PLAYERS))]
         seen += [await store.rulings(), await store.discounted(), await store.search_players("a", 9)]
         seen += [(stream, await store.events(stream)) for stream in await store.streams()]
+        seen += [await store.kept_replays(), await store.documents_of(await store.document_owners("", 99))]
         for game in CATALOG:
             seen.append(await store.rankings(game, 0, 50, NOON_S + 60 * DAY_S))
             seen += [await store.rating_history(game, p.id) for p in PLAYERS]
@@ -99,7 +103,7 @@ async def test_export_and_import_give_the_same_rankings_history_and_replays(
     with store_settings(first, tmp_path) as old, store_settings(second, tmp_path) as new:
         await fill(old)
         assert await admin("export", tmp_path / "backup", old) == await admin("import", tmp_path / "backup", new) == 0
-        assert capsys.readouterr().out.count("(players: 6, matches: 120, replays: 70)") == 2
+        assert capsys.readouterr().out.count("(players: 6, matches: 120, replays: 73)") == 2
         assert await everything(new) == await everything(old)
 
 
@@ -143,7 +147,7 @@ async def test_a_damaged_backup_is_refused_with_its_cause_and_no_store_is_made(b
         (b"".join(lines[:2] + lines[3:]), "does not match its digest"),
         (text.replace(b'"score":900', b'"score":999', 1), "does not match its digest"),
         (text + lines[2], "does not match its digest"),
-        (text.replace(b'"version":2', b'"version":99', 1), "newer format version 99"),
+        (text.replace(b'"version":3', b'"version":99', 1), "newer format version 99"),
         (text.decode().encode("utf-16"), "UTF-16"),
     ]
     for data, cause in causes:

@@ -163,8 +163,7 @@ def test_client_that_wakes_from_a_long_sleep_logs_in_again():
 def test_player_in_a_match_gets_back_in_while_the_store_is_away():
     town = Town(public_url="wss://server.test", max_new_identities=1)
     ann, _ = town.duel()
-    signed_in = town.host.router.signed_in
-    town.host.router.signed_in = lambda peer, account, now_ms: signed_in(peer, None, now_ms)
+    town.host.store.away = True
     for _ in range(3):
         ann.reset_connections()
         town.run(2000)

@@ -29,7 +29,7 @@ class Door(Feature):
         self.knocks += 1
         self.lobby.updates.send([guest], Answer(self.knocks))
 
-    def arrived(self, guest, account, now_ms):
+    def arrived(self, guest, now_ms):
         self.heard.append(("arrived", guest.player.name))
 
     def disconnected(self, guest, now_ms):
@@ -91,15 +91,11 @@ def test_standing_request_is_made_again_to_a_restarted_server():
     assert (door.knocks, ann.session.news.take(Answer)) == (1, [Answer(1), Answer(1)])
 
 
-def test_client_that_names_no_revision_is_sent_no_message_of_a_feature():
-    town = Town()
-    door = Door(town.host.lobby)
-    ann = town.arrive("ann")
-    assert ann.session.server_revision == town.host.lobby.guests[ann.identity.id].revision == messages.REVISION
-    town.host.lobby.guests[ann.identity.id].revision = 0
-    ann.ask(Knock())
-    town.run(200)
-    assert (door.knocks, ann.session.news.latest(Answer)) == (1, None)
+def test_client_refuses_an_older_server_at_the_welcome_and_names_the_remedy(monkeypatch):
+    monkeypatch.setattr("deadheat_server.core.lobby.lobby.REVISION", messages.REVISION - 1)
+    ann = Town().arrive("ann")
+    assert (ann.session.phase, ann.session.you) == ("closed", None)
+    assert "older Dead Heat; ask its owner to update it" in ann.session.failure
 
 
 def test_two_messages_cannot_share_a_tag():

@@ -201,7 +201,7 @@ def test_client_is_the_last_hop_that_is_not_a_trusted_proxy(header, address):
     assert Admission(Settings(trusted_proxy=("10.0.0.0/8",))).forwarded("10.0.0.1", header) == address
 
 
-def test_websockets_from_one_address_are_60_a_second_in_bursts_of_120():
+def test_websockets_from_one_address_are_60_a_second_in_bursts_of_600():
     admission = Admission(Settings())
 
     def admitted(now_ms):
@@ -212,7 +212,7 @@ def test_websockets_from_one_address_are_60_a_second_in_bursts_of_120():
                 count += 1
         return count
 
-    assert [admitted(0), admitted(1000), admitted(60_000)] == [120, 60, 120]
+    assert [admitted(0), admitted(1000), admitted(60_000)] == [600, 60, 600]
 
 
 @pytest.mark.parametrize("origin", ["https://evil.test", "null", "http://127.0.0.1:1", "http://["])

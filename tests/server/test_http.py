@@ -112,7 +112,7 @@ async def test_a_form_is_posted_with_its_cookies_but_only_from_our_own_page():
 
     async with serve() as server:
 
-        @server._lobby.site.routes.post("/form")
+        @server._site.routes.post("/form")
         async def echo(request):
             return json_answer([request.form(), request.header("cookie")])
 
@@ -194,7 +194,7 @@ async def test_spectators_at_one_address_have_a_limit_of_their_own():
             async with dial(server, **FROM_HOME) as second:
                 await second.send(watch)
                 assert await second.refusal() == "rate"
-        await eventually(lambda: all(address != HOME for address, _ in server._gateway.admission._held))
+        await eventually(lambda: all(address != HOME for address, _ in server._gateway.admission._open))
 
 
 async def test_a_full_server_closes_an_idle_page_connection_to_let_a_player_in():

@@ -83,3 +83,16 @@ async def test_unknown_fields_and_messages_from_a_newer_client_do_no_harm():
         assert (await wire.next(messages.Error)).code == "unknown_message"
         await wire.send(["queue", ["groove"], "a later field"])
         await wire.next(messages.Status, lambda status: status.queued)
+
+
+@pytest.mark.parametrize("host", ["other.example", "OTHER.example.", "8.8.8.8", "2001:4860:4860::8888"])
+async def test_server_with_no_public_url_refuses_a_log_in_that_was_signed_for_a_public_host(host):
+    async with serve() as server, dial(server) as wire:
+        refusal = await wire.log_in(host=host)
+    assert (refusal.code, refusal.closing, "--public-url" in refusal.text) == ("wrong_host", True, True)
+
+
+@pytest.mark.parametrize("host", ["localhost", "192.168.1.20", "laptop", "laptop.local", "::1"])
+async def test_server_with_no_public_url_takes_a_log_in_made_on_its_lan(host):
+    async with serve() as server, dial(server) as wire:
+        assert isinstance(await wire.log_in(host=host), messages.Welcome)

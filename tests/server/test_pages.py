@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from deadheat_protocol import CATALOG
+from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.match.story import off_the_mark
 from deadheat_protocol.text import wording
 from deadheat_server.web import live_cards
@@ -106,16 +107,17 @@ async def test_a_held_player_is_shown_as_held(visitor):
 
 async def test_the_home_page_leads_with_play_and_says_what_each_game_is(visitor):
     text = await words(visitor, "/")
-    assert all(wording.about(game) and wording.about(game) in text for game in CATALOG)
+    assert all(traits_of(game).about and traits_of(game).about in text for game in CATALOG)
     assert text.index("Play") < text.index("Python 3.11") < text.index("deadheat join")
 
 
 async def test_every_link_has_a_preview_in_which_names_stay_text(visitor):
     quoted = record(player('"><b>'), OTHER_ADA)
     await visitor.store.record_result(quoted)
+    code = visitor.open_room()
     previews = {
         "/play?game=groove": "Groove Grid",
-        "/rooms/krmx": "KRMX",
+        f"/rooms/{code.lower()}": code,
         "/tv": "TV",
         f"/matches/{LIVE.match}": HOSTILE,
         f"/matches/{quoted.result.match}": '"><b> wins',
@@ -132,7 +134,7 @@ async def test_under_a_path_every_link_stays_under_it_whether_or_not_the_proxy_t
     visitor = Visitor(visitor.store, public_url=f"wss://example.org{root}")
     match = record(ADA, MALLORY)
     await visitor.store.record_result(match)
-    waiting, seen = ["/", "/rooms/KRMX", "/players"], set()
+    waiting, seen = ["/", f"/rooms/{visitor.open_room()}", "/players"], set()
     while waiting:
         seen.add(target := waiting.pop())
         passed, stripped = await visitor.get(root + target), await visitor.get(target)

@@ -169,7 +169,7 @@ def test_rematch_needs_both_and_keeps_the_score_of_the_series():
 
 def test_after_ten_rated_matches_in_an_hour_a_pair_is_unrated_and_told_first(monkeypatch):
     # The test of a restart has the real hour.
-    monkeypatch.setattr(rated_policy, "HOUR_MS", 120_000)
+    monkeypatch.setattr(rated_policy, "HOUR_S", 120)
     town = Town(match_seconds=1)
     ann, bob = town.duel()
     for _ in range(10):
@@ -184,7 +184,7 @@ def test_after_ten_rated_matches_in_an_hour_a_pair_is_unrated_and_told_first(mon
         ann.ask(messages.Cancel())
         bob.ask(messages.Cancel())
         town.run(500)
-    town.run(rated_policy.HOUR_MS)
+    town.run(1000 * rated_policy.HOUR_S)
     town.offered(ann, bob)
     assert ann.status.offer.unrated is None
 

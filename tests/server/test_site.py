@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from itertools import product
 from time import time
 
 import msgspec
@@ -17,12 +18,13 @@ from deadheat_protocol.match.story import Story
 from deadheat_protocol.names import plain_name
 from deadheat_protocol.wire import api
 from deadheat_server.config.settings import Settings
+from deadheat_server.core.lobby.guesses import WRONG_CODES
 from deadheat_server.store.ratings.standings import DAY_S
 from deadheat_server.web import charts
 from deadheat_server.web.pages import join_address
 from tests.rigs.records import GAME, player, record
 from tests.rigs.redis import RedisServer
-from tests.rigs.site import ADA, CROWD, GUESSER, HOSTILE, LIVE, MALLORY, OTHER_ADA, Visitor, played
+from tests.rigs.site import ADA, CROWD, HOSTILE, LIVE, MALLORY, OTHER_ADA, Visitor, played
 from tests.rigs.stores import KINDS, opened, store_settings
 
 
@@ -69,20 +71,27 @@ async def test_a_player_is_shown_in_the_game_they_play_most_unless_another_is_as
     assert (unplayed["rank"], unplayed["standing"], unplayed["history"]) == (None, None, [])
 
 
-async def test_the_present_is_passed_on_and_a_room_is_found_by_its_code_as_typed(visitor):
+async def test_the_present_is_passed_on(visitor):
     assert msgspec.convert(await visitor.json("/api/live"), api.Live).matches == (LIVE,)
     assert (await visitor.json("/api/server"))["online"] == 2
+
+
+async def test_a_room_is_found_by_its_code_as_typed_until_an_address_has_guessed_too_often(visitor):
+    code = visitor.open_room()
     assert await visitor.json("/api/rooms") == {"rooms": []}
-    assert (await visitor.json("/api/rooms/k%20r%20n%20x"))["code"] == "KRMX"
-    assert await visitor.refusal("/api/rooms/KRMX", address=GUESSER) == (429, "too_many_guesses")
+    assert (await visitor.json(f"/api/rooms/{'%20'.join(code.lower())}"))["code"] == code
+    assert await visitor.refusal("/api/rooms/abc") == (400, "bad_parameter")
+    wrong = [each for each in map("".join, product("FHK", repeat=4)) if each != code][:WRONG_CODES]
+    assert {await visitor.refusal(f"/api/rooms/{each}") for each in wrong} == {(404, "not_found")}
+    assert await visitor.refusal(f"/api/rooms/{code}") == (429, "too_many_guesses")
 
 
 async def test_bad_parameters_and_unknown_things_get_a_stable_code(visitor):
     paging = ("offset=-1", "offset=1e3", "offset=" + "9" * 5000, "offset=٣", "limit=0", "limit=201", "limit=%ff")
-    bad = ["rankings", "rankings?game=chess", "matches?player=../x", f"players/{ADA.id}?against=%00", "rooms/abc"]
+    bad = ["rankings", "rankings?game=chess", "matches?player=../x", f"players/{ADA.id}?against=%00"]
     for target in bad + [f"{route}&{query}" for route in (f"rankings?game={GAME}", "matches?") for query in paging]:
         assert await visitor.refusal(f"/api/{target}") == (400, "bad_parameter"), target
-    for target in ("", "nothing", "matches/x", "matches/x/replay", "matches/%ed%a0%80", "players/x", "rooms/FFFF"):
+    for target in ("", "nothing", "matches/x", "matches/x/replay", "matches/%ed%a0%80", "players/x"):
         assert await visitor.refusal(f"/api/{target}") == (404, "not_found"), target
     for target in ("/nothing", "/matches/%3Cb%3E", "/players/x", "/static/..%2fsite.py"):
         assert "<b>" not in await visitor.html(target, 404)

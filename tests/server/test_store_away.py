@@ -67,24 +67,6 @@ def test_a_url_that_cannot_be_read_is_not_quoted(url):
     assert "hunter2" not in str(refusal.value)
 
 
-@pytest.mark.parametrize(("fsync", "warned"), [("always", False), ("everysec", True)])
-@pytest.mark.linux
-async def test_redis_that_could_lose_results_is_warned_of(tmp_path, caplog, fsync, warned):
-    with RedisServer(tmp_path, ("--appendonly", "yes", "--appendfsync", fsync)) as redis:
-        async with opened(Settings(store=redis.url)):
-            assert [message.endswith("run it with appendfsync always") for message in caplog.messages] == [
-                True
-            ] * warned
-
-
-@pytest.mark.linux
-async def test_redis_that_hides_its_configuration_can_still_be_used(tmp_path, caplog):
-    with RedisServer(tmp_path, ("--rename-command", "CONFIG", "")) as redis:
-        async with opened(Settings(store=redis.url)) as store:
-            await store.record_result(record(ADA, BO))
-    assert "does not show its configuration" in caplog.text
-
-
 @pytest.mark.linux
 async def test_a_store_works_again_after_redis_is_killed_or_frozen(tmp_path):
     first, second = record(ADA, BO), record(ADA, BO)

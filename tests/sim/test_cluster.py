@@ -34,7 +34,7 @@ FOUND_BY = {
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_simulator_finds_each_fault_of_the_release_when_it_is_planted(fault, monkeypatch):
+def test_simulator_finds_each_planted_fault(fault, monkeypatch):
     evening, finding = FOUND_BY[fault]
     monkeypatch.setattr("sim.cluster_trial.RECOVERY_MS", 60_000)
     assert violations(evening) == []

@@ -18,13 +18,18 @@ from deadheat_client.net.headless import connected, play_as_bot
 from deadheat_client.session import Session
 from deadheat_protocol import CATALOG
 from deadheat_protocol.features.daily import AskDaily, Daily, StartTry
+from deadheat_protocol.formats import codec
 from deadheat_protocol.match.replay import differences, read_replay, recompute
 from deadheat_server import Server
 from deadheat_server.core.stalls import Stalls
+from deadheat_server.features.daily.day import Began, Day, Opened, Scored
+from deadheat_server.features.daily.stored import summaries_of
+from deadheat_server.records import JournalEvent
 from tests.rigs import sockets
 from tests.rigs.kills import until
 from tests.rigs.processes import SERVER, ServerProcess, run, run_client
-from tests.rigs.stores import KINDS, store_settings
+from tests.rigs.records import player, record
+from tests.rigs.stores import KINDS, opened, store_settings
 
 GAME = "breakpoint"
 FIRST_DAY, SECOND_DAY = "2031-03-09", "2031-03-10"
@@ -165,6 +170,74 @@ async def test_seeds_tries_and_boards_outlast_restarts_midnight_and_a_backup(set
         assert [(day["date"], day["players"][0]["id"]) for day in days] == [(SECOND_DAY, cy.id), (FIRST_DAY, bob.id)]
         status, page = await fetch(server, f"/daily?game={GAME}&date={FIRST_DAY}&offset=900")
         assert (status, b"&lt;b&gt;bob" in page, f"/matches/{bobs.match}".encode() in page) == (200, True, True)
+
+
+async def play_day(server, set_clock, date, *scorers):
+    set_clock(f"{date}T12:00:00Z")
+    for identity, skill in scorers:
+        await play_as_bot(parse_address(server.url), identity, GAME, skill=skill, seed=1, daily=True)
+
+
+async def winners(server, query=f"game={GAME}"):
+    page = await get(server, f"/api/daily/winners?{query}")
+    return page["total"], [(day["date"], day["total"], day["players"][0]["name"]) for day in page["days"]]
+
+
+async def until_summarised(store, date):
+    async with asyncio.timeout(60):
+        while not await store.document(summaries_of(GAME), date):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+
+
+async def test_a_days_winner_is_right_after_the_clock_steps_a_day_forward_and_back(settings, set_clock):
+    async with opened(settings) as store:
+        async with Server(settings) as server:
+            set_clock(f"{FIRST_DAY}T12:00:00Z")
+            async with visiting(server, someone("early")) as visitor:
+                await visitor.leave_try()
+            set_clock(f"{SECOND_DAY}T12:00:00Z")
+            await until_summarised(store, FIRST_DAY)
+            assert await winners(server) == (1, [(FIRST_DAY, 1, "early")])
+            await play_day(server, set_clock, FIRST_DAY, (someone("better"), "hard"))
+            assert await winners(server) == (0, [])
+            set_clock(f"{SECOND_DAY}T00:00:01Z")
+            assert await winners(server) == (1, [(FIRST_DAY, 2, "better")])
+        set_clock("2031-04-01T00:00:00Z")
+        async with Server(settings) as server:
+            assert await winners(server) == (1, [(FIRST_DAY, 2, "better")])
+
+
+async def test_winners_are_paged_by_that_games_days_and_follow_holds_with_no_day_read_again(settings, monkeypatch):
+    ann, bob = player("ann"), player("bob")
+    async with opened(settings) as store:
+        await store.record_result(record(ann, bob))
+        for number in range(1, 21):
+            game = "groove" if number <= 3 else GAME
+            events = [Opened(b"secret"), Began("a", game, ann), Scored("a", 9), Began("b", game, bob), Scored("b", 5)]
+            packed = [JournalEvent(str(n), codec.pack(event)) for n, event in enumerate(events)]
+            await store.replace_stream(f"daily/2020-01-{number:02}", packed)
+        async with Server(settings) as server:
+            assert await winners(server, "game=groove&limit=2") == (
+                3,
+                [("2020-01-03", 2, "ann"), ("2020-01-02", 2, "ann")],
+            )
+            monkeypatch.setattr(Day, "apply", None)
+            await store.hold(ann.id, 0)
+            await until(lambda: server._lobby.lobby.moderation.held)
+            assert await winners(server, "game=groove&offset=2") == (3, [("2020-01-01", 1, "bob")])
+            board = await get(server, "/api/daily?game=groove&date=2020-01-01")
+            assert [(line["rank"], line["name"]) for line in board["players"]] == [(1, "bob")]
+
+
+async def test_the_days_winner_keeps_their_replay_however_many_tries_follow(settings, set_clock):
+    async with Server(replace(settings, keep_replays=1)) as server:
+        await play_day(server, set_clock, FIRST_DAY, (someone("winner"), "hard"))
+        async with visiting(server, someone("other")) as visitor:
+            others = [await visitor.leave_try() for _ in range(3)]
+        set_clock(f"{SECOND_DAY}T12:00:00Z")
+        (day,) = (await get(server, f"/api/daily/winners?game={GAME}"))["days"]
+        matches = day["players"][0]["match"], others[0].match
+        assert [(await fetch(server, f"/api/matches/{match}/replay"))[0] for match in matches] == [200, 404]
 
 
 async def test_try_is_given_back_after_the_server_is_killed(settings):

@@ -131,7 +131,7 @@ async def test_daily_tries_and_tournaments_are_audited_and_friendly_matches_are_
     assert await store.is_held(SUSPECT.id) == held
 
 
-async def test_released_servers_matches_are_audited_from_their_replays_past_a_damaged_one(store, caplog):
+async def test_matches_of_store_format_1_are_audited_from_their_replays_past_a_damaged_one(store, caplog):
     damaged, *rest = (replace(record, story=replace(record.story, attempts=())) for record in scripted(3))
     await store.record_results([replace(damaged, replay=b"DEADHEAT\0\1junk"), *rest])
     await audit_all(store)
@@ -139,7 +139,7 @@ async def test_released_servers_matches_are_audited_from_their_replays_past_a_da
     assert f"match {damaged.result.match} could not be audited" in caplog.text
 
 
-async def test_evidence_outlasts_its_replays_and_travels_in_a_backup(store, admin, tmp_path):
+async def test_evidence_keeps_its_replays_and_travels_in_a_backup(store, admin, tmp_path):
     first, second = scripted(2)
     await store.record_result(first)
     await audit_all(store)
@@ -148,6 +148,6 @@ async def test_evidence_outlasts_its_replays_and_travels_in_a_backup(store, admi
     await admin("import", tmp_path / "backup.gz", store=restored.store)
     async with opened(restored) as other:
         await other.record_result(second)
-        assert await other.replay(first.result.match) is None
+        assert await other.replay(first.result.match) == first.replay
         await audit_all(other)
         assert await other.is_held(SUSPECT.id)

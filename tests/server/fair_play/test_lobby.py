@@ -4,9 +4,9 @@ from deadheat_protocol.features.fair_play import Held, Report
 from deadheat_protocol.formats import codec
 from deadheat_protocol.wire import messages
 from deadheat_server.features.fair_play.cases import CASES_STREAM, Reported
-from deadheat_server.features.fair_play.holds import Holds
 from deadheat_server.features.fair_play.reports import ADDRESS_LIMIT, PLAYER_LIMIT
 from deadheat_server.records import Refund, Ruling
+from tests.rigs.rulings import bring_ruling
 from tests.rigs.town import Town
 
 
@@ -15,8 +15,8 @@ def ruling(script, *opponents, held=True):
     return Ruling(script.identity.id, held, 0, "", refunds, 1)
 
 
-def hear(town, *rulings):
-    town.host.lobby.feature(Holds).hear(rulings)
+def hear(town, made):
+    bring_ruling(town, 0 if made.held else 1, made)
     town.run(400)
 
 
@@ -33,7 +33,6 @@ def report(town, reporter, *arguments):
 def test_held_player_is_told_plays_unrated_and_is_rated_again_once_cleared():
     town = Town()
     script, honest = town.arrive("script"), town.arrive("honest")
-    hear(town)
     hear(town, ruling(script, honest))
     assert (script.notices(), script.session.news.latest(Held)) == (["held"], Held(True))
     assert "A moderator can clear this" in script.session.notices[0].text

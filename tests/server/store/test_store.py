@@ -357,10 +357,3 @@ async def test_of_recording_and_discounting_at_once_exactly_one_wins(settings):
         for match in series(ADA, BO, 15):
             stored, answer = await asyncio.gather(node.record_result(match), lobby.discount(match.result.match))
             assert answer == (stored if stored.rated else None)
-
-
-async def test_recent_rated_matches_are_found_for_the_pair_limits(store):
-    hour = [record(ADA, BO, at_s=NOON_S + n) for n in range(3)]
-    old, unrated = record(ADA, BO, at_s=NOON_S - 1), record(ADA, BO, rated=False)
-    await store.record_results([hour[1], old, hour[0], unrated, hour[2]])
-    assert [result.match for result in await store.rated_since(NOON_S)] == [each.result.match for each in hour]

@@ -14,7 +14,6 @@ from deadheat_server.features.tournaments.heats import points_for, split
 from deadheat_server.features.tournaments.log import restore
 from deadheat_server.features.tournaments.record import TournamentRecord
 from deadheat_server.features.tournaments.view import view_of
-from deadheat_server.records import Moderation
 
 GAMES = tuple(CATALOG)
 
@@ -135,7 +134,7 @@ def test_the_largest_tournament_fits_in_one_message(format):  # noqa: A002
             sign = 1
             while not record.format.is_decided(record.format.fixtures[index]):
                 play(record, index, lambda player, sign=(sign := -sign): sign * int(player))
-    assert len(codec.pack(TournamentNews(view_of(record, Moderation())))) < 0.9 * MAX_SERVER_BYTES
+    assert len(codec.pack(TournamentNews(view_of(record)))) < 0.9 * MAX_SERVER_BYTES
 
 
 @pytest.mark.parametrize("stored", [[], [b"\xc1"], [codec.pack(events.Started())]])

@@ -38,6 +38,10 @@ class Documents:
     def get(self, kind: DocumentKind[T], guest: Guest) -> T:
         return kind.read(guest.documents.get(kind.name))
 
+    def is_stored(self, kind: DocumentKind[T], guest: Guest) -> bool:
+        """Whether the store has confirmed every change to the guest's document."""
+        return kind.name not in self._unstored.get(guest.player.id, ())
+
     def change(
         self,
         kind: DocumentKind[T],

@@ -41,7 +41,9 @@ class PrivacyChoices(Feature):
         self._lobby.documents.change(PRIVACY, guest.player.id, edit, partial(self._tell, guest.player.id))
 
     def arrived(self, guest: Guest, now_ms: int) -> None:
-        self._tell(guest.player.id, self._lobby.documents.get(PRIVACY, guest))
+        # A change that is still on its way to the store is told when it arrives there.
+        if self._lobby.documents.is_stored(PRIVACY, guest):
+            self._tell(guest.player.id, self._lobby.documents.get(PRIVACY, guest))
 
     def _tell(self, player_id: str, choice: Privacy) -> None:
         if guest := self._lobby.guests.get(player_id):
