@@ -1,6 +1,6 @@
 """What the server and its clients must agree on. The names below are the public surface."""
 
-# Each of these registers its messages, which must be known before the first one is decoded.
+# Importing these modules registers their messages, which must be known before the first one is decoded.
 from deadheat_protocol.catalog import CATALOG, Catalog
 from deadheat_protocol.features import daily, fair_play, social, tournament_changes, tournaments  # noqa: F401
 from deadheat_protocol.randomness import between, draw

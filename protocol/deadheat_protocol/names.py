@@ -14,7 +14,7 @@ MAX_NAME = 20
 TAG_LENGTH = 4
 CODE_LENGTH = 4
 
-# One letter from each group that sounds alike in English, and no vowels, so no words.
+# Room codes use one letter from each group that sounds alike in English, and no vowels, so that they spell no words.
 CODE_LETTERS = "FHKLMQRWXYZ"
 _MISHEARD = str.maketrans("SAJNUIBCDEGPTV", "FKKMQYZZZZZZZZ")
 
@@ -26,7 +26,7 @@ _INVISIBLE = re.compile(
     r"\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
     r"\u2800\ufffc\U00013441\U00013442\U0001d159]"
 )
-# A hash, or a sign that passes for one, and then as much as a tag has.
+# Matches text that looks like a player's tag: a hash, or a sign that passes for one, and then a tag's length.
 _LIKE_A_TAG = re.compile(f"[#♯⌗⋕ⵌ井].{{{TAG_LENGTH}}}")
 
 
@@ -119,7 +119,9 @@ def clean_code(typed: str) -> str:
 
 
 def _distinct_tag(player_id: str, namesakes: set[str]) -> str:
-    """A key with a chosen tag takes minutes to find, so a tag grows until no namesake has it."""
+    """A player's tag, made longer until no namesake has it, since a key with a chosen short tag takes only minutes to
+    find.
+    """
     length = TAG_LENGTH
     while length < len(player_id) and any(other.startswith(player_id[:length]) for other in namesakes):
         length += 1
@@ -127,7 +129,7 @@ def _distinct_tag(player_id: str, namesakes: set[str]) -> str:
 
 
 def _skeleton(text: str) -> str:
-    # Prototypes come first as well as last: NFKD turns a few look-alikes, such as the Greek ϲ, into other shapes.
+    # Replace look-alikes before normalising as well as after: NFKD turns a few, such as the Greek ϲ, into other shapes.
     for form in ("NFD", "NFKD"):
         text = unicodedata.normalize(form, text).translate(_prototypes())
     return "".join(unicodedata.normalize("NFD", text).split())

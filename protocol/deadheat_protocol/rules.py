@@ -51,15 +51,15 @@ class Verdict(Struct, frozen=True, gc=False):
     """What a move or a missed chance earned. A seat's score is the sum of its verdicts' points."""
 
     id: str
-    """Unique in the match, and the same when a late move overturns the verdict."""
+    """The verdict's id. It is unique in the match, and stays the same when a late move overturns the verdict."""
     seat: int
     at_ms: int
     kind: str
     points: int = 0
     detail: tuple[int, ...] = ()
-    """Whatever the game's view needs to draw it."""
+    """Whatever the game's view needs to draw this verdict."""
     hit: bool | None = None
-    """Counts for or against accuracy. None for news such as a new level."""
+    """True for a hit and False for a miss, as accuracy counts them. None for news such as a new level."""
     timing_ms: int | None = None
     """The reaction time or timing error, for the mean and spread."""
     margin_ms: int | None = None
@@ -96,7 +96,7 @@ class Rules(Protocol[State, Action, World]):
 
     @property
     def version(self) -> int:
-        """The newest version. Every one from 1 up is still played, as `Setup.version` asks."""
+        """The newest version of the rules. Every version from 1 up is still played, as `Setup.version` asks."""
 
     @property
     def state_type(self) -> type[State]: ...
@@ -114,7 +114,7 @@ class Rules(Protocol[State, Action, World]):
         """Judge all the moves of one millisecond. The state has been advanced to it, and is not over."""
 
     def world(self, state: State) -> World:
-        """What all seats share and play against. No move changes it within `SETTLE_MS`."""
+        """The part of the state that all seats share and play against. No move changes it within `SETTLE_MS`."""
 
     def standings(self, state: State) -> Standings: ...
 

@@ -18,11 +18,11 @@ from deadheat_protocol.rules import Attempts
 
 FEWEST_ATTEMPTS = 4
 _LOG_ODDS = 15
-"""What it takes to act: about three million to one."""
+"""The natural logarithm of the odds at which the audit acts: about three million to one."""
 _SHARE_LUCK = 1
-"""Taken off the log odds of a share in each match, so that luck just over a limit never adds up."""
+"""An allowance taken off each match's log odds for a share, so that luck just over a limit never adds up."""
 _ROUNDING_MS = 0.3
-"""The spread that whole milliseconds can hide."""
+"""The spread of timings that rounding to whole milliseconds can hide."""
 
 
 class Observation(Struct, frozen=True):
@@ -38,7 +38,9 @@ class Sign(Protocol):
 
 
 class Steady(Struct, frozen=True):
-    """Hits whose timings scatter by less than `limit_ms`, leaving out as many others as suits the case against them."""
+    """The sign of hits whose timings scatter by less than `limit_ms`. It picks the steadiest large enough group of
+    hits.
+    """
 
     limit_ms: float
     log_odds: float = _LOG_ODDS
@@ -57,7 +59,8 @@ class Steady(Struct, frozen=True):
         if not counts:
             return None
         sums = [0, *accumulate(timings)], [0, *accumulate(map(mul, timings, timings))]
-        # No larger group is closer than the closest of the smallest size, so this settles nearly all play.
+        # A shortcut for nearly all play: if the closest group of the smallest size is too scattered, every larger one
+        # is too.
         if _closest_group(*sums, counts[-1])[0] >= 2 * self.limit_ms:
             return None
         groups = [(count, *_closest_group(*sums, count)) for count in counts]
@@ -77,7 +80,10 @@ class Steady(Struct, frozen=True):
 
 
 class Quick(Struct, frozen=True):
-    """Hits too soon after their light. A person may have one attempt in a hundred hit for each `ms_a_percent`."""
+    """The sign of hits too soon after their light.
+
+    A person may hit one attempt in a hundred for each `ms_a_percent`.
+    """
 
     limits_ms: tuple[int, ...]
     ms_a_percent: float
@@ -98,7 +104,7 @@ class Quick(Struct, frozen=True):
 
 
 class Tireless(Struct, frozen=True):
-    """Accuracy that outlasts a game which speeds up with every hit."""
+    """The sign of accuracy that lasts beyond human reach, in a game that speeds up with every hit."""
 
     after_hits: int
     share: float
@@ -126,7 +132,7 @@ REACTING = Signs(
 # The steadiest 10 taps measured had a spread of 3.3 ms, and the usual one at an easy beat is 20. With so much margin
 # in the limit, and so few taps in a match, shorter odds are enough. Crossings keep no step with any frame rate.
 AIMING = Signs(conclusive=(Steady(limit_ms=3, log_odds=9, near_ms=0),), remarkable=(Steady(limit_ms=4, near_ms=0),))
-# If nothing is known of a game, its timing may be a rhythm that can be learnt, played on a coarse clock.
+# The sign for an unknown game is lenient, since its timing may be a rhythm that can be learnt, on a coarse clock.
 RHYTHM = Steady(limit_ms=3, share=0.9)
 
 
@@ -135,7 +141,9 @@ def strongest(observations: Iterable[Observation | None]) -> Observation | None:
 
 
 def log_ways(total: int, chosen: int) -> float:
-    """The price of picking the worst-looking few: the logarithm of the number of ways to pick them."""
+    """The logarithm of the number of ways to pick a few of many. It discounts evidence that was picked for looking
+    worst.
+    """
     return lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)
 
 
@@ -144,7 +152,7 @@ def _sorted_hits(attempts: Attempts) -> list[int]:
 
 
 def _more_than(limit: float, count: int, total: int, what: str) -> Observation | None:
-    """The case against a player of whose attempts more than the share `limit` turned out so."""
+    """The log odds against a player who did something in more than the share `limit` of their attempts."""
     if total < FEWEST_ATTEMPTS or count <= limit * total:
         return None
     sides = ((count, limit), (total - count, 1 - limit))

@@ -5,7 +5,7 @@ TICK_HZ = 60
 NEVER = 2**53
 """A time that no match reaches."""
 REWIND_MS = 500
-"""The oldest stamp accepted. Anything older can be sealed, and is final."""
+"""The oldest timestamp that the server accepts on a move. Game state older than this is final."""
 
 SETTLE_MS = 1000
 """Time for a move to reach the server, and for the news to reach every other player."""
@@ -26,7 +26,7 @@ SILENCE_MS = 1500
 LOBBY_PING_MS = 10_000
 
 GREETING_MS = 5000
-"""Time to send a request, to log in or to claim a seat."""
+"""How long a new connection has to send a request, to log in or to claim a seat."""
 
 MATCH_SILENCE_MS = 5000
 LOBBY_SILENCE_MS = 30_000

@@ -120,7 +120,7 @@ def _run(arguments: argparse.Namespace) -> None:
 
 
 async def _serve(settings: Settings, arguments: argparse.Namespace) -> None:
-    # Heard from the first moment, and acted on once there is a server.
+    # Stop signals are queued from the first moment, and acted on once the server exists.
     requests: asyncio.Queue[bool] = asyncio.Queue()
     _on_signals(lambda: requests.put_nowait(False))
     if arguments.until_stdin_closes:
@@ -147,7 +147,7 @@ async def _listen(stack: AsyncExitStack, settings: Settings, *, elsewhere: bool,
 
 
 async def _obey(server: Server, requests: asyncio.Queue[bool]) -> None:
-    """Drain at the first request to stop, and abort at the second, or at one that is urgent."""
+    """Drain the server at the first request to stop. Abort it at a second request, or at an urgent one."""
     urgent = await requests.get()
     if not urgent:
         log.info("stopping once the running matches are recorded; signal again to abort them")
@@ -192,7 +192,7 @@ def _new_loop() -> asyncio.AbstractEventLoop:
 
 
 def _shorten_pauses() -> None:
-    """The server leaves almost no cycles, so collections need not be frequent, nor walk the imported modules."""
+    """Make garbage collection rarer and shorter. The server leaves almost no cycles, and modules need no walking."""
     gc.freeze()
     gc.set_threshold(10_000)
     # The store's and the outbox's threads would otherwise keep the loop waiting for up to 5 ms.
@@ -213,5 +213,5 @@ def _allow_many_open_files() -> None:
 
 
 def _discard_output() -> None:
-    """Nobody reads it any more, and Python would complain when it flushes on exit."""
+    """Silence standard output once its reader has gone, or Python would complain when it flushes on exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,4 +1,4 @@
-"""The server's clocks, for the edge. Whatever decides is handed the time."""
+"""The server's clocks. Only code that does I/O reads them; code that decides is handed the time."""
 
 from time import perf_counter_ns, time_ns
 

@@ -23,14 +23,14 @@ class Record(Struct, frozen=True):
     story: Story
     replay: bytes
     listed: bool
-    """False for a locked room's match, which is found by its id alone."""
+    """Whether the match appears in lists. A locked room's match does not, and is found by its id alone."""
 
 
 class Account(Struct, frozen=True):
     """What the store knows of a player who logs in."""
 
     ratings: dict[str, float]
-    """By game, for the games in which they have a rated match."""
+    """The player's rating in each game in which they have a rated match."""
     new: bool
     documents: dict[str, bytes] = {}
     """The player's documents, by name."""
@@ -43,7 +43,9 @@ class Moderation(Struct, frozen=True):
     networks: frozenset[str] = frozenset()
     """Banned addresses, each as a network in CIDR form."""
     names: dict[str, frozenset[str]] = {}
-    """By player id: the names taken from them. Under any of these they appear by their plain name."""
+    """By player id, the names that a moderator took away. Wherever one of them would show, a plain name shows in its
+    place.
+    """
     held: frozenset[str] = frozenset()
 
 
@@ -64,7 +66,7 @@ class Ruling(Struct, frozen=True):
     reason: str
     refunds: tuple[Refund, ...]
     after_matches: int
-    """How many matches had been recorded: its place in the order from which the ratings follow."""
+    """How many matches had been recorded before this ruling. Ratings follow from matches and rulings in that order."""
 
 
 class JournalEvent(Struct, frozen=True):
@@ -82,10 +84,10 @@ class LogLine(Struct, frozen=True):
 
 
 def not_counting(record: Record) -> Record:
-    """The record of a match whose players were told that it does not count."""
+    """A copy of a record, marked for a match whose players were told that it does not count."""
     return replace(record, result=replace(record.result, rated=False, tournament=None, daily=None))
 
 
 def as_shown(player: Named, taken: Taken) -> Named:
-    """The player under their plain name, if the one they have was taken from them."""
+    """The player as the public sees them: under a plain name, if a moderator took their own away."""
     return replace(player, name=plain_name(player.id)) if player.name in taken.get(player.id, ()) else player

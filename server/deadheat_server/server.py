@@ -220,7 +220,7 @@ class Server:
         self._ticker.stop()
         if node := self._router.node:
             node.publish(now_ms())
-        # The lobby hears how the last matches ended, and notes it in the journal.
+        # Tick once more, so that the lobby hears how the last matches ended and notes it in the journal.
         self._tick(0)
         farewell = Error("shutdown", "The server is shutting down.", closing=True)
         self._gateway.carry_out([Send([*self._router.connections], farewell)])

@@ -11,13 +11,13 @@ SKILLS = tuple(_SLACK)
 
 
 class Bot(Protocol):
-    """Reads only the world, its seed and its own memory, so that it plays alike on any link."""
+    """A bot reads only the game's world, its seed and its own memory, so that it plays alike on any connection."""
 
     def think(self, world: Any, at_ms: int) -> tuple[Any | None, int]:
         """An action to stamp `at_ms`, or None, and when to think next: later, or at once after an action."""
 
     def pointer(self, at_ms: int) -> tuple[float, float] | None:
-        """Where spectators see its pointer, as shares of the play area. Asking changes nothing."""
+        """Where spectators see the bot's pointer, as shares of the play area. Asking changes nothing."""
 
 
 class Person:
@@ -31,15 +31,15 @@ class Person:
     def __init__(self, skill: str, seed: int) -> None:
         self._seed = seed
         self.slack = _SLACK[skill] * (1 + _FORM_SPREAD * self.wobble(-1, 0))
-        """Multiplies delays and errors: about 1 for `medium`, and less on a good day."""
+        """The factor on the bot's delays and errors: about 1 for `medium`, and less on a good day."""
 
     def chance(self, purpose: int, occasion: int) -> float:
-        """Uniform from 0 up to 1."""
+        """A random number, uniform from 0 up to 1."""
         return (draw(self._seed, purpose, occasion) >> 11) / 2**53
 
     def wobble(self, purpose: int, occasion: int) -> float:
-        """Bell-shaped about 0, with a standard deviation of 1, and never beyond 3.5."""
-        # A sum of four dice: logarithms, which an exact bell needs, differ between machines.
+        """A random number, bell-shaped about 0, with a standard deviation of 1, and never beyond 3.5."""
+        # Add four uniform draws. An exact normal distribution needs logarithms, which differ between machines.
         bits = draw(self._seed, purpose, occasion)
         return (sum(bits >> shift & 0xFFFF for shift in (0, 16, 32, 48)) - 131_070) / 37_837
 

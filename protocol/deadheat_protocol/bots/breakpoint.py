@@ -6,9 +6,9 @@ from deadheat_protocol.games.breakpoint import BASE_SPEED, FINE, HEIGHT, WIDTH, 
 REACTION_MS = (120, 290)
 SOLO_GAP_MS = (150, 450)
 AIM_ERROR = 6.0
-"""In units on each axis, for `medium` at the base speed."""
+"""The bot's aiming error in arena units on each axis, for `medium` at the base speed."""
 SURPRISE_MS = 150
-"""For this long after a bounce, the aim is half as bad again."""
+"""For this long after the dot bounces, the bot's aiming error is one and a half times the usual."""
 FALSE_STARTS = 0.03
 
 _REACTION, _AIM_X, _AIM_Y, _NERVES = range(4)

@@ -39,7 +39,7 @@ class GrooveBot:
         return (column + (from_column - column) * to_go + 0.5) / SIDE, (row + (from_row - row) * to_go + 0.5) / SIDE
 
     def _read(self, tiles: list[Tile], at_ms: int) -> None:
-        """Plan a burst, giving up on tiles that will plainly be gone."""
+        """Plan the strikes on a burst of tiles, giving up on tiles that will plainly be gone."""
         person = self._person
         strike_ms = at_ms + person.delay_ms(_REACTION, at_ms, *REACTION_MS)
         if self._plan:

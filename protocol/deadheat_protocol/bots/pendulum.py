@@ -15,7 +15,7 @@ class PendulumBot:
         self._person = person
 
     def think(self, world: Stage, at_ms: int) -> tuple[Tap | None, int]:
-        # It cannot see whether it hit, so it tries again every three passes until the stage changes.
+        # The bot cannot see whether it hit, so it tries again every three passes until the stage changes.
         index = world.pass_at(at_ms)
         first = index - index % PASSES
         occasion = world.turn_ms(first)
@@ -34,4 +34,4 @@ class PendulumBot:
         return round(spread_ms * person.wobble(_TIMING, occasion))
 
     def pointer(self, at_ms: int) -> None:
-        """It plays with the space bar."""
+        """This bot has no pointer, since it plays with the space bar."""

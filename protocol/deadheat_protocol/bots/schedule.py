@@ -16,7 +16,7 @@ class BotSchedule:
     def due_moves(self, timeline: Timeline[Any, Any], ms: int) -> Iterator[tuple[Any, int]]:
         """Each action that the bot takes up to match time `ms`, with its stamp."""
         rules = timeline.rules
-        # After a restart or a sleep, the times that it asked for are past playing.
+        # After a restart or a sleep, skip the times that the bot asked for, which are too old to be played.
         if self.next_ms < ms - 2 * REWIND_MS:
             self.next_ms = ms
         while (at_ms := self.next_ms) <= ms:

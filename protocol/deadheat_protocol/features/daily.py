@@ -28,7 +28,7 @@ class BoardLine(Struct, frozen=True):
 
 
 class Board(Struct, frozen=True):
-    """`/api/daily`"""
+    """The JSON of `/api/daily`: one day's board in one game."""
 
     game: GameId
     date: Date
@@ -37,7 +37,7 @@ class Board(Struct, frozen=True):
 
 
 class DayWinners(Struct, frozen=True):
-    """Who came first on one day, out of how many."""
+    """The players who came first on one day, and how many played."""
 
     date: Date
     total: int
@@ -65,12 +65,12 @@ class DailyGame(Struct, frozen=True):
     game: GameId
     tries_left: int
     total: int
-    """How many are on the board."""
+    """How many players are on the board."""
     best: int | None
     rank: int | None
-    """None for a player who has no score yet, or is kept off the board."""
+    """The player's rank, or None if they have no score yet or are kept off the board."""
     chase: BoardLine | None
-    """The next place up. For a newcomer that is the last place, and for a leader their own."""
+    """The board's line for the player to beat: the next place up, the last for a newcomer, and a leader's own."""
 
 
 @register
@@ -87,7 +87,7 @@ class StartTry(FromClient, tag="start_try", frozen=True):
 class Daily(FromServer, tag="daily", frozen=True):
     date: Date
     left_ms: int
-    """Until the next day's challenges."""
+    """The time until the next day's challenges."""
     games: tuple[DailyGame, ...]
     key: Label
-    """Names the player to the routes that keep today's replays closed. Empty until the day's first try."""
+    """The player's key for the web routes that keep today's replays hidden. Empty until the day's first try."""

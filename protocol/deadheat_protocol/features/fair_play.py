@@ -15,7 +15,7 @@ HELD_TEXT = (
 
 @register
 class Report(FromClient, tag="report", frozen=True):
-    """Answered by the notice `reported` once it is stored, or else by a refusal."""
+    """A report of another player. It is answered by the notice `reported` once it is stored, or else by a refusal."""
 
     player: PlayerId
     complaint: Complaint
@@ -24,6 +24,6 @@ class Report(FromClient, tag="report", frozen=True):
 
 @register
 class Held(FromServer, tag="held", frozen=True):
-    """Sent at each log-in, and whenever it changes."""
+    """Whether the player is held for review. It is sent at each log-in, and whenever it changes."""
 
     held: bool

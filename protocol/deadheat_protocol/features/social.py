@@ -35,7 +35,7 @@ class Say(FromClient, tag="say", frozen=True):
 
 @register
 class SetPrivacy(FromClient, tag="set_privacy", frozen=True):
-    """A field that is None stays as it is."""
+    """Change the player's privacy switches. A field that is None stays as it is."""
 
     challenges: bool | None = None
     phrases: bool | None = None

@@ -24,7 +24,8 @@ Run = tuple[Index, Index, list[Any]]
 _STANDING_FIELDS = "place", "points", "seed", "attendance", "alive"
 _LONGEST_COLUMN = 20_000
 _SHORTEST_COPY = 3
-"""A shorter run of small cells costs more bytes to name than to send again."""
+"""The shortest run of cells that is copied from the old column. Naming a shorter one costs more than sending it again.
+"""
 
 
 @register

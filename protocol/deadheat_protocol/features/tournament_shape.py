@@ -10,7 +10,7 @@ from deadheat_protocol.rules import MAX_SEATS, AnyRules, Setup
 from deadheat_protocol.timing import COUNTDOWN_MS, SETTLE_MS
 
 SHORT_PAUSE_MS = 8000
-"""Before the first round, and between the matches of a tie. It is never longer than the pause between rounds."""
+"""The pause before the first round, and between a tie's matches. It is never longer than the pause between rounds."""
 
 _LENGTHS_MS: dict[tuple[str, int], int] = {}
 
@@ -20,12 +20,15 @@ def round_count(plan: Plan, entrants: int) -> int:
 
 
 def final_size(entrants: int) -> int:
-    """How many play the final of heats."""
+    """How many players are in the final of a tournament of heats."""
     return max(2, min(MAX_SEATS, entrants // 2))
 
 
 def game_of(games: Sequence[str], round_number: int, wins: int = 0) -> str:
-    """The games take turns from round to round, and within a tie after each win."""
+    """The game of a fixture's match.
+
+    The plan's games take turns from round to round, and within a tie after each win.
+    """
     return games[(round_number - 1 + wins) % len(games)]
 
 
@@ -50,13 +53,13 @@ def estimate_ms(plan: Plan, entrants: int, catalog: Catalog, *, limit_ms: int = 
 
 
 def _ties(entrants: int, round_number: int) -> int:
-    """How many are played in a round of a knockout. Beside the final is the tie for third place."""
+    """How many ties a round of a knockout has. The tie for third place is played beside the final."""
     slots = (1 << (max(2, entrants) - 1).bit_length()) >> round_number
     return max(2, entrants) - slots if round_number == 1 else max(slots, 2 if entrants > 3 else 1)
 
 
 def _chances_of_matches(first_to: int, ties: int) -> list[float]:
-    """For each match that a tie can run to, the chance that one of these ties between equals needs it."""
+    """For each match that a tie can run to, the chance that any of a round's ties between equals needs that match."""
     chances, decided = [], 0.0
     for played in range(2 * first_to - 1):
         chances.append(1 - decided**ties)
@@ -65,7 +68,7 @@ def _chances_of_matches(first_to: int, ties: int) -> list[float]:
 
 
 def _match_ms(rules: AnyRules, limit_ms: int) -> int:
-    """A versus match has a fixed length, so one that nobody plays lasts as long as any."""
+    """The length of a game's versus match. It is fixed, so it is measured by simulating a match with no moves."""
     if (rules.id, limit_ms) not in _LENGTHS_MS:
         idle = rules.advance(rules.start(Setup(rules.version, 0, 2, limit_ms)), LONGEST_MATCH_MS).state
         _LENGTHS_MS[rules.id, limit_ms] = rules.standings(idle).ended_ms or LONGEST_MATCH_MS

@@ -36,20 +36,20 @@ FixtureState = Literal["waiting", "live", "played", "awarded", "bye"]
 
 
 class Plan(Struct, frozen=True):
-    """What the organiser chooses."""
+    """The settings that a tournament's organiser chooses."""
 
     format: Format
     games: Annotated[tuple[GameId, ...], Meta(min_length=1, max_length=MAX_GAMES)]
-    """Played in turn."""
+    """The tournament's games, which are played in turn."""
     title: Label = ""
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = DEFAULT_ROUNDS
-    """Of heats, before the final."""
+    """How many rounds of heats come before the final."""
     first_to: Annotated[int, Meta(ge=1, le=MAX_FIRST_TO)] = DEFAULT_FIRST_TO
     """The wins that take a knockout's tie."""
     players: Annotated[int, Meta(ge=0, le=MAX_ENTRANTS)] = 0
-    """It starts when this many have entered. At 0 it waits for the organiser."""
+    """The tournament starts when this many players have entered. At 0 it waits for the organiser."""
     pause_s: Annotated[int, Meta(ge=0, le=MAX_PAUSE_S)] = 0
-    """Between rounds. At 0 the server chooses."""
+    """The pause between rounds. At 0 the server chooses."""
     listed: bool = True
 
 
@@ -64,7 +64,7 @@ class Standing(Struct, frozen=True):
     seed: int
     attendance: Attendance
     alive: bool
-    """Whether there is still a match for them to play."""
+    """Whether this entrant still has a match to play."""
 
 
 class Fixture(Struct, frozen=True):
@@ -74,17 +74,17 @@ class Fixture(Struct, frozen=True):
     kind: FixtureKind
     state: FixtureState
     game: GameId
-    """Of its next match, or else of its last."""
+    """The game of the fixture's next match, or else of its last."""
     players: Annotated[tuple[PlayerId | None, ...], Meta(max_length=MAX_SEATS)]
     scores: tuple[int, ...]
     """By player: the points from a heat, the wins in a tie, or the score in the final of heats."""
     places: tuple[int | None, ...]
-    """By player, once it is decided."""
+    """Each player's place, once the fixture is decided."""
     matches: tuple[MatchId, ...] = ()
-    """Those that counted."""
+    """The ids of the fixture's matches that counted."""
     live: MatchId | None = None
     due_in_ms: int | None = None
-    """Until its next match or, if a player is absent, until it goes on without them."""
+    """The time until the fixture's next match or, if a player is absent, until it goes on without them."""
 
 
 class Tournament(Struct, frozen=True):
@@ -96,11 +96,11 @@ class Tournament(Struct, frozen=True):
     games: Annotated[tuple[GameId, ...], Meta(min_length=1)]
     state: State
     round: int
-    """The latest to have begun, from 1. The final is a round too."""
+    """The latest round to have begun, from 1. The final is a round too."""
     standings: Annotated[tuple[Standing, ...], Meta(max_length=MAX_ENTRANTS)]
     matches: tuple[MatchId, ...]
     rounds: int
-    """How many there are, the final included."""
+    """How many rounds there are, the final included."""
     first_to: int
     players: int
     pause_s: int
@@ -112,7 +112,7 @@ class Tournament(Struct, frozen=True):
     """Whether a newcomer may enter."""
     paused: bool = False
     next_in_ms: int | None = None
-    """Until the next round, during the pause before it."""
+    """The time until the next round, during the pause before it."""
     left_ms: int = 0
     """An estimate of the play that is still to come."""
     live: tuple[LiveMatch, ...] = ()
@@ -126,14 +126,16 @@ class Tournament(Struct, frozen=True):
 
 
 class Tournaments(Struct, frozen=True):
-    """`/api/tournaments`: the listed ones. Those in progress come first, and then the latest to have finished."""
+    """The JSON of `/api/tournaments`: listed tournaments, those in progress first, and then the latest to have
+    finished.
+    """
 
     tournaments: tuple[Tournament, ...]
 
 
 @register
 class CreateTournament(FromClient, tag="create_tournament", frozen=True):
-    """Make one, and follow it."""
+    """Create a tournament, and follow it."""
 
     plan: Plan
 
@@ -150,14 +152,14 @@ class FollowTournament(FromClient, tag="follow_tournament", frozen=True):
 
 @register
 class EnterTournament(FromClient, tag="enter_tournament", frozen=True):
-    """Follow it, and enter it or return to it."""
+    """Follow a tournament, and enter it or return to it."""
 
     code: Label
 
 
 @register
 class LeaveTournament(FromClient, tag="leave_tournament", frozen=True):
-    """Play no more in it, but keep the points."""
+    """Play no more in the followed tournament, but keep the points won so far."""
 
     code: Code
 
@@ -167,13 +169,13 @@ Order = Literal["start", "pause", "resume", "cancel", "remove", "play_again", "a
 
 @register
 class Organise(FromClient, tag="organise", frozen=True):
-    """From the organiser of the tournament that is followed."""
+    """A command from the organiser of the followed tournament."""
 
     order: Order
     subject: Label = ""
     """The player to remove, the match to play again, or the skill of the bots to add."""
     count: Annotated[int, Meta(ge=1, le=MAX_ENTRANTS)] = 1
-    """How many bots."""
+    """How many bots to add."""
 
 
 @register
@@ -185,7 +187,7 @@ class TournamentNews(FromServer, tag="tournament", frozen=True):
 
 @register
 class TournamentReminder(FromServer, tag="tournament_reminder", frozen=True):
-    """At log-in: a tournament in progress that this player organises or still has a part in."""
+    """Sent at log-in, to name a tournament in progress that this player organises or still has a part in."""
 
     code: Code
     title: Label

@@ -25,7 +25,10 @@ def unpack(data: bytes) -> Any:
 
 
 def holds_more_than(data: bytes, most_values: int) -> bool:
-    """Counts without building anything: a value of one byte can take a hundred once it is unpacked."""
+    """Whether MessagePack data holds more values than this.
+
+    Nothing is built, since one byte can unpack to a hundred.
+    """
     if len(data) <= most_values:
         return False
     unpacker, values, visited = msgpack.Unpacker(max_buffer_size=len(data)), 1, 0

@@ -47,5 +47,7 @@ class MigrationsInMemory(Migrations[Callable[[Value], Value]]):
 
 
 def only_adds(value: Value) -> Value:
-    """The step to a version that only adds. Its number keeps away older programs, which would drop what it adds."""
+    """A migration step that changes nothing. The new version number keeps out older programs, which would drop new
+    data.
+    """
     return value

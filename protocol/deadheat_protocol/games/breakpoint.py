@@ -21,7 +21,7 @@ BASE_SPEED = 300
 SPEED_SPREAD = 60
 BOUNCE_NUDGE = 45
 SHALLOWEST = 5
-"""After a bounce, about one part in this many of the speed lies along each axis, at least."""
+"""After a bounce, at least about one part in this many of the dot's speed lies along each axis."""
 
 OLDEST_FRAME_MS = 120
 GRADES = ((200, "perfect", 150), (400, "great", 100), (NEVER, "good", 50))
@@ -32,10 +32,11 @@ PERCENT_A_LEVEL = 20
 VERSUS_MS = 60_000
 DIM_MS = (700, 1400)
 HELD_ROUNDS, HELD_MS = 6, 700
-"""One round in six stays dim for longer. If none did, a blind click at the usual limit would be a safe head start."""
+"""One round in six keeps the dot dim for longer. Otherwise a blind click at the usual limit would be a safe head start.
+"""
 LIT_MS = 700
 GRACE_MS = 200
-"""A click this early in a round was meant for the one before."""
+"""A click this soon after a round begins is ignored, since it was meant for the round before."""
 MOST_STREAK_BONUS = 100
 FIRST_BONUS = 50
 
@@ -94,10 +95,10 @@ class State(Struct, frozen=True, array_like=True, gc=False):
     ends_ms: int
     over: bool
     path: tuple[Leg, ...]
-    """The legs of the last `OLDEST_FRAME_MS` at least, oldest first."""
+    """The dot's straight legs, oldest first, covering at least the last `OLDEST_FRAME_MS`."""
     level: int
     boosts: tuple[tuple[int, int], ...]
-    """The time and level of each speed that is earned but has not yet begun."""
+    """The time and level of each speed-up that a player has earned and that has not yet begun."""
     round: Round
     first: tuple[int, ...]
     """The stamp, seat and number of this round's earliest hit, once there is one."""
@@ -248,7 +249,7 @@ def _round(seed: int, number: int, start_ms: int) -> Round:
 
 
 def _next_round(state: State, verdicts: list[Verdict]) -> State:
-    """Letting a round go by ends a streak, or it would pay to pass up the hard shots."""
+    """Begin the next round. A seat that did not click loses its streak, or it would pay to pass up the hard shots."""
     number, end_ms = state.round.number, state.round.end_ms
     seats = list(state.seats)
     for index, seat in enumerate(seats):

@@ -80,7 +80,7 @@ class Tempo(Struct, frozen=True, gc=False):
 
 
 class Tile(Struct, frozen=True, array_like=True, gc=False):
-    """A cell whose window is open, on every board."""
+    """A lit cell and the time in which it can be hit. Every seat's board has the same tiles."""
 
     cell: int
     colour: int
@@ -89,7 +89,7 @@ class Tile(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Claim(Struct, frozen=True, array_like=True, gc=False):
-    """The earliest hit on a tile whose window is open."""
+    """The earliest hit by any seat on a tile that is still lit."""
 
     cell: int
     stamp: int
@@ -162,7 +162,7 @@ class Groove:
             ends_ms = min(ends_ms, VERSUS_MS)
             for level in range(1, len(LEVELS)):
                 starts_ms.append(Tempo(level, starts_ms[-1]).next_bar_ms(level * VERSUS_LEVEL_MS))
-        # Burst 0 is left out: nobody should be late at the very moment that the game begins.
+        # Start at burst 1, so that no tile is lit at the very moment when the game begins.
         return State(setup.seed, ends_ms, False, 1, tuple(starts_ms), 1, (), (), (Board(),) * setup.seats)
 
     def advance(self, state: State, to_ms: int) -> Step[State]:
@@ -235,7 +235,7 @@ def _burst_ms(state: State) -> int:
 
 
 def _due_ms(state: State) -> int:
-    """When something next happens by itself."""
+    """The time of the game's next event that needs no move, such as a tile lighting or expiring."""
     due_ms = min(state.ends_ms, _burst_ms(state), *state.starts_ms[state.level :])
     for tile in state.tiles:
         due_ms = tile.until_ms if tile.until_ms < due_ms else due_ms
@@ -301,7 +301,10 @@ def _rise(state: State, at_ms: int, verdicts: list[Verdict]) -> State:
 
 
 def _follow_score(starts_ms: tuple[int, ...], score: int, stamp: int) -> tuple[int, ...]:
-    """Schedule each level that a solo score has reached, at least a bar after the one before. Versus has them all."""
+    """Schedule each level that a solo score has reached, at least a bar after the one before.
+
+    Versus levels go by time.
+    """
     while len(starts_ms) < len(LEVELS) and score >= LEVELS[len(starts_ms)].from_score:
         last = Tempo(len(starts_ms), starts_ms[-1])
         starts_ms = (*starts_ms, last.next_bar_ms(max(stamp + SETTLE_MS, last.start_ms + 1)))

@@ -33,11 +33,11 @@ STAGES = (
 )
 GRACE_MS = 40
 EASE_LEAD_MS = 90
-"""How long before the zone the ease begins. Any less, and the bob would seem to stop."""
+"""How long before the zone the bob begins to slow down. With a shorter lead, the bob would seem to stop."""
 PRECISION_POINTS = 99
 
 SOLO_POINTS = (1000, 750, 500, 250)
-"""For a hit at the first, second, third or any later try."""
+"""The solo points for a hit at the first, second, third or any later try."""
 RETRY_MS = 600
 
 PASSES = 3
@@ -49,7 +49,7 @@ _SIDE = 0
 
 
 class Tap(Struct, frozen=True, array_like=True, gc=False):
-    """A tap is nothing but its stamp."""
+    """Pendulum Hit's one action. It has no fields, since only its timestamp matters."""
 
 
 class Swing(Struct, frozen=True, gc=False):
@@ -97,7 +97,7 @@ def swing_of(stage: int) -> Swing:
 
 
 class Stage(Struct, frozen=True, array_like=True, gc=False):
-    """The pendulum from `start_ms` on. A side is -1 for left and 1 for right."""
+    """One stage of the pendulum, from `start_ms` on. A side is -1 for left and 1 for right."""
 
     number: int
     start_ms: int
@@ -248,7 +248,7 @@ def _scheduled_end_ms(stage: Stage) -> int:
 
 
 def _mark(stage: Stage, move: Move[Tap]) -> Mark:
-    # A pass mirrors the one before it, so the nearest crossing is always that of the tap's own pass.
+    # Each pass of the bob mirrors the one before, so the nearest crossing is always that of the tap's own pass.
     angle, error_ms = stage.angle(move.stamp), move.stamp - stage.crossing_ms(stage.pass_at(move.stamp))
     hit = abs(angle - stage.zone_side * stage.swing.centre) <= stage.swing.half_width
     return Mark(move.number, move.stamp, angle, error_ms, hit)

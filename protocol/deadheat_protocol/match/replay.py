@@ -37,7 +37,7 @@ class ReplayError(DeadHeatError):
 
 
 class Replay(Struct, frozen=True):
-    """A match, whole. Its result has no ratings, which belong to a server and not to the match."""
+    """Everything about one match. Its result has no ratings, which belong to a server and not to the match."""
 
     setup: Setup
     result: Result
@@ -96,7 +96,7 @@ def rerun(replay: Replay, catalog: Catalog) -> Rerun:
 
 
 def attempts_in(replay: Replay, catalog: Catalog) -> tuple[Attempts, ...]:
-    """As in its story, and quicker to work out."""
+    """Each seat's attempts in a replay, as its story would give them, but quicker to work out."""
     chronicle = Chronicle(replay.setup.seats)
     chronicle.add(timeline_of(replay, catalog).at(LONGEST_MATCH_MS).verdicts)
     return chronicle.attempts()

@@ -31,11 +31,11 @@ class Placing(Player, frozen=True, omit_defaults=True):
     moves: int
     voided: int
     rtt_ms: int
-    # Readers count on these two being written even when None, and a default from a factory is never omitted.
+    # Readers count on both ratings being written even when None, and msgspec never omits a default from a factory.
     rating_before: float | None = field(default_factory=lambda: None)
     rating_after: float | None = field(default_factory=lambda: None)
     left: bool = False
-    """They gave up or stayed away, and so are placed behind all who stayed."""
+    """True if the player gave up or stayed away, and so is placed behind all who stayed."""
     allowed_late_ms: int = 0
     """The most that a move could be late without drawing on the budget for spikes. It follows from round trips."""
 
@@ -49,12 +49,12 @@ class Result(Struct, frozen=True, omit_defaults=True):
     seed: int
     rated: bool
     end: Annotated[str, Meta(pattern=r"\A[a-z_]{1,32}\Z")]
-    """An `End`, or one that a later server has added."""
+    """How the match ended: an `End`, or a value that a later server has added."""
     ended_at: Annotated[str, Meta(pattern=r"\A\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ\Z")]
     players: Annotated[tuple[Placing, ...], Meta(min_length=1, max_length=MAX_SEATS)]
     markers: Annotated[tuple[SeatIndex, ...], Meta(max_length=MAX_SEATS)] = ()
     """By seat, the colour and shape that its player had in their room. If empty, each seat had its own."""
     tournament: Label | None = None
-    """The code of the tournament that it was played for."""
+    """The code of the tournament that the match was played for."""
     daily: Label | None = None
-    """The date of the daily challenge that it was a try at."""
+    """The date of the daily challenge, if the match was a try at one."""

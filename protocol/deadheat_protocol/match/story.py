@@ -47,7 +47,10 @@ class Call(Struct, frozen=True):
 
     @property
     def is_race(self) -> bool:
-        """Whether it was about being first. Moves judged by their precision may be seconds apart."""
+        """Whether the close call was about being first.
+
+        Moves that are judged by their precision may be seconds apart.
+        """
         return self.at_ms == self.inputs[-1].stamp == self.inputs[0].stamp + self.margin_ms
 
     def __str__(self) -> str:
@@ -88,7 +91,7 @@ class Story(Struct, frozen=True):
     forms: tuple[Form, ...]
     calls: tuple[Call, ...]
     attempts: tuple[Attempts, ...] = ()
-    """By seat, unless the story is an older server's."""
+    """Each seat's attempts, or nothing if an older server made the story."""
 
 
 class _SeatNotes:
@@ -105,7 +108,7 @@ class _SeatNotes:
         return self.timings[self.timed_at.index(stamp)] if stamp in self.timed_at else None
 
     def attempts(self) -> Attempts:
-        """Of several hits that answer one moment, such as a burst of tiles, only the first is a reaction to it."""
+        """The seat's attempts. Of several hits on one burst of tiles, only the first is timed as a reaction."""
         attempts: list[int | None] = []
         answered = set()
         for index in self.outcomes:
@@ -181,7 +184,7 @@ class Chronicle:
         closest = self._closest
         if len(closest) == CLOSEST_CALLS and call > closest[-1]:
             return
-        # Both sides of a contest may have a verdict on it, and it is still one call.
+        # Both moves of a contest may have a verdict on it, so skip a close call that is already listed.
         if all({*call[2]} != {*known[2]} for known in closest):
             insort(closest, call)
             del closest[CLOSEST_CALLS:]

@@ -71,7 +71,7 @@ class Timeline(Generic[State, Action]):
 
     @property
     def move_count(self) -> int:
-        """How many moves it holds."""
+        """How many moves the timeline holds."""
         return len(self._moves)
 
     def add(self, move: Move[Action]) -> None:
@@ -177,7 +177,7 @@ class Timeline(Generic[State, Action]):
 
 
 def _places(scores: tuple[int, ...], forfeits: list[Stop]) -> tuple[int, ...]:
-    """Places that run 1, 1, 3. Whoever stayed longer is ahead of whoever left."""
+    """The seats' places, where equals share one: 1, 1, 3. Whoever stayed longer is ahead of whoever left."""
     left = {stop.seat: (stop.at_ms, 0) for stop in forfeits}
     merits = [left.get(seat, (NEVER, score)) for seat, score in enumerate(scores)]
     return tuple(1 + sum(other > merit for other in merits) for merit in merits)

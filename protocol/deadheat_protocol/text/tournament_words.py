@@ -39,7 +39,7 @@ def fixture_name(tournament: Tournament, fixture: Fixture) -> str:
 
 
 def fixture_note(tournament: Tournament, fixture: Fixture, titles: Mapping[str, str]) -> str:
-    """How it was settled if not by play, and otherwise its game, if it has just the one."""
+    """A note on a fixture: how it was settled if not by play, and otherwise its game, if it has just one."""
     if fixture.state == "awarded":
         return "awarded" if fixture.matches else "walkover"
     if fixture.state == "waiting" and tournament.over:
@@ -49,6 +49,6 @@ def fixture_note(tournament: Tournament, fixture: Fixture, titles: Mapping[str, 
 
 
 def fixture_lines(fixture: Fixture) -> list[tuple[str | None, int, int | None]]:
-    """Each player, score and place. A heat is in order of place, and a tie as in the bracket."""
+    """Each player of a fixture with their score and place. A heat is in order of place, and a tie as in the bracket."""
     lines = list(zip(fixture.players, fixture.scores, fixture.places, strict=False))
     return lines if len(lines) == 2 and fixture.kind != "heat" else sorted(lines, key=lambda line: line[2] or 99)

@@ -8,7 +8,7 @@ TIMING_LABELS: dict[TimingKind, str] = {"error": "Average tap", "reaction": "Rea
 
 
 def close_call(call: Call, traits: Traits) -> str:
-    """It follows the name of the first input's player, unless the margin is 0, when it stands alone."""
+    """The words for a close call. They follow the winner's name, or stand alone if the margin is 0."""
     if traits.first_earns:
         return str(call)
     verdict = f"hit it {call.margin_ms} ms sooner" if call.margin_ms else "both hit it together"
@@ -43,7 +43,7 @@ def signed(change: int) -> str:
 
 
 def has_left(result: Result, seat: int) -> bool:
-    """Older results do not say so, but only someone who left is placed behind a lower score."""
+    """Whether a player left the match. Older results do not say, but only a leaver is placed behind a lower score."""
     player = result.players[seat]
     ahead = (other for other in result.players if (other.place or 0) < (player.place or 0))
     return player.left or any(other.score < player.score for other in ahead)

@@ -25,7 +25,7 @@ class Ranked(Struct, frozen=True):
 
 
 class Rankings(Struct, frozen=True):
-    """`/api/rankings`"""
+    """The JSON of `/api/rankings`."""
 
     game: GameId
     total: int
@@ -33,7 +33,7 @@ class Rankings(Struct, frozen=True):
 
 
 class Matches(Struct, frozen=True):
-    """`/api/matches`"""
+    """The JSON of `/api/matches`."""
 
     total: int
     matches: tuple[Result, ...]
@@ -66,11 +66,11 @@ class PlayerPage(Struct, frozen=True):
     history: tuple[RatingPoint, ...]
     against: HeadToHead | None
     held: bool = False
-    """Off the rankings, until a moderator clears them."""
+    """True if the player is off the rankings until a moderator clears them."""
 
 
 class Players(Struct, frozen=True):
-    """`/api/players?search=`, best first."""
+    """The JSON of `/api/players?search=`, best match first."""
 
     players: tuple[Player, ...]
 
@@ -89,7 +89,7 @@ class LiveMatch(Struct, frozen=True):
 
 
 class Live(Struct, frozen=True):
-    """`/api/live`, best first."""
+    """The JSON of `/api/live`: the matches being played, the most worth watching first."""
 
     matches: tuple[LiveMatch, ...]
 
@@ -102,7 +102,7 @@ class Member(Player, frozen=True):
     away: bool
     wins: int
     points: int = 0
-    """By place: none for last, and one more for each place above it."""
+    """The member's points from their places: none for last, and one more for each place above it."""
     marker: SeatIndex | None = None
     """The colour and shape of a seated member, in the room and in its matches."""
 
@@ -112,31 +112,31 @@ class RoomView(Struct, frozen=True):
 
     code: Annotated[str, Meta(pattern=r"\A[A-Z]{4}\Z")]
     game: GameId
-    """Of the next match."""
+    """The game of the room's next match."""
     locked: bool
-    """Not listed, and nor are its matches."""
+    """True if neither the room nor its matches appear in any list."""
     owner: PlayerId
     members: tuple[Member, ...]
     match: MatchId | None
     """The match being played now."""
     starts_in_ms: int | None
-    """Set while the ready players wait for the rest, who will sit the match out."""
+    """The time until the match starts without the members who are not ready, while the ready ones wait for them."""
     playlist: tuple[GameId, ...] = ()
-    """The games that it plays in turn."""
+    """The games that the room plays in turn."""
     first_to: int = 0
     """The wins, or points, that make a winner. At 0 the tally just goes on."""
     by_place: bool = False
-    """Whether points count, and not wins."""
+    """Whether the tally counts points by place, and not wins."""
     turns: bool = False
     """Whether watchers take the seats in turn."""
     held: bool = False
-    """No match starts until the owner lifts the hold."""
+    """True while the owner has paused the room, so that no match starts."""
     closed: bool = False
-    """Nobody new may enter."""
+    """True if nobody new may enter the room."""
     removed: int = 0
     """How many players the owner has removed, and keeps out."""
     played: int = 0
-    """Matches in the tally."""
+    """How many matches the tally counts."""
     winner: Player | None = None
     """Set from when someone reaches `first_to` until the next match, which begins a new tally."""
 
@@ -148,16 +148,16 @@ class Rooms(Struct, frozen=True):
 
 
 class ServerInfo(Struct, frozen=True):
-    """`/api/server`"""
+    """The JSON of `/api/server`."""
 
     id: Label
-    """New at each start. It tells one server at two addresses from two servers."""
+    """A random id, new at each start. It lets a client tell one server at two addresses from two servers."""
     name: Label
     protocol: int
     games: tuple[GameId, ...]
     online: int
     players: tuple[Player, ...]
-    """Who is here. A public server does not say."""
+    """The players who are here. A public server does not say."""
     addresses: tuple[Label, ...]
     """What to type to join, best first. Empty if the server only listens on loopback."""
     public: bool

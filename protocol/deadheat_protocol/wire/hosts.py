@@ -6,7 +6,7 @@ _LOCAL_DOMAINS = frozenset(["localhost", "localdomain", "local", "lan", "home", 
 
 
 def ip_of(host: str) -> IPv4Address | IPv6Address | None:
-    """None if it is a name."""
+    """The host as an IP address, or None if it is a name."""
     try:
         return ip_address(host)
     except ValueError:
@@ -14,7 +14,7 @@ def ip_of(host: str) -> IPv4Address | IPv6Address | None:
 
 
 def is_local(host: str) -> bool:
-    """Whether it can only mean this computer or one on its LAN."""
+    """Whether a host can only mean this computer or one on its LAN."""
     if ip := ip_of(host):
         return not ip.is_global
     return "." not in host or host.rpartition(".")[2] in _LOCAL_DOMAINS

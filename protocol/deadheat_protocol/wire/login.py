@@ -9,7 +9,10 @@ SERVICE_TYPE = "_deadheat._tcp.local."
 
 
 def statement(nonce: bytes, host: str) -> bytes:
-    """Holds the nonce, so it cannot be replayed, and the host dialled, so it cannot be passed on."""
+    """The bytes that a player signs.
+
+    The nonce stops a replay, and the host stops another server from passing them on.
+    """
     return b"deadheat-login\0" + nonce + host.encode()
 
 

@@ -40,7 +40,7 @@ class FromServer(Message, frozen=True):
     pass
 
 
-# A connection opens with one of these three.
+# A connection opens with one of these three messages.
 
 
 class Hello(FromClient, tag="hello", frozen=True):
@@ -58,7 +58,7 @@ class Watch(FromClient, tag="watch", frozen=True):
     match: MatchId
 
 
-# To the lobby.
+# Messages from a client to the lobby.
 
 
 class Login(FromClient, tag="login", frozen=True):
@@ -109,7 +109,7 @@ class SetRoom(FromClient, tag="set_room", frozen=True):
 
 
 class RoomOptions(FromClient, tag="room_options", frozen=True):
-    """Each field is as in `RoomView`. One that is None stays as it is."""
+    """Change a room's options. Each field is as in `RoomView`, and one that is None stays as it is."""
 
     playlist: Annotated[tuple[GameId, ...], Meta(min_length=1, max_length=64)] | None = None
     first_to: Annotated[int, Meta(ge=0, le=MOST_FIRST_TO)] | None = None
@@ -149,7 +149,7 @@ class Swap(FromClient, tag="swap", frozen=True):
     unseat: PlayerId | None
 
 
-# To a match.
+# Messages from a client to a match.
 
 
 class Play(FromClient, tag="play", frozen=True):
@@ -170,11 +170,11 @@ class Leave(FromClient, tag="leave", frozen=True):
     pass
 
 
-# From either.
+# Messages from both the lobby and a match.
 
 
 class Error(FromServer, tag="error", frozen=True):
-    """A stable code, and a sentence for people."""
+    """A refusal, with a stable code and a sentence for people."""
 
     code: Label
     text: Annotated[str, Meta(max_length=1000)]
@@ -185,11 +185,11 @@ class Ping(FromServer, tag="ping", frozen=True):
     ping: int
 
 
-# From the lobby.
+# Messages from the lobby.
 
 
 class Nonce(FromServer, tag="challenge", frozen=True):
-    # Of one length only, or a server could move part of the signed host name into it.
+    # The nonce has a fixed length, or a server could move part of the signed host name into it.
     nonce: Annotated[bytes, Meta(min_length=32, max_length=32)]
 
 
@@ -211,7 +211,7 @@ class Offer(Struct, frozen=True):
 
 
 class Seat(Struct, frozen=True):
-    """Where to claim a seat. With no node, it is the address already dialled."""
+    """The node, match and token with which to claim a seat. With no node, it is the address already dialled."""
 
     match: MatchId
     token: Token
@@ -240,7 +240,7 @@ class DuelChallenge(Struct, frozen=True):
     unrated: Label | None
     left_ms: int
     yours: bool
-    """True for the one who sent it."""
+    """True for the player who sent the challenge."""
 
 
 class Status(FromServer, tag="status", frozen=True):
@@ -261,11 +261,11 @@ class Crowd(FromServer, tag="crowd", frozen=True):
     waiting: dict[GameId, int]
 
 
-# From a match.
+# Messages from a match.
 
 
 class Moved(FromServer, tag="moved", frozen=True):
-    """An accepted move. To the seat that made it, this is the answer."""
+    """A move that the server accepted. To the seat that made it, this is also the acknowledgement."""
 
     stamp: MatchTime
     seat: SeatIndex
@@ -276,7 +276,7 @@ class Moved(FromServer, tag="moved", frozen=True):
 class Void(FromServer, tag="void", frozen=True):
     number: Number
     reason: Label
-    """A `VoidReason`, or one that a later server has added."""
+    """Why the move is void: a `VoidReason`, or one that a later server has added."""
 
 
 class Stopped(FromServer, tag="stopped", frozen=True):
@@ -303,11 +303,11 @@ class Begin(FromServer, tag="begin", frozen=True):
     markers: Annotated[tuple[SeatIndex, ...], Meta(max_length=MAX_SEATS)] = ()
     """By seat, the colour and shape that its player has in their room. If empty, each seat has its own."""
     ratings: Annotated[tuple[int, ...], Meta(max_length=MAX_SEATS)] = ()
-    """By seat, if the match was rated when it was made."""
+    """Each seat's rating, if the match was rated when it was made."""
 
 
 class Snapshot(FromServer, tag="snap", frozen=True):
-    """The sealed state. A field that is None is as it was in the snapshot before."""
+    """The newest game state that is final. A field that is None is as it was in the snapshot before."""
 
     now_ms: MatchTime
     sealed_ms: MatchTime

@@ -74,14 +74,14 @@ async def _export_to_pipe(store: Store) -> tuple[Contents, Counter[str]]:
 
 
 async def _export_to_file(store: Store, name: str) -> tuple[Contents, Counter[str], str]:
-    """An older backup stays until the new one is whole. Only its owner may read the new one: it has addresses."""
+    """Replace an older backup only once the new file is whole. The file is private, since it holds addresses."""
     path, older = _older_backup(name)
     with _unfinished_beside(path) as file:
         contents, lost = await write_backup(store, file)
         if lost and older:
             path = path.with_name(path.name + _SALVAGED)
         elif older and (len(contents.match_ids) < len(older.match_ids) or (older.players and not contents.players)):
-            # A store never forgets a match, so this one is not the store that the older backup was made of.
+            # A store never forgets a match. One with fewer matches than the older backup must be a different store.
             raise BackupError(
                 f"{name} holds more ({older}) than the store at {store.location} ({contents}), and is left as it was; "
                 "check that this is the right store, or export to another file"

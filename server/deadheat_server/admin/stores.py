@@ -11,7 +11,7 @@ _PATIENCE_S = 30
 
 @asynccontextmanager
 async def opened_store(settings: Settings, access: Access) -> AsyncIterator[Store]:
-    """Only an import may "create": in a store made by a typing slip, a ban would do nothing and a backup be empty."""
+    """Open the store. Only an import may create one: a mistyped path must not give a store in which bans do nothing."""
     store = await open_store(settings, access=access, patience_s=_PATIENCE_S)
     try:
         yield store

@@ -1,4 +1,4 @@
-"""Which of the lobbies on one Redis has the players. It holds a lease, and the others stand by."""
+"""The lease that makes one lobby on a Redis the leader. The leader has the players, and the others stand by."""
 
 from typing import Literal
 
@@ -8,7 +8,7 @@ GRACE_MS = 1000
 """A standby leaves a free lease this long, so that after Redis has been away its holder is the first to take it."""
 
 Wish = Literal["keep", "take", "wait"]
-"""To "keep" renews the lease, even one that has run out, unless another lobby has held it since."""
+"""What a lobby asks of the lease. "keep" renews it, even after it ran out, unless another lobby has held it since."""
 Holder = Literal["you", "another", "nobody"]
 
 
@@ -20,7 +20,10 @@ class Lease:
         self._take_ms: int | None = 0
 
     def is_held(self, now_ms: int) -> bool:
-        """Whether it surely still does. A lobby that is unsure keeps its players, and gives no orders."""
+        """Whether this lobby surely still holds the lease.
+
+        One that is unsure keeps its players, and orders no match.
+        """
         return self.leading and now_ms < self._ends_ms
 
     def wish(self, now_ms: int) -> Wish:
@@ -29,7 +32,7 @@ class Lease:
         return "take" if self._take_ms is not None and now_ms >= self._take_ms else "wait"
 
     def hear(self, holder: Holder | None, asked_ms: int) -> None:
-        """Redis's answer to a wish, or None if there was none."""
+        """Take in Redis's answer to a request for the lease. None means that Redis did not answer."""
         if holder == "you":
             self._ends_ms = asked_ms + LEASE_MS
         if holder:

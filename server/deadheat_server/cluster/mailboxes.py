@@ -16,12 +16,12 @@ class Mailboxes(Protocol):
 
     @property
     def connected(self) -> bool:
-        """False while this process could not hear the others. Their silence then says nothing about them."""
+        """False while this process is cut off from the others. A node's silence then does not show that it is dead."""
 
     def send(self, node: str, instruction: Instruction) -> None: ...
 
     def take_instructions(self) -> Sequence[Instruction]:
-        """Those that have come for this process's node."""
+        """The instructions that have arrived for this process's node."""
 
     def publish(self, report: NodeReport) -> None: ...
 

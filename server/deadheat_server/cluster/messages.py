@@ -14,7 +14,7 @@ CLUSTER_VERSION = 3
 """Raised when these messages or the lease change. Processes of different versions refuse to share a Redis."""
 
 ORDER_MS = 2000
-"""An order that no report shows within this time is cancelled."""
+"""The lobby cancels an order for a match if no node's report shows the match within this time."""
 REPORT_EVERY_MS = 500
 REPORT_LIFE_MS = 2000
 """A node that has not reported for this long is given no orders."""
@@ -39,9 +39,9 @@ class Order(Struct, frozen=True, tag="order", omit_defaults=True):
     tournament: str | None = None
     daily: str | None = None
     lobby_url: str | None = None
-    """Pages from there may dial the node."""
+    """The lobby's public URL. The node accepts WebSockets from pages at that origin."""
     hurried: bool = False
-    """A player has been let down before, so once one has come, the other is waited for less long."""
+    """True if an earlier opponent let one of the players down. The node then waits less long for the second seat."""
 
 
 class Unlist(Struct, frozen=True, tag="unlist"):
@@ -62,7 +62,7 @@ Instruction = Order | Unlist | Abort | Resend
 
 
 class Running(Struct, frozen=True, gc=False):
-    """How a match stands."""
+    """The progress of a running match, as a node reports it."""
 
     match: str
     started: bool
@@ -80,20 +80,20 @@ class Ending(Struct, frozen=True):
     absent: tuple[int, ...] = ()
     """The seats that were never claimed, unless the node itself is to blame."""
     refusal: str | None = None
-    """Why the order was not taken, if it was not."""
+    """Why the node refused the order for this match, if it did."""
 
 
 class NodeState(Struct, frozen=True):
     address: str | None
     """Where clients dial the node. None if it is the lobby's own process."""
     versions: dict[str, int]
-    """By game, the newest rules that it has."""
+    """By game, the newest version of the rules that the node has."""
     load: int
     room_for: int
-    """How many more matches it takes: 0 when it is full, overloaded or draining, or could not keep a result."""
+    """How many more matches the node takes: 0 when it is full, overloaded or draining, or could not keep a result."""
     reach: Reach = "untried"
     resting: bool = False
-    """Nobody came to a recent match, so any other node is to be preferred."""
+    """True if no player reached a recent match on this node, so that the lobby should prefer any other."""
 
 
 class NodeReport(Struct, frozen=True):
@@ -104,6 +104,6 @@ class NodeReport(Struct, frozen=True):
     state: NodeState
     whole: bool = False
     orders: tuple[Order, ...] = ()
-    """Those taken. From them a new lobby gives players their seats back."""
+    """The orders of the matches that the node has taken. From these a new lobby gives players their seats back."""
     running: tuple[Running, ...] = ()
     ended: tuple[Ending, ...] = ()

@@ -39,7 +39,7 @@ def channel_prefix(url: str) -> str:
 
 class RedisMailboxes(LocalMailboxes):
     def __init__(self, url: str, owner: str | Lease) -> None:
-        """A node's are opened with its id, and a lobby's with its lease."""
+        """A node opens its mailboxes with its id, and a lobby with its lease."""
         super().__init__()
         self.trouble: str | None = None
         """Why messages cannot pass, while they cannot."""
@@ -74,7 +74,7 @@ class RedisMailboxes(LocalMailboxes):
             yield
         finally:
             await tasks.stop()
-            # The last report holds the ends of the last matches.
+            # Send the node's last report before closing, since it holds the ends of the last matches.
             with suppress(RedisError, OSError):
                 async with connect(self._url, PATIENCE_S) as redis:
                     await self._flush(redis)
@@ -97,7 +97,9 @@ class RedisMailboxes(LocalMailboxes):
             self._outgoing.clear()
 
     async def _exchange(self) -> None:
-        """Until anything fails. Then all connections are made afresh, which after a failover reach the new primary."""
+        """Pass messages until anything fails. The caller then reconnects, which after a failover reaches the new
+        primary.
+        """
         redis: Any = connect(self._url, PATIENCE_S)
         async with redis, redis.pubsub(ignore_subscribe_messages=True) as subscription:
             await subscription.subscribe(self._own_channel)

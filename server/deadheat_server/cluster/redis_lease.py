@@ -56,7 +56,7 @@ class RedisLease(Lease):
         await self._redis.close()
 
     async def _is_being_renewed(self) -> bool:
-        """Watch the lease for a moment. Only a holder that is alive makes it longer."""
+        """Whether a live lobby holds the lease. Only a live holder extends it, so watch its expiry for a moment."""
         before_ms = await self._left_ms()
         await asyncio.sleep(_HURRIED_S)
         after_ms = await self._left_ms()

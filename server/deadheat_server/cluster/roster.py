@@ -9,7 +9,9 @@ from deadheat_server.cluster.messages import REPORT_EVERY_MS, REPORT_LIFE_MS, SI
 
 STALL_MS = 1000
 OUTAGE_SILENCE_MS = 20_000
-"""A node that went while Redis was away may have shown results that wait in its outbox, so it has time to restart."""
+"""How long the lobby waits for a node that went silent while Redis was away. The node may have shown results that still
+wait in its outbox, so it is given time to restart.
+"""
 
 
 class KnownNode(Struct, eq=False):
@@ -18,14 +20,14 @@ class KnownNode(Struct, eq=False):
     heard_ms: int
     number: int = -1
     in_step: bool = False
-    """No report has been missed since a whole one."""
+    """True if the lobby has missed none of this node's reports since its last whole one."""
     asked_ms: int | None = None
     pending: int = 0
-    """Orders that it has yet to answer."""
+    """The orders that this node has yet to answer."""
     hidden: bool = False
-    """It gave a loopback address to a public lobby, and no player has come to it."""
+    """True if the node gave a loopback address to a public lobby, and no player has reached it."""
     insecure: bool = False
-    """It has no TLS and the lobby has, so clients would refuse to send it their seats' tokens."""
+    """True if the lobby has TLS and the node has none, so that clients would refuse to send it their seats' tokens."""
 
     @property
     def room_for(self) -> int:
@@ -40,7 +42,7 @@ class KnownNode(Struct, eq=False):
         return self.hidden or self.state.resting
 
     def may_ask(self, now_ms: int) -> bool:
-        """Whether to ask for a whole report now."""
+        """Whether the lobby may ask this node for a whole report now."""
         if self.in_step or (self.asked_ms is not None and now_ms - self.asked_ms < REPORT_EVERY_MS):
             return False
         self.asked_ms = now_ms
@@ -57,7 +59,7 @@ class Roster:
         self._cut_off_ms: int | None = None
 
     def listen(self, now_ms: int, *, connected: bool) -> None:
-        """Call it every tick. Time in which the lobby was itself stalled or cut off counts as nobody's silence."""
+        """Note that the lobby is listening, at every tick. Time when it was stalled or cut off is no node's silence."""
         if not connected or self._listened_ms is None or now_ms - self._listened_ms > STALL_MS:
             self._listening_since_ms = now_ms
         if not connected and self.nodes:
@@ -65,7 +67,7 @@ class Roster:
         self._listened_ms = now_ms
 
     def is_silence(self, since_ms: int, now_ms: int) -> bool:
-        """Whether the lobby has listened for long enough since then to give up."""
+        """Whether the lobby has listened for long enough since the given time to give up on a silent node."""
         outage_since = self._cut_off_ms is not None and since_ms <= self._cut_off_ms
         return now_ms - max(since_ms, self._listening_since_ms) >= (OUTAGE_SILENCE_MS if outage_since else SILENCE_MS)
 
@@ -86,7 +88,7 @@ class Roster:
         return [self.nodes.pop(node.id) for node in silent]
 
     def open_nodes(self, now_ms: int, game: str | None = None, version: int = 1) -> list[KnownNode]:
-        """Those that could start a match now, of this game if one is given."""
+        """The nodes that could start a match now, of this game if one is given."""
         return [
             node
             for node in self.nodes.values()
@@ -97,7 +99,7 @@ class Roster:
         ]
 
     def choose(self, now_ms: int, game: str | None = None, version: int = 1) -> KnownNode | None:
-        """The least loaded. A resting node is the last resort, so absent players can never close a whole server."""
+        """The least loaded node. One that players lately failed to reach is a last resort, but is never ruled out."""
         nodes = self.open_nodes(now_ms, game, version)
         return min(nodes, key=lambda node: (node.resting, node.state.load + node.pending, node.id), default=None)
 

@@ -19,7 +19,7 @@ async def refuse_other_versions(url: str) -> None:
     # Opening the store, which comes next, says what is wrong with a Redis that cannot be asked.
     with suppress(StoreError):
         async with RedisClient(url, PATIENCE_S) as redis:
-            # What a process left behind when it was killed lasts as long as a lease at most.
+            # Wait for one lease's length, after which the keys of a process that was killed have expired.
             for _ in range(round((LEASE_MS + RENEW_MS) / 1000 / _POLL_S)):
                 if not await _has_other_version(redis, channel_prefix(url)):
                     return

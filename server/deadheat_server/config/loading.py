@@ -25,7 +25,7 @@ from deadheat_server.config.settings import Settings
 
 _PREFIX = "DEADHEAT_"
 _FLAG_ONLY = "new_store"
-"""Left in a file or the environment, this would let the server take any store at every start."""
+"""Options that only a flag can give. Left in a file, `new_store` would let every start take any store."""
 _MAX_FILE_BYTES = 2**20
 # The time and memory that a dotted key takes to parse grow with its dots, times its dots or the lines after it.
 _MAX_DOTS, _MAX_LINES = 3000, 2000
@@ -45,7 +45,7 @@ class ConfigError(DeadHeatError):
 
 
 class Parser(argparse.ArgumentParser):
-    """A wrong call gets one line, as a wrong setting does."""
+    """An argument parser that reports a wrong call in one line, like a wrong setting."""
 
     def error(self, message: str) -> NoReturn:
         raise ConfigError(f"{message}; see {self.prog} --help")
@@ -106,7 +106,7 @@ def _from_file(path: Path) -> dict[str, Any]:
         if key not in _ANNOTATIONS:
             raise ConfigError(f"{path}: there is no setting '{_shown(key)}'; {nearest(key, _ANNOTATIONS)}")
         values[key] = _checked(key, value, f"{path}: {key}")
-        # The file means the same wherever the server is started.
+        # A relative path in the settings file is relative to that file, wherever the server is started.
         if key in {"store", "data_dir"} and not values[key].startswith(_REDIS_SCHEMES):
             values[key] = str(path.parent / values[key])
     return values
@@ -158,7 +158,9 @@ def _checked(key: str, given: object, where: str) -> Any:
 
 
 def _spelled_out(given: object, kind: inspect.Type) -> object:
-    """The value that text stands for. Flags and the environment have only text, and files often quote a number."""
+    """The value that a setting's text stands for. Flags and the environment have only text, and files often quote
+    numbers.
+    """
     if isinstance(kind, inspect.VarTupleType):
         items = given if isinstance(given, list | tuple) else [given]
         return [part for item in items for part in re.findall(r"[^\s,;]+", str(item))]

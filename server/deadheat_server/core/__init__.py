@@ -1,1 +1,1 @@
-"""Everything that the server decides. It is handed messages and the time, and does no I/O."""
+"""The server's decisions that belong to no one feature. This code is handed messages and the time, and does no I/O."""

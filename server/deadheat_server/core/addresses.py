@@ -12,7 +12,7 @@ def parse_ip(address: str) -> IPv4Address | IPv6Address:
 
 
 def address_group(address: str) -> str:
-    """What counts as one address. One IPv6 subscriber has a whole /64."""
+    """The key under which limits count an IP address. One IPv6 subscriber has a whole /64, so that is one key."""
     return str(ip_network((address, 64), strict=False)) if ":" in address else address
 
 

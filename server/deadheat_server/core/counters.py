@@ -33,5 +33,8 @@ class Counters:
 
 
 def _zeroes(*labels: str) -> Counter[str]:
-    """An alert on a count's increase would miss the first, if the count appeared only then."""
+    """Start every labelled count at 0.
+
+    An alert on an increase would miss the first, if the count appeared only then.
+    """
     return Counter(dict.fromkeys(labels, 0))

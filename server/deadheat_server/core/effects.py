@@ -1,4 +1,4 @@
-"""What the deciding parts of the server ask of the world. They do none of it themselves."""
+"""Effects: the I/O that the core asks for, such as sending a message. The gateway and the runtime carry them out."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from deadheat_protocol.wire.messages import Error, FromServer
 from deadheat_server.records import Record
 
 ConnectionId = int
-"""One connection. A later connection has a higher number."""
+"""The number of one connection. A later connection has a higher number."""
 
 
 class Send(Struct, gc=False):
@@ -36,7 +36,7 @@ class SignIn(Struct):
 
 
 class Keep(Struct):
-    """Put a result beyond loss, and answer with `Node.kept`."""
+    """Save a result to the outbox and the store. The runtime answers by calling `Node.kept`."""
 
     record: Record
 
@@ -60,5 +60,5 @@ class RefusedError(DeadHeatError):
 
 
 def dismiss(connections: Sequence[ConnectionId], code: str, text: str) -> list[Effect]:
-    """Close connections, and say why."""
+    """The effects that close these connections and tell their clients why."""
     return [Send(connections, Error(code, text, closing=True)), *map(Close, connections)]

@@ -26,13 +26,13 @@ class Replace(Struct, frozen=True):
 
 
 class Read(Struct, frozen=True):
-    """Is answered with a stream's events."""
+    """A request for a stream's events."""
 
     stream: str
 
 
 class Streams(Struct, frozen=True):
-    """Is answered with the sorted names of the streams that begin with a prefix."""
+    """A request for the sorted names of the streams that begin with a prefix."""
 
     prefix: str
 
@@ -43,7 +43,7 @@ class ReadDocument(Struct, frozen=True):
 
 
 class Resolve(Struct, frozen=True):
-    """Is answered with a match's stored result. If there is none, the store marks the match as never to count."""
+    """A request for a match's stored result. If there is none, the store marks the match as never to count."""
 
     match: str
 
@@ -76,10 +76,11 @@ def subject_of(request: Request) -> str:
 
 
 class Journal:
-    """No call waits. While the store is away, the first request is tried again and the others queue behind it.
+    """A queue of requests to the store, which never blocks its caller.
 
-    A request that fails for a cause of its own, such as a damaged page, is set aside with all later ones on its
-    subject, so that the rest can go on. Each callback is given the time as its last argument.
+    While the store is away, the first request is tried again and the others queue behind it. A request that fails for a
+    cause of its own, such as a damaged page, is set aside with all later ones on its subject, so that the rest can go
+    on. Each callback is given the time as its last argument.
     """
 
     def __init__(self) -> None:
@@ -108,7 +109,7 @@ class Journal:
         self.ask(Append(stream, event), _without_answer(stored))
 
     def replace(self, stream: str, events: Sequence[bytes], stored: Stored | None = None) -> None:
-        # While the store is away, a stream that is saved at every change must not fill the memory.
+        # Merge waiting replacements of one stream, or while the store is away they would fill the memory.
         for index in range(len(self._waiting) - 1, 0, -1):
             earlier, then = self._waiting[index]
             if isinstance(earlier, Replace) and earlier.stream == stream and then is None:

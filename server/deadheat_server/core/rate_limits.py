@@ -8,7 +8,7 @@ HOUR_MS = 3_600_000
 
 
 class Bucket:
-    """Allows `burst` at once, refilled evenly over `refill_ms`."""
+    """A token bucket, which allows `burst` uses at once and refills evenly over `refill_ms`."""
 
     __slots__ = ("_burst", "_each_ms", "_full_ms")
 
@@ -32,7 +32,7 @@ class Bucket:
 
 
 class AddressBuckets:
-    """A bucket for each address that has lately drawn on one."""
+    """A token bucket for each address that has lately used one."""
 
     def __init__(self, burst: int, refill_ms: int) -> None:
         self._shape = burst, refill_ms

@@ -39,17 +39,20 @@ class _Connection:
         self.address, self.own_address = address, own_address
         self.lobby: Lobby | None = None
         self.node: Node | None = None
-        """Its first message decides which of the two it talks to."""
+        """Whether the connection talks to the node or to the lobby. Its first message decides."""
         self.deadline_ms = deadline_ms
         self.patience_ms = 0
-        """How long each answered ping buys. Nothing, until it has logged in or joined a match."""
+        """How long the connection may stay silent after answering a ping. It is 0 until it has logged in or joined a
+        match.
+        """
         self.rate = Bucket()
         self.excess = Bucket()
-        """Messages beyond the rate are refused. Beyond the same rate again, they are a flood."""
+        """A bucket for messages that were refused as over the rate. When this runs out too, the connection is closed.
+        """
 
 
 class Router:
-    """Whoever carries out a `Close` delivers nothing more from that connection, and calls `closed`."""
+    """Routes each connection's messages. After a `Close`, the gateway delivers no more from it, and calls `closed`."""
 
     def __init__(self, node: Node | None, stalls: Stalls, counters: Counters, *, has_lobby: bool) -> None:
         self.node, self.counters = node, counters
@@ -192,7 +195,7 @@ def _guarded(tick: Callable[[int], list[Effect]], now_ms: int) -> list[Effect]:
 
 
 def _answer(connection: ConnectionId, error: Exception, *, known: bool) -> list[Effect]:
-    """What a client hears of an error that its message caused. It ends no more than that connection."""
+    """The reply to a client whose message raised this error. At worst it closes that one connection."""
     if isinstance(error, RefusedError):
         return [Send((connection,), error.message), *([Close(connection)] if error.message.closing else [])]
     if isinstance(error, UnknownMessageError) and known:

@@ -8,7 +8,7 @@ ABORT_MS = 5000
 
 
 class Stalls:
-    """Deadlines and silences are kept in `awake_ms`, and a move's lateness is judged less `held_up_ms`."""
+    """Tracks pauses of the server's loop. Timeouts use `awake_ms`, and `held_up_ms` is taken off a move's lateness."""
 
     __slots__ = ("_gap_ms", "_late_before_ms", "_late_ms", "_strain", "_total_ms", "read_ms", "tick_ms")
 
@@ -38,7 +38,9 @@ class Stalls:
         return now_ms - self._total_ms - (overdue_ms if overdue_ms > self._gap_ms else 0)
 
     def held_up_ms(self, now_ms: int) -> int:
-        """How long input that is read now may have waited for the server. It is read just before or after a tick."""
+        """How long input that is read now may have waited for the server, which reads it just before or
+        after a tick.
+        """
         overdue_ms = now_ms - self.tick_ms - self._gap_ms
         return self._late_ms + self._late_before_ms + (overdue_ms if overdue_ms > 0 else 0)
 

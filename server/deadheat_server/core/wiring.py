@@ -18,7 +18,7 @@ from deadheat_server.core.services import Services
 from deadheat_server.core.stalls import Stalls
 
 LOBBY_TICK_HZ = 20
-"""A process with no matches judges no time, and would spend a third of its CPU on waking up for nothing."""
+"""The tick rate of a process that runs no matches. At the full rate, a third of its CPU would go on waking up."""
 
 
 Join = Callable[[Lobby, Services], None]

@@ -22,7 +22,10 @@ MOST_CLAIMING = 1000
 
 
 class Use(Enum):
-    """Each has limits of its own, so that those who look on never cost a player at their address a connection."""
+    """What a connection is for.
+
+    Each use has its own limits, so that spectators never crowd out players at one address.
+    """
 
     PLAYING = auto()
     WATCHING = auto()
@@ -61,7 +64,7 @@ class Admission:
         return within(address, self._proxies)
 
     def forwarded(self, peer: str, header: str) -> str:
-        """The client: the last hop that is not a trusted proxy. What precedes it is the client's own word."""
+        """The client's address: the last forwarded hop that is not a trusted proxy. Earlier hops could be forged."""
         address = peer
         for hop in reversed(header.split(",")):
             if not self.is_proxy(address):
@@ -78,7 +81,7 @@ class Admission:
             raise RefusedError("banned", "Your address is banned from this server.", closing=True)
         key = address_group(address)
         if not parse_ip(address).is_loopback:
-            # An address that has all the game connections it may have gets no pages either.
+            # Refuse pages too, once an address has all the game connections that it may have.
             for counted in (use, Use.PLAYING) if use is Use.READING else (use,):
                 if self._open[key, counted] >= self.most[counted]:
                     text = f"Your address already has {self.most[counted]} connections here; close some."
@@ -96,7 +99,9 @@ class Admission:
         return watching
 
     def seat(self, permit: Permit) -> None:
-        """Stop counting a connection that has claimed a seat. A seat has one connection, so seats bound these."""
+        """Stop counting a connection once it has claimed a seat. Each seat has one connection, so the seats bound their
+        number.
+        """
         self._rates[permit.use].give_back(permit.address)
         self.release(permit)
 

@@ -15,7 +15,7 @@ ACCEPTS_BY_HAND = sys.platform == "win32"
 """Windows' loop stops listening for good when one client resets before it is accepted (CPython issue 93821)."""
 _RETRY_S = 0.005
 _TAKEN = errno.EADDRINUSE, 10048, 10013
-"""The last two are Windows' own: in use, and held exclusively or reserved."""
+"""The error numbers of a port that is taken. The last two are Windows' own: in use, and exclusive or reserved."""
 
 
 class PortTakenError(DeadHeatError):
@@ -23,7 +23,7 @@ class PortTakenError(DeadHeatError):
 
 
 async def accept_on(listener: socket.socket, connection: Callable[[], asyncio.Protocol]) -> Callable[[], object]:
-    """Start accepting, and return what stops it."""
+    """Start accepting connections, and return a function that stops it."""
     loop = asyncio.get_running_loop()
     if not ACCEPTS_BY_HAND:
         return (await loop.create_server(connection, sock=listener, backlog=BACKLOG)).close
@@ -55,7 +55,7 @@ def bind(host: str, port: int) -> socket.socket:
             raise PortTakenError(f"port {port} is taken; stop what uses it, or choose another with --port") from None
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise DeadHeatError(f"cannot listen on {host}:{port} ({cause}); check --host and --port") from None
-    # Or the system would hold megabytes for a peer that has stopped reading before we saw a byte wait.
+    # Keep the send buffer small, or the system would hide megabytes that wait for a peer that has stopped reading.
     with suppress(OSError):
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, UNSENT_BYTES // 4)
     return listener

@@ -34,12 +34,14 @@ _library_log.setLevel(logging.WARNING)
 
 
 class OpenProtocol(ServerProtocol):
-    """The library's protocol after the handshake, with two things that RFC 6455 asks and it leaves to its users."""
+    """The WebSocket library's protocol after the handshake, with two checks that RFC 6455 asks for and the library
+    omits.
+    """
 
     def __init__(self) -> None:
         super().__init__(state=State.OPEN, max_size=MAX_CLIENT_BYTES, logger=_library_log)
         self._text: bytes | None = None
-        """The text message so far."""
+        """The fragments so far of a text message, kept to check that it is UTF-8."""
 
     def recv_frame(self, frame: Frame) -> None:
         if frame.opcode is Opcode.CLOSE:
@@ -82,10 +84,10 @@ class FrameReader:
         self._parts: bytes | None = None
         """The fragments so far, in the middle of a message."""
         self._inside_bytes = 0
-        """At least as many as the library holds of an unfinished frame."""
+        """An upper bound on the bytes of an unfinished frame that the library's parser holds."""
 
     def read(self, data: bytes) -> list[bytes | None]:
-        """For each frame that this data ends, the message that it completes, if any. Text counts, to be refused."""
+        """Yield one item for each frame that this data ends: the message that the frame completes, or None."""
         size = len(data) - _CLIENT_HEADER
         short = 0 < size <= _LONGEST_SHORT and data[0] == _WHOLE_BINARY and data[1] == _MASKED | size
         if short and not self._inside_bytes and self._parts is None:

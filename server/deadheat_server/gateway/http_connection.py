@@ -20,7 +20,8 @@ from deadheat_server.web.answers import Page, RouteError, problem
 from deadheat_server.web.request import Request
 
 MAX_HEADER_BYTES = 32 * 1024
-"""A browser sends us the cookies of every program on this host."""
+"""The most bytes of headers in a request. It is generous, since browsers send the cookies of every program on a host.
+"""
 MAX_LINES = 200
 MAX_BODY_BYTES = MAX_CLIENT_BYTES
 IDLE_S = 30
@@ -31,7 +32,7 @@ _FEED_BYTES = 1024
 
 
 class HttpOwner(Protocol):
-    """What these connections need of the gateway."""
+    """What an HTTP connection needs of the gateway."""
 
     admission: Admission
     respond: Callable[[Request], Awaitable[Page]]
@@ -130,7 +131,7 @@ class HttpConnection(TcpConnection):
         except RouteError as error:
             self._refuse(error)
         except h11.RemoteProtocolError as error:
-            # h11's frames refer to the error. Left to the garbage collector, such circles cost ticks.
+            # Break the reference cycle between h11's frames and the error, since collecting cycles delays ticks.
             error.__traceback__ = None
             if error.error_status_hint == 431:
                 self._refuse(_too_many_headers())
@@ -138,7 +139,7 @@ class HttpConnection(TcpConnection):
                 self._refuse(RouteError(400, "bad_request", "This port speaks HTTP and WebSocket, without TLS."))
 
     def _next_request(self) -> Request | None:
-        """None until all of it has come."""
+        """The next request, or None until all of it has arrived."""
         while not isinstance(event := self._http.next_event(), h11.EndOfMessage):
             if isinstance(event, h11.Request):
                 self._head = event
@@ -160,7 +161,9 @@ class HttpConnection(TcpConnection):
         return Request(head.target.decode(), headers, address, head.method.decode(), body)
 
     def _feed(self) -> None:
-        """A little at a time, so that thousands of short lines are refused before they hold up the tick."""
+        """Parse input a little at a time, so that thousands of short header lines are refused before they hold up the
+        tick.
+        """
         piece, self._unread = self._unread[:_FEED_BYTES], self._unread[_FEED_BYTES:]
         self._lines += piece.count(b"\n")
         if self._lines > MAX_LINES:
@@ -228,7 +231,7 @@ class HttpConnection(TcpConnection):
 
     def _refuse(self, error: RouteError) -> None:
         page = problem(error.status, error.code, str(error)).with_headers(("Connection", "close"))
-        # A parser of its own, since ours may be in the middle of a request, or broken by one.
+        # Answer with a new h11 connection, since the old one may be in the middle of a request, or broken by one.
         self._http = h11.Connection(h11.SERVER)
         self.finish(self._start(page) + page.body)
 

@@ -1,4 +1,4 @@
-"""Input between its arrival and its handling."""
+"""Incoming messages, between their arrival on a socket and their handling."""
 
 from collections import deque
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from deadheat_server.clock import now_ms
 
 BUSY = 8
-"""More reads than this in a tick, lately, make a server busy."""
+"""The server counts as busy when it has lately had more socket reads than this in each tick."""
 MOST_WAITING = 32
 
 Reader = Callable[[bytes, int], None]

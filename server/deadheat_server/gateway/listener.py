@@ -26,9 +26,9 @@ from deadheat_server.web.answers import Page, RouteError
 from deadheat_server.web.request import Request
 
 RESERVED_FILES = 128
-"""Kept from connections for the outbox, the store, and telling newcomers that the server is full."""
+"""File descriptors that connections may not use: for the outbox, the store, and refusing newcomers politely."""
 WRITES_A_TURN = 100
-"""A larger crowd is written to over several turns of the loop, so that it cannot hold up players or the tick."""
+"""The most connections written to in one turn of the loop, so that a crowd of spectators cannot hold up the tick."""
 
 
 _FULL = "full", "The server is full; try again later."
@@ -64,7 +64,7 @@ class Gateway:
         self._waiting: dict[str, dict[HttpConnection, None]] = {}
         """By address, the connections whose next request has yet to come, oldest first."""
         self._idle: dict[HttpConnection, None] = {}
-        """Those of them that have had an answer, and are only kept in case."""
+        """The waiting connections that have already had an answer, and are only kept alive for another request."""
         self._stop_accepting: Callable[[], object] = lambda: None
         files = open_file_limit()
         reserved = min(RESERVED_FILES, files // 2)
@@ -98,7 +98,9 @@ class Gateway:
         self._flush()
 
     def stage(self, effects: Iterable[Effect]) -> None:
-        """Carry out all but the writing. That is cheaper done together, in one packet for each peer."""
+        """Carry out effects, but only buffer their messages. `flush` then writes one packet to each peer, which is
+        cheaper.
+        """
         by_id, staged = self._by_id, self._staged
         for effect in effects:
             if isinstance(effect, Send):
@@ -143,11 +145,13 @@ class Gateway:
 
     @property
     def overflowing(self) -> bool:
-        """True when not even refused connections can be kept open."""
+        """True when the process has too few file descriptors left even to tell a newcomer that the server is full."""
         return len(self.connections) > self._most_with_seats + self._most_refusing
 
     def waits(self, connection: HttpConnection, *, idle: bool) -> None:
-        """An address with too many that wait loses its oldest. The newest may be a player's, so it is not refused."""
+        """Note that a connection waits for its request. An address with too many loses its oldest, as the newest may be
+        a player's.
+        """
         if idle:
             self._idle[connection] = None
         if parse_ip(connection.peer).is_loopback or self.admission.is_proxy(connection.peer):

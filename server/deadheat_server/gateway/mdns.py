@@ -1,4 +1,4 @@
-"""Telling the LAN that this server is here, by mDNS."""
+"""Announcing this server on the LAN, by mDNS."""
 
 import asyncio
 import ipaddress
@@ -50,7 +50,7 @@ async def _keep_announcing(name: str, server_id: str, port: int) -> None:
     while True:
         hosts = await asyncio.to_thread(_hosts)
         log.info("the address to read out is %s", " or ".join(lan_addresses(port)) or "unknown: there is no network")
-        # Named by the server's id, so that two evenings' or two hosts' names never clash.
+        # The mDNS service is named by the server's id, so that two servers' names never clash.
         service = ServiceInfo(
             SERVICE_TYPE,
             f"{server_id}.{SERVICE_TYPE}",

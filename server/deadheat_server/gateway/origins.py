@@ -10,7 +10,9 @@ _Origin = tuple[str, int]
 
 
 def from_own_page(request: Request, public_url: str | None, lobby_url: str | None) -> bool:
-    """True too for a request from no page at all. A match node's pages are those of the lobby at `lobby_url`."""
+    """Whether a request comes from this server's own page, or from no page. A node's own pages are those at
+    `lobby_url`.
+    """
     if not request.header("origin"):
         return True
     page = _origin(request.header("origin"))
@@ -22,7 +24,7 @@ def from_own_page(request: Request, public_url: str | None, lobby_url: str | Non
     # A stranger can point a name of their own at this server, but not an IP address or a name that only a LAN knows.
     if not (ip_of(host) or is_local(host)):
         return False
-    # A page cannot set X-Forwarded-Host on a WebSocket or a form, so it is believed from anyone.
+    # X-Forwarded-Host is believed from any peer, since a web page cannot set it on a WebSocket or a form.
     scheme = request.header("origin").partition(":")[0]
     if page in [_origin(f"{scheme}://{request.header(name)}") for name in ("host", "x-forwarded-host")]:
         return True

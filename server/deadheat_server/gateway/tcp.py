@@ -18,11 +18,14 @@ class TcpConnection(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.limit_time(None)
-        # Windows' transport would go on referring to this, and keep its 64 KB buffer until the garbage collector came.
+        # Detach from the transport. On Windows it would keep this object and a 64 KB buffer alive until a garbage
+        # collection.
         self.transport.set_protocol(asyncio.Protocol())
 
     def finish(self, last_words: bytes) -> None:
-        """Say no more, but let the peer close first: closing on unread input would reset what it has yet to read."""
+        """Stop writing, but let the peer close first. Closing on unread input would reset the answer that it has yet to
+        read.
+        """
         self.finished = True
         if not self.transport.is_closing():
             self.transport.write(last_words)
@@ -33,7 +36,7 @@ class TcpConnection(asyncio.Protocol):
                 self.transport.abort()
 
     def discard(self, data: bytes) -> None:
-        """Input after `finish`. A peer that floods is no longer read at all."""
+        """Throw away input that comes after `finish`. A peer that floods is no longer read at all."""
         if len(data) > MAX_CLIENT_BYTES:
             self.transport.pause_reading()
 

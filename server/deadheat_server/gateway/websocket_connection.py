@@ -24,7 +24,7 @@ _TOO_LARGE = Error("too_large", f"A message may be at most {MAX_CLIENT_BYTES} by
 
 
 class WebSocketOwner(Protocol):
-    """What these connections need of the gateway."""
+    """What a WebSocket connection needs of the gateway."""
 
     admission: Admission
     inbox: Inbox
@@ -44,12 +44,13 @@ class WebSocketConnection(TcpConnection):
     def __init__(self, owner: WebSocketOwner, transport: asyncio.Transport, number: ConnectionId, permit: Permit):
         super().__init__()
         self.id: ConnectionId | None = number
-        """None once the router has been told that it is closed."""
+        """The connection's id, or None once the router has been told that it is closed."""
         self.unsent = b""
         """Frames that go out at the next `flush`."""
         self.transport, self._owner = transport, owner
         self._permit: Permit | None = permit
-        """None once the connection has a seat."""
+        """The connection's place in its address's limits, or None once it has claimed a seat and is no longer counted.
+        """
         self._protocol = OpenProtocol()
         self._frames = FrameReader(self._protocol)
         self._unread = memoryview(b"")
@@ -78,7 +79,7 @@ class WebSocketConnection(TcpConnection):
         super().connection_lost(exc)
         if self._permit:
             self._owner.admission.release(self._permit)
-        # The library's parser and its errors refer back to it. Left to the garbage collector, they cost ticks.
+        # Break the reference cycles in the library's parser, since collecting cycles delays ticks.
         self._protocol.parser.close()
         self._protocol.parser_exc = None
 
@@ -88,7 +89,7 @@ class WebSocketConnection(TcpConnection):
             self.transport.write(data)
 
     def read_slice(self) -> bool:
-        """Read some of the input that waits its turn, and say whether more does."""
+        """Read one slice of the buffered input, and return whether more is waiting."""
         data, self._unread = bytes(self._unread[:SLICE_BYTES]), self._unread[SLICE_BYTES:]
         self._owner.inbox.put(self._read_frames, data)
         self._owner.inbox.empty()
@@ -134,7 +135,7 @@ class WebSocketConnection(TcpConnection):
         assert permit is not None
         assert self.id is not None
         self._greeted = True
-        # A message that cannot be read is the router's to refuse.
+        # A first message that cannot be decoded is passed on, and the router refuses it.
         with suppress(DeadHeatError):
             greeting = decode(data, FROM_CLIENT)
         refusal = None if isinstance(greeting, Claim) else permit.refusal

@@ -58,7 +58,9 @@ class StoreJobs:
             self._answer(self._router.signed_in(effect.connection, account, now_ms()))
 
     def _note_address(self, address: str) -> None:
-        """Say once why nothing is rated, if a public server seems to see its proxy in place of its players."""
+        """Log once why no duel is rated, if a public server seems to see its proxy's address in place of
+        its players'.
+        """
         if not self._watch_for_proxy:
             return
         if self._admission.is_proxy(address):

@@ -6,7 +6,7 @@ from time import perf_counter
 
 
 class Ticker:
-    """Ticks keep to one grid, and those that a stall has passed are skipped."""
+    """Calls the tick at a fixed rate. Ticks that were missed during a stall are skipped, not made up."""
 
     def __init__(self, tick: Callable[[float], None], hz: int) -> None:
         """Call `tick` now and from now on, with how many milliseconds late it is."""
@@ -23,6 +23,6 @@ class Ticker:
             self._tick(late_s * 1000)
         finally:
             due_s += (1 + int(late_s * self._hz)) / self._hz
-            # Never at once: waiting input must be read between two ticks.
+            # Always sleep a little, so that waiting input is read between two ticks.
             wait_s = max(0.001, due_s - perf_counter())
             self._next = asyncio.get_running_loop().call_later(wait_s, self._run, due_s)

@@ -141,12 +141,15 @@ def check_backup(file: IO[bytes]) -> Contents:
 
 
 async def restore_backup(store: Store, file: IO[bytes], contents: Contents) -> None:
-    """Put a checked backup into a store that has no matches, or only the first of these, from a run that was cut."""
+    """Put a checked backup into a store.
+
+    The store must have no matches, or only those of an interrupted import of it.
+    """
     present = await store.record_count()
     stored_ids = [record.result.match async for records in Salvage(store).records(0, present) for record in records]
     if stored_ids != contents.match_ids[:present]:
         raise BackupError(f"the store at {store.location} already holds other matches; import into a new store")
-    # Holding and clearing a player again would pay the refunds of later matches too early.
+    # Skip the rulings that an interrupted import has made. Making one again would refund later matches too early.
     made = Counter(map(_without_effects, await store.rulings()))
     try:
         await store.begin_restoring()
@@ -177,7 +180,9 @@ async def all_players(store: Store) -> AsyncIterator[list[KnownPlayer]]:
 
 
 async def _parts_of(store: Store, salvage: Salvage) -> AsyncIterator[_Part]:
-    """A server may be running. Whatever names a match or a player is read before them, so that none is missing."""
+    """A store's contents for a backup. A server may be writing, so whatever names a match or player is read before
+    them.
+    """
     for stream in await salvage.whole("journals", store.streams(), list[str]) or ():
         events = await salvage.whole("streams of the journal", store.events(stream), list[JournalEvent]) or []
         for offset in range(0, len(events), _EVENTS_A_LINE):
@@ -253,7 +258,7 @@ def _parts_in(file: IO[bytes]) -> Iterator[_Part]:
 
 
 def _lines_in(file: IO[bytes]) -> Iterator[bytes]:
-    """Without their endings, which a copy of an unpacked backup may have had changed."""
+    """The lines of a backup without their line endings, which copying an unpacked backup may have changed."""
     try:
         stream = _unpacked(file)
         first = stream.readline(1000).removeprefix(b"\xef\xbb\xbf")

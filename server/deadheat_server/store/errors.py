@@ -1,4 +1,4 @@
-"""What can be wrong with a store, in the same words for both."""
+"""The errors of a store, in the same words for SQLite and Redis."""
 
 from typing import Literal
 

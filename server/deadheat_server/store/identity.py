@@ -10,10 +10,10 @@ from deadheat_server.store.errors import another_store, lost_store, rolled_back_
 
 
 class Marks(NamedTuple):
-    """What a store says of itself."""
+    """A store's id and counters, by which a server recognises it."""
 
     id: str
-    """Drawn at random when the store is made, and again when an import begins."""
+    """The store's id, drawn at random when the store is made, and again when an import begins."""
     restored_ms: int
     """The Unix time at which an import last finished, or 0."""
     writes: int

@@ -31,7 +31,7 @@ ROOM_FOR_A_RESULT = 256 * 1024
 """A disk with fewer bytes free than this counts as full."""
 
 ReplayPool = Literal["match", "try"]
-"""Replays expire in two separate lines, so that daily tries never push out the replays of matches."""
+"""The two queues in which replays expire, so that daily tries never push out the replays of matches."""
 RulingLog = Callable[[Ruling | None], LogLine]
 
 
@@ -74,7 +74,7 @@ class Store(Protocol):
         try:
             return f"players: {await self.player_count()}, matches: {await self.record_count()}"
         except StoreError as error:
-            # Most of a damaged store still works, and that is better than no server.
+            # Start on a damaged store too: most of it still works, and that is better than no server.
             if error.kind != "damaged":
                 raise
             return "too damaged to count"
@@ -106,18 +106,20 @@ class Store(Protocol):
     async def player(self, player_id: str) -> KnownPlayer | None: ...
 
     async def players(self, after_id: str, limit: int) -> list[KnownPlayer]:
-        """Players in order of id."""
+        """A page of the known players, in order of id."""
 
     async def put_players(self, players: Sequence[KnownPlayer]) -> None: ...
 
     async def player_count(self) -> int: ...
 
     async def search_players(self, text: str, limit: int) -> list[Player]:
-        """By any part of a name, by a name with its tag, or by id, best first. Banned players are left out."""
+        """Find players by any part of a name, by a name with its tag, or by id, best match first. Banned players are
+        left out.
+        """
         if (search := search_for(text)) is None:
             return []
         moderation = await self.moderation()
-        # More than enough are asked for, since some may be banned, or be found by a name that was taken from them.
+        # Drop the players who are banned, or who matched only by a name that a moderator took away.
         found = [as_shown(player, moderation.names) for player in await self._players_like(search, 2 * limit + 10)]
         ranked = sorted(
             (rank, folded(player.name), player.id, Player(player.id, player.name, player.bot))
@@ -233,13 +235,13 @@ class Store(Protocol):
         """Add events in one transaction, leaving out any whose key the stream already has."""
 
     async def events(self, stream: str, offset: int = 0) -> list[JournalEvent]:
-        """In the order of appending."""
+        """A stream's events, in the order in which they were appended."""
 
     async def streams(self, prefix: str = "") -> list[str]:
-        """The names of those that have events, sorted."""
+        """The sorted names of the streams that have this prefix and any events."""
 
     async def replace_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
-        """All or nothing. With no events, the stream is dropped."""
+        """Replace a stream's events in one transaction. With no events, the stream is dropped."""
 
     async def drop_streams(self, streams: Sequence[str]) -> None:
         """Drop many streams in one transaction."""
@@ -266,14 +268,14 @@ class Store(Protocol):
 
 
 def replay_pool(result: Result) -> ReplayPool | None:
-    """The line in which a match's replay waits to expire. A tournament's replay is in none, and is kept for good."""
+    """The queue in which a match's replay waits to expire. A tournament's replay is in none, and is kept for good."""
     if result.tournament:
         return None
     return "try" if len(result.players) == 1 else "match"
 
 
 def as_recorded(record: Record, *, discounted: bool, any_held: bool) -> Record:
-    """What a store makes of a record that it has not seen before."""
+    """A new record as a store keeps it: unrated if the match was discounted or one of its players is held."""
     if discounted:
         record = not_counting(record)
     alone = len(record.result.players) == 1

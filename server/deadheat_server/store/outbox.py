@@ -33,7 +33,7 @@ from deadheat_server.store.interface import ROOM_FOR_A_RESULT
 log = logging.getLogger(__name__)
 
 MIGRATIONS: MigrationsInMemory[bytes] = MigrationsInMemory(only_adds)
-"""Of the record. Version 2 adds the tournament or daily challenge that a result belongs to."""
+"""The migrations of an outbox record. Version 2 adds the tournament or daily challenge that a result belongs to."""
 
 SUFFIX = ".result"
 ASIDE = ".aside"
@@ -55,19 +55,21 @@ class OutboxError(DeadHeatError):
 
 @dataclass(slots=True)
 class _Waiting:
-    """A result on its way. Once nobody waits for it, only its file holds the record."""
+    """A result on its way to the store. Once no player waits for it, only its file holds the record."""
 
     path: Path
     record: Record | None = None
     written: asyncio.Future[bool] | None = None
     recorded: Result | None = None
     done: asyncio.Event = field(default_factory=asyncio.Event)
-    """Set once it is recorded, or given up on."""
+    """Set once the result is recorded, or given up on."""
     since_s: float = field(default_factory=monotonic)
 
 
 def folder_for(store: Store, outboxes: Path) -> Path:
-    """A data folder can be given another store, which must not record the results that were meant for the last."""
+    """The outbox's folder for this store. Each store has its own, so that none records results that were meant for
+    another.
+    """
     return outboxes / sha256(os.fsencode(store.location)).hexdigest()[:12]
 
 
@@ -122,7 +124,8 @@ class Outbox:
             raise OutboxError(_cannot_write(self.folder, error)) from error
 
     async def keep(self, record: Record) -> Result:
-        """The result with its ratings or, if the store is slow, without them. Either way it can no longer be lost.
+        """Save a result so that it cannot be lost. It is returned with its ratings, or without them if the store is
+        slow.
 
         Raises `OutboxError` if neither the disk nor the store takes it in time. The match then does not count, and is
         stored as such if that becomes possible.
@@ -170,7 +173,9 @@ class Outbox:
         return [each for each in self._waiting if each.written and each.written.done() and not each.written.result()]
 
     def _give_up_on_unwritten(self) -> None:
-        """This runs between two tries at the store, so that none can go on to rate a match that was given up on."""
+        """Give up on overdue results that have no file. This runs between tries at the store, so no try can then rate
+        one.
+        """
         for waiting in self._unwritten():
             if waiting.record and monotonic() - waiting.since_s >= GIVE_UP_S:
                 waiting.record = not_counting(waiting.record)
@@ -187,7 +192,7 @@ class Outbox:
         except StoreError:
             raise
         except Exception:
-            # Trying again would fail again, and hold up every result behind this one.
+            # Set the result aside, since trying again would fail again and hold up every result behind it.
             log.exception("the store cannot take match %s", record.result.match)
             self._disk.submit(_set_aside, waiting.path, "cannot be recorded")
         else:
@@ -203,7 +208,7 @@ class Outbox:
     def _left_over(self) -> list[Path]:
         self.folder.mkdir(parents=True, exist_ok=True)
         for path in self.folder.glob(f"*{_UNFINISHED}"):
-            # Nobody was shown its result. A recent one may be another process's, still being written.
+            # Delete an old half-written file, whose result nobody was shown. A recent one may still be being written.
             with suppress(OSError):
                 if time() - path.stat().st_mtime > _ABANDONED_AFTER_S:
                     path.unlink()
@@ -229,7 +234,7 @@ def _write(path: Path, record: Record) -> bool:
         with suppress(OSError):
             unfinished.unlink()
         return False
-    # The new name is safe once the folder is synced. Windows and some file systems neither need nor allow that.
+    # Sync the folder, to make the file's new name durable. Windows and some file systems neither need nor allow that.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
@@ -240,7 +245,7 @@ def _write(path: Path, record: Record) -> bool:
 
 
 def _read(path: Path) -> Record | None:
-    """None if another process has recorded it, or it is not a record that this version can read."""
+    """The record in an outbox file. None if another process has recorded it, or this version cannot read it."""
     try:
         data = path.read_bytes()
     except FileNotFoundError:
@@ -258,7 +263,7 @@ def _read(path: Path) -> Record | None:
 
 
 def record_in(data: bytes, path: Path) -> Record:
-    """Raises `OutboxError` if the file is damaged, and `NewerFormatError`."""
+    """The record in an outbox file's bytes. Raises `OutboxError` if they are damaged, or `NewerFormatError`."""
     with suppress(struct.error, msgspec.DecodeError):
         magic, version, checksum = _HEADER.unpack_from(data)
         body = data[_HEADER.size :]

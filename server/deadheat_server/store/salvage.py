@@ -19,12 +19,12 @@ from deadheat_server.store.ratings.standings import seconds_of
 T = TypeVar("T")
 
 PLAYERS_AT_ONCE = 500
-# Few, because a running server may be waiting its turn at the store.
+# An export reads only a few matches at once, because a running server may be waiting its turn at the store.
 _MATCHES_AT_ONCE = 50
 _OWNERS_AT_ONCE = 200
 _ID_LETTERS = digits + ascii_lowercase
 _ID_START = 8
-"""So many letters of an id, read as a number, place it among the others."""
+"""How many leading letters of a player id are read as a number, to step over a damaged range of ids."""
 
 
 class Salvage:
@@ -34,7 +34,7 @@ class Salvage:
         """How many of each kind of thing could not be read."""
 
     async def whole(self, what: str, reading: Awaitable[T], kind: type[T]) -> T | None:
-        """Something that is read in one piece, or is lost in one."""
+        """Read something that is either read whole or lost whole, and count it as lost if it is damaged."""
         value = await _unless_damaged(reading, kind)
         if value is None:
             self.lost[what] += 1
@@ -127,7 +127,9 @@ class Salvage:
 
 
 async def _unless_damaged(reading: Awaitable[T], kind: type[T]) -> T | None:
-    """One changed byte can turn a name into a number, so what is read is checked as an import will check it."""
+    """The value that was read, or None if it is damaged. It is checked as an import will check it, since one changed
+    byte can turn a name into a number.
+    """
     try:
         return msgspec.msgpack.decode(msgspec.msgpack.encode(await reading), type=kind)
     except (msgspec.MsgspecError, TypeError, ValueError):

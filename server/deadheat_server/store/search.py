@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from deadheat_protocol.match.results import Player
 
-# In a line, an id is spelt with characters that no folded text has, so that "a" does not find every id with an a in it.
+# In the search index, an id is spelt with characters that no folded name has, so that "a" does not match every id with
+# an a in it.
 _PLAIN, _DISGUISED = ascii_lowercase + digits, ascii_uppercase + "".join(map(chr, range(0x10, 0x1A)))
 _DISGUISE, _REVEAL = str.maketrans(_PLAIN, _DISGUISED), str.maketrans(_DISGUISED, _PLAIN)
 _WITH_ID = re.compile(r"(.*?) ?#([a-z0-9]+)|()([a-z0-9]{4,})")
@@ -20,20 +21,22 @@ _LONGEST_TEXT = 200
 
 
 class Search(NamedTuple):
-    """What to look for in the lines, best first."""
+    """The patterns to look for in the search index, the best kind of match first."""
 
     whole_name: str
     start_of_name: str
     part_of_name: str
     by_id: str
-    """The same as `part_of_name`, unless the text could be an id, a tag, or a name with its tag."""
+    """The pattern that matches by id. It equals `part_of_name`, unless the text could be an id, a tag or a name with a
+    tag.
+    """
 
     def rank(self, player: Player) -> int | None:
         line = line_of(player)
         return next((rank for rank, wanted in enumerate(self) if wanted in line), None)
 
     def ids_in(self, lines: str) -> Iterator[str]:
-        """Best first. One id may come several times."""
+        """The ids of the players who match, best match first. One id may come several times."""
         for wanted in dict.fromkeys(self):
             at = lines.find(wanted)
             while at >= 0:
@@ -62,7 +65,7 @@ def bucket_of(player: Player) -> str:
 
 
 def with_line(lines: str, line: str) -> str:
-    """A bucket with this line in place of any other of the same player."""
+    """A bucket of the search index, with this line in place of any other of the same player."""
     before, found, after = lines.partition(line[line.index("\t") :])
     return (before[: before.rindex("\n")] + after if found else lines) + line
 
@@ -72,6 +75,6 @@ def id_in(disguised: str) -> str:
 
 
 def folded(text: str) -> str:
-    """Without case, accents, invisible characters or extra spaces."""
+    """The text for searching: without case, accents, invisible characters or extra spaces."""
     letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", " ".join(text.split())).casefold())
     return "".join(c for c in letters if unicodedata.category(c) not in {"Mn", "Cc", "Cf", "Cs"})

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 CHECK_S = 1
 NO_LOBBY_MS = 10_000
-"""Longer than a takeover, or than the wait between starting a node and its lobby."""
+"""How long a node may see no lobby before that is a problem. It is longer than a takeover or a normal start."""
 
 Kind = Literal[
     "store",
@@ -55,11 +55,11 @@ _STORE_SUMMARIES: dict[Trouble, str] = {
 class Problem(Struct, frozen=True):
     kind: Kind
     summary: str
-    """For anyone who asks, so it names no host and no path."""
+    """The problem in words for the public, which name no host and no path."""
     detail: str
-    """For the log: the cause, a semicolon and the remedy."""
+    """The problem in words for the log: the cause, a semicolon and the remedy."""
     node: str = ""
-    """Set if it concerns only one of a lobby's nodes, which leaves the lobby healthy."""
+    """The node that has the problem, if it concerns only one of a lobby's nodes. The lobby is then still healthy."""
 
 
 class Health:
@@ -123,7 +123,7 @@ class Health:
             await self.check_outbox()
 
     def _log_changes(self) -> None:
-        """One line when a problem has lasted from one check to the next, and one when it has stayed away as long."""
+        """Log a problem once it has lasted for two checks, and log its end once it has been gone for two."""
         before, self._seen = self._seen, {(problem.summary, problem.node): problem for problem in self.problems()}
         for key in [key for key in self._logged if key not in before and key not in self._seen]:
             problem = self._logged.pop(key)
@@ -150,7 +150,7 @@ class Health:
                 f"the lobby cannot use the {', '.join(subjects[:5])}; see the log, and import a backup if it is damaged"
             )
             yield Problem("journal", "Some of what is stored cannot be read or written.", detail)
-        # While the whole store is in trouble, that is the cause of everything below.
+        # While the whole store is in trouble, report only that, since it causes every problem that is checked below.
         if self._store_error:
             return
         if not gate.is_open:

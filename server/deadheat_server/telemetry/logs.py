@@ -12,7 +12,9 @@ _STANDARD_FIELDS = frozenset([*vars(logging.makeLogRecord({})), "message", "asct
 
 
 class TextFormatter(logging.Formatter):
-    """One line an event, so that a player's name cannot forge another. A traceback is indented under it."""
+    """Writes one line for each log event, so that a player's name cannot forge a line. A traceback is indented under
+    it.
+    """
 
     def format(self, record: logging.LogRecord) -> str:
         extras = [f"{key}={value}" for key, value in _extras(record).items()]

@@ -55,7 +55,7 @@ class Metrics(Collector):
         yield family
 
     def _of_lobby(self, lobby: Lobby | None) -> Iterator[Metric]:
-        """A standby has the same series, at 0."""
+        """The lobby's metrics. A standby lobby gives the same series, at 0."""
         counters = self._counters
         gauges = {
             "lobby_leading": ("1 while this lobby has the players", lobby is not None),
@@ -72,7 +72,7 @@ class Metrics(Collector):
         yield _histogram("deadheat_queue_wait_seconds", "Time from queueing to an offer", counters.queue_waits)
         nodes = lobby.placements.roster.nodes.values() if lobby else ()
         family = GaugeMetricFamily("deadheat_node_unreachable", "1 if players do not reach it", labels=["node"])
-        # For a moment after a restart two nodes have one address, and the later speaks for it.
+        # For a moment after a restart two nodes have one address. The later node's state is the one reported.
         for address, unreachable in {node.state.address: node.unreachable or node.resting for node in nodes}.items():
             family.add_metric([address or "local"], unreachable)
         yield family

@@ -6,7 +6,8 @@ from deadheat_protocol.errors import DeadHeatError
 
 Headers = tuple[tuple[str, str], ...]
 
-# Python runs as WebAssembly, and a match may be on any node, including one that starts after the page has loaded.
+# The pages' content security policy. It allows WebAssembly, for Python, and any WebSocket host, since a match may be on
+# a node that starts after the page has loaded.
 _POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self' 'wasm-unsafe-eval'; font-src 'self'; "
     "img-src 'self' data: blob:; connect-src 'self' ws: wss:; "

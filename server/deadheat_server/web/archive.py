@@ -19,12 +19,16 @@ from deadheat_server.web.request import ID, quoted
 
 
 class Archive:
-    """Names are hidden on the way out, which also covers matches that were running when a name was reset."""
+    """Reads the store for the web routes. Reset names are hidden as they are read, even in matches that were running
+    then.
+    """
 
     def __init__(self, store: Store, catalog: Catalog) -> None:
         self._store, self._catalog = store, catalog
         self.is_closed: Callable[[Result, str], bool] = lambda result, key: False
-        """Whether a result is kept from whoever shows this key. The daily challenge sets it."""
+        """Whether a result is hidden from whoever shows this key. The daily challenge sets this, to protect the day's
+        seed.
+        """
 
     async def rankings(self, game: str, offset: int, limit: int) -> Rankings:
         rankings = await self._store.rankings(game, offset, limit, int(time()))
@@ -67,7 +71,7 @@ class Archive:
         return await asyncio.to_thread(_shown_replay, data, taken) if taken else data
 
     async def player(self, player_id: str, game: str | None, against: str | None = None) -> PlayerPage:
-        """With no game given, it is the one that they have played most."""
+        """A player's page in one game. With no game given, it is the game that they have played most."""
         known = await self._store.player(player_id) if ID.fullmatch(player_id) else None
         if known is None:
             raise not_found(f"there is no player '{quoted(player_id)}' here; use an id from the rankings")

@@ -14,7 +14,7 @@ from deadheat_server.store.interface import HISTORY_POINTS
 _MOST_INTERVALS = 5
 _SHORTEST_CALL_MS = 20
 _FLAGS_APART = 3
-"""Calls that are nearer than this share a flag, or their numbers would overlap."""
+"""Close calls that are nearer than this on the chart share a flag, or their numbers would overlap."""
 
 
 class Axis(Struct, frozen=True):
@@ -72,13 +72,13 @@ def rating_chart(history: Sequence[RatingPoint]) -> Chart:
 
 
 def call_axis(call: Call) -> Axis:
-    """From the first press to the last arrival."""
+    """The time axis of a close call's chart, from the first press to the last arrival at the server."""
     times = [ms for move in call.inputs for ms in (move.stamp, move.arrival_ms)]
     return Axis(min(times), max(*times, min(times) + _SHORTEST_CALL_MS))
 
 
 def error_axis(call: Call) -> Axis:
-    """As far early as late, with the mark in the middle."""
+    """The axis of a chart of timing errors. It reaches as far early as late, with perfect timing in the middle."""
     most_ms = max(_SHORTEST_CALL_MS // 2, *(abs(move.timing_ms or 0) for move in call.inputs))
     return Axis(-most_ms, most_ms)
 

@@ -1,4 +1,4 @@
-"""What the routes know of the present moment. The past comes from the store."""
+"""What the web routes know of the present: live matches and who is here. The past comes from the store."""
 
 from typing import Protocol
 

@@ -17,13 +17,13 @@ MOST_LIVE = 9
 MOST_ENDED = 3
 STAYS_MS = 20_000
 _STORE_PATIENCE_S = 0.2
-"""Live scores do not wait for a store that is away."""
+"""How long the live cards wait for a result from the store, so that they still work while it is away."""
 
 
 class Card(Struct):
     match: LiveMatch
     seen_ms: int
-    """When it was last seen being played."""
+    """When the match was last seen being played."""
     result: Result | None = None
 
 

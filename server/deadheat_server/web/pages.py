@@ -51,13 +51,13 @@ class Pages:
             game = request.game(self._catalog) or next(played, None) or next(iter(self._catalog))
             rankings, offset = await _page_of(partial(self._archive.rankings, game), request.offset, RANKS_A_PAGE)
         except StoreError:
-            # The way to join and the live scores need no store.
+            # Show the home page even while the store is away, since the way to join and the live scores need none.
             return await self._render("home", request, 503, board=await self._live_cards.board(), rankings=None)
         shown = {"rankings": rankings, "newest": newest, "offset": offset, "step": RANKS_A_PAGE}
         return await self._render("home", request, board=await self._live_cards.board(), **shown)
 
     async def _live(self, request: Request) -> Page:
-        """The part of the home page that it asks for again every second."""
+        """The live scores, which the home page's script fetches again every second."""
         return await self._render("live", request, board=await self._live_cards.board())
 
     async def _play(self, request: Request) -> Page:
@@ -83,7 +83,7 @@ class Pages:
         return await self._render("player", request, player=player, results=results, **paging)
 
     async def _search(self, request: Request) -> Page:
-        """By name, or by rank if a number is typed."""
+        """Search the rankings by name, or by rank if a number is typed."""
         text, game = request.search, request.game(self._catalog) or next(iter(self._catalog))
         rank = int(text) if text.isdecimal() and len(text) < 9 else 0
         ranked = (await self._archive.rankings(game, rank - 1, 1)).players if rank else ()

@@ -62,7 +62,7 @@ def _ago(timestamp: str) -> str:
 
 
 def _marker(markers: Sequence[int], seat: int) -> int:
-    """Whose colour and shape a seat has. Players keep those of their room."""
+    """The number of the colour and shape that a seat is drawn with. Players keep those of their room."""
     return markers[seat] if seat < len(markers) else seat
 
 

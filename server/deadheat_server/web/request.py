@@ -17,7 +17,7 @@ ID = re.compile(r"[a-z0-9]{1,32}")
 
 
 class Request:
-    """A parameter that is empty counts as not given, and one that is unknown is ignored."""
+    """An HTTP request. A parameter that is empty counts as not given, and one that is unknown is ignored."""
 
     def __init__(
         self, target: str, headers: Mapping[str, str], address: str, method: str = "GET", body: bytes = b""
@@ -87,7 +87,7 @@ class Request:
 
 
 def quoted(typed: str) -> str:
-    """As much of what was typed as an error should repeat."""
+    """The start of what a visitor typed, short enough for an error message to repeat."""
     return printable(typed[:40])
 
 

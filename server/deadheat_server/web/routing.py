@@ -7,7 +7,8 @@ from deadheat_server.web.answers import Page, RouteError
 from deadheat_server.web.request import Request
 
 Handler = Callable[..., Awaitable[Page]]
-"""Takes the request, and then what stood in each `{…}` of its pattern, trimmed and in lower case."""
+"""A route's function. It takes the request, and then what stood in each `{…}` of its pattern, trimmed and lower case.
+"""
 H = TypeVar("H", bound=Handler)
 
 
@@ -53,7 +54,7 @@ class Routes:
 
 
 def _fit(pattern: Sequence[str], segments: Sequence[str]) -> list[str] | None:
-    """What stands in the pattern's `{…}`, if the rest is the same."""
+    """The parts of a path that stand in the pattern's `{…}`, or None if the path does not fit the pattern."""
     if len(pattern) != len(segments):
         return None
     pairs = list(zip(pattern, segments, strict=True))

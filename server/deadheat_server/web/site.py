@@ -30,7 +30,10 @@ _RENDERING = ThreadPoolExecutor(1, "pages")
 
 
 class Site:
-    """A feature adds to it from a file of its own: `routes`, a template to `render`, and a link in `menu`."""
+    """The web site.
+
+    A feature's `routes.py` adds to its `routes` and `menu`, and calls `render` with its own templates.
+    """
 
     def __init__(
         self,
@@ -53,7 +56,7 @@ class Site:
         Pages(self.archive, directory, catalog, self.render).add_to(self.routes)
 
     async def answer(self, request: Request) -> Page:
-        # Some proxies pass the root on, and some take it off.
+        # Some proxies pass the site's path prefix on, and some take it off, so both are accepted.
         if self.root and not self.routes.has(request.segments):
             request = request.below(self.root)
         try:

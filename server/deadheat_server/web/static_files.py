@@ -22,7 +22,7 @@ from deadheat_server.web.routing import Routes
 
 STATIC = Path(__file__).with_name("static")
 BUNDLE = Path(__file__).with_name("bundle")
-"""Made by the package's build, and absent if that could not fetch what it needs."""
+"""The folder of the browser client's bundle. The package's build makes it, unless it could not fetch what it needs."""
 
 _CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",
@@ -47,7 +47,7 @@ class _File:
 
     @cached_property
     def plain(self) -> asyncio.Future[bytes]:
-        """For the rare client that cannot take it compressed."""
+        """The file without compression, for the rare client that does not accept gzip."""
         return asyncio.ensure_future(asyncio.to_thread(gzip.decompress, self.compressed))
 
 
@@ -82,7 +82,7 @@ class StaticFiles:
         async with self._reading:
             if not self._static.files:
                 self._static = await asyncio.to_thread(_read_static, self._folders)
-            # Looked for again each time, so that building it needs no restart.
+            # Look for a missing bundle again at each request, so that building it needs no restart.
             if not self._bundle.files:
                 self._bundle = await asyncio.to_thread(_read_bundle)
 

@@ -1,1 +1,1 @@
-"""The lobby: who is here, the queue, rooms and rematches. It knows matches only through `Mailboxes`."""
+"""The lobby's core: who is logged in, and the matches that they are given. Features plug into it."""

@@ -12,13 +12,13 @@ from deadheat_server.core.lobby.placement import Placements
 ROUND_MS = 100
 CROWD_MS = 1000
 CROWD_STEP = 250
-"""For each so many who are connected, news of the crowd comes `CROWD_MS` less often."""
+"""For each this many connections, the interval between announcements of who is online grows by `CROWD_MS`."""
 
 
 class Broadcasts:
     def __init__(self, connected: Mapping[ConnectionId, Guest], placements: Placements) -> None:
         self.crowd = Crowd(0, {})
-        """As it was last announced."""
+        """The message that last announced how many players are online and waiting."""
         self.waiting: Counter[str] = Counter()
         """By game, how many players are waiting for an opponent. The queue keeps this up to date."""
         self._connected, self._placements = connected, placements

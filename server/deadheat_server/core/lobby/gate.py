@@ -1,4 +1,4 @@
-"""The one gate for loading: nobody logs in, and no feature acts, until what the features need has been read."""
+"""The loading gate: no player logs in, and no feature acts, until the features have read their stored state."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +15,7 @@ class _Reading(Struct, eq=False):
     """The feature that cannot work without this reading. None if it can do without."""
     subject: str
     refused: bool = False
-    """Set if the store answered, and the feature could make nothing of the answer."""
+    """True if the store answered this reading, and the feature could not parse the answer."""
 
 
 class Gate:

@@ -1,4 +1,4 @@
-"""Codes are short, so one address may get only so many wrong."""
+"""A limit on wrong room and tournament codes from one address, since codes are short enough to guess."""
 
 from collections import deque
 
@@ -16,7 +16,7 @@ class Guesses:
         self._missed: deque[tuple[str, str]] = deque(maxlen=_MISSES_KEPT)
 
     def check(self, code: str, address: str, now_ms: int, *, found: bool) -> None:
-        """Count a code that was asked for. An address with too many wrong ones is refused, right or wrong."""
+        """Count an address's try at a code. After too many wrong codes the address is refused, even for a right one."""
         # A projector goes on asking for a room that has closed, and that is only one wrong code.
         if (address, code) in self._missed:
             return

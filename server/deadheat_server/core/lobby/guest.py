@@ -8,7 +8,9 @@ from deadheat_server.core.effects import ConnectionId, RefusedError
 
 
 class Guest:
-    """Outlives a dropped connection for a while, so that a place in a room or a series survives it."""
+    """A logged-in player. The object outlives a dropped connection for a while, to keep their place in a room or
+    series.
+    """
 
     __slots__ = (
         "address",
@@ -41,7 +43,7 @@ class Guest:
         return self.revision == 0
 
     def log_in_again(self, newcomer: "Guest") -> None:
-        """Take on what a later log-in with the same key says."""
+        """Take the name, address and versions from a later log-in by the same player."""
         self.player, self.address, self.address_group = newcomer.player, newcomer.address, newcomer.address_group
         self.versions, self.revision = newcomer.versions, newcomer.revision
         self.ratings |= newcomer.ratings
@@ -57,5 +59,5 @@ class Guest:
 
 
 def shared_version(guests: Iterable[Guest], game: str) -> int | None:
-    """The newest version of a game's rules that all of them have."""
+    """The newest version of a game's rules that all these guests have."""
     return max(frozenset.intersection(*(guest.versions.get(game, frozenset()) for guest in guests)), default=None)

@@ -95,7 +95,7 @@ class Lobby:
         return []
 
     def signed_in(self, connection: ConnectionId, account: Account | None, now_ms: int) -> list[Effect]:
-        """Let in a player whom the store has looked up. There is no account if they are new and may not be."""
+        """Let in a player whom the store has looked up. The account is None for a new player who was over the limit."""
         newcomer = self.logins.admit(connection, account, self.moderation)
         return self._welcome(connection, newcomer, now_ms) if newcomer else []
 
@@ -166,7 +166,7 @@ class Lobby:
         return [] if was_open else self.logins.look_up_waiting()
 
     def _welcome(self, connection: ConnectionId, newcomer: Guest, now_ms: int) -> list[Effect]:
-        """Of two connections with one key, the newer takes over."""
+        """Give a guest their connection. If the same player is already connected, the newer connection takes over."""
         guest = self.guests.setdefault(newcomer.player.id, newcomer)
         effects: list[Effect] = []
         if guest.connection is not None:
@@ -202,7 +202,7 @@ class Lobby:
         self._gone.pop(guest, None)
 
     def _forget_if_gone(self, guest: Guest, now_ms: int) -> None:
-        """A guest who is in a match is kept until it ends, when this is called again."""
+        """Forget a guest who stayed away. One who is in a match is kept until it ends, when this is called again."""
         gone = guest.connection is None and now_ms - guest.gone_ms >= AWAY_MS
         if gone and guest.player.id not in self.placements.by_player:
             self._forget(guest, now_ms)
@@ -215,7 +215,7 @@ class Lobby:
                 guests, "match_lost", "The server that ran your match has gone. The match does not count."
             )
         if result := change.result:
-            # Players in a match are sent no news of the crowd, so they need the latest now.
+            # Players in a match are not told how many are online, so send them the latest count now.
             self.updates.send(guests, self.broadcasts.crowd)
             for placing in result.players:
                 if placing.rating_after is not None and placing.id in self.guests:
@@ -246,7 +246,7 @@ class Lobby:
         return [Send((guest.connection or 0,), Status(**fields)) for guest, fields in statuses.items()]
 
     def _seat(self, guest: Guest) -> Seat | None:
-        """A simple client cannot play a match of one seat, which the same key may have begun elsewhere."""
+        """Tell a guest of their seat. A simple client is not told of a solo match, which it could not play."""
         placement = self.placements.by_player.get(guest.player.id)
         if placement is None or (placement.order.setup.seats == 1 and guest.is_simple):
             return None

@@ -39,7 +39,7 @@ class _Checked(Struct):
     guest: Guest
     may_be_new: bool
     charged: bool
-    """Whether it took one of its address's places for new players."""
+    """Whether this log-in was counted against its address's limit on new players."""
     explain_ms: int | None
     """When to tell the player that they wait for the store. None once they have been told."""
 
@@ -88,8 +88,8 @@ class Logins:
             for game, rules in self._catalog.items()
             if (shared := frozenset(v for v in login.versions.get(game, ()) if 1 <= v <= rules.version))
         }
-        # A place for a new player is taken now, and given back if the player turns out to be known, so that log-ins
-        # cannot race the limit. Someone who is already here needs no place.
+        # Count the log-in as a new player's now, and undo that if the player turns out to be known, so that parallel
+        # log-ins cannot race the limit. A player who is already here is not counted.
         exempt = not self._public_host or is_here(player.id)
         charged = not exempt and self._newcomers.take(greeted.address, now_ms)
         guest = Guest(player, greeted.address, versions, login.revision)

@@ -37,15 +37,15 @@ _ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
 
 
 class Requester(Protocol):
-    """Whatever asked for a match. It gets exactly one of these calls."""
+    """The part of a feature that asked for a match. It gets exactly one of these calls when the match is over."""
 
     def finished(self, result: Result, now_ms: int) -> None: ...
 
     def called_off(self, absent: set[str], now_ms: int) -> None:
-        """There was no match. `absent` are the players who are to blame, if any are."""
+        """The match never started. `absent` are the players who did not take their seats, if they are to blame."""
 
     def lost(self, now_ms: int) -> None:
-        """The match went with its node, and will never count."""
+        """The match was lost when its node died, and will never count."""
 
 
 class Placement(Struct, eq=False):
@@ -53,7 +53,7 @@ class Placement(Struct, eq=False):
     node: KnownNode
     ordered_ms: int
     requester: Requester | None
-    """None for a match from before the lobby started, until someone resumes it."""
+    """Who asked for the match. None for a match from before the lobby started, until a feature resumes it."""
     merit: float = 0.0
     running: Running | None = None
 
@@ -67,7 +67,7 @@ class Placement(Struct, eq=False):
 
 
 class Change(Struct):
-    """News of a placement for its players."""
+    """A change in a match's progress that its players must be told of."""
 
     players: Sequence[str]
     result: Result | None = None
@@ -88,7 +88,7 @@ class Placements:
         self._resolving: dict[str, int] = {}
         self._given_up: dict[str, None] = {}
         self._repeated: dict[str, Unlist | Abort] = {}
-        """Sent until the match is over, because any one message may be lost."""
+        """Instructions that are sent again and again until their match is over, because any one message may be lost."""
         self._swept_ms = 0
         self._seeds = 0
 
@@ -185,7 +185,8 @@ class Placements:
         self.roster.listen(now_ms, connected=self._mailboxes.connected)
         for report in self._mailboxes.take_reports():
             if node := self.roster.hear(report, now_ms):
-                # If reading it fails, the node stays out of step, and is asked for everything again.
+                # Mark the node out of step first. If reading its report fails, it is then asked for a whole report
+                # again.
                 in_step, node.in_step = node.in_step, False
                 self._read(report, node, now_ms)
                 node.in_step = in_step
@@ -248,7 +249,9 @@ class Placements:
             self._mailboxes.send(self.by_match[match_id].node.id, instruction)
 
     def _resolve(self, match_id: str, now_ms: int) -> None:
-        """Silence says nothing about a match. The store does: it has the result, or will now never let it count."""
+        """Ask the store about a silent node's match. The store has the result, or else marks the match as never to
+        count.
+        """
         if match_id not in self._resolving:
             self._resolving[match_id] = now_ms
             self._services.journal.resolve(match_id, partial(self._resolved, match_id))
@@ -257,7 +260,8 @@ class Placements:
         del self._resolving[match_id]
         self._give_up(match_id)
         if placement := self.by_match.get(match_id):
-            # Anyone who was freed while the store was away would take the news to be of a later match.
+            # Tell only the players who still wait for this match. One who has moved on would take it for news of a
+            # later one.
             requester, players = placement.requester, self._release(placement, placement.players)
             self._remove(placement)
         else:

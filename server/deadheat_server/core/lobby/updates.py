@@ -10,9 +10,9 @@ from deadheat_server.core.lobby.guest import Guest
 class Updates:
     def __init__(self) -> None:
         self.stale: dict[Guest, None] = {}
-        """Those whose status has changed, in a repeatable order."""
+        """The guests whose status has changed, in a repeatable order."""
         self.effects: list[Effect] = []
-        """They go out before the statuses."""
+        """Messages and other effects, which go out before the statuses."""
 
     def touch(self, guests: Iterable[Guest]) -> None:
         self.stale.update(dict.fromkeys(guests))
@@ -27,5 +27,5 @@ class Updates:
             self.effects.append(Send(connections, message))
 
     def tell(self, guests: Iterable[Guest], code: str, text: str) -> None:
-        """Send a notice, which any client shows."""
+        """Send these guests a notice: a sentence that every client shows as it is."""
         self.send(guests, Error(code, text))

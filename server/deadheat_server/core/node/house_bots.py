@@ -16,7 +16,7 @@ from deadheat_server.core.node.seat import MatchSeat
 
 _SEED_STREAM = 7
 _MOST_SAMPLES = 128
-"""As many as one `Pointer` holds."""
+"""The most pointer samples that one `Pointer` message holds."""
 
 
 class HouseBots:

@@ -1,4 +1,4 @@
-"""How late one seat's stamps may be."""
+"""How long after its timestamp a seat's move may arrive, and still count."""
 
 from deadheat_protocol.timing import AHEAD_MS, REWIND_MS
 from deadheat_protocol.wire.messages import VoidReason
@@ -11,7 +11,9 @@ LARGEST_REFUND_MS = 50
 
 
 class Lateness:
-    """An allowance, from round trips that the server measured, and a budget for spikes beyond it."""
+    """One seat's allowance for late moves, from round trips that the server measured, and a budget for spikes beyond
+    it.
+    """
 
     __slots__ = (
         "_charged_ms",
@@ -59,8 +61,8 @@ class Lateness:
                 self._refunded_ms = arrival_ms
             return None
         cost_ms = late_ms - self.allowance_ms
-        # Moves held up by one stall arrive together and in order, and pay for it once. Without the order,
-        # a move that is barely late could pay for one that is back-dated far.
+        # Moves that one network stall held up arrive together and in order, and are charged to the budget once. Without
+        # the check on order, a move that is barely late could pay for one that is back-dated far.
         if stamp >= self._charged_stamp:
             cost_ms = min(cost_ms, arrival_ms - self._charged_ms)
         if cost_ms > self.budget_ms:

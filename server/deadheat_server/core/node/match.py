@@ -21,11 +21,11 @@ from deadheat_server.core.node.snapshots import Snapshots
 from deadheat_server.core.stalls import Stalls
 
 COMMON_DROP_MS = 2000
-"""Links that all drop within this time are taken to be the server's fault."""
+"""If every player's connection drops within this time, the server's network is taken to be at fault."""
 
 
 class Match:
-    """Its methods take the server's clock. Stamps and messages are in match time, which is 0 at the start."""
+    """One running match. Its methods take the server's clock; stamps and messages are in match time, 0 at the start."""
 
     def __init__(self, order: Order, rules: AnyRules, stalls: Stalls, counters: Counters, now_ms: int) -> None:
         self.order = order
@@ -47,7 +47,9 @@ class Match:
         self._someone_away = False
         self._left: tuple[int, ...] = ()
         self.running = self._summary()
-        """For the node's report. Made here, where a fault in the rules ends only this match."""
+        """The match's progress for the node's report. It is worked out here, where a fault in the rules ends only this
+        match.
+        """
 
     def start(self, now_ms: int) -> list[Effect]:
         """Begin the countdown, and name the players to each other."""
@@ -116,7 +118,7 @@ class Match:
         return [Send(self.audience, Moved(stamp, seat.index, play.number, action), unhurried=seat.connection)]
 
     def pong(self, seat: MatchSeat, pong: Pong, now_ms: int) -> list[Effect]:
-        """Measure a round trip, and take the pointer samples that ride on it."""
+        """Measure a round trip from a pong, and take the pointer samples that the pong carries."""
         if self.origin_ms is None:
             return []
         seat.heard_ms = self._stalls.awake_ms(now_ms)
@@ -138,7 +140,7 @@ class Match:
         """Forfeit a seat or, with none, abort the match."""
         if self.origin_ms is None or self.outcome or self.timeline.cut_ms != NEVER or (seat and seat.left):
             return []
-        # An abort has no places, so it waits for no more moves.
+        # An aborted match has no places, so the server need not wait for moves that are still on their way.
         next_ms = self.timeline.sealed.at_ms + 1
         stop = Stop(max(next_ms, now_ms - self.origin_ms), seat.index) if seat else Stop(next_ms, None)
         if seat:
@@ -197,7 +199,7 @@ class Match:
         if away and away[0][0] <= 0:
             (first_ms, first), (last_ms, _) = away[0], away[-1]
             all_gone = len(away) == sum(not (seat.left or seat.house) for seat in self.seats)
-            # One person alone is no sign of a fault, or pulling the cable would undo a bad match.
+            # A lone player's drop does not count as the server's fault, or pulling the cable would undo a bad match.
             dropped_together = (
                 all_gone and sum(not seat.house for seat in self.seats) > 1 and last_ms - first_ms <= COMMON_DROP_MS
             )

@@ -26,11 +26,12 @@ from deadheat_server.records import Record
 ENDING_KEPT_MS = 30_000
 """How long a player whose link dropped at the end can still come back for the result."""
 HURRIED_MS = 2500
-"""Enough to dial, with TLS, over a link of 400 ms."""
+"""The shorter wait for the second seat of a `hurried` order. It is enough to connect, with TLS, at a 400 ms round trip.
+"""
 GRID_MS = 50
 """Matches fall due together, at multiples of this, because a batch is cheaper than the same work spread out."""
 MOVES_CLOSED_A_TICK = 5000
-"""Making a record takes time for each move, so long matches that end together take turns."""
+"""How many moves are turned into records in one tick. Long matches that end together take turns."""
 LARGEST_SENT_REPLAY = MAX_SERVER_BYTES // 2
 
 _REPLACED = "replaced", "You are now playing in another window."
@@ -43,7 +44,7 @@ class _Past(Struct):
     at_ms: int
     tokens: tuple[bytes, ...]
     farewell: Ended | str
-    """The result, or why there is none."""
+    """The last message of a finished match: its result, or why there is none."""
 
 
 class Node:
@@ -68,7 +69,7 @@ class Node:
         self._stalls, self._counters, self._wall_ms = stalls, counters, wall_ms
         self._snapshot_ms = 1000 // settings.snapshot_hz
         self._due: defaultdict[int, list[str]] = defaultdict(list)
-        """By time, the matches to attend to then."""
+        """By time, the matches that need a tick then."""
         self._joined: dict[ConnectionId, tuple[Match, MatchSeat | None]] = {}
         self._keeping: dict[str, Record] = {}
         self._past: dict[str, _Past] = {}
@@ -78,12 +79,12 @@ class Node:
 
     @property
     def room_for(self) -> int:
-        """How many more matches it takes now."""
+        """How many more matches this node takes now."""
         return 0 if self.why_closed else self._settings.max_matches - len(self.matches)
 
     @property
     def why_closed(self) -> str | None:
-        """Why it takes no match now, if it does not."""
+        """Why this node takes no match now, or None if it does."""
         if self.draining:
             return "it is stopping"
         if not self.can_keep_results:
@@ -105,7 +106,8 @@ class Node:
         seat = match.seats[_seat_of(claim.token, match.order.tokens)]
         effects: list[Effect] = []
         if seat.connection is not None:
-            # A claim can be held up on a link that its client has since given up on.
+            # Ignore a claim from an older connection, which may arrive late from a link that its client has given up
+            # on.
             if connection < seat.connection:
                 raise RefusedError(*_REPLACED, closing=True)
             del self._joined[seat.connection]
@@ -156,7 +158,7 @@ class Node:
         return effects
 
     def kept(self, match_id: str, result: Result | None, now_ms: int) -> list[Effect]:
-        """Show a result, now that it cannot be lost. None says that it could not be kept."""
+        """Send a result to its players, now that it is saved. None says that it could not be saved."""
         record = self._keeping.pop(match_id)
         if (match := self.matches.get(match_id)) is None:
             return []
@@ -204,7 +206,8 @@ class Node:
                     effects += self._attend(match, due_ms, now_ms)
                 except Exception as error:
                     effects.append(Fault(f"match {match_id}", error))
-                    # A result that is on its way to the store will count, so nobody may be told otherwise.
+                    # A result that is being saved will count, so its players must not be told that the match was called
+                    # off.
                     if match_id not in self._keeping:
                         effects += self._call_off(match, now_ms)
 

@@ -1,4 +1,4 @@
-"""Whether players can reach a node at the address that it gives out. Only their arriving shows it."""
+"""Whether players can reach a node at the address that it gives out. Only a player's arrival can show that."""
 
 from deadheat_server.cluster.messages import Order, Reach
 
@@ -16,7 +16,7 @@ class Reachability:
 
     @property
     def state(self) -> Reach:
-        # Where players have come before, one empty match is more likely their own doing.
+        # If players have reached this node before, one empty match is more likely their fault than the node's.
         if self._arrived_ms is None:
             return "unreached" if self._empty_matches else "untried"
         return "unreached" if self._empty_matches >= 2 else "reached"

@@ -1,4 +1,4 @@
-"""What a match writes down as it goes, and the record made of that at the end."""
+"""What a node notes during a match, and the stored record that it makes of those notes at the end."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,11 +15,11 @@ from deadheat_server.core.node.seat import MatchSeat
 from deadheat_server.records import Record
 
 VOIDS_KEPT = 1000
-"""A seat's further void moves are counted, and left out of the replay."""
+"""How many of a seat's void moves the replay holds. Further ones are only counted."""
 
 
 class _Log:
-    """Moves held packed, in a tenth of the memory."""
+    """A list of moves that is kept packed, in a tenth of the memory."""
 
     __slots__ = ("_packed", "count")
 

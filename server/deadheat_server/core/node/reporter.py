@@ -11,7 +11,9 @@ REPORT_GAP_MS = 50
 
 class Reporter:
     def __init__(self, node_id: str, mailboxes: Mailboxes, endings_kept: int, now_ms: int) -> None:
-        """No match starts while the lobby hears nothing, so it can miss only as many endings as the node has places."""
+        """The reporter keeps a bounded number of endings. No match starts while the lobby hears nothing, so the lobby
+        can miss only as many endings as the node can run matches.
+        """
         self.due_ms = self._reported_ms = now_ms
         self._node_id, self._mailboxes, self._endings_kept = node_id, mailboxes, endings_kept
         self._number = 0

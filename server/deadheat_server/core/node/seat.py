@@ -6,7 +6,9 @@ from deadheat_server.core.node.lateness import Lateness
 
 
 class MatchSeat:
-    """Outlives its connections, so that dialling again neither refills the budget nor repeats a move."""
+    """A seat's state outlives its connections, so that reconnecting neither refills the lateness budget nor repeats a
+    move.
+    """
 
     __slots__ = (
         "connection",
@@ -25,9 +27,9 @@ class MatchSeat:
         self.index = index
         self.connection: ConnectionId | None = None
         self.heard_ms = awake_ms
-        """In `Stalls.awake_ms`."""
+        """When the seat's client was last heard, on the clock of `Stalls.awake_ms`."""
         self.house = False
-        """The node plays it itself."""
+        """True for a seat that one of the server's own bots plays."""
         self.left = False
         self.lateness = Lateness()
         self.last_number = 0

@@ -18,31 +18,36 @@ QUICK_PING_MS = 100
 
 
 class Snapshots:
-    """Times are match times."""
+    """Makes the snapshots of one match. All times here are match times."""
 
     __slots__ = ("_pings", "_sent_fields", "_sent_state", "last_ping", "recent_pings")
 
     def __init__(self) -> None:
         self.last_ping = -NEVER
         self.recent_pings: deque[int] = deque(maxlen=2 * TRIPS_KEPT)
-        """Only these can be answered. A made-up time would buy a round trip of any length."""
+        """The pings that a client may still answer. With a made-up ping time, it could claim a round trip of any
+        length.
+        """
         self._pings = 0
         self._sent_state: Any = None
         self._sent_fields: tuple[Any, ...] = ()
 
     def pause_ms(self, usual_ms: int) -> int:
-        """Time until the next one. The countdown gathers its first round trips quickly."""
+        """The time until the next snapshot.
+
+        It is shorter in the countdown, to measure the first round trips quickly.
+        """
         return min(usual_ms, QUICK_PING_MS) if self._pings < TRIPS_KEPT else usual_ms
 
     def ping_is_due(self, ms: int) -> bool:
         return self._pings < TRIPS_KEPT or ms - self.last_ping > PING_MS - 2 * TICK_MS
 
     def send_next_whole(self) -> None:
-        """A newcomer has no earlier snapshot to fill in the next one from."""
+        """Make the next snapshot complete, since a newcomer has no earlier snapshot to fill it in from."""
         self._sent_state = None
 
     def take(self, sealed: Sealed[Any], seats: Sequence[MatchSeat], ms: int, *, ping: bool) -> Snapshot:
-        """The fields that have changed, and the round trips timed, since the last one."""
+        """The next snapshot: the fields that have changed, and the round trips that were timed, since the last one."""
         state, sent = sealed.state, self._sent_state
         self._sent_state = state
         changed: list[Any]

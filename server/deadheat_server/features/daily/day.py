@@ -23,7 +23,7 @@ class _Event(Struct, frozen=True, array_like=True):
 
 
 class Opened(_Event, tag="opened", frozen=True):
-    """Each day has a secret of its own, so that no backup holds the seeds of days to come."""
+    """The event that gives a day its secret, from which its seeds follow. No backup then holds a future day's seeds."""
 
     secret: bytes
 
@@ -51,7 +51,7 @@ class Day:
         self.date = date
         self.running: dict[str, Began] = {}
         self.scores: defaultdict[str, Scores] = defaultdict(Scores)
-        """By game."""
+        """The day's best scores, by game."""
         self.summarised = False
         """Whether the store has summaries of the scores as they now are."""
         self._secret = b""
@@ -61,7 +61,7 @@ class Day:
 
     @property
     def is_open(self) -> bool:
-        """Whether it has its secret. A day is opened by the first player who asks for a try."""
+        """Whether the day has its secret yet. The first player who asks for a try opens the day."""
         return bool(self._secret)
 
     def apply(self, event: Event) -> None:
@@ -78,7 +78,7 @@ class Day:
                 self._used[began.game, began.player.id] -= 1
 
     def summaries(self) -> dict[str, Summary]:
-        """By game, for each game that has a score."""
+        """The day's summaries, for each game that has a score."""
         return {game: summary for game, scores in self.scores.items() if (summary := scores.summary()).ids}
 
     def seed(self, game: str) -> int:
@@ -93,7 +93,7 @@ class Day:
         return not playing and not self.tries_left(game, player_id)
 
     def key(self, player_id: str) -> str:
-        """What a player shows to the web routes, which know nothing of log-ins."""
+        """The key that a player shows to the web routes, which know nothing of log-ins, to open today's replays."""
         return f"{player_id}-{self._sign(f'key {player_id}')[:_PROOF_BYTES].hex()}" if self.is_open else ""
 
     def owner_of(self, key: str) -> str | None:

@@ -36,7 +36,7 @@ class _Try:
         self._end_try(self.match, None if result.end == "aborted" else result.players[0].score)
 
     def called_off(self, absent: set[str], now_ms: int) -> None:
-        # Even a player who failed to come has not seen the seed.
+        # Give the try back even if the player never came, since they have not seen the seed.
         self._end_try(self.match, None)
 
     def lost(self, now_ms: int) -> None:
@@ -57,13 +57,17 @@ class DailyFeature(Feature):
 
     @property
     def eligibility(self) -> Eligibility:
-        """The same object for as long as it holds, so that a board can tell when to sort itself again."""
+        """Who may be on the boards. The same object is returned until that changes, so a board can tell when to sort
+        again.
+        """
         if self._eligibility.moderation is not self._lobby.moderation:
             self._eligibility = Eligibility(self._lobby.moderation, self._eligibility.bots)
         return self._eligibility
 
     def is_closed(self, result: Result, key: str) -> bool:
-        """Whether a result and its replay, which hold a seed, are still kept from whoever shows this key."""
+        """Whether a try's result and replay, which reveal the day's seed, are still hidden from whoever
+        shows this key.
+        """
         if result.daily is None or result.daily < self.days.date:
             return False
         day = self.days.by_date.get(result.daily)

@@ -87,7 +87,7 @@ def add_routes(site: Site, lobby: Lobby) -> None:
 
     @site.routes.get("/api/daily/pace/{id}")
     async def pace(_: Request, match_id: str) -> Page:
-        """It is open at once, because scores over time do not give the seed away."""
+        """A try's scores over time. They are public at once, because they do not give the day's seed away."""
         stored = await site.store.stored_match(match_id) if ID.fullmatch(match_id) else None
         if stored is None or stored.result.daily is None:
             raise not_found(f"there is no try '{quoted(match_id)}'; use a match from a daily board")

@@ -16,17 +16,19 @@ from deadheat_protocol.signs import log_ways, strongest
 Judgement = Literal["clear", "review", "held"]
 
 FEWEST_PRESSES = 15
-"""However perfect, fewer presses than this hold nobody."""
+"""The audit holds no player on fewer presses than this, however perfect they are."""
 REVIEW_WEIGHT = 0.4
-"""Conclusive signs ask for a review at this share of what it takes to hold."""
+"""A player is flagged for review when their conclusive signs reach this share of the weight that would hold them."""
 MOST_REASONS = 5
 
 _WEIGHT_A_LOG = 0.1
-"""What a natural logarithm of odds is worth when choosing among matches: about the most that any sign gives it."""
+"""The weight of one natural logarithm of odds, used to discount picking the worst of many matches. It is about the most
+that any sign gives one.
+"""
 
 
 class Finding(Struct, frozen=True):
-    """A sign seen in one player's match. Ordinary play and bad play leave none."""
+    """A sign of machine play that the audit saw in one player's match. Ordinary play and bad play leave none."""
 
     player: str
     game: str
@@ -62,11 +64,13 @@ class _Case:
 
     def __init__(self) -> None:
         self.weighty: list[Finding] = []
-        """Heaviest first."""
+        """The findings that have any weight, heaviest first."""
         self._count = 0
 
     def add(self, finding: Finding) -> tuple[float, int]:
-        """The weight of the strongest choice of findings, and the presses behind all that weigh anything."""
+        """Add a finding. Returns the weight of the strongest choice of findings, and how many presses the weighty ones
+        cover.
+        """
         self._count += 1
         if finding.weight:
             self.weighty = sorted([*self.weighty, finding], key=lambda other: -other.weight)
@@ -76,7 +80,7 @@ class _Case:
 
 
 class Evidence:
-    """All that speaks against one player in one game. Its verdict only ever rises."""
+    """All the audit's findings against one player in one game. The verdict only ever gets graver."""
 
     def __init__(self) -> None:
         self.verdict: Judgement = "clear"
@@ -130,7 +134,7 @@ class Audit:
                 self._matches[player.id, replay.result.game] += 1
 
     def lines(self) -> list[Audited]:
-        """The gravest first."""
+        """One line for each player and game, the gravest verdict first."""
         lines = []
         for (player_id, game), matches in self._matches.items():
             evidence = self._evidence[player_id, game]

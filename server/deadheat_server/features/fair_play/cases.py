@@ -1,4 +1,7 @@
-"""What waits for a moderator. It follows from one stream of reports, the audit's verdicts and what was done."""
+"""The cases that wait for a moderator.
+
+They follow from one stream of reports, audit verdicts and moderators' actions.
+"""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -27,7 +30,7 @@ class Reported(_Event, tag="reported", frozen=True):
 
 
 class Flagged(_Event, tag="flagged", frozen=True):
-    """The audit's verdict on a player in one game has risen."""
+    """The event that the audit's verdict on a player in one game has become graver."""
 
     game: str
     verdict: Judgement
@@ -46,17 +49,17 @@ CaseEvent = Reported | Flagged | Acted
 
 
 class Case:
-    """All that is open against one player."""
+    """All the open reports and audit verdicts against one player."""
 
     def __init__(self, player: str) -> None:
         self.player = player
         self.flags: dict[str, Flagged] = {}
-        """By game."""
+        """The audit's latest verdict, by game."""
         self.reports: list[Reported] = []
 
     @property
     def urgency(self) -> tuple[bool, bool, int]:
-        """One player's many reports count once."""
+        """A sort key for cases. Many reports by one reporter count once."""
         held = any(flag.verdict == "held" for flag in self.flags.values())
         return held, bool(self.flags), len({report.reporter.id for report in self.reports})
 
@@ -80,7 +83,7 @@ def matches_in(events: Iterable[CaseEvent]) -> set[str]:
 
 
 def open_cases(events: Iterable[CaseEvent]) -> list[Case]:
-    """The most urgent first. A hold that the audit made stays open until a moderator has looked at it."""
+    """The open cases, most urgent first. A hold that the audit made stays open until a moderator has looked at it."""
     cases: dict[str, Case] = {}
     for event in events:
         case = cases.setdefault(event.player, Case(event.player))

@@ -17,7 +17,7 @@ from deadheat_server.core.services import Services
 from deadheat_server.features.fair_play.cases import CASES_STREAM, Reported
 
 PLAYER_LIMIT, ADDRESS_LIMIT, SERVER_LIMIT = 5, 20, 1000
-"""Reports in any hour. Keys cost nothing, so an address has a limit too."""
+"""The most reports in any hour. New identities cost nothing, so an address has a limit too."""
 _LONGEST_BACKLOG = 100
 
 
@@ -29,7 +29,7 @@ class _Recent(Struct, frozen=True):
 
 
 class Reports(Feature):
-    """A report does nothing by itself, so any number of them cannot harm an honest player."""
+    """Takes players' reports. A report only opens a case, so no number of them can harm an honest player."""
 
     requests = (Report,)
 

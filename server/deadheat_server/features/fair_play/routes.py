@@ -24,7 +24,7 @@ ROWS_SHOWN = 50
 
 
 def add_routes(site: Site, lobby: Lobby) -> None:
-    """Without a secret there is no such page."""
+    """Add the moderator's page, if the server has a moderator's secret."""
     if secret := site.settings.moderator_secret:
         page = _ModeratorPage(site, secret)
         site.routes.get("/moderate")(page.frame)
@@ -61,7 +61,7 @@ class _ModeratorPage:
         if search:
             others = [player.id for player in await store.search_players(search, ROWS_SHOWN)]
         else:
-            # The log gives the order, but bans from before there was one are not in it.
+            # List everyone who is held or banned. The log gives the order, but lacks bans that are older than the log.
             restricted = (moderation.held | moderation.players) - {case.player.id for case in cases}
             in_order = dict.fromkeys([*(line.player for line in log), *sorted(restricted)])
             others = [each for each in in_order if each in restricted]
@@ -79,7 +79,9 @@ class _ModeratorPage:
         )
 
     async def _replay(self, match_id: str) -> Page:
-        """Straight from the store, so that a try can be checked on the day on which it tops a board."""
+        """Serve a replay straight from the store, so that a moderator can check a daily try while it is
+        still hidden.
+        """
         replay = await self._store.replay(match_id) if ID.fullmatch(match_id) else None
         if replay is None:
             raise not_found(f"this server keeps no replay of match '{quoted(match_id)}'")
@@ -108,5 +110,5 @@ class _ModeratorPage:
 
 
 def _digest(secret: str) -> bytes:
-    """Equal in length whatever the secret, which may have been pasted with a space after it."""
+    """A hash of the secret, so that comparisons are of equal lengths. A pasted secret's spaces are dropped."""
     return sha256(secret.strip().encode(errors="replace")).digest()

@@ -23,7 +23,7 @@ class Rivalry(Struct, eq=False):
     guests: tuple[Guest, Guest]
     game: str
     tickets: dict[Guest, Ticket] = {}
-    """Until the first match has been played, of those who came from the queue and would go back to it."""
+    """The queue tickets of the players, which they get back if the first match does not start."""
     asking: set[Guest] = set()
     wins: Counter[str | None] = field(default_factory=Counter)
     """By player id. Draws are under None."""
@@ -53,7 +53,7 @@ class Duels:
         self._rivalries: dict[Guest, Rivalry] = {}
 
     def start(self, one: Guest, other: Guest, game: str, now_ms: int) -> None:
-        """Begin a series between two who have agreed to one."""
+        """Begin a series of duels between two players who have agreed to one."""
         for guest in (one, other):
             self.cancel(guest, now_ms)
         self._place(self._open_series(one, other, game), now_ms)
@@ -74,7 +74,7 @@ class Duels:
                 self._place(rivalry, now_ms)
 
     def withdraw(self, guest: Guest, now_ms: int) -> None:
-        """Take back a ticket, an acceptance and a wish for a rematch."""
+        """Take a guest out of the queue and out of any offer, and drop their request for a rematch."""
         self.offers.withdraw(guest, now_ms)
         if rivalry := self._rivalries.get(guest):
             rivalry.asking.discard(guest)
@@ -108,7 +108,7 @@ class Duels:
             unrated=self.rated_policy.why_unrated(guest, other, rivalry.game),
         )
 
-    # What came of a rivalry's match.
+    # The methods below hear how a rivalry's match ended.
 
     def finished(self, rivalry: Rivalry, result: Result, now_ms: int) -> None:
         if rivalry.tickets and result.end != "aborted":
@@ -127,7 +127,7 @@ class Duels:
                 self.offers.give_back(ticket, Commitment.SEATED if absent else None, now_ms)
 
     def offer_again(self, rivalry: Rivalry, now_ms: int) -> None:
-        """Their match was lost with its node. Each may have walked away from it by now, so both are asked."""
+        """Offer a match again that was lost with its node. Either player may have walked away, so both must accept."""
         idle = [
             guest
             for guest in rivalry.guests
@@ -143,7 +143,7 @@ class Duels:
             self.offers.give_back(ticket, None, now_ms)
 
     def _judge_conduct(self, rivalry: Rivalry, result: Result, now_ms: int) -> None:
-        """To take a seat from the queue and never play spoils the match as surely as declining it."""
+        """Count a player who took a seat from the queue and never moved as having spoiled the match."""
         one, other = result.players
         idle = [
             player
@@ -183,10 +183,11 @@ class Duels:
 
     def _place(self, rivalry: Rivalry, now_ms: int, *, said_unrated: bool = False) -> None:
         rated = not said_unrated and not self.rated_policy.why_unrated(*rivalry.guests, rivalry.game)
-        hurried = any(ticket.setbacks and ticket.setbacks.makes_wary(0) for ticket in rivalry.tickets.values())
+        hurried = any(ticket.let_downs and ticket.let_downs.earns_priority(0) for ticket in rivalry.tickets.values())
         guests, game = rivalry.guests, rivalry.game
         if self._placements.place(guests, game, rivalry, now_ms, rated=rated, listed=True, hurried=hurried):
-            # They are told with their seats, so that no status shows them with nothing to wait for.
+            # Hold the players' statuses back until their seats are known, so that none shows them with nothing to wait
+            # for.
             self._updates.postpone(rivalry.guests)
         else:
             self._updates.tell(rivalry.tickets, "full", f"{NO_CAPACITY} You keep your place.")

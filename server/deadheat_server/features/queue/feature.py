@@ -39,7 +39,7 @@ class QueueFeature(Feature):
                 self.duels.ask_rematch(guest, now_ms)
 
     def arrived(self, guest: Guest, now_ms: int) -> None:
-        # A ticket belongs to a connection, and this log-in may have replaced one.
+        # A queue ticket belongs to a connection, and this log-in may have replaced the one that queued.
         self.duels.withdraw(guest, now_ms)
 
     def disconnected(self, guest: Guest, now_ms: int) -> None:

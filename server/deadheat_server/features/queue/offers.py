@@ -1,4 +1,4 @@
-"""From a ticket to an accepted offer: who is offered a match, and what comes of not taking it."""
+"""Offers: two queued players are offered a match, both must accept, and whoever does not has spoiled it."""
 
 from collections.abc import Callable, Set
 from itertools import islice, takewhile
@@ -13,12 +13,12 @@ from deadheat_server.core.lobby.updates import Updates
 from deadheat_server.core.services import Services
 from deadheat_server.features.queue.queue import Queue, Ticket
 from deadheat_server.features.queue.rated_policy import RatedPolicy
-from deadheat_server.features.queue.spoilers import Commitment, Setbacks, Spoilers
+from deadheat_server.features.queue.spoilers import Commitment, LetDowns, Spoilers
 
 STARTING_MS = GREETING_MS + 1000
 """A match may be called off for this long after it was ordered, and its players come back to the queue."""
 PROMPT_MS = 1500
-STRANDED_MS = 5000
+UNANSWERED_MS = 5000
 """A player who has accepted, and has waited this long in all, may be given another opponent who is surer to play.
 
 So may one who has been let down before. Either way, the other side of the offer first has `PROMPT_MS` to accept.
@@ -33,7 +33,7 @@ class Pairing(Struct, eq=False):
     made_ms: int
     unrated: str | None
     tickets: dict[Guest, Ticket]
-    """Of those who came from the queue, and go back to it if there is no match."""
+    """The queue tickets of the players, which they get back if there is no match."""
     accepted: set[Guest] = set()
 
 
@@ -46,10 +46,12 @@ class Offers:
         self.queue = Queue(self.spoilers, bots_apart=services.settings.public_url is not None)
         self.by_guest: dict[Guest, Pairing] = {}
         self._pairings: dict[Pairing, None] = {}
-        """Oldest first."""
+        """The open offers, oldest first."""
         self._started_ms = -STARTING_MS
-        self._proven: dict[Guest, int] = {}
-        """Those who have taken a seat in vain before and have gone to try again, and until when they may be back."""
+        self._expected_back: dict[Guest, int] = {}
+        """Players whose opponent did not take their seat and who are in another offer, with the time until which they
+        may be back in the queue.
+        """
         self._rated_policy, self._updates, self._counters, self._start = rated_policy, updates, services.counters, start
 
     @property
@@ -60,18 +62,18 @@ class Offers:
     def enqueue(self, guest: Guest, games: tuple[str, ...], now_ms: int) -> None:
         if guest in self.by_guest:
             return
-        self._proven.pop(guest, None)
+        self._expected_back.pop(guest, None)
         wait_ms = self.spoilers.wait_ms(guest, now_ms)
         if wait_ms and guest not in self.queue.tickets:
             text = f"You turned down or left several matches lately, so your search starts in {ceil(wait_ms / 1000)} s."
             self._updates.tell([guest], "spoiled", text)
-        self.queue.add(Ticket(guest, games, now_ms + wait_ms, self.spoilers.setbacks(guest)))
+        self.queue.add(Ticket(guest, games, now_ms + wait_ms, self.spoilers.let_downs(guest)))
 
     def give_back(self, ticket: Ticket, reached: Commitment | None, now_ms: int) -> None:
         """Queue a ticket in its old place. If the other player is to blame, `reached` is how far this one went."""
-        self._proven.pop(ticket.guest, None)
+        self._expected_back.pop(ticket.guest, None)
         if reached:
-            ticket.setbacks = self.spoilers.let_down(ticket.guest, reached, now_ms)
+            ticket.let_downs = self.spoilers.let_down(ticket.guest, reached, now_ms)
         if ticket.guest.connection is not None:
             self.queue.add(ticket)
         self._updates.touch([ticket.guest])
@@ -99,32 +101,32 @@ class Offers:
             self._start_if_accepted(pairing, now_ms)
 
     def withdraw(self, guest: Guest, now_ms: int) -> None:
-        """Take back a ticket, or decline an offer. The other side of an offer keeps their place."""
+        """Take a guest out of the queue, or decline their offer. The other player of the offer keeps their place."""
         self.queue.remove(guest)
         if pairing := self.by_guest.get(guest):
             # Someone who accepted, and gives up on a silent opponent, has spoiled nothing.
-            gave_up = guest in pairing.accepted and now_ms - pairing.made_ms >= STRANDED_MS
+            gave_up = guest in pairing.accepted and now_ms - pairing.made_ms >= UNANSWERED_MS
             self._dissolve(pairing, [guest], now_ms, blamed=not gave_up)
 
     def expire(self, now_ms: int) -> None:
         self.spoilers.tick(now_ms)
-        self._proven = {guest: until_ms for guest, until_ms in self._proven.items() if until_ms > now_ms}
+        self._expected_back = {guest: until_ms for guest, until_ms in self._expected_back.items() if until_ms > now_ms}
         for pairing in [*takewhile(lambda pairing: now_ms - pairing.made_ms >= ACCEPT_MS, self._pairings)]:
             late = [guest for guest in pairing.guests if guest not in pairing.accepted]
             self._updates.tell(late, "not_accepted", "You did not accept in time, and have left the queue.")
             self._dissolve(pairing, late, now_ms)
 
     def pair(self, games: Set[str], most: int, now_ms: int) -> list[Guest]:
-        """Make at most so many offers, and return those who got one."""
-        stranded = {
-            ticket: _stranding(pairing, ticket)
+        """Make at most `most` offers, and return the guests who got one."""
+        unanswered = {
+            ticket: _if_never_answered(pairing, ticket)
             for pairing in takewhile(lambda pairing: now_ms - pairing.made_ms >= PROMPT_MS, self._pairings)
             for guest in pairing.guests
             if guest in pairing.accepted
             and (ticket := pairing.tickets.get(guest))
-            and (ticket.setbacks or now_ms - ticket.since_ms >= STRANDED_MS)
+            and (ticket.let_downs or now_ms - ticket.since_ms >= UNANSWERED_MS)
         }
-        pairs = self.queue.pair(games, stranded, self._expected(now_ms), now_ms)
+        pairs = self.queue.pair(games, unanswered, self._expected(now_ms), now_ms)
         offered = []
         for one, other, game in [*islice(pairs, most)]:
             for ticket in (one, other):
@@ -147,12 +149,12 @@ class Offers:
 
     def _expect_back(self, pairing: Pairing, until_ms: int) -> None:
         for guest, ticket in pairing.tickets.items():
-            if ticket.setbacks and ticket.setbacks.reached >= Commitment.SEATED:
-                self._proven[guest] = until_ms
+            if ticket.let_downs and ticket.let_downs.reached >= Commitment.SEATED:
+                self._expected_back[guest] = until_ms
 
     def _expected(self, now_ms: int) -> Commitment | None:
-        """The best that can be said of those who may soon be back in the queue."""
-        if any(self.spoilers.setbacks(guest) for guest in self._proven):
+        """The highest commitment that any player has shown who may soon be back in the queue."""
+        if any(self.spoilers.let_downs(guest) for guest in self._expected_back):
             return Commitment.SEATED
         return Commitment.ACCEPTED if self._pairings or now_ms - self._started_ms < STARTING_MS else None
 
@@ -178,7 +180,7 @@ class Offers:
         self._updates.touch(pairing.guests)
 
 
-def _stranding(pairing: Pairing, ticket: Ticket) -> Setbacks:
-    """What a player's setbacks will be if the other side never answers."""
-    reached = max(ticket.setbacks.reached, Commitment.ACCEPTED) if ticket.setbacks else Commitment.ACCEPTED
-    return Setbacks(1, reached, pairing.made_ms + STRANDED_MS)
+def _if_never_answered(pairing: Pairing, ticket: Ticket) -> LetDowns:
+    """A player's record of spoiled matches as it will be if the other side of their offer never answers."""
+    reached = max(ticket.let_downs.reached, Commitment.ACCEPTED) if ticket.let_downs else Commitment.ACCEPTED
+    return LetDowns(1, reached, pairing.made_ms + UNANSWERED_MS)

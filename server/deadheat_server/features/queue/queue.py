@@ -10,15 +10,16 @@ from operator import attrgetter
 from msgspec import Struct, field
 
 from deadheat_server.core.lobby.guest import Guest, shared_version
-from deadheat_server.features.queue.spoilers import Commitment, Setbacks, Spoilers
+from deadheat_server.features.queue.spoilers import Commitment, LetDowns, Spoilers
 
 FIRST_WINDOW = 100
 WIDENING_STEP_MS = 350
 ANYONE_MS = 12_000
 HURRY = 4
-"""While spoilers are about, windows widen this much faster, to leave time for a spoiled match and then a real one."""
-SUSPECT_MS = 30_000
-"""For this long a suspect meets only other suspects, and players who have found nobody else."""
+"""While spoilers are active, rating windows widen this much faster, to leave time for a spoiled match and a real one.
+"""
+SEPARATED_MS = 30_000
+"""For this long a likely spoiler is paired only with other such players, or with those who have found nobody else."""
 
 _AGE = attrgetter("since_ms", "number")
 _numbers = count()
@@ -28,22 +29,22 @@ class Ticket(Struct, eq=False):
     guest: Guest
     games: tuple[str, ...]
     since_ms: int
-    """A spoiler's is in the future, and they are not paired until then."""
-    setbacks: Setbacks | None = None
+    """When the search began. For a player who must wait after spoiling matches, this is in the future."""
+    let_downs: LetDowns | None = None
     number: int = field(default_factory=lambda: next(_numbers))
 
 
 Pair = tuple[Ticket, Ticket, str]
 """Two tickets, and the game that they will play."""
-_Holding = dict[Ticket, Commitment]
-"""Those who will not yet take an opponent who has not gone so far."""
+_Choosy = dict[Ticket, Commitment]
+"""By ticket, the least commitment that an opponent must have shown, for players who hold out for a sure one."""
 _Entry = tuple[float, int, int, Ticket]
 """A ticket's place in a pool: by rating, then by age."""
 
 
 def search_window(waited_ms: int) -> float:
     """How far from their own rating a player will accept an opponent."""
-    # Quadratic, so that a busy server pairs closely and an empty one still pairs soon.
+    # The window grows quadratically, so that a busy server pairs closely and an empty one still pairs soon.
     return FIRST_WINDOW + (waited_ms // WIDENING_STEP_MS) ** 2 if waited_ms < ANYONE_MS else inf
 
 
@@ -53,14 +54,14 @@ class Queue:
     def __init__(self, spoilers: Spoilers, *, bots_apart: bool) -> None:
         self.tickets: dict[Guest, Ticket] = {}
         self.waiting: Counter[str] = Counter()
-        """By game."""
+        """How many tickets there are for each game."""
         self._spoilers, self._bots_apart = spoilers, bots_apart
         self._games: Set[str] = set()
-        """Those that can be started now."""
+        """The games for which a match could be started now."""
         self._by_age: list[Ticket] = []
         self._pools: defaultdict[tuple[str, bool], list[_Entry]] = defaultdict(list)
         self._entries: dict[Ticket, dict[str, tuple[list[_Entry], _Entry]]] = {}
-        self._let_down: dict[Ticket, Setbacks] = {}
+        self._let_down: dict[Ticket, LetDowns] = {}
 
     def add(self, ticket: Ticket) -> None:
         """Queue a ticket. A player who is already waiting changes games and keeps their place."""
@@ -75,8 +76,8 @@ class Queue:
             pool, entry = self._pools[game, self._is_apart(guest)], (guest.rating(game), *_AGE(ticket), ticket)
             entries[game] = pool, entry
             insort(pool, entry)
-        if ticket.setbacks:
-            self._let_down[ticket] = ticket.setbacks
+        if ticket.let_downs:
+            self._let_down[ticket] = ticket.let_downs
 
     def remove(self, guest: Guest) -> Ticket | None:
         if ticket := self.tickets.pop(guest, None):
@@ -88,79 +89,83 @@ class Queue:
         return ticket
 
     def pair(
-        self, games: Set[str], stranded: dict[Ticket, Setbacks], expected: Commitment | None, now_ms: int
+        self, games: Set[str], unanswered: dict[Ticket, LetDowns], expected: Commitment | None, now_ms: int
     ) -> Iterator[Pair]:
-        """Remove and yield pairs for any of these games, for as long as the caller takes them.
+        """Remove and yield pairs of tickets for any of these games, for as long as the caller takes them.
 
-        Those whom spoilers have let down go first, and with each other, since each has shown that they will play. So do
-        the `stranded`, who have accepted an offer and still wait for the other side. While others are `expected` back
-        from offers or matches of their own, the let-down hold out a little for them.
+        Players whose matches were spoiled go first, and with each other, since each has shown that they will play. So
+        do the `unanswered`, who have accepted an offer and still wait for the other side. While other such players are
+        `expected` back from offers or matches, these players hold out a little for them.
         """
         self._games = games
-        wary = {t: s for t, s in self._let_down.items() if s.makes_wary(now_ms - t.since_ms)} | stranded
-        holding = {t: least for t, setbacks in wary.items() if (least := setbacks.holds_out_for(expected, now_ms))}
-        stranded = stranded.copy()
+        priority = {t: s for t, s in self._let_down.items() if s.earns_priority(now_ms - t.since_ms)} | unanswered
+        choosy = {t: least for t, let_downs in priority.items() if (least := let_downs.holds_out_for(expected, now_ms))}
+        unanswered = unanswered.copy()
         pairs = chain(
-            self._pair_wary(wary, holding, now_ms),
-            self._pair_by_rating(holding, now_ms),
-            self._pair_the_rest(stranded, holding, now_ms),
+            self._pair_priority(priority, choosy, now_ms),
+            self._pair_by_rating(choosy, now_ms),
+            self._pair_the_rest(unanswered, choosy, now_ms),
         )
         for pair in pairs:
             for ticket in pair[:2]:
                 self.remove(ticket.guest)
-                stranded.pop(ticket, None)
+                unanswered.pop(ticket, None)
             yield pair
 
-    def _pair_wary(self, wary: dict[Ticket, Setbacks], holding: _Holding, now_ms: int) -> Iterator[Pair]:
-        """Those who went furthest towards a match first."""
-        left = sorted(wary, key=lambda ticket: (-wary[ticket].reached, *_AGE(ticket)))
+    def _pair_priority(self, priority: dict[Ticket, LetDowns], choosy: _Choosy, now_ms: int) -> Iterator[Pair]:
+        """Pair the players who have priority with each other, starting with those who have shown the
+        most commitment.
+        """
+        left = sorted(priority, key=lambda ticket: (-priority[ticket].reached, *_AGE(ticket)))
         while left:
             ticket = left.pop(0)
-            least = holding.get(ticket, Commitment.OFFERED)
-            others = (other for other in left if wary[other].reached >= least and self._may_risk(ticket, other, now_ms))
+            least = choosy.get(ticket, Commitment.OFFERED)
+            others = (
+                other for other in left if priority[other].reached >= least and self._may_risk(ticket, other, now_ms)
+            )
             if pair := self._first_playable(ticket, others, now_ms):
                 left.remove(pair[1])
                 yield pair
 
-    def _pair_by_rating(self, holding: _Holding, now_ms: int) -> Iterator[Pair]:
-        """The longest wait first, each with the nearest rating in its window."""
-        for ticket in self._free(holding, now_ms):
+    def _pair_by_rating(self, choosy: _Choosy, now_ms: int) -> Iterator[Pair]:
+        """Pair the oldest ticket first, each with the nearest rating in its window."""
+        for ticket in self._free(choosy, now_ms):
             games = (game for game in ticket.games if game in self._games)
-            choices = [choice for game in games for choice in self._nearest(ticket, game, holding, now_ms)]
+            choices = [choice for game in games for choice in self._nearest(ticket, game, choosy, now_ms)]
             if choices:
                 gap, game, other = min(choices, key=lambda choice: (choice[0], choice[2].since_ms))
                 if gap <= self._window(ticket, now_ms):
                     yield ticket, other, game
 
-    def _pair_the_rest(self, stranded: Iterable[Ticket], holding: _Holding, now_ms: int) -> Iterator[Pair]:
-        """Whoever would take anyone, and has found nobody, gets one of the stranded, or at last a suspect."""
-        for ticket in self._free(holding, now_ms):
+    def _pair_the_rest(self, unanswered: Iterable[Ticket], choosy: _Choosy, now_ms: int) -> Iterator[Pair]:
+        """Pair those who would by now take anyone: with a player whose offer is unanswered, or at last a likely
+        spoiler.
+        """
+        for ticket in self._free(choosy, now_ms):
             if self._window(ticket, now_ms) < inf:
                 return
-            anyone = chain(stranded, self._free(holding, now_ms))
+            anyone = chain(unanswered, self._free(choosy, now_ms))
             others = (other for other in anyone if other is not ticket and self._may_risk(ticket, other, now_ms))
             if pair := self._first_playable(ticket, others, now_ms):
                 yield pair
 
-    def _free(self, holding: _Holding, now_ms: int) -> Iterator[Ticket]:
+    def _free(self, choosy: _Choosy, now_ms: int) -> Iterator[Ticket]:
         """The tickets that can be paired, oldest first. One that is removed meanwhile is passed over."""
         due = self._by_age[: bisect_right(self._by_age, (now_ms, inf), key=_AGE)]
-        return (t for t in due if t in self._entries and t not in holding and not self._games.isdisjoint(t.games))
+        return (t for t in due if t in self._entries and t not in choosy and not self._games.isdisjoint(t.games))
 
     def _window(self, ticket: Ticket, now_ms: int) -> float:
         return search_window((HURRY if self._spoilers.are_about else 1) * (now_ms - ticket.since_ms))
 
-    def _nearest(
-        self, ticket: Ticket, game: str, holding: _Holding, now_ms: int
-    ) -> Iterator[tuple[float, str, Ticket]]:
-        """The next that can be paired below this ticket's rating, and the next above."""
+    def _nearest(self, ticket: Ticket, game: str, choosy: _Choosy, now_ms: int) -> Iterator[tuple[float, str, Ticket]]:
+        """The nearest opponent below this ticket's rating, and the nearest above."""
         pool, entry = self._entries[ticket][game]
         middle = bisect_left(pool, entry)
         for side in (range(middle - 1, -1, -1), range(middle + 1, len(pool))):
             for index in side:
                 rating, _, _, other = pool[index]
                 if (
-                    other not in holding
+                    other not in choosy
                     and self._are_alike(ticket, other)
                     and self._can_play(ticket, other, game, now_ms)
                 ):
@@ -180,21 +185,22 @@ class Queue:
         )
 
     def _are_alike(self, one: Ticket, other: Ticket) -> bool:
-        """Suspects are kept apart from the rest, except from those at their own address, where any could be one.
+        """Whether both players are likely spoilers or neither is. Two at one address are alike, since either could be
+        one.
 
-        For someone who has been let down, less is enough to suspect.
+        For a player whose match was spoiled, weaker evidence is enough to avoid an opponent.
         """
         if one.guest.address_group == other.guest.address_group:
             return True
-        is_suspect, is_doubtful = self._spoilers.is_suspect, self._spoilers.may_be_a_spoiler
-        if (one.setbacks or other.setbacks) and is_doubtful(one.guest) != is_doubtful(other.guest):
+        is_likely, is_possible = self._spoilers.is_likely_spoiler, self._spoilers.is_possible_spoiler
+        if (one.let_downs or other.let_downs) and is_possible(one.guest) != is_possible(other.guest):
             return False
-        return is_suspect(one.guest) == is_suspect(other.guest)
+        return is_likely(one.guest) == is_likely(other.guest)
 
     def _may_risk(self, one: Ticket, other: Ticket, now_ms: int) -> bool:
-        """Whether the two are alike, or one has waited too long to be choosy."""
+        """Whether two tickets may be paired: they are alike, or one player has waited too long to be choosy."""
         return self._are_alike(one, other) or any(
-            now_ms - ticket.since_ms >= (SUSPECT_MS if self._spoilers.is_suspect(ticket.guest) else ANYONE_MS)
+            now_ms - ticket.since_ms >= (SEPARATED_MS if self._spoilers.is_likely_spoiler(ticket.guest) else ANYONE_MS)
             for ticket in (one, other)
         )
 

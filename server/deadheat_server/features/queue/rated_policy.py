@@ -56,5 +56,5 @@ class RatedPolicy:
 
 
 def _in_last_hour(meetings: tuple[Meeting, ...], now_s: int) -> list[Meeting]:
-    """A meeting that a wrong clock put far in the future is left out too."""
+    """The times that lie in the last hour. One that a wrong clock put far in the future is left out too."""
     return [meeting for meeting in meetings if abs(now_s - meeting.ended_s) < HOUR_S]

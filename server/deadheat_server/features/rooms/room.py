@@ -39,7 +39,7 @@ class Room:
     ) -> None:
         self.code, self.options, self.game = code, options, options.playlist[0]
         self.owner = owner
-        """A player id. While that player is absent, another member acts for them."""
+        """The id of the room's owner. While that player is absent, another member acts for them."""
         self.seating, self.tally = Seating(), Tally()
         self.members = self.seating.members
         self.removed: list[str] = []
@@ -75,7 +75,7 @@ class Room:
         self._changed(self)
 
     def update_owner(self) -> None:
-        """Call it when the members have changed."""
+        """Choose a new owner if the room needs one. Call this whenever the members have changed."""
         if self.clients and self.owner not in self.seating.absent:
             self.owner = self.acting_owner.player.id
         self.touch()
@@ -101,14 +101,14 @@ class Room:
             self._set_game(self.options.playlist[0])
 
     def starters(self, now_ms: int) -> list[Guest]:
-        """Who plays, if a match is due now."""
+        """The members who play, if a match is due to start now."""
         if self.match or self._is_held():
             self.deadline_ms = None
             return []
         ready = [guest for guest in self.members if self._is_ready(guest) and not _is_away(guest)]
         if len(ready) >= 2 and ready == self.seating.seated() and not all(isinstance(g, RoomBot) for g in ready):
             return ready
-        # Bots are always ready, so they alone do not hurry anyone.
+        # Bots are always ready, so ready bots alone do not start the countdown for the others.
         if len(ready) < 2 or all(guest.player.bot for guest in ready):
             self.deadline_ms = None
         elif self.deadline_ms is None:
@@ -116,7 +116,10 @@ class Room:
         return ready if self.deadline_ms is not None and now_ms >= self.deadline_ms else []
 
     def markers(self, guests: list[Guest]) -> tuple[int, ...]:
-        """The colours and shapes that these keep in their match. Empty if they are simply those of the seats."""
+        """The colours and shapes that these members keep in their match.
+
+        Empty if they are simply those of the seats.
+        """
         markers = tuple(self.members[guest].marker or 0 for guest in guests)
         return () if markers == tuple(range(len(guests))) else markers
 
@@ -146,7 +149,7 @@ class Room:
         self.touch()
 
     def lost(self, now_ms: int) -> None:
-        """Everyone is still ready, so the match starts again."""
+        """The room's match was lost with its node. Everyone is still ready, so it starts again."""
         self.called_off(set(), now_ms)
 
     def view(self, now_ms: int) -> RoomView:
@@ -190,7 +193,9 @@ class Room:
         return self.options.held and self._owner_can_undo()
 
     def _owner_can_undo(self) -> bool:
-        """A room that passes to a client too old to open its door or lift its hold would be stuck for good."""
+        """Open and unpause a room that passes to a simple client, which has no way to do that and would be stuck for
+        good.
+        """
         return not self.clients or not self.acting_owner.is_simple
 
 

@@ -16,7 +16,7 @@ from deadheat_server.features.rooms.room import MAX_MEMBERS, Options, Room
 from deadheat_server.features.rooms.saved import STREAM_PREFIX, SavedRooms
 
 NEW_ROOMS = 120
-"""From one address in `WRONG_CODES_MS`. Making rooms without end would show which codes are never given out."""
+"""The most rooms that one address may make in `WRONG_CODES_MS`. Endless new rooms would reveal the codes in use."""
 RETURN_MS = 600_000
 """A member who lost their connection, or their server, is put back in their room if they log in within this time."""
 _CODE_TRIES = 100
@@ -34,10 +34,10 @@ class Rooms:
         self._vacant: dict[str, Room] = {}
         """By code, the rooms whose members are all absent."""
         self._absent: dict[str, tuple[Room, int]] = {}
-        """By player id: their room, and since when. The longest absent come first."""
+        """By player id, each absent member's room and when they left. The longest absent come first."""
         self._changed: dict[Room, None] = {}
         self._starting: dict[Room, None] = {}
-        """Those that count down to a match, or wait for one to be possible."""
+        """The rooms that are counting down to a match, or waiting for a node to have space for one."""
 
         lobby.gate.read_each(feature, STREAM_PREFIX, self._restore)
 
@@ -110,7 +110,9 @@ class Rooms:
             room.touch()
 
     def tick(self, now_ms: int) -> None:
-        """Start the matches that are due. Members hear of changes only here, however fast someone makes them."""
+        """Start the matches that are due, and tell members of changes. Only this sends a room's news, which limits its
+        rate.
+        """
         while self._absent and now_ms - self._absent[longest := next(iter(self._absent))][1] >= RETURN_MS:
             self._forget_absence(longest)
         for room in self._changed | self._starting:

@@ -15,7 +15,7 @@ from deadheat_server.features.rooms.seating import Membership
 from deadheat_server.features.rooms.tally import Tally
 
 STALE_MS = 6 * HOUR_MS
-"""A room that has not changed for this long belongs to another evening, and is not restored."""
+"""A stored room that has not changed for this long is not restored: its evening is over."""
 STREAM_PREFIX = "room/"
 
 
@@ -28,7 +28,7 @@ class _Saved(Struct, frozen=True):
     tally: Tally
     match: str | None
     bots: list[tuple[Player, str]]
-    """The server's own among the members, each with its skill."""
+    """The members that are the server's own bots, each with its skill."""
 
 
 class SavedRooms:
@@ -37,7 +37,7 @@ class SavedRooms:
         self._written: dict[str, bytes] = {}
 
     def save(self, room: Room) -> None:
-        """Most changes, such as getting ready, are to nothing that is kept, and write nothing."""
+        """Store a room if its stored part has changed. Most changes, such as getting ready, write nothing."""
         everyone = room.seating.absent | {guest.player.id: member for guest, member in room.members.items()}
         members = {player_id: Membership(member.marker, member.benched) for player_id, member in everyone.items()}
         bots = [(guest.player, guest.skill) for guest in room.members if isinstance(guest, RoomBot)]
@@ -60,7 +60,7 @@ class SavedRooms:
         return self._fill(make_room(code, saved.options, saved.owner), saved)
 
     def _unpack(self, events: list[bytes]) -> _Saved | None:
-        """None for a room that is stale, damaged, or for a game that this server lacks."""
+        """The saved room, or None if it is stale, damaged, or for a game that this server lacks."""
         try:
             saved_ms, saved = codec.convert([*map(codec.unpack, events)], tuple[int, _Saved])
         except MalformedError:

@@ -14,10 +14,10 @@ class Membership(Struct):
     marker: int | None = None
     """A seated member's colour and shape. A watcher has none."""
     benched: bool = False
-    """Made a watcher on purpose, and so not waiting for a seat."""
+    """True if the member was made a watcher on purpose, and so is not waiting for a seat."""
     ready: bool = False
     since_turn: int = 0
-    """When they last sat down or got up."""
+    """When the member last took or gave up a seat."""
 
     @property
     def seated(self) -> bool:
@@ -27,9 +27,9 @@ class Membership(Struct):
 class Seating:
     def __init__(self) -> None:
         self.members: dict[Guest, Membership] = {}
-        """In order of arrival."""
+        """The room's members, in order of arrival."""
         self.absent: dict[str, Membership] = {}
-        """By player id, those who lost their connection for long and may come back. Their seats are not kept."""
+        """By player id, the members who lost their connection for long and may come back. Their seats are not kept."""
         self._turn = 0
 
     def seated(self) -> list[Guest]:
@@ -56,7 +56,9 @@ class Seating:
             self._seat(seat)
 
     def take_turns(self, places: Mapping[str, int | None]) -> None:
-        """The longest watchers replace bots, then any who sat the match out, then the longest seated, last first."""
+        """Seat those who have watched longest. They replace bots, then any who sat the match out, then the longest
+        seated.
+        """
         self._turn += 1
 
         def claim_to_stay(guest: Guest) -> tuple[bool, bool, int, int]:

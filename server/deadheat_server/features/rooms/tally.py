@@ -12,7 +12,7 @@ class Score(Struct, frozen=True):
 
 
 class Tally(Struct):
-    """By player id, so that it outlasts a member's absence."""
+    """A room's wins and points. They are kept by player id, so that they outlast a member's absence."""
 
     scores: dict[str, Score] = {}
     played: int = 0

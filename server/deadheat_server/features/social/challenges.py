@@ -22,7 +22,7 @@ MOST_RECEIVED = 5
 CHALLENGE_BURST = 5
 CHALLENGE_REFILL_MS = 60_000
 DECLINED_MS = 60_000
-"""For this long, one who was turned down cannot ask the same player again."""
+"""For this long after a challenge is declined, its sender cannot challenge the same player again."""
 
 
 class _Challenge(Struct, eq=False):
@@ -45,10 +45,10 @@ class Challenges(Feature):
         self._guests, self._updates = lobby.guests, lobby.updates
         self._duels, self._rooms = lobby.feature(QueueFeature).duels, lobby.feature(RoomFeature).rooms
         self._by_sender: dict[Guest, _Challenge] = {}
-        """Oldest first."""
+        """The open challenges by their sender, oldest first."""
         self._by_guest: dict[Guest, list[_Challenge]] = {}
         self._declined: dict[tuple[str, str], int] = {}
-        """When, by the ids of sender and receiver. Oldest first."""
+        """When each challenge was declined, by the ids of its sender and receiver, oldest first."""
         self._allowed: dict[Guest, Bucket] = {}
 
     def receive(self, guest: Guest, message: FromClient, now_ms: int) -> None:
@@ -114,7 +114,8 @@ class Challenges(Feature):
             raise RefusedError("not_available", "You cannot challenge yourself.")
         if not self._allowed.setdefault(guest, Bucket(CHALLENGE_BURST, CHALLENGE_REFILL_MS)).take(now_ms):
             raise RefusedError("too_many_challenges", "Too many challenges; wait a few seconds and try again.")
-        # One answer for all of these, so that nobody can tell that they are blocked.
+        # Give one answer whether the other player is away, takes no challenges or has blocked the sender, to hide a
+        # block.
         if other is None or other.connection is None or not self._privacy.takes_challenges(other, guest):
             raise RefusedError("not_available", "That player is not here, or is not taking challenges.")
         name = _name(other)

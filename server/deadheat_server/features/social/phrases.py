@@ -23,7 +23,9 @@ class Phrases(Feature):
         self._guests, self._rooms, self._placements = lobby.guests, lobby.feature(RoomFeature).rooms, lobby.placements
         self._privacy, self._updates = privacy, lobby.updates
         self._last_match: dict[str, tuple[list[str], int]] = {}
-        """By player id: who played in it, and when it ended. All who played in one share the same value."""
+        """By player id, who played in their last match and when it ended. All players of one match share the same
+        value.
+        """
         self._allowed: dict[Guest, Bucket] = {}
 
     def receive(self, guest: Guest, message: FromClient, now_ms: int) -> None:

@@ -1,4 +1,4 @@
-"""Whom each player will hear from. The choices are a document, so they follow the player from window to browser."""
+"""Each player's privacy switches and block list. They are a document, so they follow the player to any client."""
 
 from functools import partial
 

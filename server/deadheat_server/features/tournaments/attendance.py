@@ -13,7 +13,8 @@ class Attendance:
         self._versions = {game: frozenset([catalog[game].version]) for game in record.plan.games}
         self._gone_ms: dict[str, int] = {}
         self._since_ms = now_ms
-        """After a restart, everyone is taken to have dropped out just then."""
+        """When attendance began to be kept. After a restart, every entrant counts as having dropped out at that time.
+        """
 
     def follow(self, guest: Guest) -> None:
         self.followers[guest.player.id] = guest
@@ -27,7 +28,7 @@ class Attendance:
         return all(newest <= guest.versions.get(game, frozenset()) for game, newest in self._versions.items())
 
     def guest(self, player_id: str) -> Guest | None:
-        """An entrant who is present. The server's own bots always are."""
+        """The guest of an entrant who is present. The server's own bots are always present."""
         entrant = self._record.entrants[player_id]
         if entrant.left:
             return None
@@ -47,7 +48,7 @@ class Attendance:
         return not self._record.entrants[player_id].left and self.away_ms(player_id, now_ms) < AWAY_MS
 
     def deserted_ms(self, now_ms: int) -> int:
-        """For how long nobody at all has followed, although someone is expected to play."""
+        """How long the tournament has had no follower at all, although an entrant is expected to play."""
         if self.followers or all(entrant.skill or entrant.left for entrant in self._record.entrants.values()):
             return 0
         return now_ms - max(self._gone_ms.values(), default=self._since_ms)

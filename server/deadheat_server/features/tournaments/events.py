@@ -1,4 +1,4 @@
-"""All that is stored of a tournament. Each is a MessagePack array: its tag, then its fields in order."""
+"""The events that are stored for a tournament. Each is a MessagePack array: its tag, then its fields in order."""
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ class _Event(Struct, frozen=True, array_like=True):
 
 
 class Created(_Event, tag="created", frozen=True):
-    """Always the first."""
+    """The first event of every tournament."""
 
     plan: Plan
     organiser: Player
@@ -19,7 +19,7 @@ class Created(_Event, tag="created", frozen=True):
 
 
 class Entered(_Event, tag="entered", frozen=True):
-    """For the first time, or on returning."""
+    """A player has entered the tournament, or returned to it after leaving."""
 
     player: Player
     rating: float

@@ -39,9 +39,9 @@ from deadheat_server.features.tournaments.view import as_moderated, view_of
 
 MOST_IN_PROGRESS = 500
 MOST_FOR_ONE_ORGANISER = 2
-"""In progress, on a public server."""
+"""The most tournaments that one organiser may have in progress on a public server."""
 RECENT = 20
-"""How many that have ended stay in memory, and in the list."""
+"""How many ended tournaments stay in memory, and in the public list."""
 MOST_LISTED = 50
 LEAST_PAUSE_S = 3
 
@@ -58,7 +58,7 @@ class TournamentFeature(Feature):
 
     def __init__(self, lobby: Lobby, services: Services) -> None:
         self.runners: dict[str, Runner] = {}
-        """By code: those in progress, and the latest to have ended."""
+        """By code, the tournaments in progress and the latest to have ended."""
         self._lobby, self._services = lobby, services
         self._requests = Requests(lobby, services)
         self._past: set[str] = set()
@@ -80,7 +80,7 @@ class TournamentFeature(Feature):
         return code if found else None
 
     def listed(self, now_ms: int) -> list[Tournament]:
-        """Those in progress, and then those that have finished, the newest first."""
+        """The public list: tournaments in progress, and then finished ones, the newest first."""
         banned = self._lobby.moderation.players
         runners = [
             runner
@@ -152,7 +152,8 @@ class TournamentFeature(Feature):
         try:
             self.runners[code] = Runner(restore(code, stored), log, self._lobby, self._services, now_ms)
         except (MalformedError, KeyError) as error:
-            # The events are left as they are stored, for a server that has their games or for a backup to mend.
+            # Leave an unreadable tournament's events in the store, for a server that has its games or a backup that
+            # mends it.
             self._past.add(code)
             self._lobby.updates.effects.append(Fault(f"reading tournament {code}", error))
 
@@ -239,7 +240,9 @@ class TournamentFeature(Feature):
             raise RefusedError("too_many_tournaments", "Too many new tournaments from your address; try again later.")
 
     def _new_code(self) -> str:
-        """As short as a room's, until so many are taken for good that rooms would run short."""
+        """A code for a new tournament. It is as short as a room's, until so many are used up that rooms would run
+        short.
+        """
         length = CODE_LENGTH
         while len(self._past) + len(self.runners) > len(CODE_LETTERS) ** length // 8:
             length += 1

@@ -9,7 +9,7 @@ from deadheat_protocol.features.tournaments import FixtureKind
 from deadheat_server.features.tournaments.events import Played
 
 Merit = tuple[int, ...]
-"""Orders the table: the greater is ahead, and equals share a place."""
+"""An entrant's sort key in the table: the greater is ahead, and equals share a place."""
 
 
 class FixtureRecord(Struct, eq=False):
@@ -20,11 +20,11 @@ class FixtureRecord(Struct, eq=False):
     players: list[str | None]
     results: list[Played] = []
     ordered: str | None = None
-    """A match whose outcome is not yet known."""
+    """The id of a match that was ordered for this fixture, and whose outcome is not yet known."""
     losses: int = 0
-    """Matches lost since the last result."""
+    """How many of this fixture's matches were aborted or lost with their server since its last result."""
     awarded_to: tuple[str, ...] | None = None
-    """Who was present, if it was settled without play."""
+    """The players who were present, if the fixture was settled without play."""
     bye: bool = False
 
     @property
@@ -33,14 +33,14 @@ class FixtureRecord(Struct, eq=False):
 
 
 class Format(Protocol):
-    """`seeds` is always every entrant's id, best seed first."""
+    """The rules of one tournament format. In every method, `seeds` is all the entrants' ids, best seed first."""
 
     fixtures: list[FixtureRecord]
 
     def start(self, seeds: Sequence[str]) -> None: ...
 
     def begin_round(self, number: int, present: Sequence[str]) -> None:
-        """`present` is in order of seed."""
+        """Draw the next round's fixtures. `present` lists the entrants who are here, in order of seed."""
 
     def follow(self, changed: FixtureRecord) -> None:
         """Carry a change in a fixture's outcome into the fixtures that depend on it."""
@@ -57,4 +57,4 @@ class Format(Protocol):
         """Each entrant with their merit and points, best first."""
 
     def alive(self, seeds: Sequence[str]) -> Collection[str]:
-        """Those who still have a match to play."""
+        """The entrants who still have a match to play."""

@@ -18,7 +18,7 @@ def split(players: Sequence[str]) -> list[Sequence[str]]:
 
 
 def points_for(place: int, places: Sequence[int]) -> int:
-    """The share of the others in a heat that a place beat, a tie counting half, rounded to the nearest."""
+    """The points for a place in a heat: the share of the other players that it beat, a tie counting half, rounded."""
     others = len(places) - 1
     halves = 2 * sum(other > place for other in places) + places.count(place) - 1
     return (FULL_POINTS * halves + others) // (2 * others)
@@ -30,7 +30,7 @@ class Heats:
         self._plan = plan
 
     def start(self, seeds: Sequence[str]) -> None:
-        """Heats are drawn only as each round begins."""
+        """Nothing is drawn at the start, since heats are drawn as each round begins."""
 
     def begin_round(self, number: int, present: Sequence[str]) -> None:
         order = [player for player, _, _ in self.table(present)]
@@ -39,12 +39,13 @@ class Heats:
         else:
             heats = split(order)
             if number == 1:
-                # There is no table yet. The seeds are dealt out, or the best would only take points from each other.
+                # The first round has no table to go by. Spread the seeds over the heats, or the best would all meet at
+                # once.
                 heats = [order[index :: len(heats)] for index in range(len(heats))]
             self.fixtures += [FixtureRecord(number, "heat", [*heat]) for heat in heats]
 
     def follow(self, changed: FixtureRecord) -> None:
-        """No heat depends on another of its round."""
+        """Nothing follows from a heat's outcome, since no heat depends on another of its round."""
 
     def is_decided(self, fixture: FixtureRecord) -> bool:
         return bool(fixture.results) or fixture.awarded_to is not None
@@ -66,7 +67,7 @@ class Heats:
         return [places.get(player) for player in fixture.known_players]
 
     def table(self, seeds: Sequence[str]) -> list[tuple[str, Merit, int]]:
-        """The final decides, and then points. Those who share a place are listed by heats won, and then by seed."""
+        """The table, ordered by the final and then by points. Equals are listed by heats won, and then by seed."""
         points: Counter[str] = Counter()
         heats_won: Counter[str] = Counter()
         in_final: Counter[str] = Counter()
@@ -87,6 +88,6 @@ class Heats:
         return seeds
 
     def _sole_survivor(self, fixture: FixtureRecord) -> tuple[str, ...]:
-        """Someone who came to a heat and found nobody else there wins it."""
+        """The winner of a heat to which only one player came."""
         present = fixture.awarded_to or ()
         return present if len(present) == 1 else ()

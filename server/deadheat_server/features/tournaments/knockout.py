@@ -37,7 +37,7 @@ class Knockout:
             self._add_tie(rounds, self.fixtures[-3:-1]).kind = "third"
 
     def begin_round(self, number: int, present: Sequence[str]) -> None:
-        """The bracket is drawn at the start, and each tie waits for its own absentees."""
+        """A round needs no draw: the bracket is drawn at the start, and each tie waits for its own absent players."""
 
     def follow(self, changed: FixtureRecord) -> None:
         places = self.places(changed)
@@ -62,7 +62,7 @@ class Knockout:
         return [(1 if player == winner else 2) if winner and player else None for player in fixture.players]
 
     def table(self, seeds: Sequence[str]) -> list[tuple[str, Merit, int]]:
-        """Whoever got further is ahead, and those who went out in the same round share a place."""
+        """The table, in which whoever got further is ahead. Those who went out in the same round share a place."""
         wins: Counter[str | None] = Counter()
         reached: Counter[str | None] = Counter()
         third = None

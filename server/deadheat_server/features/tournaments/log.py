@@ -14,11 +14,11 @@ from deadheat_server.features.tournaments.events import Created, Event
 from deadheat_server.features.tournaments.record import TournamentRecord
 
 CURRENT = "tournament/current/"
-"""Those in progress and the latest to have ended. A lobby reads them all as it starts."""
+"""The stream prefix of tournaments in progress and the latest to have ended. A lobby reads them all as it starts."""
 PAST = "tournament/past/"
-"""The events of older tournaments. Nothing reads them while their summaries stand."""
+"""The stream prefix of older tournaments. Their events are not read again, since each has a summary."""
 SUMMARIES = "tournament/summaries"
-"""The owner of a document for each of those older tournaments, by code: its view before any moderation."""
+"""The owner of the summaries of older tournaments. Each is a document named by the code, with no moderation applied."""
 SLOW_MS = 2000
 
 

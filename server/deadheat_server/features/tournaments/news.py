@@ -15,7 +15,7 @@ _CHANGES_REVISION = 2
 
 class News:
     def __init__(self, updates: Updates, view: Callable[[int], Tournament], entrants: Collection[str]) -> None:
-        """`entrants` is the record's own table of them, which is in order of entry."""
+        """`entrants` is the tournament record's own table of entrants, which is in order of entry."""
         self.changed = False
         self._updates, self._view, self._entrants = updates, view, entrants
         self._due_ms = 0

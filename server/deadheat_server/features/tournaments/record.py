@@ -1,4 +1,4 @@
-"""A tournament as its events make it. It has no clock, so the same events always give the same table."""
+"""A tournament's state, built from its events. It has no clock, so the same events always give the same table."""
 
 from collections.abc import Iterable
 
@@ -45,13 +45,13 @@ class TournamentRecord:
 
     @property
     def takes_entries(self) -> bool:
-        """Late-comers can join heats until the final."""
+        """Whether a newcomer may enter. Late-comers can join heats until the final."""
         late = self.state == "running" and self.plan.format == "heats" and self.round < self.rounds
         return self.state == "open" or late
 
     @property
     def is_full(self) -> bool:
-        """Whether it is open, and has the entrants for which it was to wait."""
+        """Whether the tournament is still open, and has as many entrants as it was to wait for."""
         return self.state == "open" and 0 < self.plan.players <= len(self.entrants)
 
     @property
@@ -68,7 +68,7 @@ class TournamentRecord:
         }
 
     def alive(self) -> set[str]:
-        """Those who still have a match to play."""
+        """The entrants who still have a match to play."""
         return set() if self.over else set(self.format.alive(self.seeds)) - self.removed
 
     def has_part(self, player_id: str) -> bool:
@@ -79,7 +79,9 @@ class TournamentRecord:
         return match in self._ordered
 
     def annullable(self, match: str) -> FixtureRecord | None:
-        """The fixture of a match that can be played again: only within its round, as the next is drawn from it."""
+        """The fixture of a match that may be played again. That is only so within its round, as the next is drawn from
+        it.
+        """
         current = (fixture for fixture in self.format.fixtures if fixture.round == self.round)
         return next((f for f in current if match in (f.ordered, *(result.match for result in f.results))), None)
 

@@ -15,9 +15,11 @@ from deadheat_server.features.tournaments import events
 from deadheat_server.features.tournaments.runner import Runner
 
 MOST_PUBLIC_BOTS = 32
-"""In one tournament on a public server, which does their thinking."""
+"""The most of the server's own bots in one tournament on a public server, whose CPU they use."""
 MOST_EVENTS = 20_000
-"""Play adds a few thousand at most. Beyond this, someone is only filling the store."""
+"""The most events that a tournament may have. Play adds a few thousand, so more can only be an attempt to fill the
+store.
+"""
 
 _BOT_RATING_STEP = 200
 
@@ -44,7 +46,7 @@ class Requests:
         self._admit(runner, events.Entered(guest.player, fmean(map(guest.rating, record.plan.games))), now_ms)
 
     def note_name(self, runner: Runner, guest: Guest, now_ms: int) -> None:
-        """Someone who entered under a suggested name, and then chose their own, has logged in again."""
+        """Store an entrant's new name, as when they entered under a suggested one and then chose their own."""
         entrant = runner.record.entrants.get(guest.player.id)
         renamed = entrant and not entrant.left and entrant.player != guest.player
         if entrant and renamed and not runner.record.over and runner.log.length < MOST_EVENTS:
@@ -99,7 +101,7 @@ class Requests:
         fixture = record.annullable(match)
         if fixture is None:
             raise RefusedError("too_late", "Only a match of the current round can be played again.")
-        # A tie's next match may be running. It would count towards a score that is no longer true.
+        # Annul the tie's running match too, since it would count towards a score that is no longer true.
         for annulled in dict.fromkeys([fixture.ordered or match, match]):
             if record.awaits(annulled):
                 self._lobby.placements.abort(annulled)
@@ -120,7 +122,7 @@ class Requests:
         taken = {entrant.player.name for entrant in bots}
         rating = START_RATING + _BOT_RATING_STEP * (SKILLS.index(skill) - len(SKILLS) // 2)
         for _ in range(count):
-            # Enough of them may start a knockout, which then takes no more.
+            # Check before each bot, since adding bots may fill and start a knockout, which then takes no more entries.
             if record.takes_entries:
                 taken.add(name := name_bot(skill, taken))
                 bot = Player(b32encode(self._services.random_bytes(10)).decode().lower(), name, bot=True)

@@ -114,7 +114,7 @@ def table_csv(tournament: Tournament) -> bytes:
     for standing, name in zip(tournament.standings, shown_names(tournament.standings), strict=True):
         bot = "yes" if standing.bot else "no"
         writer.writerow((standing.place, _as_text(name), standing.points, standing.id, bot, standing.attendance))
-    # Excel takes a file for UTF-8 only if it begins with the mark.
+    # Excel reads a CSV file as UTF-8 only if it begins with a byte order mark.
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -22,21 +22,22 @@ RESUME_WITHOUT_ORGANISER_MS = 60_000
 START_WITHOUT_ORGANISER_MS = 300_000
 CANCEL_WITHOUT_ORGANISER_MS = 24 * 3_600_000
 DESERTED_MS = 300_000
-"""When everyone has gone at once, the fault is probably the server's network. It waits this long for them."""
+"""How long a tournament waits when all its followers have gone at once, which is probably the server's network failing.
+"""
 
 MOST_DEAD_HEATS = 3
-"""In a row. Two players who never move would otherwise keep a tie going for ever."""
+"""The most dead heats in a row in one tie. Two players who never move would otherwise keep it going for ever."""
 MOST_LOSSES = 10
 
 
 class _Wait(Struct):
-    """A fixture between matches."""
+    """The timers of a fixture that waits for its next match."""
 
     start_ms: int
     walkover_ms: int
     missing: bool = False
     unclaimed: frozenset[str] = frozenset()
-    """Those who were in the lobby but did not take their seats at the last attempt."""
+    """The players who were in the lobby, but did not take their seats, at the fixture's last attempt to start."""
 
 
 class Runner:
@@ -47,7 +48,7 @@ class Runner:
         self._lobby, self._services = lobby, services
         self._waits: dict[FixtureRecord, _Wait] = {}
         self._next_ms: int | None = None
-        """When the next round begins or, without its organiser, the tournament."""
+        """When the next round begins, or when the tournament starts if its organiser is away."""
         self._live: list[str] = []
         self._stepped_ms = now_ms - STEP_MS
         self._news = News(lobby.updates, self.view, record.entrants)
@@ -80,7 +81,9 @@ class Runner:
             self._touch()
 
     def wait_again(self, fixture: FixtureRecord, now_ms: int, unclaimed: frozenset[str] = frozenset()) -> None:
-        """Leave a moment before a fixture's next match. Only those who missed the last do not get a new minute."""
+        """Pause before a fixture's next match. The walkover timer starts afresh, except for players who missed the last
+        one.
+        """
         start_ms, before = now_ms + short_pause_ms(self.record.plan), self._waits.get(fixture)
         walkover_ms = before.walkover_ms if before and unclaimed else start_ms + WALKOVER_MS
         self._waits[fixture] = _Wait(start_ms, walkover_ms, unclaimed=unclaimed)
@@ -93,7 +96,7 @@ class Runner:
             self._news.send_due(self.attendance.followers.values(), now_ms)
 
     def view(self, now_ms: int) -> Tournament:
-        """It is made afresh only as often as it can have changed, however many ask."""
+        """The tournament as it is shown. The view is cached for as long as it cannot have changed."""
         moderation, over = self._lobby.moderation, self.record.over
         stale = moderation is not self._viewed_under or (not over and now_ms - self._viewed_ms >= STEP_MS)
         if self._view is None or stale:
@@ -145,7 +148,8 @@ class Runner:
         elif not undecided and record.round == record.rounds:
             self.add(events.Finished(), now_ms)
         elif self.log.is_behind(now_ms) or 0 < self.attendance.deserted_ms(now_ms) < DESERTED_MS:
-            # A match that the store has not heard of would be forgotten by a restart.
+            # Order no match while the journal is behind, since a restart would forget a match that the store has not
+            # heard of.
             self._waits.clear()
             self._count_down(None, now_ms)
         elif undecided:
@@ -169,7 +173,7 @@ class Runner:
             and not entrants.keys().isdisjoint(self.attendance.followers)
             and len(entrants) - len(self.attendance.absent()) >= 2
         )
-        # The last entry starts a full one, but a crash may have come between the two events.
+        # The last entry normally starts a full tournament, but a crash may have come between those two events.
         if self.record.is_full or self._count_down(START_WITHOUT_ORGANISER_MS if waiting else None, now_ms) >= 0:
             self.add(events.Started(), now_ms)
         elif organiser_away_ms >= CANCEL_WITHOUT_ORGANISER_MS:
@@ -212,7 +216,9 @@ class Runner:
             self._order(index, fixture, [*present.values()], now_ms)
 
     def _is_awaited(self, player_id: str) -> bool:
-        """A knockout gives even someone who has left their minute, since they cannot come back after it."""
+        """Whether a fixture waits for this entrant. A knockout waits even for one who left, since a walkover puts them
+        out.
+        """
         if self.record.plan.format == "knockout":
             return player_id not in self.record.removed
         return not self.record.entrants[player_id].left
@@ -243,7 +249,10 @@ def _is_stuck(fixture: FixtureRecord) -> bool:
 
 
 class _Outcome:
-    """Hears what came of one match. One that was annulled or cancelled meanwhile is no longer awaited."""
+    """Hears how one tournament match ended.
+
+    The outcome of a match that was annulled or cancelled meanwhile is ignored.
+    """
 
     def __init__(self, runner: Runner, fixture: FixtureRecord, match: str = "") -> None:
         self.match = match

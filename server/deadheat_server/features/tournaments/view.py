@@ -13,7 +13,7 @@ from deadheat_server.records import Moderation, as_shown
 
 
 class Moment(Struct, frozen=True):
-    """What is going on just now. A tournament that is over has none of it."""
+    """The live part of a tournament's view, such as who is present and its timers. An ended tournament has none."""
 
     away: Collection[str] = ()
     due_in_ms: Mapping[FixtureRecord, int] = {}
@@ -25,7 +25,7 @@ class Moment(Struct, frozen=True):
 def as_moderated(tournament: Tournament, moderation: Moderation) -> Tournament:
     """The tournament without any name that a moderator has taken away."""
     organiser = as_shown(tournament.organiser, moderation.names)
-    # A title is its organiser's own text, so it goes when they are banned or their name is reset.
+    # A title is its organiser's own text, so it is hidden when they are banned or their name is reset.
     censored = organiser.id in moderation.players or organiser.id in moderation.names
     return replace(
         tournament,

@@ -1,1 +1,1 @@
-"""What a result does to ratings and rankings. Both stores go by this alone."""
+"""What a result does to ratings and rankings. The SQLite and Redis stores share these rules."""

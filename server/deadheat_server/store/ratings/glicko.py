@@ -43,7 +43,7 @@ def rate(player: Rating, games: Sequence[tuple[Rating, float]]) -> Rating:
 
 
 def after_absence(rating: Rating, periods: int) -> Rating:
-    """The rating after periods without a game. Nobody is less known than a newcomer."""
+    """The rating after periods without a game. Its deviation grows, but never beyond a newcomer's."""
     deviation = hypot(rating.deviation, SCALE * rating.volatility * sqrt(periods))
     return replace(rating, deviation=min(deviation, START_DEVIATION))
 

@@ -1,8 +1,8 @@
-"""The rankings at any moment, from an order that a store keeps as of another.
+"""The rankings at any moment, from the order that a store last brought up to date.
 
-Absence moves a rating from the established part of the order to the provisional part. A store moves it in its upkeep,
-and moves it back if the clock turns out to have been wrong. Reading moves nothing: it allows for those few who are, at
-the moment asked about, in the wrong part.
+Absence moves a rating from the established part of the order to the provisional part. A store makes that move in its
+upkeep, and undoes it if the clock turns out to have been wrong. Reading moves nothing: it allows for the few players
+who are, at the moment asked about, in the wrong part.
 """
 
 from bisect import bisect_left
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
 
 
 class Misplaced:
-    """The entries that the stored order has in the wrong part."""
+    """The players whom the stored order has as established when they are now provisional, or the other way round."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._stored = sorted(entries)
@@ -42,7 +42,7 @@ class Misplaced:
         return (entry.in_other_part() if entry.id in self._ids else entry).sort_key
 
     def truly_above(self, sort_key: int, player_id: str, stored_above: int) -> int:
-        """How many come before a position, given how many the stored order has there."""
+        """How many players truly rank above a position, given how many the stored order has above it."""
         position = sort_key, player_id
         return stored_above + bisect_left(self._true, position) - bisect_left(self._stored, position)
 

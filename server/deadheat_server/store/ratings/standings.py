@@ -1,4 +1,4 @@
-"""What a result does to its players' standings, and the order of the rankings. Both stores go by this alone."""
+"""What a result does to its players' ratings, and the order of the rankings. Both stores share these rules."""
 
 from collections.abc import MutableMapping
 from datetime import datetime
@@ -14,7 +14,7 @@ DAY_S = 86_400
 PROVISIONAL_OVER = 110
 
 PROVISIONAL_STEP = 10**9
-"""Added to a sort key, this puts it after every established one."""
+"""The amount that is added to a provisional rating's sort key, to put it after every established one."""
 
 # Deviations are shown to a tenth, and one that is shown as 110.0 must not be marked as over 110.
 _HALF_A_TENTH = 0.05
@@ -30,7 +30,10 @@ class RatingRecord(Struct, frozen=True, array_like=True, gc=False):
     lost: int = 0
 
     def rating_at(self, now_s: int) -> Rating:
-        """The rating, less sure by one period for each whole day away."""
+        """The rating at a later time.
+
+        Its deviation has grown by one rating period for each whole day without a match.
+        """
         return after_absence(self.rating, max(0, now_s - self.played_s) // DAY_S)
 
     @property
@@ -63,7 +66,7 @@ class RatingRecord(Struct, frozen=True, array_like=True, gc=False):
 
 
 RatingRecords = MutableMapping[tuple[str, str], RatingRecord]
-"""By game and player id."""
+"""Rating records by game and player id."""
 
 
 def moves_ratings(result: Result) -> bool:

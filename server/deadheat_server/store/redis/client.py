@@ -17,7 +17,7 @@ from deadheat_server.store.errors import StoreError, damaged_store
 T = TypeVar("T")
 Command = tuple[Any, ...]
 Watch = Callable[..., Awaitable[object]]
-"""Takes the names of keys."""
+"""A function that has Redis watch the named keys for the current transaction."""
 
 _DEFAULT_PORT = 6379
 _CONNECTIONS = 32
@@ -65,7 +65,7 @@ class RedisClient:
         self.location = location_of(url)
         self._redis: Any = connect(url, patience_s)
         self._patience_s = patience_s
-        # An update holds one connection while it reads on another, so many at once could hold the whole pool.
+        # Updates take turns. Each holds one connection while it reads on another, so many at once could empty the pool.
         self._updating = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
@@ -79,12 +79,14 @@ class RedisClient:
             return await self._redis.execute_command(*command)
 
     async def batch(self, commands: Sequence[Command]) -> list[Any]:
-        """The replies to commands that ran with nothing between them."""
+        """Run commands in one Redis transaction, and return their replies."""
         async with self._guard(), self._redis.pipeline() as pipeline:
             return await _execute(pipeline, commands)
 
     async def read(self, commands: Sequence[Command]) -> list[Any]:
-        """The replies to commands sent together. Others may run between them: a full Redis refuses any transaction."""
+        """Send reading commands together, and return their replies. It is no transaction, since a full Redis refuses
+        those.
+        """
         async with self._guard(), self._redis.pipeline(transaction=False) as pipeline:
             return await _execute(pipeline, commands)
 
@@ -139,7 +141,9 @@ class RedisClient:
 
 @contextmanager
 def _cancellation_heard() -> Iterator[None]:
-    """On Python 3.11 the library loses a cancellation that comes just as it finishes sending."""
+    """Raise a cancellation that the Redis library swallowed. On Python 3.11 it loses one that comes as it finishes
+    sending.
+    """
     task = asyncio.current_task()
     assert task is not None
     requests = task.cancelling()

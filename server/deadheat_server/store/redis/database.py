@@ -18,7 +18,9 @@ class Database:
     def __init__(self, client: RedisClient, *, read_only: bool, durable: bool, known: KnownStore | None) -> None:
         self.location = client.location
         self.lease: tuple[str, bytes] | None = None
-        """The key and value without which a leased update is refused."""
+        """The lobby's lease, as a key and value. An update that needs the lease is refused unless Redis still has
+        these.
+        """
         self.identity = Identity(client.location, known)
         self._client, self._read_only, self._durable = client, read_only, durable
         self._why_volatile: str | None = None
@@ -34,7 +36,7 @@ class Database:
         return await self.read([("HMGET", prefix + id_.decode(), *fields) for id_ in ids])
 
     async def read(self, commands: Sequence[Command]) -> list[Any]:
-        # The marks are read last, so that no reply from an emptied database is taken for the truth.
+        # Read the store's id last, so that no reply from a flushed database is taken for the truth.
         marks = "MGET", layout.FORMAT, layout.IDENTITY, layout.RESTORED, layout.WRITES
         before = self.identity.known
         *replies, (format_version, found_id, restored_ms, writes) = await self._client.read([*commands, marks])

@@ -20,7 +20,7 @@ from deadheat_server.store.redis.layout import (
 _EVENTS_AT_ONCE = 200
 """A long stream is read in pieces, so that parsing no one reply holds up the tick."""
 
-# Takes each event's key and then the packed event.
+# A Lua script that appends events to a stream. Its arguments are each event's key and then the packed event.
 _EXTEND = """
 for i = 2, #ARGV, 2 do
     if redis.call('HSETNX', KEYS[2], ARGV[i], redis.call('LLEN', KEYS[1])) == 1 then

@@ -1,4 +1,4 @@
-"""How the store lies in Redis: its keys, its scripts, and the commands that record a match."""
+"""The layout of the store in Redis: its keys, its scripts, and the commands that record a match."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
@@ -61,7 +61,7 @@ for i = 1, #ARGV, 2 do
 end
 """
 
-# Takes a limit, and then the four parts of a `Search`.
+# A Lua script that searches names. Its arguments are a limit, and then the four parts of a `Search`.
 FIND_NAMES = """
 local buckets, limit, seen, found = {}, tonumber(ARGV[1]), {}, {}
 for _, lines in ipairs(redis.call('HVALS', KEYS[1])) do
@@ -92,12 +92,15 @@ end
 
 
 def versus_field(player_id: str, rival_id: str, score: float) -> str:
-    """The count of matches in which the player got this score against the rival. Both sides name it alike."""
+    """The name of the hash field that counts a player's matches with this score against a rival.
+
+    Both players share it.
+    """
     return f"{player_id}:{rival_id}:{score:g}" if player_id < rival_id else f"{rival_id}:{player_id}:{1 - score:g}"
 
 
 def standings_in(player_id: str, fields: Mapping[bytes, bytes]) -> RatingRecords:
-    """From a player's hash."""
+    """The rating records in a player's Redis hash."""
     return {
         (field.removeprefix(STANDING).decode(), player_id): decode(value, type=RatingRecord)
         for field, value in fields.items()
@@ -143,7 +146,10 @@ def put_unranked(player_id: str, fields: Mapping[bytes, bytes], *, unranked: boo
 
 
 def put_match(record: Record, result: Result, keep_replays: int) -> list[Command]:
-    """Everything but the players and their standings. `result` is the record's, with its ratings."""
+    """The commands that record a match, apart from its players and their ratings.
+
+    `result` has the ratings filled in.
+    """
     fields = "result", encode(result), "story", encode(record.story), "listed", int(record.listed)
     commands: list[Command] = [
         ("HSET", MATCH + result.match, *fields, "replay", record.replay),

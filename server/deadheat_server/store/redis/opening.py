@@ -29,7 +29,9 @@ if tonumber(redis.call('GET', KEYS[1]) or 1) < tonumber(ARGV[1]) then redis.call
 
 
 async def prepare(url: str, access: Access, patience_s: float, *, durable: bool) -> bool:
-    """Whether the store is new. One that is up to date is not written to, so a full Redis can be opened."""
+    """Make or migrate the store, and return whether it is new. A current store is not written to, so a full Redis
+    opens.
+    """
     async with RedisClient(url, patience_s) as client:
         oldest_user, version = await client.call("MGET", layout.FORMAT, layout.VERSION)
         if durable and (why := await why_volatile(client)):
@@ -60,7 +62,7 @@ async def _to_version_2(client: RedisClient) -> None:
         hashes = await client.read([("HGETALL", key) for key in keys])
         players = [decode(fields[layout.KNOWN], type=Player) for fields in hashes]
         commands = [layout.put_name_lines(players)]
-        # Version 1 forgot when a rating had turned provisional, and so could not undo what a wrong clock did.
+        # Version 1 did not keep when a rating turned provisional, and so could not undo what a wrong clock did.
         for player, fields in zip(players, hashes, strict=True):
             for (game, _), standing in layout.standings_in(player.id, fields).items():
                 if standing.lapses_s is not None:

@@ -14,7 +14,8 @@ from deadheat_server.store.redis.layout import GAMES, KNOWN, LADDER, LAPSED, LAP
 
 _MOVED_AT_ONCE = 1000
 
-# Every script takes the ladder, the lapses and the lapsed as keys, and then the time and the field of a standing.
+# Lua for all the rankings' scripts. Their keys are the ladder, the lapses and the lapsed, and their arguments begin
+# with the time and the hash field of a rating record.
 _SHARED = f"""
 local ladder, lapses, lapsed, now = KEYS[1], KEYS[2], KEYS[3], ARGV[1]
 local function key_of(id) return tonumber(redis.call('ZSCORE', ladder, id)) end

@@ -21,7 +21,7 @@ from deadheat_server.store.redis.layout import HELD, LADDER, LAST_RULINGS, MATCH
 _RESULTS_AT_ONCE = 100
 _RULINGS_AT_ONCE = 50
 
-# Gives one MessagePack array, which is far cheaper to receive than a reply for each result.
+# A Lua script that reads many results as one MessagePack array, which is far cheaper than a reply for each.
 _READ_RESULTS = f"""
 local results = {{}}
 for i, id in ipairs(redis.call('LRANGE', KEYS[1], ARGV[1], ARGV[2])) do
@@ -29,8 +29,8 @@ for i, id in ipairs(redis.call('LRANGE', KEYS[1], ARGV[1], ARGV[2])) do
 end
 return struct.pack('>BH', 0xdc, #results) .. table.concat(results)
 """
-# Does what `apply_refunds` does, to a packed `RatingRecord` and its sort key. Then it appends the ruling, whose last
-# field, `after_matches`, comes as the one byte 0 and is filled in here.
+# A Lua script that does what `apply_refunds` does, to packed `RatingRecord`s and their sort keys. Then it appends the
+# ruling, whose last field, `after_matches`, comes as the one byte 0 and is filled in here.
 _RULE = f"""
 local function thousandths(rating) return math.floor(rating * 1000 + 0.5) end
 local ruling = cmsgpack.unpack(ARGV[1])

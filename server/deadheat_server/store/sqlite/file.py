@@ -29,10 +29,12 @@ _PRIVATE = 0o600
 
 
 class _Lane:
-    """One connection, and the one thread that uses it. It is given up if its file is deleted or replaced."""
+    """One SQLite connection, and the one thread that uses it. The connection is dropped if its file is deleted or
+    replaced.
+    """
 
     def __init__(self, path: Path, patience_s: float, identity: Identity | None) -> None:
-        """With no `identity` to confirm, it only reads."""
+        """A lane with no `identity` to confirm is only for reading."""
         self.thread = ThreadPoolExecutor(1, "sqlite")
         self._path, self._patience_s, self._identity = path, patience_s, identity
         self._connection: sqlite3.Connection | None = None
@@ -109,11 +111,11 @@ class SqliteFile:
         identity = None if access == "read" else self.identity
         self._reader, self._writer = _Lane(self.path, patience_s, identity), _Lane(self.path, patience_s, identity)
         self._closed = False
-        # An export says for itself what it could not read.
+        # An export need not log damage, since it reports for itself what it could not read.
         self._damage_logged = access == "read"
 
     async def open(self) -> bool:
-        """Whether the store is new."""
+        """Make or migrate the file, and return whether the store is new."""
         try:
             return await self._run(self._writer, self._prepare, _OPENING_S)
         except BaseException:
@@ -146,7 +148,8 @@ class SqliteFile:
             return await self._run(lane, lambda: lane.transact(work, *opening, counted=counted), self._patience_s)
         except StoreError as error:
             if error.kind == "lost":
-                # An open connection holds the old log, which would be mistaken for that of a new file in its place.
+                # Close both connections. An open one holds the old write-ahead log, which a new file here would take
+                # for its own.
                 for each in (self._reader, self._writer):
                     each.thread.submit(each.close)
             elif error.kind == "damaged" and not self._damage_logged:
@@ -186,7 +189,7 @@ class SqliteFile:
         if name.startswith("SQLITE_READONLY") or number == errno.EROFS:
             remedy = "check its permissions, its folder's, and how its disk is mounted"
             return StoreError(f"the store at {self.path} cannot be written ({cause}); {remedy}", "read_only")
-        # Python's own complaint, which has no name, is of text that is not UTF-8.
+        # An error with no SQLite name is Python's own, about text that is not UTF-8, which also means damage.
         if name.startswith("SQLITE_CORRUPT") or (isinstance(error, sqlite3.OperationalError) and not name):
             return damaged_store(str(self.path), cause)
         if name == "SQLITE_NOTADB":
@@ -217,7 +220,9 @@ class SqliteFile:
                 Path(f"{self.path}{suffix}").chmod(_PRIVATE)
 
     def _migrate(self, db: sqlite3.Connection) -> bool:
-        """Each step is a transaction of its own, which first looks whether another process has got there already."""
+        """Migrate the file. Each step is its own transaction, which first checks whether another process has done it
+        already.
+        """
         with db:
             db.execute("BEGIN")
             version = self._version(db)
@@ -240,7 +245,9 @@ class SqliteFile:
         return version == 0
 
     def _version(self, db: sqlite3.Connection) -> int:
-        """0 for an empty file that may become a store. Any other that cannot be used is refused."""
+        """The file's format version, or 0 for an empty file that may become a store. Any file that cannot be used is
+        refused.
+        """
         if not db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
             if self._access != "create":
                 raise NoStoreError(str(self.path))
@@ -265,7 +272,7 @@ class SqliteFile:
 
 
 def _marks(db: sqlite3.Connection) -> Marks | None:
-    """None for a file that is not a store of today's format, such as one that an import has only just made."""
+    """The store's id and counters. None for a file that is not yet a store of today's format, as during an import."""
     if schema.version_of(db) != schema.MIGRATIONS.version:
         return None
     return Marks(*db.execute("SELECT id, restored, writes FROM identity").fetchone())

@@ -1,4 +1,4 @@
-"""RatingRecords in SQLite, and their order."""
+"""Rating records in SQLite, and their order in the rankings."""
 
 from sqlite3 import Connection
 
@@ -10,9 +10,9 @@ from deadheat_server.store.ratings.ladder import PROVISIONAL_FROM, Entry, Mispla
 from deadheat_server.store.ratings.standings import PROVISIONAL_STEP, RatingRecord, RatingRecords
 
 BAND_BITS = 13
-"""A band is about eight rating points wide."""
+"""The low bits of a sort key that are dropped to give its band. A band is about eight rating points wide."""
 
-# A query is served by the index on one of these parts only if it spells the condition as the index does.
+# SQLite uses a partial index only for a query that spells the condition exactly as the index does.
 ESTABLISHED = f"sort_key < {PROVISIONAL_FROM}"
 PROVISIONAL = f"sort_key > {PROVISIONAL_FROM}"
 

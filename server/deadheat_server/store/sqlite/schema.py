@@ -76,7 +76,7 @@ _TABLES_OF_VERSION_3 = (
 
 
 def create(db: Connection) -> None:
-    """A new store starts at version 1 and is migrated like any other, so that the two cannot differ."""
+    """Make a store at version 1. It is then migrated like any other, so that new and old stores cannot differ."""
     for statement in _VERSION_1:
         db.execute(statement)
 
@@ -102,7 +102,7 @@ def _to_version_2(db: Connection) -> None:
     db.execute("INSERT INTO identity VALUES (?, FALSE)", (secrets.token_hex(8),))
     players = [Player(player_id, name, bot=False) for player_id, name in db.execute("SELECT id, name FROM players")]
     put_name_lines(db, players)
-    # Version 1 forgot when a rating had turned provisional, and so could not undo what a wrong clock did.
+    # Version 1 did not keep when a rating turned provisional, and so could not undo what a wrong clock did.
     db.execute("DROP INDEX lapses")
     db.execute(f"CREATE INDEX lapses ON standings (lapses_s) WHERE {ESTABLISHED}")
     db.execute(f"CREATE INDEX lapsed ON standings (lapses_s) WHERE {PROVISIONAL}")

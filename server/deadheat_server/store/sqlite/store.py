@@ -70,7 +70,8 @@ class SqliteStore(Store):
             keyed.delete_expired_documents(db, int(time()))
 
         await self._file.write(work, synced=False)
-        # Damage and quotas show only when a result is really written, which the outbox keeps trying while it has one.
+        # Report a recent failed write. Damage and quotas show only when a result is really written, which the outbox
+        # retries.
         if self._refusal and monotonic() - self._refused_s < _REFUSAL_STANDS_S:
             raise StoreError(str(self._refusal), self._refusal.kind)
 
@@ -138,7 +139,8 @@ class SqliteStore(Store):
         except StoreError as error:
             if error.kind != "damaged":
                 raise
-        # An export must get past the loss of the table's last page. Counting is slower, but reads only an index.
+        # If the table's last page is damaged, count the rows in its index, which is slower, so that an export can go
+        # on.
         return await self._file.read(lambda db: number_from(db, "SELECT count(*) FROM matches"))
 
     async def records(self, offset: int, limit: int, *, replays: bool = True) -> list[Record]:
@@ -211,7 +213,7 @@ class SqliteStore(Store):
 
     async def head_to_head(self, game: str, player_id: str, rival_id: str) -> HeadToHead:
         def work(db: Connection) -> HeadToHead:
-            # The join walks the matches of whoever has fewer, which CROSS JOIN lets us choose.
+            # CROSS JOIN fixes the order of the join, so that it walks the matches of the player who has fewer.
             count = "SELECT count(*) FROM seats WHERE player = ?"
             own_first = number_from(db, count, player_id) <= number_from(db, count, rival_id)
             tables = "seats AS own CROSS JOIN seats AS rival" if own_first else "seats AS rival CROSS JOIN seats AS own"
@@ -292,7 +294,7 @@ class SqliteStore(Store):
         return await self._rows(JournalEvent, query, stream, offset)
 
     async def streams(self, prefix: str = "") -> list[str]:
-        # It hops from each name to the next, and so takes no longer for streams that are long.
+        # The query hops from each stream's name to the next, and so takes no longer for streams that are long.
         query = """WITH RECURSIVE found (name) AS (
                        SELECT min(stream) FROM journal WHERE stream >= ?
                        UNION ALL SELECT (SELECT min(stream) FROM journal WHERE stream > name) FROM found WHERE name < ?
@@ -333,7 +335,9 @@ class SqliteStore(Store):
         )
 
     async def _rows(self, make: Callable[..., T], query: str, *values: object) -> list[T]:
-        """Rows are made into values on the file's thread, where a failure to do so is known for damage."""
+        """Run a query and convert its rows on the file's thread, where a row that cannot be converted is reported as
+        damage.
+        """
         return await self._file.read(lambda db: [make(*row) for row in db.execute(query, values)])
 
     async def _change(self, statement: str, rows: Sequence[Sequence[object]]) -> None:

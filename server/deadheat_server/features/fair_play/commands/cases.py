@@ -57,7 +57,7 @@ async def _act(arguments: argparse.Namespace, settings: Settings) -> None:
 
 
 def _audit_files(paths: list[Path]) -> list[Audited]:
-    """Both players of a match keep a copy of it, and it must count once."""
+    """Audit replay files. Both players of a match keep a copy of its replay, so each match is counted only once."""
     matches = {}
     for path in paths:
         replay = _read(path)

@@ -26,7 +26,7 @@ _NAMED_AT_MOST = 5
 
 
 class ModerationError(DeadHeatError):
-    """A player who cannot be told from what was typed, or a ban that would do harm."""
+    """What a moderator typed names no single player, or asks for a ban that would do harm."""
 
 
 def add_commands(commands: Commands) -> None:
@@ -127,7 +127,7 @@ async def reset_name(store: Store, typed: str, earlier_name: str | None) -> None
 
 
 async def find_player(store: Store, typed: str) -> KnownPlayer:
-    """An id comes before any name, since a player can take another's id as a name."""
+    """The player whom a moderator means. An id wins over a name, since a player can take another's id as a name."""
     wanted = _folded(typed).removeprefix("#")
     if wanted.isascii() and (player := await store.player(wanted)):
         return player

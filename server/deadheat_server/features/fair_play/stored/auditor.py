@@ -21,18 +21,20 @@ POLL_S = 1
 _RECORDS_AT_ONCE = 50
 _SAVE_S = 10
 _REST_S = 0.01
-"""After each replay or batch, so that working through a backlog leaves the interpreter mostly to the tick."""
+"""The audit's pause after each replay or batch, so that a backlog leaves the interpreter mostly to the tick."""
 _PROGRESS_STREAM = "fair-play/audited"
 
 
 class Auditor:
-    """Progress is saved last, and every write before it can be repeated, so a crash at any point loses nothing."""
+    """Audits stored matches in order. It saves its progress last, and its writes can be repeated, so a crash loses
+    nothing.
+    """
 
     def __init__(self, store: Store, catalog: Catalog, *, holding: bool) -> None:
         """Unless `holding`, a verdict of `held` only opens a case."""
         self._store, self._catalog, self._holding = store, catalog, holding
         self._next: int | None = None
-        """The number of the first record that it has yet to audit, once the store has said."""
+        """The number of the first stored match that is yet to be audited. None until the store has said."""
         self._saved, self._save_due_s = 0, monotonic()
 
     async def step(self) -> float:

@@ -11,7 +11,7 @@ class _Entry(Struct, frozen=True):
     record: int
     """How many matches had been recorded before this one, or before the clearing."""
     finding: Finding | None
-    """None for a clearing."""
+    """The finding, or None if this entry marks that a moderator cleared the player."""
 
 
 async def keep_finding(store: Store, record: int, finding: Finding) -> None:

@@ -18,7 +18,7 @@ _COMPLAINTS = {"cheating": "cheating", "name": "their name", "spoiling": "spoili
 
 
 class Point(Struct, frozen=True):
-    """One thing said against a player."""
+    """One report or audit verdict against a player."""
 
     kind: str
     """`held` or `review` for the audit's verdict, and otherwise the complaint."""
@@ -37,14 +37,14 @@ class Listed(Struct, frozen=True):
     points: tuple[Point, ...]
     more_reports: int
     names: tuple[str, ...]
-    """Those that could be reset: the present one, and any that was reported in a match."""
+    """The names that a moderator could reset: the player's present one, and any that was reported in a match."""
 
 
 async def case_events(store: Store, offset: int = 0) -> list[CaseEvent]:
     kind, events = cast("type[CaseEvent]", CaseEvent), await store.events(CASES_STREAM, offset)
     if not events:
         return []
-    # Years of them would hold up the tick.
+    # Parse the events on a thread, since years of them would hold up the tick.
     return await asyncio.to_thread(lambda: [codec.convert(codec.unpack(event.data), kind) for event in events])
 
 
@@ -59,7 +59,7 @@ async def listed_cases(store: Store, events: Sequence[CaseEvent], limit: int | N
 
 
 async def describe(store: Store, moderation: Moderation, case: Case) -> Listed | None:
-    """None if there is no such player, since anyone can report any id."""
+    """A case as the moderator reads it. None if there is no such player, since anyone can report any id."""
     if (known := await store.player(case.player)) is None:
         return None
     player = as_shown(known, moderation.names)
