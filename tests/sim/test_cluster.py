@@ -3,6 +3,7 @@
 import pytest
 
 from deadheat_client.net.link import LINKS
+from deadheat_protocol.text.wording import rating_status
 from deadheat_protocol.wire import messages
 from deadheat_server.features.queue.feature import QueueFeature
 from sim.cluster import Cluster
@@ -85,6 +86,17 @@ def test_players_of_a_dead_node_are_offered_the_same_match_on_another():
     assert (first.node, second.node) == ("ws://node0.test", "ws://node1.test")
     assert (two.people[0].match.begin.game, two.people[0].match.begin.rated) == ("pendulum", True)
     assert two.cluster.said_not_to_count == two.cluster.store.discounted == {first.match}
+
+
+def test_result_on_a_node_that_is_cut_off_waits_to_be_recorded_and_is_then_said_not_to_count():
+    two = Two(match_seconds=2)
+    two.begun(two.duel())
+    two.cluster.nodes[0].cut_off = True
+    two.until(lambda person: person.match.ended)
+    matches = [person.match for person in two.people]
+    assert {rating_status(match.ended.result) for match in matches} == {"waiting to be recorded"}
+    two.world.run_until(lambda: all(match.discounted for match in matches), 20_000)
+    assert two.cluster.store.discounted == {matches[0].id}
 
 
 def test_players_who_cannot_reach_a_node_keep_their_place_and_play_on_another():

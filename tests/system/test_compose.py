@@ -94,6 +94,18 @@ def test_the_proxy_hides_metrics_tells_players_apart_and_follows_the_lobby_that_
         assert [site.client("bot", site.url, "--game", "groove").wait(), first.wait()] == [0, 0]
 
 
+@pytest.mark.linux
+@pytest.mark.parametrize("proxy", ["caddy", "nginx"])
+def test_with_redis_down_the_proxy_still_gives_the_leaders_own_answers(tmp_path, proxy):
+    with deployed(tmp_path, proxy=proxy) as site:
+        site.redis.kill()
+        wait_until(lambda: b"store" in site.fetch("/healthz")[1], "the leader to notice")
+        for _ in range(4):
+            status, body = site.fetch("/api/rankings?game=groove")
+            assert (status, b"store_away" in body) == (503, True)
+            assert site.fetch("/api/live")[0] == 200
+
+
 def test_port_in_dotenv_moves_the_servers_and_the_proxy_together():
     dotenv = {"DEADHEAT_PORT": 9000}
     caddy = environment_in("image: caddy.*\n +environment:", dotenv)

@@ -10,6 +10,7 @@ import zlib
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from hashlib import sha256
+from itertools import groupby, islice
 from typing import IO
 
 import msgspec
@@ -30,6 +31,7 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _LONGEST_LINE = 64 * 2**20
 _EVENTS_A_LINE = 500
 _DOCUMENTS_A_LINE = 200
+_LINES_A_TRANSACTION = 40
 
 
 class BackupError(DeadHeatError):
@@ -155,7 +157,7 @@ async def restore_backup(store: Store, file: IO[bytes], contents: Contents) -> N
         await store.begin_restoring()
         # An older backup holds what the features have yet to upgrade, whatever this store had noted as done.
         await store.change_documents([put(UPGRADES, name, None) for name in await store.document_names(UPGRADES)])
-        for part in _parts_in(file):
+        for part in _with_matches_joined(_parts_in(file)):
             if isinstance(part, _Ruled) and made[_without_effects(part.ruling)] > 0:
                 made[_without_effects(part.ruling)] -= 1
             else:
@@ -229,6 +231,15 @@ async def _restore(store: Store, part: _Part) -> None:
             await (store.hold if ruling.held else store.clear)(ruling.player, ruling.at_s, ruling.reason)
         case _Moderated():
             await _moderate(store, part.moderation)
+
+
+def _with_matches_joined(parts: Iterator[_Part]) -> Iterator[_Part]:
+    """Join neighbouring lines of matches. In a large store, each transaction rewrites pages all over the file."""
+    for are_matches, run in groupby(parts, lambda part: isinstance(part, _Matches)):
+        if not are_matches:
+            yield from run
+        while lines := [line for line in islice(run, _LINES_A_TRANSACTION) if isinstance(line, _Matches)]:
+            yield _Matches([record for line in lines for record in line.records])
 
 
 def _without_effects(ruling: Ruling) -> tuple[str, bool, int]:

@@ -39,6 +39,7 @@ T = TypeVar("T")
 _REPLAY = "(SELECT replay FROM replays WHERE number = matches.number)"
 _AFTER_EVERY_LETTER = chr(0x10FFFF)
 _REFUSAL_STANDS_S = 10
+_IMPORT_CACHE_KB = 200_000
 
 
 class SqliteStore(Store):
@@ -78,6 +79,8 @@ class SqliteStore(Store):
     async def begin_restoring(self) -> None:
         await self._change("UPDATE identity SET id = ?, restored = 0", [(secrets.token_hex(8),)])
         self.identity.known = None
+        # An import goes over every index again and again, so let them all stay in memory.
+        await self._file.write(lambda db: db.execute(f"PRAGMA cache_size = -{_IMPORT_CACHE_KB}").close())
 
     async def mark_restored(self) -> None:
         await self._change("UPDATE identity SET restored = ?", [(int(time() * 1000),)])
