@@ -18,9 +18,9 @@ CODE_LENGTH = 4
 CODE_LETTERS = "FHKLMQRWXYZ"
 _MISHEARD = str.maketrans("SAJNUIBCDEGPTV", "FKKMQYZZZZZZZZ")
 
-# Joiners and tags are format characters too, but emoji, flags and several scripts need them.
+# The format characters that names may keep: joiners and tags, which emoji, flags and several scripts need.
 _NEEDED_FORMAT = frozenset(["\u200c", "\u200d", *map(chr, range(0xE0020, 0xE0080))])
-# Unicode's default-ignorable characters, and then the symbols that fonts draw as nothing.
+# Matches characters that show nothing: Unicode's default-ignorable ones, and symbols that fonts draw as blank.
 _INVISIBLE = re.compile(
     r"[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f"
     r"\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
@@ -35,7 +35,7 @@ class TextError(DeadHeatError):
 
 
 class Named(Protocol):
-    """Anything that stands for a player in a list."""
+    """Anything with a player's id and name, for lists of players."""
 
     @property
     def id(self) -> str: ...
@@ -45,7 +45,7 @@ class Named(Protocol):
 
 
 def clean_name(typed: str) -> str:
-    """The name trimmed and in NFC."""
+    """A player's name, trimmed and in NFC."""
     name = unicodedata.normalize("NFC", typed).strip()
     if any(map(_is_control, name)):
         raise TextError("a name cannot hold control or direction-changing characters")
@@ -57,12 +57,12 @@ def clean_name(typed: str) -> str:
 
 
 def plain_name(player_id: str) -> str:
-    """The name of a player whose own was reset."""
+    """The name that a player is shown under when a moderator has reset their own."""
     return f"Player {tag(player_id)}"
 
 
 def tag(player_id: str) -> str:
-    """Enough of an id to tell two players with one name apart."""
+    """The start of a player's id, which is enough to tell two players with one name apart."""
     return player_id[:TAG_LENGTH]
 
 
@@ -106,12 +106,14 @@ def printable(text: str) -> str:
 
 
 def code_letters(typed: str) -> str:
-    """The letters meant, whatever their case or spacing, and although some were misheard."""
+    """The letters of a room or tournament code that typed text means, whatever its case, spacing or
+    misheard letters.
+    """
     return "".join(c for c in unicodedata.normalize("NFKC", typed).upper() if c.isalnum()).translate(_MISHEARD)
 
 
 def clean_code(typed: str) -> str:
-    """The room code meant, whatever its case, spacing or misheard letters."""
+    """The room code that typed text means, whatever its case, spacing or misheard letters."""
     code = code_letters(typed)
     if len(code) != CODE_LENGTH or not (code.isascii() and code.isalpha()):
         raise TextError(f"a room code is {CODE_LENGTH} letters, such as KRMX")

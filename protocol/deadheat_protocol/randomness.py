@@ -13,7 +13,7 @@ def splitmix64(state: int, index: int) -> int:
 
 
 def draw(seed: int, stream: int, index: int) -> int:
-    """64 random bits. Give each purpose its own stream, and count its draws with `index`."""
+    """64 random bits from a seed. Give each purpose its own stream, and count its draws with `index`."""
     return splitmix64(splitmix64(seed, stream), index)
 
 

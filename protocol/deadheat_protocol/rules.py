@@ -18,7 +18,7 @@ Stamp = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
 SeatIndex = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
 
 MoveName = tuple[int, int]
-"""A move's seat and number."""
+"""The seat and the number that together identify a move."""
 
 Attempts = tuple[int | None, ...]
 """A seat's attempts in order: the timing of each hit, and None for each miss."""
@@ -31,7 +31,7 @@ class Setup(Struct, frozen=True):
     seed: Annotated[int, Meta(ge=0, lt=2**53)]
     seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)]
     limit_ms: Annotated[int, Meta(ge=0, le=86_400_000)] = 0
-    """Ends the match at this time if its rules have not ended it sooner. 0 is no limit."""
+    """A time at which the match ends if its rules have not ended it sooner. 0 is no limit."""
 
 
 class Move(Struct, Generic[Action], frozen=True, gc=False):
@@ -61,14 +61,14 @@ class Verdict(Struct, frozen=True, gc=False):
     hit: bool | None = None
     """True for a hit and False for a miss, as accuracy counts them. None for news such as a new level."""
     timing_ms: int | None = None
-    """The reaction time or timing error, for the mean and spread."""
+    """The move's reaction time or timing error, from which a player's mean and spread are worked out."""
     margin_ms: int | None = None
-    """Where seats competed: by how much the first of `moves` beat the second. 0 is a dead heat."""
+    """Where seats competed: by how many milliseconds the first of `moves` beat the second. 0 is a dead heat."""
     moves: tuple[MoveName, ...] = ()
 
 
 class Step(Struct, Generic[State], frozen=True, gc=False):
-    """A state, and the verdicts given on the way to it in order of time."""
+    """A game state, and the verdicts that were given on the way to it, in order of time."""
 
     state: State
     verdicts: tuple[Verdict, ...] = ()
@@ -105,10 +105,10 @@ class Rules(Protocol[State, Action, World]):
     def action_type(self) -> type[Action]: ...
 
     def start(self, setup: Setup) -> State:
-        """The state at time 0."""
+        """The game's state at time 0."""
 
     def advance(self, state: State, to_ms: int) -> Step[State]:
-        """Let everything happen that is due up to and including `to_ms`, stopping at the end."""
+        """Advance the state through everything that is due up to and including `to_ms`, stopping at the game's end."""
 
     def apply(self, state: State, moves: Sequence[Move[Action]]) -> Step[State]:
         """Judge all the moves of one millisecond. The state has been advanced to it, and is not over."""

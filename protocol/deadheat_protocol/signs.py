@@ -26,7 +26,7 @@ _ROUNDING_MS = 0.3
 
 
 class Observation(Struct, frozen=True):
-    """What a sign saw in one match. A weight of 0 is a near thing: excellent play that a person could produce."""
+    """What one sign of machine play saw in one match. A weight of 0 is excellent play that a person could produce."""
 
     weight: float
     presses: int
@@ -45,7 +45,7 @@ class Steady(Struct, frozen=True):
     limit_ms: float
     log_odds: float = _LOG_ODDS
     share: float = 2 / 3
-    """The least share of attempts that must be so steady."""
+    """The least share of a seat's attempts that must be this steady for the sign to count."""
     fewest: int = FEWEST_ATTEMPTS
     near_ms: int = 40
     """Hits this near the median are never left out. A clock that ticks once a frame makes most of a steady person's
@@ -117,20 +117,25 @@ class Tireless(Struct, frozen=True):
 
 
 class Signs(Struct, frozen=True):
-    """What to look for in a game. Only conclusive signs can hold a player; remarkable ones ask for a review."""
+    """The signs of machine play to look for in a game.
+
+    Only conclusive ones can hold a player; others ask for a review.
+    """
 
     conclusive: tuple[Sign, ...]
     remarkable: tuple[Sign, ...] = ()
 
 
-# The steadiest 30 reactions measured had a spread of 9 ms. A hit within 135 ms is nearly always a guess.
-# A guess lands in a given 7 ms of Breakpoint's wait once in a hundred, and four times that luck is allowed.
+# The signs for games of reaction. The steadiest 30 reactions measured had a spread of 9 ms. A hit within 135 ms is
+# nearly always a guess. A guess lands in a given 7 ms of Breakpoint's wait once in a hundred, and four times that luck
+# is allowed.
 REACTING = Signs(
     conclusive=(Steady(limit_ms=6), Quick(tuple(range(45, 136, 15)), ms_a_percent=1.8)),
     remarkable=(Steady(limit_ms=8), Quick((150,), ms_a_percent=3)),
 )
-# The steadiest 10 taps measured had a spread of 3.3 ms, and the usual one at an easy beat is 20. With so much margin
-# in the limit, and so few taps in a match, shorter odds are enough. Crossings keep no step with any frame rate.
+# The signs for games of timing. The steadiest 10 taps measured had a spread of 3.3 ms, and the usual one at an easy
+# beat is 20. With so much margin in the limit, and so few taps in a match, shorter odds are enough. Crossings keep no
+# step with any frame rate.
 AIMING = Signs(conclusive=(Steady(limit_ms=3, log_odds=9, near_ms=0),), remarkable=(Steady(limit_ms=4, near_ms=0),))
 # The sign for an unknown game is lenient, since its timing may be a rhythm that can be learnt, on a coarse clock.
 RHYTHM = Steady(limit_ms=3, share=0.9)
@@ -162,7 +167,9 @@ def _more_than(limit: float, count: int, total: int, what: str) -> Observation |
 
 
 def _closest_group(sums: Sequence[int], squares: Sequence[int], count: int) -> tuple[float, float]:
-    """The standard deviation and mean of the `count` timings that lie closest, from running totals of sorted ones."""
+    """The standard deviation and mean of the `count` timings that lie closest together, from running totals of sorted
+    ones.
+    """
     scatter, total = min(
         (count * (squares[end] - squares[end - count]) - (total := sums[end] - sums[end - count]) ** 2, total)
         for end in range(count, len(sums))

@@ -3,7 +3,7 @@
 TICK_HZ = 60
 
 NEVER = 2**53
-"""A time that no match reaches."""
+"""A match time that no match reaches."""
 REWIND_MS = 500
 """The oldest timestamp that the server accepts on a move. Game state older than this is final."""
 
@@ -11,14 +11,14 @@ SETTLE_MS = 1000
 """Time for a move to reach the server, and for the news to reach every other player."""
 
 AHEAD_MS = 50
-"""How far after its own arrival a move may be stamped, to allow for clock error."""
+"""How far after its arrival at the server a move may be stamped, to allow for clock error."""
 
 COUNTDOWN_MS = 3000
 ACCEPT_MS = 10_000
 CHALLENGE_MS = 30_000
 
 AWAY_MS = 15_000
-"""A seat that has been disconnected for this long forfeits."""
+"""How long a player may be disconnected from a match before they forfeit."""
 
 SILENCE_MS = 1500
 """After this long without a message in a match, a client dials again and a seat is shown as away."""

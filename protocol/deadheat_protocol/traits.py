@@ -18,7 +18,7 @@ class Traits(Struct, frozen=True, kw_only=True):
     versus_timing: TimingKind = "reaction"
     solo_timing: TimingKind = "reaction"
     first_earns: bool = True
-    """Whether the sooner of two hits earns more, so that a close call has a winner."""
+    """Whether the sooner of two hits earns more points, so that a close call has a winner."""
     timed_ms: int = 0
     """The length of a timed solo run or a daily try, for a game that one seat could play for ever. Otherwise 0."""
     versus_signs: Signs = Signs((RHYTHM,))

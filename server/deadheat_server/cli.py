@@ -138,7 +138,7 @@ async def _serve(settings: Settings, arguments: argparse.Namespace) -> None:
 
 async def _listen(stack: AsyncExitStack, settings: Settings, *, elsewhere: bool, new_store: bool) -> Server:
     if elsewhere:
-        # A port near the usual one is easier to read out, and to allow in a firewall.
+        # Try the next few ports first, since one near the usual port is easier to read out and to allow in a firewall.
         for port in range(settings.port, min(settings.port + _NEARBY_PORTS, 65536)):
             with suppress(PortTakenError):
                 return await stack.enter_async_context(Server(replace(settings, port=port), new_store=new_store))
@@ -168,7 +168,8 @@ def _on_signals(callback: Callable[[], None]) -> None:
 
 def _on_stdin_closing(callback: Callable[[], None]) -> None:
     loop = asyncio.get_running_loop()
-    # A read that blocks on standard input itself would hold up exiting and, on Windows, the loading of libraries.
+    # Read from a copy of standard input. A read that blocks on the original would hold up exit and, on Windows,
+    # imports.
     pipe = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
@@ -195,17 +196,19 @@ def _shorten_pauses() -> None:
     """Make garbage collection rarer and shorter. The server leaves almost no cycles, and modules need no walking."""
     gc.freeze()
     gc.set_threshold(10_000)
-    # The store's and the outbox's threads would otherwise keep the loop waiting for up to 5 ms.
+    # Switch threads every millisecond. By default the store's and outbox's threads could keep the loop waiting for 5
+    # ms.
     sys.setswitchinterval(0.001)
 
 
 def _allow_many_open_files() -> None:
-    """Each connection is a file, and the usual allowance is 1,024, or 256 on macOS."""
+    """Raise the limit on open files. Each connection is one, and the usual limit is 1,024, or 256 on macOS."""
     if sys.platform != "win32":
         import resource  # noqa: PLC0415
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        # macOS calls its hard limit unlimited, and then refuses more than it has room for.
+        # macOS says that its limit on open files is unlimited, and then refuses a high one, so try lower values in
+        # turn.
         for wanted in (2**20, 2**16, 10_240) if hard == resource.RLIM_INFINITY else (hard,):
             with suppress(ValueError, OSError):
                 return resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -4,7 +4,7 @@ from time import perf_counter_ns, time_ns
 
 
 def now_ms() -> int:
-    # On Windows before Python 3.13, the monotonic clock moves in steps of 15.6 ms.
+    # Use `perf_counter`, since on Windows before Python 3.13 the monotonic clock moves in steps of 15.6 ms.
     return perf_counter_ns() // 1_000_000
 
 

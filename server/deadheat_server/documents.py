@@ -14,7 +14,7 @@ from msgspec import Struct
 T = TypeVar("T")
 
 UPGRADES = "server/upgrades"
-"""The owner of one document for each feature that has brought what an older format stored up to date."""
+"""The owner of the documents that mark which features have upgraded their data from an older store format."""
 Edit = Callable[[bytes | None], bytes | None]
 """Turns a document's stored bytes into its new ones, where None is no document.
 
@@ -51,14 +51,14 @@ class DocumentKind(Generic[T]):
         self._decoder = msgspec.msgpack.Decoder(value_type)
 
     def read(self, data: bytes | None) -> T:
-        """The value in a document. One that is absent, or damaged past reading, has the default."""
+        """The value in a document's bytes. A document that is absent, or damaged past reading, gives the default."""
         if data is not None:
             with suppress(msgspec.DecodeError):
                 return self._decoder.decode(data)
         return self._default
 
     def change(self, owner: str, edit: Callable[[T], T], expires_s: int | None = None) -> DocumentChange:
-        """The change that applies an edit to the value. A value that equals the default is not stored."""
+        """The change that applies an edit to a document's value. A value that equals the default is not stored."""
 
         def edit_bytes(data: bytes | None) -> bytes | None:
             value = edit(self.read(data))

@@ -17,7 +17,7 @@ Taken = Mapping[str, frozenset[str]]
 
 
 class Record(Struct, frozen=True):
-    """Everything kept of one match. Its result has no ratings until the store has recorded it."""
+    """Everything that is stored of one match. Its result has no ratings until the store has recorded it."""
 
     result: Result
     story: Story
@@ -50,7 +50,7 @@ class Moderation(Struct, frozen=True):
 
 
 class Refund(Struct, frozen=True):
-    """What a held player's opponent gets back in one game."""
+    """The rating points that a held player's opponent gets back in one game."""
 
     player: str
     game: str

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 ABORT_S = 10
-"""An abort finishes within this time, whatever has become of its matches."""
+"""The longest that aborting the server takes, whatever has become of its matches."""
 
 LOADING_S = 3
 """How long a start waits for the lobby to load. After that the server listens anyway, and log-ins wait."""
@@ -49,7 +49,7 @@ _OK = Page(200, "text/plain", b"ok\n")
 
 
 class Server:
-    """An async context manager: it listens on entry, and aborts whatever still runs on exit."""
+    """A server, as an async context manager: it listens on entry, and aborts any running matches on exit."""
 
     port: int
     url: str
@@ -98,7 +98,7 @@ class Server:
         settings = self._settings
         _check_role(settings)
         if sqlite_path(settings) is None:
-            # Importing redis takes longer than the rest of a server's start.
+            # Import redis only when it is used, since that takes longer than the rest of a server's start.
             from deadheat_server.cluster.versions import refuse_other_versions  # noqa: PLC0415
 
             await refuse_other_versions(settings.store or "")
@@ -128,7 +128,7 @@ class Server:
 
     async def _open_storage(self, stack: AsyncExitStack) -> None:
         store = self._store = await stack.enter_async_context(served_store(self._settings, new_store=self._new_store))
-        # A full store can still be read, and the health check says that it is full.
+        # Start even if the store is full. It can still be read, and the health check says that it is full.
         with suppress(StoreError):
             await store.note_proxies(self._settings.trusted_proxy)
         self._outbox = await stack.enter_async_context(Outbox(data_folder(self._settings) / "outbox", store))

@@ -17,7 +17,7 @@ class Tasks:
         task.add_done_callback(self._ended)
 
     async def stop(self) -> None:
-        # The Redis client can swallow a cancellation.
+        # Cancel the tasks until they have all ended, since the Redis client can swallow a cancellation.
         while running := [task for task in self._running if task.cancel()]:
             await asyncio.wait(running, timeout=0.5)
 

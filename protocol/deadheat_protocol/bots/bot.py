@@ -14,14 +14,14 @@ class Bot(Protocol):
     """A bot reads only the game's world, its seed and its own memory, so that it plays alike on any connection."""
 
     def think(self, world: Any, at_ms: int) -> tuple[Any | None, int]:
-        """An action to stamp `at_ms`, or None, and when to think next: later, or at once after an action."""
+        """The bot's action at `at_ms`, or None, and when it should think next: later, or at once after an action."""
 
     def pointer(self, at_ms: int) -> tuple[float, float] | None:
         """Where spectators see the bot's pointer, as shares of the play area. Asking changes nothing."""
 
 
 class Person:
-    """How slow and unsteady a player is in one match, and their luck.
+    """The person whom a bot models: how slow and unsteady they are in one match, and their luck.
 
     Luck is a function of a purpose and an occasion, such as a round's number, and not of how often it was asked.
     """
@@ -44,6 +44,6 @@ class Person:
         return (sum(bits >> shift & 0xFFFF for shift in (0, 16, 32, 48)) - 131_070) / 37_837
 
     def delay_ms(self, purpose: int, occasion: int, least_ms: int, usual_ms: int) -> int:
-        """A delay that is never under `least_ms`, is `usual_ms` for `medium`, and has a long tail."""
+        """A random delay that is never under `least_ms`, is `usual_ms` for a `medium` bot, and has a long tail."""
         stretch = 1 + 0.14 * self.wobble(purpose, occasion)
         return least_ms + round((usual_ms - least_ms) * self.slack * stretch * stretch)

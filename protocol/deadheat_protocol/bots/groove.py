@@ -8,7 +8,7 @@ from deadheat_protocol.games.groove import CELLS, SIDE, Strike, Tile, World
 REACTION_MS = (180, 400)
 GAP_MS = (50, 140)
 SLIPS = 0.035
-"""The share of `medium`'s strikes that land on the next cell first."""
+"""The share of a `medium` bot's strikes that land on the next cell first."""
 
 _REACTION, _GAP, _SLIP = range(3)
 _GLIDE_MS = 120

@@ -5,7 +5,7 @@ from deadheat_protocol.games.pendulum import PASSES, Stage, Tap
 
 TIMING_ERROR_MS = 36
 LAPSES = 0.06
-"""The share of `medium`'s taps whose error is three times the usual."""
+"""The share of a `medium` bot's taps whose timing error is three times the usual."""
 
 _PASS, _TIMING, _LAPSE = range(3)
 
@@ -27,7 +27,7 @@ class PendulumBot:
         return (Tap(), turn_ms) if at_ms == tap_ms else (None, min(tap_ms, turn_ms))
 
     def error_ms(self, occasion: int) -> int:
-        """How far from the intended moment a tap falls."""
+        """How far from the intended moment the bot's tap falls."""
         person = self._person
         lapse = person.chance(_LAPSE, occasion) < LAPSES * person.slack
         spread_ms = TIMING_ERROR_MS * person.slack * person.slack * (3 if lapse else 1)

@@ -10,14 +10,14 @@ from deadheat_protocol.wire.messages import FromClient, FromServer, register
 TRIES = 3
 
 LONGEST_TRY_MS = 300_000
-"""The limit on a try at a game with no `timed_ms` trait. A person's game ends long before it."""
+"""The time limit on a daily try at a game with no `timed_ms` trait. A person's game ends long before it."""
 
 Date = Annotated[str, Meta(pattern=r"\A\d{4}-\d\d-\d\d\Z")]
-"""A day in UTC."""
+"""A date in UTC, as YYYY-MM-DD."""
 
 
 class BoardLine(Struct, frozen=True):
-    """A player's best try. Equal scores share a rank."""
+    """One line of a daily board: a player's best try. Equal scores share a rank."""
 
     rank: int
     id: PlayerId
@@ -53,7 +53,7 @@ class PastWinners(Struct, frozen=True):
 
 
 class TryPace(Struct, frozen=True):
-    """`/api/daily/pace/MATCH`: each (time, new score) of a try."""
+    """The JSON of `/api/daily/pace/MATCH`: each (time, new score) of a daily try."""
 
     match: MatchId
     series: tuple[tuple[int, int], ...]
@@ -75,7 +75,7 @@ class DailyGame(Struct, frozen=True):
 
 @register
 class AskDaily(FromClient, tag="ask_daily", frozen=True):
-    """Asks for a `Daily` now, and whenever the player's tries change or the day does."""
+    """Asks the lobby for a `Daily` message now, and whenever the player's tries change or the day does."""
 
 
 @register

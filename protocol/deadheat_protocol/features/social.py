@@ -14,7 +14,7 @@ MOST_BLOCKED = 100
 
 @register
 class SendChallenge(FromClient, tag="send_challenge", frozen=True):
-    """Ask a player for a duel. It takes the place of any earlier challenge from the same sender."""
+    """Challenge a player to a duel. It replaces any earlier challenge from the same sender."""
 
     player: PlayerId
     game: GameId

@@ -19,7 +19,7 @@ from deadheat_protocol.wire.messages import FromServer, register
 Columns = dict[str, list[Any]]
 Index = Annotated[int, Meta(ge=0)]
 Run = tuple[Index, Index, list[Any]]
-"""A start and a count of cells to take from the old column, and then new cells to add."""
+"""One run of a column's change: a start and a count of cells to take from the old column, and then new cells to add."""
 
 _STANDING_FIELDS = "place", "points", "seed", "attendance", "alive"
 _LONGEST_COLUMN = 20_000
@@ -33,7 +33,7 @@ class TournamentChange(FromServer, tag="tournament_change", frozen=True):
     """The followed tournament, as the columns that differ from the last such message."""
 
     whole: bool
-    """True if the columns begin empty, as they do on following a tournament."""
+    """True if the client's columns begin empty, as they do when it starts to follow a tournament."""
     columns: Annotated[dict[str, list[Run]], Meta(max_length=100)]
 
 
@@ -67,7 +67,9 @@ def change_between(old: Columns | None, new: Columns) -> TournamentChange:
 
 
 def _runs(old: Sequence[Any], new: Sequence[Any]) -> list[Run]:
-    """Compare the columns from both ends, which finds replaced cells, and one place where cells came or went."""
+    """The runs that turn an old column into a new one. Comparing from both ends finds replaced cells, and one
+    insertion.
+    """
     runs: list[Run] = []
     at = 0
     while at < len(new):

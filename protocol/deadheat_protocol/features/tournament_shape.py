@@ -41,7 +41,9 @@ def short_pause_ms(plan: Plan) -> int:
 
 
 def estimate_ms(plan: Plan, entrants: int, catalog: Catalog, *, limit_ms: int = 0, rounds_done: int = 0) -> int:
-    """How long the remaining rounds should take if everyone is there. `limit_ms` is the server's cap on a match."""
+    """How long a tournament's remaining rounds should take if everyone is there. `limit_ms` is the server's cap on a
+    match.
+    """
     rounds, total_ms = round_count(plan, entrants), 0.0
     for number in range(rounds_done + 1, rounds + 1):
         total_ms += pause_ms(plan) if number > 1 else short_pause_ms(plan)

@@ -19,7 +19,7 @@ MAX_TITLE = 40
 MAX_PAUSE_S = 600
 LONGEST_CODE = 8
 
-# Chosen with `bench/tournaments.py`, for twelve players and about ten minutes.
+# The default number of rounds of heats, chosen with `bench/tournaments.py` for twelve players and about ten minutes.
 DEFAULT_ROUNDS = 6
 DEFAULT_FIRST_TO = 2
 DEFAULT_PAUSE_S = 20
@@ -45,7 +45,7 @@ class Plan(Struct, frozen=True):
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = DEFAULT_ROUNDS
     """How many rounds of heats come before the final."""
     first_to: Annotated[int, Meta(ge=1, le=MAX_FIRST_TO)] = DEFAULT_FIRST_TO
-    """The wins that take a knockout's tie."""
+    """How many wins take a tie in a knockout."""
     players: Annotated[int, Meta(ge=0, le=MAX_ENTRANTS)] = 0
     """The tournament starts when this many players have entered. At 0 it waits for the organiser."""
     pause_s: Annotated[int, Meta(ge=0, le=MAX_PAUSE_S)] = 0
@@ -54,7 +54,7 @@ class Plan(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    """One line of the table. In a knockout the points are matches won."""
+    """One line of a tournament's table. In a knockout the points are matches won."""
 
     place: int
     id: PlayerId
@@ -77,7 +77,7 @@ class Fixture(Struct, frozen=True):
     """The game of the fixture's next match, or else of its last."""
     players: Annotated[tuple[PlayerId | None, ...], Meta(max_length=MAX_SEATS)]
     scores: tuple[int, ...]
-    """By player: the points from a heat, the wins in a tie, or the score in the final of heats."""
+    """Each player's points from a heat, wins in a knockout's tie, or score in the final of heats."""
     places: tuple[int | None, ...]
     """Each player's place, once the fixture is decided."""
     matches: tuple[MatchId, ...] = ()
@@ -109,12 +109,12 @@ class Tournament(Struct, frozen=True):
     created_at: Label
     fixtures: tuple[Fixture, ...]
     takes_entries: bool
-    """Whether a newcomer may enter."""
+    """Whether a newcomer may enter the tournament."""
     paused: bool = False
     next_in_ms: int | None = None
     """The time until the next round, during the pause before it."""
     left_ms: int = 0
-    """An estimate of the play that is still to come."""
+    """An estimate of how long the tournament's remaining play will take."""
     live: tuple[LiveMatch, ...] = ()
 
     @property
@@ -142,9 +142,9 @@ class CreateTournament(FromClient, tag="create_tournament", frozen=True):
 
 @register
 class FollowTournament(FromClient, tag="follow_tournament", frozen=True):
-    """Hear of one tournament for as long as this connection lasts or, with no code, of none.
+    """Receive one tournament's news for as long as this connection lasts or, with no code, none's.
 
-    An entrant or organiser is present only while they follow it.
+    An entrant or organiser counts as present only while they follow it.
     """
 
     code: Label | None
@@ -173,14 +173,14 @@ class Organise(FromClient, tag="organise", frozen=True):
 
     order: Order
     subject: Label = ""
-    """The player to remove, the match to play again, or the skill of the bots to add."""
+    """What the command applies to: the player to remove, the match to play again, or the skill of the bots to add."""
     count: Annotated[int, Meta(ge=1, le=MAX_ENTRANTS)] = 1
     """How many bots to add."""
 
 
 @register
 class TournamentNews(FromServer, tag="tournament", frozen=True):
-    """The tournament that is followed, sent whenever it changes."""
+    """The whole of the followed tournament, sent whenever it changes."""
 
     tournament: Tournament
 
@@ -194,7 +194,7 @@ class TournamentReminder(FromServer, tag="tournament_reminder", frozen=True):
 
 
 def clean_tournament_code(typed: str) -> str:
-    """The code meant, whatever its case, spacing or misheard letters."""
+    """The tournament code that typed text means, whatever its case, spacing or misheard letters."""
     code = code_letters(typed)
     if not (CODE_LENGTH <= len(code) <= LONGEST_CODE and code.isascii() and code.isalpha()):
         raise TextError(f"a tournament's code is {CODE_LENGTH} to {LONGEST_CODE} letters, such as KRMX")
@@ -202,7 +202,7 @@ def clean_tournament_code(typed: str) -> str:
 
 
 def clean_title(typed: str) -> str:
-    """The title trimmed and in NFC. It may be empty."""
+    """A tournament's title, trimmed and in NFC. It may be empty."""
     title = unicodedata.normalize("NFC", typed).strip()
     if printable(title) != title:
         raise TextError("a title cannot hold control or direction-changing characters")

@@ -49,7 +49,7 @@ def holds_more_than(data: bytes, most_values: int) -> bool:
 
 
 def unpack_run(data: bytes | bytearray, count: int) -> Any:
-    """A list of `count` values that were packed one after another."""
+    """A list of `count` MessagePack values that were packed one after another."""
     return unpack(msgpack.Packer().pack_array_header(count) + data)
 
 

@@ -17,11 +17,11 @@ Value = TypeVar("Value")
 
 
 class NewerFormatError(DeadHeatError):
-    """Something that a later Dead Heat stored, and that this one must leave alone."""
+    """Data that a later version of Dead Heat stored, and that this one must leave alone."""
 
 
 class Migrations(Generic[Step]):
-    """The steps of one format, oldest first."""
+    """The migration steps of one stored format, oldest first."""
 
     def __init__(self, *steps: Step) -> None:
         self._steps = steps
@@ -32,13 +32,13 @@ class Migrations(Generic[Step]):
             raise NewerFormatError(f"{what} has the newer format version {version}; update Dead Heat to use it")
 
     def after(self, version: int, what: str) -> list[tuple[int, Step]]:
-        """The steps that something at `version` still needs, each with the version that it reaches."""
+        """The migration steps that data at `version` still needs, each with the version that it reaches."""
         self.check(version, what)
         return [(reached, step) for reached, step in enumerate(self._steps, 2) if reached > version]
 
 
 class MigrationsInMemory(Migrations[Callable[[Value], Value]]):
-    """The steps of a format that is read whole. Each is given what was read, and returns it one version later."""
+    """The migrations of a format that is read whole. Each is given what was read, and returns it one version later."""
 
     def apply(self, value: Value, version: int, what: str) -> Value:
         for _, step in self.after(version, what):

@@ -15,7 +15,7 @@ from deadheat_protocol.traits import Traits
 
 WIDTH, HEIGHT, RADIUS = 800, 450, 14
 FINE = 1000
-"""The dot moves in thousandths of a unit, so a speed in those a millisecond is also in units a second."""
+"""The dot's position is in thousandths of an arena unit, so its speed a millisecond is also in units a second."""
 
 BASE_SPEED = 300
 SPEED_SPREAD = 60
@@ -45,7 +45,7 @@ _NEAR, _FAR_X, _FAR_Y = RADIUS * FINE, (WIDTH - RADIUS) * FINE, (HEIGHT - RADIUS
 
 
 class Click(Struct, frozen=True, array_like=True, gc=False):
-    """A click in the arena, and the age of the frame that was on screen."""
+    """Breakpoint's action: a click in the arena, and the age of the frame that was on screen."""
 
     x: Annotated[int, Meta(ge=0, le=WIDTH)]
     y: Annotated[int, Meta(ge=0, le=HEIGHT)]
@@ -72,7 +72,7 @@ class Leg(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Round(Struct, frozen=True, array_like=True, gc=False):
-    """The dot is dim from `start_ms` and lit from `lit_ms`. Solo is round 0, which is lit for ever."""
+    """One round of Breakpoint. The dot is dim from `start_ms` and lit from `lit_ms`. Solo is round 0, lit for ever."""
 
     number: int
     start_ms: int
@@ -135,8 +135,8 @@ class Breakpoint:
         solo_timing="interval",
         timed_ms=60_000,
         versus_signs=REACTING,
-        # Solo has no light to react to, so quickness proves nothing. After 200 hits the dot crosses its own width in
-        # about one frame.
+        # Solo Breakpoint has no light to react to, so quickness proves nothing to the audit. Endurance does: after 200
+        # hits the dot crosses its own width in about one frame.
         solo_signs=Signs((Steady(limit_ms=3, share=0.9, fewest=100), Tireless(200, share=0.6))),
     )
     state_type = State
@@ -217,7 +217,7 @@ def _ms_to_wall(position: int, velocity: int, far: int) -> int:
 
 
 def _fly(state: State, to_ms: int) -> State:
-    """Take the dot through every bounce and change of speed up to `to_ms`."""
+    """Move the dot through every bounce and change of speed up to `to_ms`."""
     seed, path, boosts = state.seed, state.path, state.boosts
     for _ in events_until(to_ms):
         if (at_ms := min(path[-1].wall_ms, boosts[0][0] if boosts else NEVER)) > to_ms:
@@ -237,7 +237,7 @@ def _fly(state: State, to_ms: int) -> State:
 
 
 def _rebound(position: int, far: int, velocity: int, speed: int) -> int:
-    """One axis of the velocity after a bounce: away from a wall that it touches, and never a crawl."""
+    """One axis of the dot's velocity after a bounce: away from a wall that it touches, and never very slow."""
     size = max(abs(velocity), speed // SHALLOWEST)
     return size if position == _NEAR or (velocity >= 0 and position != far) else -size
 

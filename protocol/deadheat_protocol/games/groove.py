@@ -14,7 +14,7 @@ from deadheat_protocol.traits import Traits
 
 
 class Level(Struct, frozen=True):
-    """A burst of `fewest` to `most` tiles lights on every `stride`th beat."""
+    """One level of Groove Grid: a burst of `fewest` to `most` tiles lights on every `stride`th beat."""
 
     from_score: int
     bpm: int
@@ -32,7 +32,7 @@ LEVELS = (
     Level(8000, 192, 3, 5, 4, 1250),
 )
 TIGHTEN_MS = 10
-"""How much shorter each burst's window is than the one before, on the last level."""
+"""On the last level, how much shorter each burst's time to hit is than the one before."""
 SHORTEST_WINDOW_MS = 500
 
 SIDE = 4
@@ -52,7 +52,7 @@ BARS_OUT = 2
 
 
 class Strike(Struct, frozen=True, array_like=True, gc=False):
-    """A press on a cell. They are numbered in rows from the top left."""
+    """Groove Grid's action: a press on a cell. Cells are numbered in rows from the top left."""
 
     cell: Annotated[int, Meta(ge=0, lt=CELLS)]
 
@@ -103,12 +103,12 @@ class Board(Struct, frozen=True, array_like=True, gc=False):
     lives: int = LIVES
     hits: int = 0
     cleared: int = 0
-    """One bit for each cell whose tile this seat has hit."""
+    """One bit for each cell whose lit tile this seat has hit."""
     back_ms: int = 0
-    """When this seat last came back, or will come back, from sitting out."""
+    """When this seat last came back, or will come back, from sitting out after losing its last life."""
 
     def awaits(self, tile: Tile) -> bool:
-        """Whether a tile is lit on this board."""
+        """Whether a tile is lit, and not yet hit, on this seat's board."""
         return self.lives > 0 and tile.lit_ms >= self.back_ms and not self.cleared >> tile.cell & 1
 
 
@@ -120,7 +120,7 @@ class State(Struct, frozen=True, array_like=True, gc=False):
     starts_ms: tuple[int, ...]
     """When each level began or, beyond `level`, will begin."""
     burst: int
-    """The number of the level's next burst."""
+    """The number of the level's next burst of tiles."""
     tiles: tuple[Tile, ...]
     claims: tuple[Claim, ...]
     boards: tuple[Board, ...]
@@ -249,7 +249,7 @@ def _light(state: State, at_ms: int) -> State:
     stream, index = state.level, state.burst * CELLS
     count = between(state.seed, stream, index, level.fewest, level.most)
     free = sorted({*range(CELLS)} - {tile.cell for tile in tiles})
-    # Tiles can be left over from the level before, and they count towards the most at once.
+    # Tiles that are left over from the level before count towards the most that may be lit at once.
     for n in range(1, 1 + min(count, level.most - len(tiles))):
         cell = free.pop(between(state.seed, stream, index + n, 0, len(free) - 1))
         tiles.append(Tile(cell, (state.burst + n) % COLOURS, at_ms, at_ms + window_ms(state.level, state.burst)))

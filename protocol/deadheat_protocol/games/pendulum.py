@@ -18,7 +18,7 @@ DEGREE = 100
 """Angles are in hundredths of a degree from straight down, positive to the right."""
 AMPLITUDE = 60 * DEGREE
 
-# Each stage: a pure sine's time from one turning point to the next, half the zone's width, and the zone's centre.
+# The stages of Pendulum Hit. Each has the time of a pure sine's pass, half the zone's width, and the zone's centre.
 STAGES = (
     (1400, 2350, 0),
     (1350, 1800, 0),  # narrower
@@ -53,7 +53,9 @@ class Tap(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Swing(Struct, frozen=True, gc=False):
-    """A stage's pass from left to right, with the zone on the right: a sine that loses `delay_ms` near the zone."""
+    """The bob's pass from left to right in one stage, with the zone on the right: a sine that loses `delay_ms` near the
+    zone.
+    """
 
     sine_ms: int
     half_width: int
@@ -80,7 +82,7 @@ class Swing(Struct, frozen=True, gc=False):
         return bisect_left(range(self.pass_ms), angle, key=self.angle)
 
     def zone_ms(self) -> int:
-        """How long the bob is in the zone."""
+        """How long the bob is in the target zone on each pass."""
         return self.reaches_ms(self.centre + self.half_width + 1) - self.reaches_ms(self.centre - self.half_width)
 
 
@@ -104,22 +106,22 @@ class Stage(Struct, frozen=True, array_like=True, gc=False):
     start_side: int
     zone_side: int
     closes_ms: int
-    """Taps count until this time."""
+    """The time until which taps count in this stage."""
 
     @property
     def swing(self) -> Swing:
         return swing_of(self.number)
 
     def pass_at(self, ms: int) -> int:
-        """Which pass the bob is on, from 0."""
+        """Which pass of the stage the bob is on, from 0."""
         return (ms - self.start_ms) // self.swing.pass_ms
 
     def turn_ms(self, index: int) -> int:
-        """The turning point at which a pass begins."""
+        """The time of the turning point at which a pass of the bob begins."""
         return self.start_ms + index * self.swing.pass_ms
 
     def next_turn_ms(self, ms: int) -> int:
-        """The first turning point at or after `ms`."""
+        """The bob's first turning point at or after `ms`."""
         return self.turn_ms(self.pass_at(ms - 1) + 1)
 
     def crossing_ms(self, index: int) -> int:
@@ -138,7 +140,7 @@ class Stage(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Mark(Struct, frozen=True, array_like=True, gc=False):
-    """Where a tap landed. A negative error is early."""
+    """Where on the pendulum's arc a tap landed. A negative error is early."""
 
     number: int
     stamp: int
@@ -151,10 +153,10 @@ class Seat(Struct, frozen=True, array_like=True, gc=False):
     score: int = 0
     taps: int = 0
     marks: tuple[Mark, ...] = ()
-    """The latest tap of this stage, if there is one."""
+    """The seat's latest tap of this stage, if there is one."""
     tries: int = 0
     ready_ms: int = 0
-    """When the next tap can be made."""
+    """When the seat can make its next tap."""
 
 
 class State(Struct, frozen=True, array_like=True, gc=False):
@@ -164,7 +166,7 @@ class State(Struct, frozen=True, array_like=True, gc=False):
     stage: Stage
     stage_ends_ms: int
     errors_ms: tuple[int, ...]
-    """Solo: the error of the hit that cleared each stage."""
+    """In solo, the timing error of the hit that cleared each stage."""
     seats: tuple[Seat, ...]
 
 
@@ -239,7 +241,7 @@ def _stage(seed: int, number: int, start_ms: int, start_side: int, solo: bool) -
 
 
 def _stage_after(seed: int, stage: Stage, at_ms: int, solo: bool) -> Stage:
-    """The next stage takes over at a turning point, so the bob never jumps."""
+    """The next stage, which takes over at a turning point so that the bob never jumps."""
     return _stage(seed, stage.number + 1, at_ms, 1 if stage.angle(at_ms) > 0 else -1, solo)
 
 
@@ -259,14 +261,14 @@ def _precision(mark: Mark) -> int:
 
 
 def _cleared(state: State, mark: Mark) -> State:
-    """A solo hit ends its stage, and the tenth ends the game."""
+    """The state after a solo hit, which ends its stage. The tenth ends the game."""
     end_ms = state.stage.next_turn_ms(mark.stamp + SETTLE_MS)
     ends_ms = min(state.ends_ms, end_ms) if state.stage.number == len(STAGES) else state.ends_ms
     return replace(state, ends_ms=ends_ms, stage_ends_ms=end_ms, errors_ms=(*state.errors_ms, mark.error_ms))
 
 
 def _score_stage(state: State, at_ms: int, verdicts: list[Verdict]) -> State:
-    """Versus points wait for the end of the stage, since a score would give a hidden tap away."""
+    """Score a versus stage. Points wait for its end, since a score would give a player's hidden tap away."""
     if len(state.seats) == 1:
         return state
     stage, seats = state.stage, list(state.seats)

@@ -9,14 +9,17 @@ NO_POINTER = b"\0\0"
 
 
 def pack_sample(position: tuple[float, float] | None) -> bytes:
-    """A sample for a position given as shares of the play area's width and height."""
+    """A pointer sample for a position that is given as shares of the play area's width and height."""
     if position is None:
         return NO_POINTER
     return bytes(min(255, max(1, round(share * 255))) for share in position)
 
 
 def extend_track(track: bytearray, first: int, samples: bytes) -> None:
-    """Add samples that begin at number `first`. A gap has no pointer, and the past is not rewritten."""
+    """Add pointer samples to a track, from sample number `first`.
+
+    A gap has no pointer, and the past is not rewritten.
+    """
     known = len(track) - 2 * first
     if known < 0:
         track += NO_POINTER * (-known // 2)
@@ -25,7 +28,7 @@ def extend_track(track: bytearray, first: int, samples: bytes) -> None:
 
 
 def position_at(track: bytes | bytearray, ms: int) -> tuple[float, float] | None:
-    """The position at `ms` as shares of the play area, between the samples on either side."""
+    """The pointer's position at `ms` as shares of the play area, between the samples on either side."""
     index, part = divmod(ms, SAMPLE_MS)
     before = track[2 * index : 2 * index + 2]
     if ms < 0 or len(before) < 2 or before == NO_POINTER:

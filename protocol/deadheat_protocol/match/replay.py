@@ -26,7 +26,8 @@ HEADER_BYTES = len(MAGIC) + 2
 SUFFIX = ".dhr"
 MAX_BYTES = 16 * 2**20
 MAX_VALUES = 1_500_000
-"""About 150,000 moves: eight seats, each moving five times a second, for an hour."""
+"""The most values in a replay file. It allows about 150,000 moves: eight seats, five moves a second each, for an hour.
+"""
 LONGEST_MATCH_MS = 3_600_000
 
 _SEAL_EVERY_MS = 250
@@ -103,7 +104,7 @@ def attempts_in(replay: Replay, catalog: Catalog) -> tuple[Attempts, ...]:
 
 
 def recompute(replay: Replay, catalog: Catalog) -> Result:
-    """The recorded result, with its end, places, scores and move counts worked out afresh."""
+    """A replay's recorded result, with its end, places, scores and move counts worked out afresh."""
     run = rerun(replay, catalog)
     outcome = run.outcome
     counted = Counter(

@@ -8,7 +8,7 @@ from deadheat_protocol.rules import MAX_SEATS, SeatIndex
 
 START_RATING = 1500.0
 
-# Ids become file names and parts of URLs, so their types admit nothing that could leave a folder.
+# Match ids become file names and parts of URLs, so their pattern admits nothing that could leave a folder.
 MatchId = Annotated[str, Meta(pattern=r"\A[a-z0-9]{1,32}\Z")]
 PlayerId = Annotated[str, Meta(pattern=r"\A[a-z0-9]{1,32}\Z")]
 GameId = Annotated[str, Meta(pattern=r"\A[a-z0-9_-]{1,32}\Z")]
@@ -16,7 +16,7 @@ Label = Annotated[str, Meta(max_length=200)]
 
 
 class Player(Struct, frozen=True):
-    """Who holds a seat. The id comes from a key; the name is only a label."""
+    """A player: their id, which comes from their key, and their name, which is only a label."""
 
     id: PlayerId
     name: Label
@@ -24,7 +24,7 @@ class Player(Struct, frozen=True):
 
 
 class Placing(Player, frozen=True, omit_defaults=True):
-    """How one seat did. The ratings are None if the match is unrated or is waiting for the store."""
+    """How one seat did in a match. The ratings are None if the match is unrated or is waiting for the store."""
 
     place: int | None
     score: int
@@ -37,7 +37,8 @@ class Placing(Player, frozen=True, omit_defaults=True):
     left: bool = False
     """True if the player gave up or stayed away, and so is placed behind all who stayed."""
     allowed_late_ms: int = 0
-    """The most that a move could be late without drawing on the budget for spikes. It follows from round trips."""
+    """How late this seat's moves could be without drawing on the budget for spikes. It follows from their round trips.
+    """
 
 
 class Result(Struct, frozen=True, omit_defaults=True):

@@ -35,11 +35,11 @@ class Input(Struct, frozen=True, omit_defaults=True):
     arrival_ms: int
     rtt_ms: int
     timing_ms: int | None = None
-    """The reaction time or the signed error, if its verdict had one and the story is not an older server's."""
+    """The move's reaction time or signed timing error, if it has one and an older server did not make the story."""
 
 
 class Call(Struct, frozen=True):
-    """A contest between two moves, the winner's first. A margin of 0 is a dead heat."""
+    """A close call: a contest between two moves, the winner's first. A margin of 0 is a dead heat."""
 
     at_ms: int
     margin_ms: int
@@ -84,7 +84,7 @@ class Form(Struct, frozen=True):
 
 
 class Story(Struct, frozen=True):
-    """By seat: each (time, new score), and the form. Then the closest calls, closest first."""
+    """A match's story: for each seat its scores over time and its form, and then the close calls, closest first."""
 
     length_ms: int
     series: tuple[tuple[tuple[int, int], ...], ...]
@@ -102,7 +102,7 @@ class _SeatNotes:
         self.times, self.scores, self.timings = array("i"), array("i"), array("i")
         self.timed_at = array("i")
         self.outcomes = array("i")
-        """For each timed hit its place in `timings`, and for each miss `_MISSED`."""
+        """The seat's attempts in order: for each timed hit its index in `timings`, and for each miss `_MISSED`."""
 
     def timing_at(self, stamp: int) -> int | None:
         return self.timings[self.timed_at.index(stamp)] if stamp in self.timed_at else None
@@ -159,7 +159,7 @@ class Chronicle:
         return tuple(notes.attempts() for notes in self._seats)
 
     def story(self, length_ms: int, moves: Iterable[LoggedMove]) -> Story:
-        """The story so far. Calls whose moves are not among `moves` are left out."""
+        """The match's story so far. Close calls whose moves are not among `moves` are left out."""
         called = {name for _, _, names in self._closest for name in names}
         inputs = {
             (m.seat, m.number): Input(

@@ -19,7 +19,7 @@ _TIME = attrgetter("at_ms")
 
 
 class Sealed(Struct, Generic[State], frozen=True, gc=False):
-    """The final state after every move stamped up to and including `at_ms`."""
+    """A game state that can no longer change: the one after every move stamped up to and including `at_ms`."""
 
     at_ms: int
     state: State
@@ -54,7 +54,7 @@ class Timeline(Generic[State, Action]):
         start: Sealed[State] | None = None,
         keep_ms: int = KEEP_MS,
     ) -> None:
-        """`keep_ms` is how far before the newest seal the past can still be visited."""
+        """`keep_ms` is how far before the newest final state the match's past can still be visited."""
         self.rules = rules
         self.setup = setup
         self.stops: tuple[Stop, ...] = ()
@@ -75,7 +75,10 @@ class Timeline(Generic[State, Action]):
         return len(self._moves)
 
     def add(self, move: Move[Action]) -> None:
-        """Add a move. One that is already here, or is stamped in sealed time, changes nothing."""
+        """Add a move to the timeline.
+
+        One that is already here, or is stamped in time that is final, changes nothing.
+        """
         name = move.seat, move.number
         if move.stamp > self._sealed[-1].at_ms and name not in self._named:
             self._named[name] = move
@@ -101,14 +104,16 @@ class Timeline(Generic[State, Action]):
         return min([self.cut_ms, *(stop.at_ms for stop in self.stops if stop.seat == seat)])
 
     def sealed_before(self, ms: int) -> Sealed[State]:
-        """The newest sealed state that is not after `ms`, or else the oldest one kept."""
+        """The newest final state that is not after `ms`, or else the oldest one kept."""
         return self._sealed[max(0, bisect_right(self._sealed, ms, key=_TIME) - 1)]
 
     def moves_after(self, ms: int) -> list[Move[Action]]:
         return self._moves[bisect_right(self._moves, ms, key=_STAMP) :]
 
     def at(self, ms: int, *, since_ms: int | None = None) -> Step[State]:
-        """The state at `ms`, with the verdicts since the last seal, or since `since_ms` if that is kept."""
+        """The game's state at `ms`, with the verdicts since the last final state, or since `since_ms` if
+        that is kept.
+        """
         if since_ms is None:
             return self._run(self.sealed_before(ms), ms)
         base = self.sealed_before(ms)
@@ -131,11 +136,11 @@ class Timeline(Generic[State, Action]):
         return step.verdicts
 
     def overrule(self, state: State) -> None:
-        """Replace the newest sealed state with the authority's."""
+        """Replace the newest final state with the one that the server sent."""
         self._sealed[-1] = Sealed(self._sealed[-1].at_ms, state)
 
     def outcome(self) -> Outcome | None:
-        """How the match ended, once sealed state says that it has."""
+        """How the match ended, once its final state says that it has."""
         sealed = self._sealed[-1]
         standings = self.rules.standings(sealed.state)
         scores = standings.scores

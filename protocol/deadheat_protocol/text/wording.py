@@ -33,7 +33,7 @@ def waits_for_store(result: Result) -> bool:
 
 
 def rating_change(player: Placing) -> int | None:
-    """The difference between the two ratings as they are shown, so that the figures add up."""
+    """A player's change of rating, as the difference of the two rounded ratings, so that the figures shown add up."""
     before, after = player.rating_before, player.rating_after
     return None if before is None or after is None else round(after) - round(before)
 

@@ -55,7 +55,7 @@ class HeadToHead(Struct, frozen=True):
 
 
 class PlayerPage(Struct, frozen=True):
-    """`/api/players/ID`. `standing` and `rank` are None until a rated match of the game. History is oldest first."""
+    """The JSON of `/api/players/ID`. `standing` and `rank` are None until a rated match. History is oldest first."""
 
     id: PlayerId
     name: Label
@@ -95,7 +95,7 @@ class Live(Struct, frozen=True):
 
 
 class Member(Player, frozen=True):
-    """Someone in a room. Those who are not seated watch."""
+    """A member of a room. Members who are not seated watch."""
 
     seated: bool
     ready: bool
@@ -108,7 +108,7 @@ class Member(Player, frozen=True):
 
 
 class RoomView(Struct, frozen=True):
-    """`/api/rooms/CODE`, and a room as its members see it."""
+    """A room as its members see it, which is also the JSON of `/api/rooms/CODE`."""
 
     code: Annotated[str, Meta(pattern=r"\A[A-Z]{4}\Z")]
     game: GameId
@@ -118,17 +118,17 @@ class RoomView(Struct, frozen=True):
     owner: PlayerId
     members: tuple[Member, ...]
     match: MatchId | None
-    """The match being played now."""
+    """The id of the room's match that is being played now."""
     starts_in_ms: int | None
     """The time until the match starts without the members who are not ready, while the ready ones wait for them."""
     playlist: tuple[GameId, ...] = ()
     """The games that the room plays in turn."""
     first_to: int = 0
-    """The wins, or points, that make a winner. At 0 the tally just goes on."""
+    """How many wins, or points, make a room's winner. At 0 the tally just goes on."""
     by_place: bool = False
     """Whether the tally counts points by place, and not wins."""
     turns: bool = False
-    """Whether watchers take the seats in turn."""
+    """Whether the room's watchers take the seats in turn."""
     held: bool = False
     """True while the owner has paused the room, so that no match starts."""
     closed: bool = False
@@ -138,11 +138,11 @@ class RoomView(Struct, frozen=True):
     played: int = 0
     """How many matches the tally counts."""
     winner: Player | None = None
-    """Set from when someone reaches `first_to` until the next match, which begins a new tally."""
+    """The room's winner, from when someone reaches `first_to` until the next match, which begins a new tally."""
 
 
 class Rooms(Struct, frozen=True):
-    """`/api/rooms`: the rooms that are not locked."""
+    """The JSON of `/api/rooms`: the rooms that are not locked."""
 
     rooms: tuple[RoomView, ...]
 
@@ -159,5 +159,5 @@ class ServerInfo(Struct, frozen=True):
     players: tuple[Player, ...]
     """The players who are here. A public server does not say."""
     addresses: tuple[Label, ...]
-    """What to type to join, best first. Empty if the server only listens on loopback."""
+    """The addresses to type to join this server, best first. Empty if it only listens on loopback."""
     public: bool

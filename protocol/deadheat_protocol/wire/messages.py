@@ -25,7 +25,7 @@ Token = Annotated[bytes, Meta(max_length=64)]
 VoidReason = Literal["late", "early", "rate"]
 
 REVISION = 2
-"""How far the protocol has grown within its version. A peer that names no revision is at 0."""
+"""How far the protocol has grown within its version. A client or server that names no revision is at 0."""
 
 
 class Message(Struct, frozen=True, array_like=True, gc=False):
@@ -80,7 +80,7 @@ class Accept(FromClient, tag="accept", frozen=True):
 
 
 class Cancel(FromClient, tag="cancel", frozen=True):
-    """Leave the queue, decline an offer and end a series."""
+    """Leave the queue, decline an offer, and end a series of rematches."""
 
 
 class Rematch(FromClient, tag="rematch", frozen=True):
@@ -121,7 +121,7 @@ class RoomOptions(FromClient, tag="room_options", frozen=True):
 
 
 class AddBot(FromClient, tag="add_bot", frozen=True):
-    """Seat a bot that the server plays itself. It is removed like any member."""
+    """Seat one of the server's own bots in the room. It is removed like any member."""
 
     skill: Label
 
@@ -143,7 +143,7 @@ class Remove(FromClient, tag="remove", frozen=True):
 
 
 class Swap(FromClient, tag="swap", frozen=True):
-    """Give a watching member a seat, make a seated one watch, or both."""
+    """Give a room's watcher a seat, make a seated member a watcher, or both."""
 
     seat: PlayerId | None
     unseat: PlayerId | None
@@ -159,7 +159,7 @@ class Play(FromClient, tag="play", frozen=True):
 
 
 class Pong(FromClient, tag="pong", frozen=True):
-    """The answer to any ping. A player's carries pointer samples."""
+    """A client's answer to any ping. A seated player's also carries samples of where their pointer was."""
 
     ping: int
     first_sample: SampleIndex = 0
@@ -219,7 +219,7 @@ class Seat(Struct, frozen=True):
 
 
 class Series(Struct, frozen=True):
-    """A run of matches against one opponent, open to a rematch."""
+    """A series of duels against one opponent, which either player may ask to continue with a rematch."""
 
     game: GameId
     opponent: Player
@@ -253,7 +253,7 @@ class Status(FromServer, tag="status", frozen=True):
     series: Series | None = None
     challenges: tuple[DuelChallenge, ...] = ()
     queue_wait_ms: int = 0
-    """How long until the ticket of a player who has spoiled matches can be paired."""
+    """How long a player who has spoiled matches must still wait before the queue pairs them."""
 
 
 class Crowd(FromServer, tag="crowd", frozen=True):
@@ -284,7 +284,7 @@ class Stopped(FromServer, tag="stopped", frozen=True):
 
 
 class Begin(FromServer, tag="begin", frozen=True):
-    """Opens a match for a player, a returning player or a spectator (who has no seat)."""
+    """The first message of a match, for a player, a returning player or a spectator (who has no seat)."""
 
     match: MatchId
     game: GameId
@@ -295,7 +295,8 @@ class Begin(FromServer, tag="begin", frozen=True):
     last_number: Number
     now_ms: MatchTime
     held_ms: Number
-    """How long the server kept the claim waiting. The rest of the wait was the round trip."""
+    """How long the server took to answer the request for this seat. The rest of the client's wait was the round trip.
+    """
     sealed_ms: MatchTime
     state: list[Any]
     moves: tuple[Moved, ...]
@@ -313,9 +314,9 @@ class Snapshot(FromServer, tag="snap", frozen=True):
     sealed_ms: MatchTime
     state: list[Any]
     ping: bool
-    """Asks players for a `Pong` of `now_ms`."""
+    """True if the snapshot asks the players to answer with a `Pong` of `now_ms`."""
     trips: tuple[tuple[int, Number] | None, ...]
-    """By seat: a ping answered since the last snapshot, and its round trip."""
+    """By seat, a ping that was answered since the last snapshot, and its round trip."""
 
 
 class Presence(FromServer, tag="presence", frozen=True):
@@ -332,7 +333,7 @@ class Pointer(FromServer, tag="pointer", frozen=True):
 
 
 class Redirect(FromServer, tag="redirect", frozen=True):
-    """The match to be watched is on another node."""
+    """Tells a spectator that the match to be watched is on another node."""
 
     node: Label
 
@@ -357,7 +358,7 @@ FROM_SERVER = _by_tag(FromServer)
 
 
 def register(kind: type[M]) -> type[M]:
-    """Decorates a message that another module declares, so that it can be decoded."""
+    """A decorator for a message class that another module declares, so that it can be decoded."""
     kinds: dict[object, Any] = FROM_CLIENT if issubclass(kind, FromClient) else FROM_SERVER
     tag = kind.__struct_config__.tag
     if kinds.setdefault(tag, kind) is not kind:

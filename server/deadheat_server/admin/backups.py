@@ -30,7 +30,7 @@ _SALVAGED = ".salvaged"
 
 
 async def export_backup(store: Store, name: str) -> None:
-    """Raises `BackupError` if the store is damaged, having saved what it could."""
+    """Write a backup to a file or a pipe. If the store is damaged, this saves what it can and raises `BackupError`."""
     try:
         if name == _PIPE:
             (contents, lost), place = await _export_to_pipe(store), "the output"
@@ -49,7 +49,7 @@ async def export_backup(store: Store, name: str) -> None:
 async def import_backup(settings: Settings, name: str) -> None:
     with _reading(name) as file:
         contents = check_backup(file)
-        # The server that made the backup may have kept more replays than these settings would.
+        # Keep every replay of the backup, since the server that made it may have had a higher `keep_replays`.
         roomy = replace(settings, keep_replays=max(settings.keep_replays, len(contents.match_ids)))
         async with opened_store(roomy, "create") as store:
             await restore_backup(store, file, contents)
@@ -91,7 +91,7 @@ async def _export_to_file(store: Store, name: str) -> tuple[Contents, Counter[st
 
 
 def _older_backup(name: str) -> tuple[Path, Contents | None]:
-    """The file to write, and what it holds now if it is a whole backup."""
+    """The path to write a backup to, and the contents of the backup that is there now, if there is a whole one."""
     path = Path(name).expanduser().resolve()
     if not path.exists():
         return path, None
@@ -124,7 +124,7 @@ def _finish(file: IO[bytes], path: Path) -> None:
 
 @contextmanager
 def _reading(name: str) -> Iterator[IO[bytes]]:
-    """A backup is read more than once, so one that comes through a pipe is copied first."""
+    """Open a backup so that it can be read more than once. One that comes through a pipe is copied to a file first."""
     try:
         with ExitStack() as stack:
             file = sys.stdin.buffer if name == _PIPE else stack.enter_context(Path(name).expanduser().open("rb"))

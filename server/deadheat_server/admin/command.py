@@ -14,7 +14,8 @@ Run = Callable[[argparse.Namespace, Settings], Coroutine[None, None, None]]
 
 class Commands:
     def __init__(self) -> None:
-        # With no defaults, these options can come before the action or after it.
+        # The options that locate the store have no defaults here, so that they can come before or after the command's
+        # name.
         place = self._place = Parser(add_help=False, argument_default=argparse.SUPPRESS)
         place.add_argument(
             "--store", help="a redis:// or rediss:// URL, or a SQLite file (default: in the data folder)"
@@ -37,7 +38,7 @@ class Commands:
 
 
 def main(argv: list[str], features: Iterable[Callable[[Commands], None]]) -> int:
-    """Raises `DeadHeatError` for the caller to print, and `ConfigError` if the call itself is wrong."""
+    """Run an admin command. Raises `DeadHeatError` for the caller to print, or `ConfigError` for wrong arguments."""
     commands = Commands()
     for add_commands in (*features, _add_store_commands):
         add_commands(commands)

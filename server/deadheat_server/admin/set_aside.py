@@ -17,7 +17,7 @@ async def retry(store: Store, settings: Settings) -> None:
             path.unlink(missing_ok=True)
         except StoreError:
             raise
-        # Results are set aside for failures that nobody foresaw, and one of those must not hold up the rest.
+        # Catch any error: results are set aside for unforeseen failures, and one such result must not hold up the rest.
         except Exception as error:
             failures += 1
             print(printable(str(error) if isinstance(error, DeadHeatError) else f"cannot record {path} ({error})"))

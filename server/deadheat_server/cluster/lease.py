@@ -5,7 +5,7 @@ from typing import Literal
 LEASE_MS = 3000
 RENEW_MS = 500
 GRACE_MS = 1000
-"""A standby leaves a free lease this long, so that after Redis has been away its holder is the first to take it."""
+"""How long a standby lobby leaves a free lease, so that after an outage of Redis the last holder can take it first."""
 
 Wish = Literal["keep", "take", "wait"]
 """What a lobby asks of the lease. "keep" renews it, even after it ran out, unless another lobby has held it since."""
@@ -15,7 +15,7 @@ Holder = Literal["you", "another", "nobody"]
 class Lease:
     def __init__(self) -> None:
         self.leading = False
-        """This lobby held the lease when Redis last answered."""
+        """True if this lobby held the lease when Redis last answered."""
         self._ends_ms = 0
         self._take_ms: int | None = 0
 

@@ -1,4 +1,4 @@
-"""How instructions and reports travel, and the case in which lobby and node share a process."""
+"""How instructions and reports travel between lobby and nodes, and the mailboxes for when both are in one process."""
 
 from collections import deque
 from collections.abc import Sequence

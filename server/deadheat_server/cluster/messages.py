@@ -11,7 +11,7 @@ from deadheat_protocol.match.results import Player, Result
 from deadheat_protocol.rules import Setup
 
 CLUSTER_VERSION = 3
-"""Raised when these messages or the lease change. Processes of different versions refuse to share a Redis."""
+"""The version of the cluster's messages and lease. Processes of different versions refuse to share a Redis."""
 
 ORDER_MS = 2000
 """The lobby cancels an order for a match if no node's report shows the match within this time."""
@@ -53,7 +53,7 @@ class Abort(Struct, frozen=True, tag="abort"):
 
 
 class Resend(Struct, frozen=True, tag="resend"):
-    """Asks for a whole report, with the endings of any of these matches that are over."""
+    """The lobby asks a node for a whole report, with the endings of any of these matches that are over."""
 
     matches: tuple[str, ...]
 
@@ -73,19 +73,19 @@ class Running(Struct, frozen=True, gc=False):
 
 
 class Ending(Struct, frozen=True):
-    """A match that is over. Without a result, it never started or it failed."""
+    """A node's news of a match that is over. If it has no result, the match never started or it failed."""
 
     match: str
     result: Result | None
     absent: tuple[int, ...] = ()
-    """The seats that were never claimed, unless the node itself is to blame."""
+    """The seats whose players never came, unless the node itself is to blame."""
     refusal: str | None = None
     """Why the node refused the order for this match, if it did."""
 
 
 class NodeState(Struct, frozen=True):
     address: str | None
-    """Where clients dial the node. None if it is the lobby's own process."""
+    """Where clients dial the node. None if the node is in the lobby's own process."""
     versions: dict[str, int]
     """By game, the newest version of the rules that the node has."""
     load: int
@@ -97,7 +97,7 @@ class NodeState(Struct, frozen=True):
 
 
 class NodeReport(Struct, frozen=True):
-    """What has changed since the report before or, if it is `whole`, every match that the node is running."""
+    """What has changed on a node since its last report or, if the report is `whole`, every match that it is running."""
 
     node: str
     number: int

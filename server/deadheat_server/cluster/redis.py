@@ -33,7 +33,9 @@ _INSTRUCTIONS = msgspec.msgpack.Decoder(Instruction)
 
 
 def channel_prefix(url: str) -> str:
-    """What a store's channels begin with. It names the database, since all those of one Redis share its channels."""
+    """The prefix of a store's Redis channels. It names the database, since all databases of one Redis share its
+    channels.
+    """
     return f"deadheat:{location_of(url).rpartition('/')[2]}:"
 
 
@@ -42,7 +44,7 @@ class RedisMailboxes(LocalMailboxes):
         """A node opens its mailboxes with its id, and a lobby with its lease."""
         super().__init__()
         self.trouble: str | None = None
-        """Why messages cannot pass, while they cannot."""
+        """Why messages cannot pass through Redis, or None while they can."""
         self.lobby_seen_ms = now_ms()
         """For a node: when some lobby last held the lease."""
         self._url = url
@@ -110,7 +112,7 @@ class RedisMailboxes(LocalMailboxes):
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
                 done.pop().result()
             finally:
-                # The Redis client can swallow a cancellation.
+                # Cancel the tasks until they have all ended, since the Redis client can swallow a cancellation.
                 while running := [task for task in tasks if task.cancel()]:
                     await asyncio.wait(running, timeout=0.1)
                 await asyncio.gather(*tasks, return_exceptions=True)
@@ -149,7 +151,8 @@ class RedisMailboxes(LocalMailboxes):
     async def _beat(self, redis: Any) -> None:
         while True:
             pipeline = redis.pipeline(transaction=False)
-            # A write that changes nothing: a full Redis allows it, and a primary that has become a replica does not.
+            # Test Redis with a write that changes nothing: a full Redis allows it, and one that has become a replica
+            # does not.
             pipeline.delete(self._own_channel)
             pipeline.publish(self._own_channel, _ECHO)
             *_, found = await pipeline.exists(LEASE_KEY).execute()

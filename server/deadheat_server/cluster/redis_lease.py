@@ -34,7 +34,7 @@ _RELEASE = "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS
 
 
 class RedisLease(Lease):
-    """An async context manager, which gives the lease up on exit."""
+    """Holds and renews the lobby's lease in Redis. It is an async context manager, which gives the lease up on exit."""
 
     def __init__(self, url: str, server_id: str) -> None:
         super().__init__()
@@ -43,7 +43,9 @@ class RedisLease(Lease):
         self._redis = RedisClient(url, _PATIENCE_S)
 
     async def __aenter__(self) -> Self:
-        """A lobby that replaces a killed one waits out its lease, so that it has the players once it listens."""
+        """Wait for a killed lobby's lease to run out, so that the lobby that replaces it leads as soon
+        as it listens.
+        """
         give_up_ms = now_ms() + LEASE_MS + GRACE_MS + RENEW_MS
         await self.ask()
         while not self.leading and now_ms() < give_up_ms and not await self._is_being_renewed():
@@ -69,7 +71,7 @@ class RedisLease(Lease):
 
     async def ask(self) -> None:
         asked_ms, holder = now_ms(), None
-        # The health check says why, when Redis does not answer.
+        # Go on if Redis does not answer. The health check reports that.
         with suppress(StoreError):
             keys = LEASE_KEY, _LAST_HOLDER_KEY
             reply = await self._redis.call("EVAL", _ASK, len(keys), *keys, self.value, self.wish(asked_ms), LEASE_MS)

@@ -72,7 +72,7 @@ class Roster:
         return now_ms - max(since_ms, self._listening_since_ms) >= (OUTAGE_SILENCE_MS if outage_since else SILENCE_MS)
 
     def hear(self, report: NodeReport, now_ms: int) -> KnownNode | None:
-        """The node that reported, or None if a later report has overtaken this one."""
+        """Take in a node's report, and return that node. None if a later report has overtaken this one."""
         state = report.state
         node = self.nodes.setdefault(report.node, KnownNode(report.node, state, now_ms))
         if report.number <= node.number:

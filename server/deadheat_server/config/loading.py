@@ -27,7 +27,7 @@ _PREFIX = "DEADHEAT_"
 _FLAG_ONLY = "new_store"
 """Options that only a flag can give. Left in a file, `new_store` would let every start take any store."""
 _MAX_FILE_BYTES = 2**20
-# The time and memory that a dotted key takes to parse grow with its dots, times its dots or the lines after it.
+# Limits on a TOML file's dots and lines. A long dotted key takes time and memory that grow with their product.
 _MAX_DOTS, _MAX_LINES = 3000, 2000
 _TOML_FORM = (
     'write each setting once, as in port = 7457 or name = "Friday night", with plain spaces and straight quotes, '
@@ -54,7 +54,7 @@ class Parser(argparse.ArgumentParser):
 def load_settings(
     flags: Mapping[str, object] | None = None, file: str | None = None, environ: Mapping[str, str] = os.environ
 ) -> Settings:
-    """`flags` is by setting, and None stands for a flag that was not given."""
+    """Gather the settings from all sources. `flags` is by setting, with None for a flag that was not given."""
     file = file or environ.get(f"{_PREFIX}CONFIG")
     values = _from_file(Path(file).expanduser()) if file else {}
     values |= _from_environment(environ)
@@ -84,7 +84,7 @@ def _from_environment(environ: Mapping[str, str]) -> dict[str, Any]:
     values = {}
     for variable, text in environ.items():
         key = variable.removeprefix(_PREFIX).lower()
-        # Compose passes on a variable that nobody set as an empty one.
+        # Treat an empty environment variable as not set, since Compose passes on unset variables that way.
         if not variable.startswith(_PREFIX) or not text.strip():
             continue
         if key in _ANNOTATIONS:
@@ -134,7 +134,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise ConfigError(f"{path} has {size}, so it is not a configuration file; check the path given to --config")
     try:
         values = tomllib.loads(text)
-        # Python reads a hexadecimal number of any length, and refuses only when it comes to print it.
+        # Check that the values can be printed. TOML may hold a hexadecimal number too long for Python to print.
         repr(values)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ConfigError(f"{path} is not valid TOML: {printable(str(error)[:200])}; {_TOML_FORM}") from error
@@ -215,7 +215,7 @@ def _store(text: str) -> str:
     scheme, separator, rest = text.partition("://")
     if separator and f"{scheme.lower()}://" in _REDIS_SCHEMES:
         return f"{scheme.lower()}://{rest}"
-    # Without its scheme, a Redis address would quietly become a new, empty file.
+    # Refuse what looks like a Redis address without its scheme, which would quietly become a new, empty SQLite file.
     if separator or re.fullmatch(r"rediss?:.*|[\w.-]{2,}:\d+(/\d*)?", text):
         raise ValueError("use a URL that starts with redis:// or rediss://, or the path of a SQLite file")
     return _path(text)
@@ -239,7 +239,7 @@ def _public_url(text: str) -> str:
     if scheme not in {"ws", "wss", "http", "https"} or not plain or port == 0 or url.username or url.query:
         raise ValueError(example)
     secure = scheme in {"wss", "https"}
-    # A plain URL always names its port, since Dead Heat's default is not the web's. A path means a proxy.
+    # Fill in a public URL's port, since Dead Heat's default is not the web's. A URL with a path is behind a web proxy.
     port = port or {"ws": 80 if url.path.strip("/") else DEFAULT_PORT, "http": 80}.get(scheme, 443)
     place = (f"[{host}]" if ":" in host else host) + ("" if secure and port == 443 else f":{port}")
     return f"{'wss' if secure else 'ws'}://{place}{url.path.rstrip('/')}"

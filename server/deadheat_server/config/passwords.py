@@ -2,7 +2,7 @@
 
 import re
 
-# The match is greedy, since people leave "@" and "/" in a password unescaped.
+# The pattern for a URL's credentials is greedy, since people leave "@" and "/" in a password unescaped.
 _CREDENTIALS = re.compile(r"(?<=://)\S*@")
 _PASSWORD_OPTION = re.compile(r"(?<=password=)[^&\s]+", re.IGNORECASE)
 

@@ -8,7 +8,7 @@ from deadheat_protocol.wire.login import DEFAULT_PORT
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """How a server runs. The descriptions are also the command's help."""
+    """A server's settings. Each field's description is also its line in the command's help."""
 
     host: Annotated[str, Meta(description="the address to listen on")] = "127.0.0.1"
     port: Annotated[int, Meta(ge=0, le=65535, description="the port to listen on; 0 takes a free one")] = DEFAULT_PORT

@@ -6,7 +6,7 @@ Network = IPv4Network | IPv6Network
 
 
 def parse_ip(address: str) -> IPv4Address | IPv6Address:
-    """The address, with IPv4 as itself even when it came through an IPv6 socket."""
+    """An IP address from its text. An IPv4 address is returned as IPv4 even if it came through an IPv6 socket."""
     parsed = ip_address(address.partition("%")[0])
     return (parsed.ipv4_mapped or parsed) if isinstance(parsed, IPv6Address) else parsed
 

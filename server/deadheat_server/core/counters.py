@@ -5,7 +5,7 @@ from collections import Counter
 
 
 class Histogram:
-    """How many values fell at or below each bound. The last count is of those above them all."""
+    """A histogram: how many values fell at or below each bound. The last count is of those above all the bounds."""
 
     def __init__(self, *bounds_ms: float) -> None:
         self.bounds_ms = bounds_ms

@@ -19,7 +19,7 @@ class Send(Struct, gc=False):
     connections: Sequence[ConnectionId]
     message: FromServer
     unhurried: ConnectionId | None = None
-    """One of the connections, whose copy may wait for the next message to it, to save a packet."""
+    """One of the connections, whose copy of the message may wait for its next message, to save a packet."""
 
 
 class Close(Struct):

@@ -19,7 +19,7 @@ class Append(Struct, frozen=True):
 
 
 class Replace(Struct, frozen=True):
-    """Replaces a stream's events. With no events, it drops the stream."""
+    """A request to replace a stream's events. With no events, it drops the stream."""
 
     stream: str
     events: tuple[bytes, ...]
@@ -85,9 +85,9 @@ class Journal:
 
     def __init__(self) -> None:
         self.answers: deque[Callable[[int], object]] = deque()
-        """The callbacks that are due."""
+        """The callbacks of requests that the store has answered, which run at the next tick."""
         self.failing: set[str] = set()
-        """The subjects whose last request failed."""
+        """The subjects, such as streams, whose last request to the store failed."""
         self._waiting: deque[_Entry] = deque()
         self._set_aside: dict[str, list[_Entry]] = {}
 
@@ -124,7 +124,7 @@ class Journal:
     def resolve(self, match_id: str, then: Callable[[Result | None, int], object]) -> None:
         self.ask(Resolve(match_id), then)
 
-    # The methods below are for the job that carries the requests out.
+    # The methods below are for the background job that carries the journal's requests out.
 
     @property
     def next_request(self) -> Request | None:
@@ -139,7 +139,7 @@ class Journal:
             self.answers.append(lambda now_ms: then(answer, now_ms))
 
     def set_aside(self) -> None:
-        """Note that `next_request` has failed. It and the others on its subject wait for `retry_set_aside`."""
+        """Note that `next_request` has failed. It and the other requests on its subject wait for `retry_set_aside`."""
         subject = subject_of(self._waiting[0].request)
         self.failing.add(subject)
         self._set_aside[subject] = [entry for entry in self._waiting if subject_of(entry.request) == subject]

@@ -84,7 +84,10 @@ class Router:
         self.connections[connection] = _Connection(address, own_address, self._stalls.awake_ms(now_ms) + GREETING_MS)
 
     def received(self, connection: ConnectionId, data: bytes | None, now_ms: int) -> list[Effect]:
-        """Handle one frame. With no data it is not a whole message, and only counts towards the rate."""
+        """Handle one WebSocket frame.
+
+        With no data it is not a whole message, and only counts towards the rate limit.
+        """
         state = self.connections[connection]
         over_rate = not state.rate.take(now_ms)
         if over_rate and not state.excess.take(now_ms):
@@ -102,7 +105,7 @@ class Router:
             if state.lobby is not None:
                 effects = state.lobby.receive(connection, message, now_ms)
                 if type(message) is Login:
-                    # The log-in is signed, and may now have to wait for the store.
+                    # Allow the connection more time, since its log-in is signed and may now have to wait for the store.
                     self._trust(state, LOBBY_SILENCE_MS, now_ms)
                 return effects
             return self._greet(connection, state, message, now_ms)

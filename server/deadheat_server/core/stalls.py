@@ -16,7 +16,7 @@ class Stalls:
         self._gap_ms = 1000 // tick_hz + 1
         self.tick_ms = now_ms
         self.read_ms = now_ms
-        """The time of the tick before the last. Input that was waiting then has been read since."""
+        """The time of the tick before the last. All input that had arrived by then has been read."""
         self._late_ms = self._late_before_ms = 0
         self._total_ms = 0
         self._strain = 0
@@ -33,7 +33,7 @@ class Stalls:
 
     def awake_ms(self, now_ms: int) -> int:
         """The time on a clock that stands still while the server is stalled."""
-        # Input can be read after a stall and before the tick that notices it.
+        # Count a stall that no tick has noticed yet, since input can be read between the stall and the next tick.
         overdue_ms = now_ms - self.tick_ms - self._gap_ms
         return now_ms - self._total_ms - (overdue_ms if overdue_ms > self._gap_ms else 0)
 
@@ -46,7 +46,9 @@ class Stalls:
 
     @property
     def unrates_matches(self) -> bool:
-        """True for the tick after a stall so long that players saw each other's moves too late."""
+        """True for the tick after a server stall so long that players saw each other's moves too late for a rated
+        match.
+        """
         return self._late_ms > REWIND_MS
 
     @property
@@ -55,5 +57,5 @@ class Stalls:
 
     @property
     def overloaded(self) -> bool:
-        """True while ticks stay late. No match is started then."""
+        """True while the server's ticks keep running late. No match is started then."""
         return self._strain >= OVERLOAD_TICKS

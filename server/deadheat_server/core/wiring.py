@@ -22,11 +22,11 @@ LOBBY_TICK_HZ = 20
 
 
 Join = Callable[[Lobby, Services], None]
-"""Adds one feature to a new lobby."""
+"""A function that adds one feature to a new lobby."""
 
 
 class Core:
-    """A router with its node, if the role has one. The lobby is opened when this process is to have the players."""
+    """A process's router, with its node if it runs matches. Its lobby is opened when the process becomes the leader."""
 
     def __init__(
         self,

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 FEATURES = "rooms", "queue", "social", "tournaments", "daily", "fair_play"
-"""In the order in which they join a lobby. A feature may use those before it."""
+"""The features, in the order in which they join a lobby. A feature may use those before it."""
 
 FOLDERS = tuple(Path(__file__).with_name(feature) for feature in FEATURES)
 

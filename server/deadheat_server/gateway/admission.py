@@ -12,7 +12,7 @@ from deadheat_server.core.effects import RefusedError
 from deadheat_server.core.rate_limits import AddressBuckets
 
 BROWSER_CONNECTIONS = 6
-"""How many a browser opens to one server."""
+"""How many connections a browser opens to one server."""
 PAGES_A_SECOND = 200
 PAGE_BURST = 2000
 WEBSOCKETS_A_SECOND = 60
@@ -31,7 +31,7 @@ class Use(Enum):
     WATCHING = auto()
     READING = auto()
     CLAIMING = auto()
-    """A WebSocket beyond the other limits, which is let in only so that it can claim a seat."""
+    """A WebSocket that is over its address's limits, and is let in only so that it can claim a seat in a match."""
 
 
 class Permit(NamedTuple):
@@ -76,7 +76,7 @@ class Admission:
         return address
 
     def admit(self, address: str, now_ms: int, use: Use = Use.PLAYING) -> Permit:
-        """Count a WebSocket or a request until `release`, or refuse it."""
+        """Count a WebSocket or a request against its address until `release`, or refuse it."""
         if within(address, self.banned):
             raise RefusedError("banned", "Your address is banned from this server.", closing=True)
         key = address_group(address)
@@ -92,7 +92,9 @@ class Admission:
         return Permit(address, use)
 
     def watch(self, permit: Permit, now_ms: int) -> Permit:
-        """Exchange a player's permit for a spectator's. If that is refused, the old one still needs releasing."""
+        """Count a connection as a spectator's instead of a player's. If that is refused, the old permit still needs
+        releasing.
+        """
         self._rates[permit.use].give_back(permit.address)
         watching = self.admit(permit.address, now_ms, Use.WATCHING)
         self.release(permit)

@@ -44,10 +44,11 @@ async def accept_on(listener: socket.socket, connection: Callable[[], asyncio.Pr
 
 def bind(host: str, port: int) -> socket.socket:
     try:
-        # IPv4 first, so that a name such as localhost gives one socket, and the one most clients try.
+        # Prefer IPv4, so that a host name such as localhost gives one socket, and the one that most clients try.
         family, _, _, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM), key=lambda a: a[0])
         if host == "0.0.0.0" and port:
-            # Windows and macOS would let us listen everywhere while another program keeps the port on loopback.
+            # Check that the port is free on loopback, since Windows and macOS would let us bind all interfaces even if
+            # it is not.
             socket.create_server(("127.0.0.1", port)).close()
         listener = socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=host == "::")
     except (OSError, ValueError) as error:

@@ -28,7 +28,7 @@ _SHORT_HEADERS = [bytes([_WHOLE_BINARY, size]) for size in range(_LONGEST_SHORT 
 _DATA = Opcode.BINARY, Opcode.TEXT, Opcode.CONT
 _HANDSHAKE = "Connection", "Upgrade", "Sec-WebSocket-Key", "Sec-WebSocket-Version"
 
-# The library would log every connection.
+# A silent logger for the WebSocket library, which would otherwise log every connection.
 _library_log = logging.getLogger("deadheat.websockets")
 _library_log.setLevel(logging.WARNING)
 
@@ -45,13 +45,15 @@ class OpenProtocol(ServerProtocol):
 
     def recv_frame(self, frame: Frame) -> None:
         if frame.opcode is Opcode.CLOSE:
-            # A peer may close between the fragments of a message.
+            # Forget a half-received message on a close frame, since a peer may close between the fragments of a
+            # message.
             self.current_size = None
         elif frame.opcode is Opcode.TEXT or (frame.opcode is Opcode.CONT and self._text is not None):
             text = (self._text or b"") + frame.data
             self._text = None if frame.fin else text
             if frame.fin:
-                # The parser turns the error into the close code for text that is not UTF-8.
+                # Decode the text only to check it. The parser turns the error into the close code for text that is not
+                # UTF-8.
                 text.decode()
         super().recv_frame(frame)
 
@@ -69,7 +71,7 @@ def accept_key(request: Request) -> str:
 
 
 def frame(message: FromServer) -> bytes:
-    """A message as a frame. A server's frames are not masked, so one serves every peer."""
+    """A message as a WebSocket frame. A server's frames are not masked, so the same bytes serve every peer."""
     payload = codec.pack(message)
     if len(payload) <= _LONGEST_SHORT:
         return _SHORT_HEADERS[len(payload)] + payload
@@ -82,7 +84,7 @@ class FrameReader:
     def __init__(self, protocol: ServerProtocol) -> None:
         self._protocol = protocol
         self._parts: bytes | None = None
-        """The fragments so far, in the middle of a message."""
+        """The fragments received so far of an unfinished message."""
         self._inside_bytes = 0
         """An upper bound on the bytes of an unfinished frame that the library's parser holds."""
 

@@ -27,7 +27,7 @@ MAX_BODY_BYTES = MAX_CLIENT_BYTES
 IDLE_S = 30
 PIECE_BYTES = 32 * 1024
 PIECE_S = 60
-"""How long a client may take over each piece of an answer. The whole has no limit, so a slow link still gets it."""
+"""How long a client may take to read each piece of an answer. The whole has no limit, so a slow link still gets it."""
 _FEED_BYTES = 1024
 
 
@@ -39,7 +39,7 @@ class HttpOwner(Protocol):
     download_turn: asyncio.Lock
 
     def arrived(self, connection: "HttpConnection") -> None:
-        """Raises `RouteError` if the server is full."""
+        """Note a new connection. Raises `RouteError` if the server is full."""
 
     @property
     def overflowing(self) -> bool: ...
@@ -52,7 +52,7 @@ class HttpOwner(Protocol):
         """Raises `RouteError` if this request may not open a WebSocket or post a form."""
 
     def admit(self, connection: "HttpConnection", address: str, use: Use) -> Permit:
-        """Raises `RouteError` if the address is banned or over a limit."""
+        """Count a request against its address. Raises `RouteError` if the address is banned or over a limit."""
 
     def upgrade(self, connection: "HttpConnection", permit: Permit, unread: bytes) -> None: ...
 
@@ -60,7 +60,10 @@ class HttpOwner(Protocol):
 
 
 class HttpConnection(TcpConnection):
-    """Each request is admitted on its own, since a proxy sends those of many clients down one connection."""
+    """An HTTP connection.
+
+    Each request is admitted on its own, since a proxy sends many clients' down one connection.
+    """
 
     def __init__(self, owner: HttpOwner) -> None:
         super().__init__()
@@ -106,7 +109,9 @@ class HttpConnection(TcpConnection):
             self._read()
 
     def eof_received(self) -> bool:
-        """Some clients close their side as soon as they have asked. They still get their page."""
+        """Keep the connection open when a client closes its side as soon as it has asked, so that it still gets its
+        page.
+        """
         self._peer_done = True
         return self._answering is not None
 

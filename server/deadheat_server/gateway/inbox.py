@@ -13,7 +13,8 @@ Reader = Callable[[bytes, int], None]
 
 
 class Inbox:
-    """A quiet server handles input at once. A busy one times its arrival, and handles it by the next tick.
+    """Handles input at once on a quiet server. A busy one notes each message's arrival, and handles it by the next
+    tick.
 
     Waking up for one message costs twice as much as handling it in a batch, where the caches are warm.
     """
@@ -21,7 +22,7 @@ class Inbox:
     __slots__ = ("_after", "_arrived", "_waiting")
 
     def __init__(self, after: Callable[[], None]) -> None:
-        """`after` is called at the end of each batch."""
+        """`after` is called at the end of each batch of messages."""
         self._after = after
         self._waiting: deque[tuple[Reader, bytes, int]] = deque()
         self._arrived = 0

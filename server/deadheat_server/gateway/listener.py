@@ -62,7 +62,7 @@ class Gateway:
         self._numbers = count(1)
         self._turns: deque[WebSocketConnection] = deque()
         self._waiting: dict[str, dict[HttpConnection, None]] = {}
-        """By address, the connections whose next request has yet to come, oldest first."""
+        """By address, the HTTP connections whose next request has yet to come, oldest first."""
         self._idle: dict[HttpConnection, None] = {}
         """The waiting connections that have already had an answer, and are only kept alive for another request."""
         self._stop_accepting: Callable[[], object] = lambda: None
@@ -197,7 +197,9 @@ class Gateway:
             self.router.closed(number, now_ms())
 
     def take_turn(self, connection: WebSocketConnection) -> None:
-        """Read a connection's backlog in slices. All backlogs together get one slice a turn of the loop."""
+        """Read a connection's buffered input in slices. All connections together get one slice in each turn of the
+        loop.
+        """
         self._turns.append(connection)
         if len(self._turns) == 1:
             asyncio.get_running_loop().call_soon(self._next_turn)

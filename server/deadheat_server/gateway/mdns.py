@@ -43,7 +43,7 @@ async def announced(name: str, server_id: str, port: int) -> AsyncIterator[None]
 
 
 async def _keep_announcing(name: str, server_id: str, port: int) -> None:
-    # Imported only here, to spare the servers that never announce its time and memory.
+    # Import zeroconf only here, to spare its time and memory on servers that never announce themselves.
     from zeroconf import Error, ServiceInfo  # noqa: PLC0415
     from zeroconf.asyncio import AsyncZeroconf  # noqa: PLC0415
 

@@ -6,7 +6,7 @@ from deadheat_protocol.wire.hosts import ip_of, is_local
 from deadheat_server.web.request import Request
 
 _Origin = tuple[str, int]
-"""A host and a port."""
+"""A web origin's host and port."""
 
 
 def from_own_page(request: Request, public_url: str | None, lobby_url: str | None) -> bool:
@@ -21,14 +21,15 @@ def from_own_page(request: Request, public_url: str | None, lobby_url: str | Non
     if page in (_origin(public_url or ""), _origin(lobby_url or "")):
         return True
     host, port = page
-    # A stranger can point a name of their own at this server, but not an IP address or a name that only a LAN knows.
+    # Refuse a page under an unknown public name. A stranger can point their own name at this server, but not an IP
+    # address or a name that only a LAN knows.
     if not (ip_of(host) or is_local(host)):
         return False
     # X-Forwarded-Host is believed from any peer, since a web page cannot set it on a WebSocket or a form.
     scheme = request.header("origin").partition(":")[0]
     if page in [_origin(f"{scheme}://{request.header(name)}") for name in ("host", "x-forwarded-host")]:
         return True
-    # A lobby without a public URL may be reached by any of its computer's names.
+    # A lobby without a public URL may be reached by any of its computer's names, so its pages may have any of them.
     lobby = _origin(lobby_url or "")
     return lobby is not None and lobby[1] == port and is_local(lobby[0]) and is_local(host)
 

@@ -17,7 +17,7 @@ from deadheat_server.gateway.inbox import Inbox
 from deadheat_server.gateway.tcp import TcpConnection
 
 SLICE_BYTES = 256
-"""More input than this at once waits its turn, so that a flood cannot hold up the tick."""
+"""A connection's input is read in slices of this size, so that a flood cannot hold up the tick."""
 UNSENT_BYTES = 256 * 1024
 
 _TOO_LARGE = Error("too_large", f"A message may be at most {MAX_CLIENT_BYTES} bytes.", closing=True)
@@ -46,7 +46,7 @@ class WebSocketConnection(TcpConnection):
         self.id: ConnectionId | None = number
         """The connection's id, or None once the router has been told that it is closed."""
         self.unsent = b""
-        """Frames that go out at the next `flush`."""
+        """The frames that go out to the peer at the next `flush`."""
         self.transport, self._owner = transport, owner
         self._permit: Permit | None = permit
         """The connection's place in its address's limits, or None once it has claimed a seat and is no longer counted.
@@ -130,7 +130,7 @@ class WebSocketConnection(TcpConnection):
         self.close()
 
     def _greet(self, data: bytes, arrival_ms: int) -> None:
-        """Pass on the first message, which shows whether the connection is a lobby's, a spectator's or a seat's."""
+        """Pass on a connection's first message, which shows whether it is for the lobby, a spectator or a seat."""
         owner, permit, greeting = self._owner, self._permit, None
         assert permit is not None
         assert self.id is not None

@@ -19,7 +19,7 @@ _RETRY_S = 1
 class Job(Struct, frozen=True):
     name: str
     step: Callable[[], Awaitable[float]]
-    """Does a short piece of the work, and returns how many seconds to pause. A step that raises is run again."""
+    """Does a short piece of the job's work, and returns how many seconds to pause. A step that raises is run again."""
 
 
 class Jobs:

@@ -37,7 +37,7 @@ class JournalJobs:
         self._retry_due_s = 0.0
 
     def poll(self) -> None:
-        """Start on any new requests. The server calls this at every tick."""
+        """Start carrying out any new journal requests. The server calls this at every tick."""
         if self._journal.failing and monotonic() >= self._retry_due_s:
             self._retry_due_s = monotonic() + SET_ASIDE_RETRY_S
             self._journal.retry_set_aside()
@@ -67,8 +67,9 @@ class JournalJobs:
             await self._wake.wait()
 
     async def _insist(self, request: Request) -> object:
-        """Try a request for as long as the whole store is in trouble. Raise an error that is the request's own."""
-        # A write that failed may still have happened. Under the same key, it happens only once.
+        """Carry out a journal request, retrying while the whole store is in trouble. Any other error is raised."""
+        # Give the write a key, and reuse it on retries. A write that failed may still have happened, and must happen
+        # only once.
         key = secrets.token_hex(8)
         while True:
             try:

@@ -50,7 +50,7 @@ class OpenLobby:
 
 
 async def _upgrade(store: Store, upgrades: Mapping[str, Upgrade]) -> None:
-    """Keep trying while the store is in trouble, which the health check reports."""
+    """Run the features' upgrades, retrying while the store is in trouble, which the health check reports."""
     while True:
         try:
             return await run_upgrades(store, upgrades)

@@ -32,7 +32,7 @@ class StoreJobs:
         admission: Admission,
         answer: Callable[[list[Effect]], None],
     ) -> None:
-        """`answer` carries out what the core wants done once it has heard from the store."""
+        """`answer` carries out the effects that the core returns once it has heard from the store."""
         self._store, self._outbox, self._router = store, outbox, router
         self._admission, self._answer = admission, answer
         self._moderation = Moderation()

@@ -9,7 +9,7 @@ class Ticker:
     """Calls the tick at a fixed rate. Ticks that were missed during a stall are skipped, not made up."""
 
     def __init__(self, tick: Callable[[float], None], hz: int) -> None:
-        """Call `tick` now and from now on, with how many milliseconds late it is."""
+        """Call `tick` now and at each tick from now on, passing how many milliseconds late it is."""
         self._tick, self._hz = tick, hz
         self._next: asyncio.Handle
         self._run(perf_counter())

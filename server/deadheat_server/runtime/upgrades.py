@@ -10,7 +10,7 @@ from deadheat_server.store import Store, StoreError
 log = logging.getLogger(__name__)
 
 Upgrade = Callable[[Store], Awaitable[None]]
-"""An upgrade may be cut off at any point, so it must be safe to run again from its start."""
+"""A feature's upgrade of older stored data. It may be cut off at any point, so it must be safe to run again."""
 
 
 async def run_upgrades(store: Store, upgrades: Mapping[str, Upgrade]) -> None:
@@ -18,7 +18,8 @@ async def run_upgrades(store: Store, upgrades: Mapping[str, Upgrade]) -> None:
     for feature, upgrade in upgrades.items():
         if feature not in done:
             await upgrade(store)
-            # A store that takes no writes must still open. Its upgrades had nothing to do, and will run again.
+            # Open a store even if it takes no writes. Its upgrades had nothing to do, and will run again at the next
+            # start.
             with suppress(StoreError):
                 await store.change_documents([put(UPGRADES, feature, b"3")])
 

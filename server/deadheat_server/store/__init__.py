@@ -33,7 +33,7 @@ async def open_store(
     try:
         if path := sqlite_path(settings):
             return await SqliteStore.open(path, access, settings.keep_replays, patience_s, known)
-        # Importing redis takes longer than the rest of a server's start.
+        # Import redis only when it is used, since that takes longer than the rest of a server's start.
         from deadheat_server.store.redis.store import RedisStore  # noqa: PLC0415
 
         url = settings.store or ""

@@ -25,7 +25,9 @@ from deadheat_server.store.interface import KnownPlayer, Store
 from deadheat_server.store.salvage import PLAYERS_AT_ONCE, Salvage
 
 MIGRATIONS: MigrationsInMemory[bytes] = MigrationsInMemory(only_adds, only_adds)
-"""Each line's steps. Version 2 adds the journal, rulings and discounted matches; 3 adds documents and kept replays."""
+"""The migrations of a backup's lines. Version 2 adds the journal, rulings and discounted matches; 3 adds documents and
+kept replays.
+"""
 _MAGIC = b'{"format":"deadheat-backup"'
 _GZIP_MAGIC = b"\x1f\x8b"
 _LONGEST_LINE = 64 * 2**20
@@ -94,7 +96,7 @@ class Contents(Struct):
     rulings: int = 0
     bans: int = 0
     streams: Counter[str] = field(default_factory=Counter)
-    """How many of the journal's streams there are, by what their names have before the first slash."""
+    """How many journal streams the backup has, by the part of their names before the first slash."""
 
     def count(self, part: _Part) -> None:
         match part:
@@ -117,7 +119,7 @@ class Contents(Struct):
 
 
 async def write_backup(store: Store, file: IO[bytes]) -> tuple[Contents, Counter[str]]:
-    """What was written, and how many of each kind of thing were too damaged to read."""
+    """Write a backup. Returns what was written, and how many of each kind of thing were too damaged to read."""
     contents, digest, salvage = Contents(), sha256(), Salvage(store)
     with gzip.GzipFile(filename="", mode="wb", compresslevel=3, fileobj=file) as packed:
 
@@ -155,7 +157,7 @@ async def restore_backup(store: Store, file: IO[bytes], contents: Contents) -> N
     made = Counter(map(_without_effects, await store.rulings()))
     try:
         await store.begin_restoring()
-        # An older backup holds what the features have yet to upgrade, whatever this store had noted as done.
+        # Clear the marks of finished upgrades, since an older backup holds data that the features have yet to upgrade.
         await store.change_documents([put(UPGRADES, name, None) for name in await store.document_names(UPGRADES)])
         for part in _with_matches_joined(_parts_in(file)):
             if isinstance(part, _Ruled) and made[_without_effects(part.ruling)] > 0:

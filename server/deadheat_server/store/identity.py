@@ -15,7 +15,7 @@ class Marks(NamedTuple):
     id: str
     """The store's id, drawn at random when the store is made, and again when an import begins."""
     restored_ms: int
-    """The Unix time at which an import last finished, or 0."""
+    """The Unix time at which an import into the store last finished, or 0."""
     writes: int
     """How many durable transactions the store has had."""
 
@@ -26,12 +26,13 @@ class KnownStore(Struct, frozen=True):
     id: str
     writes: int
     since_ms: int
-    """When the store was first taken. A store that is filled by an import after that time may take its place."""
+    """When the process first used this store. A store that is filled by an import after that time may take its place.
+    """
 
 
 class Identity:
     def __init__(self, location: str, known: KnownStore | None = None) -> None:
-        """With no `known` store, the first one seen is taken."""
+        """With no `known` store, the first store that is seen becomes the known one."""
         self.known = known
         self.replacements = 0
         """How many times an imported store has taken the place of the known one."""

@@ -19,13 +19,13 @@ from deadheat_server.store.ratings.holds import RulingRequest
 from deadheat_server.store.search import Search, folded, search_for
 
 Access = Literal["create", "write", "read"]
-"""Only "create" makes a store that is not there. "read" neither migrates nor changes one."""
+"""How a store is opened. Only "create" makes one that is not there, and "read" neither migrates nor changes one."""
 
 HISTORY_POINTS = 500
-"""How many of a player's newest ratings make their history."""
+"""How many of a player's newest ratings make their rating history."""
 
 EXPIRING_AT_ONCE = 1000
-"""The most replays that one recording removes, so that lowering the limit does not hold the store up."""
+"""The most replays that expire when one match is recorded, so that lowering the limit does not hold the store up."""
 
 ROOM_FOR_A_RESULT = 256 * 1024
 """A disk with fewer bytes free than this counts as full."""
@@ -58,7 +58,7 @@ class Store(Protocol):
     """
 
     is_new: bool
-    """Whether the store was made by this opening."""
+    """Whether the store was made when this process opened it."""
     identity: Identity
 
     @property
@@ -86,9 +86,9 @@ class Store(Protocol):
         """Tell any process that has lost its store that this one, now filled from a backup, takes its place."""
 
     def require_lease(self, key: str, value: str | bytes) -> None:
-        """From now on, change the journal and discount matches only while Redis has this value under this key."""
+        """From now on, change the journal and discount matches only while the lobby's lease has this value in Redis."""
 
-    # Players.
+    # The methods for players.
 
     async def sign_in(self, player: Player, address: str, *, create: bool) -> Account | None:
         """Read a player's account, and note their name and address. None if they are unknown and not to be created."""
@@ -130,7 +130,7 @@ class Store(Protocol):
 
     async def _players_like(self, search: Search, limit: int) -> list[KnownPlayer]: ...
 
-    # Results.
+    # The methods for results.
 
     async def record_result(self, record: Record) -> Result:
         """Record a match, once however often it is asked, and return its result with the ratings."""
@@ -163,7 +163,7 @@ class Store(Protocol):
     async def kept_replays(self) -> list[str]:
         """The ids that were given to `keep_replays`, sorted."""
 
-    # Ratings. Deviations, and so the order, are as absence has made them by `now_s`.
+    # The methods for ratings. Deviations, and so the rankings' order, are as absence has made them by `now_s`.
 
     async def rankings(self, game: str, offset: int, limit: int, now_s: int) -> Rankings: ...
 
@@ -171,12 +171,12 @@ class Store(Protocol):
         """The player's line in the rankings. A banned or held player has none."""
 
     async def rating_history(self, game: str, player_id: str) -> tuple[RatingPoint, ...]:
-        """The newest `HISTORY_POINTS`, oldest first."""
+        """A player's newest `HISTORY_POINTS` ratings in a game, oldest first."""
 
     async def head_to_head(self, game: str, player_id: str, rival_id: str) -> HeadToHead:
-        """The player's record in the listed matches in which both had a place."""
+        """The player's wins, draws and losses against one opponent, in the listed matches in which both had a place."""
 
-    # Moderation.
+    # The methods for moderation.
 
     async def moderation(self) -> Moderation: ...
 
@@ -186,7 +186,7 @@ class Store(Protocol):
     async def ban_network(self, network: str, *, banned: bool) -> None: ...
 
     async def take_name(self, player_id: str, name: str, log: LogLine | None = None) -> None:
-        """Take a name from a known player. If it is their present one, they get their plain name."""
+        """Reset a known player's name. If it is their present one, they get a plain name made from their id."""
 
     async def taken_names(self, player_ids: Collection[str]) -> dict[str, frozenset[str]]:
         """The part of `Moderation.names` that concerns these players."""
@@ -216,7 +216,7 @@ class Store(Protocol):
     async def clear(
         self, player_id: str, at_s: int, reason: str = "", *, log: RulingLog | None = None
     ) -> Ruling | None:
-        """Undo a hold and its refunds. None if there was none."""
+        """Undo a player's hold and its refunds. None if they were not held."""
         return await self._rule(RulingRequest(player_id, False, at_s, reason), log)
 
     async def _rule(self, request: RulingRequest, log: RulingLog | None) -> Ruling | None: ...
@@ -232,7 +232,7 @@ class Store(Protocol):
         await self.extend_stream(stream, [JournalEvent(key, data)])
 
     async def extend_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
-        """Add events in one transaction, leaving out any whose key the stream already has."""
+        """Add events to a stream in one transaction, leaving out any whose key the stream already has."""
 
     async def events(self, stream: str, offset: int = 0) -> list[JournalEvent]:
         """A stream's events, in the order in which they were appended."""
@@ -252,7 +252,7 @@ class Store(Protocol):
         return (await self.documents(owner, [name])).get(name)
 
     async def documents(self, owner: str, names: Sequence[str]) -> dict[str, bytes]:
-        """By name, those of the named documents that exist."""
+        """An owner's documents by name, for those of the names that exist."""
 
     async def document_names(self, owner: str) -> list[str]:
         """The names of an owner's documents, sorted."""
@@ -261,7 +261,7 @@ class Store(Protocol):
         """Make changes to different documents in one transaction, and return what each then holds."""
 
     async def document_owners(self, after: str, limit: int) -> list[str]:
-        """The next owners that have documents, in order."""
+        """The next page of owners that have documents, in order."""
 
     async def documents_of(self, owners: Sequence[str]) -> list[Document]:
         """Every document of these owners, for a backup."""

@@ -74,12 +74,12 @@ def folder_for(store: Store, outboxes: Path) -> Path:
 
 
 class Outbox:
-    """Records results in the order in which they were kept, however long the store is away."""
+    """The outbox, which gives results to the store in the order in which they came, however long the store is away."""
 
     def __init__(self, folder: Path, store: Store) -> None:
         self.folder = folder_for(store, folder)
         self.set_aside = 0
-        """How many results are set aside, as of the last `check`."""
+        """How many results were set aside because the store refused them, as of the last `check`."""
         self._store = store
         self._waiting: deque[_Waiting] = deque()
         self._disk = ThreadPoolExecutor(1, "outbox")

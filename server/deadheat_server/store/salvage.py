@@ -31,7 +31,7 @@ class Salvage:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.lost: Counter[str] = Counter()
-        """How many of each kind of thing could not be read."""
+        """How many of each kind of thing were too damaged to read."""
 
     async def whole(self, what: str, reading: Awaitable[T], kind: type[T]) -> T | None:
         """Read something that is either read whole or lost whole, and count it as lost if it is damaged."""
@@ -64,7 +64,8 @@ class Salvage:
             else:
                 for owner in owners:
                     yield await self.whole("owners' documents", store.documents_of([owner]), list[Document]) or []
-            # A damaged name can be out of order, and would send the reading back over the same ground for ever.
+            # Stop at a name that is out of order. It is damaged, and would send the reading over the same range for
+            # ever.
             if owners[-1] <= after:
                 self.lost["runs of documents"] += 1
                 return
@@ -80,11 +81,13 @@ class Salvage:
 
     async def _players_after(self, after: str, limit: int) -> list[KnownPlayer] | None:
         players = await _unless_damaged(self._store.players(after, limit), list[KnownPlayer])
-        # A damaged id can be out of order, and would send the reading back over the same ground for ever.
+        # Treat an id that is out of order as damage. It would send the reading over the same range for ever.
         return None if players and players[-1].id <= after else players
 
     async def _past_damage(self, after: str) -> str | None:
-        """The nearest id after which players can be read again, found by doubling the stride and then halving it."""
+        """The nearest id after damage from which players can be read again, found by doubling a stride and then halving
+        it.
+        """
         end = len(_ID_LETTERS) ** _ID_START
         damaged, stride = int(after[:_ID_START].ljust(_ID_START, "0"), len(_ID_LETTERS)), 1
         while await self._players_after(_id_at(sound := min(damaged + stride, end - 1)), 1) is None:

@@ -28,7 +28,7 @@ _SAVE_S = 0.25
 
 @asynccontextmanager
 async def served_store(settings: Settings, *, new_store: bool) -> AsyncIterator[Store]:
-    """The open store. With `new_store`, the data folder forgets the store that it served before."""
+    """Open the store for a server. With `new_store`, the data folder forgets the store that it served before."""
     memory = _Memory(data_folder(settings) / MEMORY_FILE)
     async with AsyncExitStack() as stack:
         if path := sqlite_path(settings):

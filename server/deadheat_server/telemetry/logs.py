@@ -42,7 +42,7 @@ class JsonFormatter(logging.Formatter):
 def configure(log_format: str) -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(JsonFormatter() if log_format == "json" else TextFormatter())
-    # Libraries report every connection at the info level.
+    # Log only warnings from libraries, since they report every connection at the info level.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("deadheat_server").setLevel(logging.INFO)
     logging.captureWarnings(True)

@@ -50,7 +50,9 @@ class Archive:
         return replace(report, result=result)
 
     async def report(self, match_id: str) -> StoredMatch:
-        """The stored match, with each tap's error worked out from the replay if an older server did not keep them."""
+        """A stored match for its page, with each tap's error worked out from the replay if an older server did not keep
+        them.
+        """
         stored = await self.stored_match(match_id)
         taps = [move for call in stored.story.calls if not call.is_race for move in call.inputs]
         if any(move.timing_ms is None for move in taps) and (data := await self._store.replay(match_id)):

@@ -34,7 +34,7 @@ class Line(Struct, frozen=True):
 
 
 class Chart(Struct, frozen=True):
-    """Lines by seat, the labels along each axis, and the numbers of the close calls."""
+    """A chart on a page: a line for each seat, the labels along each axis, and the numbers of the close calls."""
 
     lines: tuple[Line, ...]
     across: tuple[tuple[float, str], ...]
@@ -84,7 +84,7 @@ def error_axis(call: Call) -> Axis:
 
 
 def _upright(values: Sequence[float]) -> tuple[Axis, tuple[tuple[float, str], ...]]:
-    """An axis between round numbers that holds the values, with the highest at the top, and its labels."""
+    """A vertical axis between round numbers that holds the values, with the highest at the top, and its labels."""
     least, most = min(values), max(values)
     step = _round_step(max(most - least, 10))
     low = floor(least / step) * step

@@ -9,6 +9,6 @@ class Directory(Protocol):
     def live(self) -> Live: ...
 
     def live_match(self, match_id: str) -> LiveMatch | None:
-        """The match, while it is being played. Knowing its id is enough, even if it is not listed."""
+        """A match while it is being played. Knowing its id is enough to see it, even if it is not listed."""
 
     def info(self) -> ServerInfo: ...

@@ -7,7 +7,7 @@ from deadheat_server.config.settings import Settings
 from deadheat_server.core.lobby.lobby import Lobby
 
 LISTED = 100
-"""The most players present that one answer names."""
+"""The most players that one answer about who is here names."""
 
 
 class LobbyDirectory:

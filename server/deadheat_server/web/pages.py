@@ -92,7 +92,7 @@ class Pages:
 
 
 async def _page_of(read: Callable[[int, int], Awaitable[Listing]], offset: int, size: int) -> tuple[Listing, int]:
-    """A page of a list and its offset. Past the end, it is the last page."""
+    """A page of a list, and its offset. A page past the end gives the last one."""
     listing = await read(offset, size)
     if offset < listing.total or not offset:
         return listing, offset
@@ -111,5 +111,5 @@ def join_address(settings: Settings, lan_addresses: tuple[str, ...], host_header
         address = came_by[0] + (":80" if settings.port == 80 and not came_by[2] else "")
     else:
         address = f"localhost:{settings.port}"
-    # Some shells take square brackets for a pattern.
+    # Quote an IPv6 address in the command to type, since some shells take square brackets for a pattern.
     return f'"{address}"' if "[" in address else address

@@ -67,5 +67,5 @@ def _marker(markers: Sequence[int], seat: int) -> int:
 
 
 def _by_place(result: Result) -> list[tuple[int, Placing]]:
-    """Each seat and its player, the winner first."""
+    """Each seat of a result and its player, the winner first."""
     return sorted(enumerate(result.players), key=lambda entry: entry[1].place or 0)

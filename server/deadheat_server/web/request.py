@@ -30,7 +30,7 @@ class Request:
         self._parameters = {name: value.strip() for name, value in parse_qsl(self._query)}
 
     def below(self, root: str) -> "Request":
-        """The same request with this root taken off the start of its path, if it is there."""
+        """The same request with the site's path prefix taken off the start of its path, if it is there."""
         start = _segments(root)
         if self.segments[: len(start)] != start:
             return self
@@ -50,7 +50,7 @@ class Request:
         return dict(parse_qsl(self._body.decode(errors="replace")))
 
     def text(self, name: str) -> str:
-        """A parameter as it was typed, trimmed."""
+        """A query parameter as it was typed, trimmed."""
         return self._parameters.get(name, "")
 
     @property

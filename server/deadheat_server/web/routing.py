@@ -13,13 +13,13 @@ H = TypeVar("H", bound=Handler)
 
 
 class Routes:
-    """A table of patterns such as `/matches/{id}`. The first that was added and fits is used."""
+    """A table of URL patterns such as `/matches/{id}`. The first that was added and fits a request is used."""
 
     def __init__(self) -> None:
         self._table: list[tuple[str, list[str], Handler]] = []
 
     def get(self, pattern: str) -> Callable[[H], H]:
-        """A decorator. The route answers HEAD too."""
+        """A decorator that adds a route for GET. The route answers HEAD too."""
         return self._adder("GET", pattern)
 
     def post(self, pattern: str) -> Callable[[H], H]:

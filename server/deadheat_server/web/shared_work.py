@@ -9,7 +9,9 @@ T = TypeVar("T")
 
 
 class SharedWork(Generic[T]):
-    """Requests for one key share a run of the work while it lasts, and its result for `reuse_ms(result)` afterwards."""
+    """Shares work between requests. Those for one key share a run while it lasts, and its result for
+    `reuse_ms(result)`.
+    """
 
     def __init__(self, reuse_ms: Callable[[T], int] = lambda _: 0) -> None:
         self._reuse_ms = reuse_ms

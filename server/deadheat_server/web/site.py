@@ -64,7 +64,7 @@ class Site:
         except RouteError as error:
             refusal = error
         except StoreError:
-            # The store's own message names hosts and paths, which are not the public's business.
+            # Give the public a general message, since the store's own names hosts and paths.
             refusal = RouteError(503, "store_away", "rankings and results are away for the moment; try again soon")
         if request.for_people:
             return (await self.render("refusal", request, refusal.status, error=refusal)).with_headers(*refusal.headers)
@@ -91,7 +91,7 @@ class Site:
         return await asyncio.get_running_loop().run_in_executor(_RENDERING, renderer.render, template, values)
 
     async def _loaded_renderer(self) -> "Renderer":
-        # Importing jinja2 and compiling the templates would delay the server's start, or many ticks.
+        # Load the templates on first use, since importing jinja2 and compiling them would delay the server's start.
         def load() -> "Renderer":
             module = import_module("deadheat_server.web.rendering")
             renderer: Renderer = module.Renderer(self.catalog, self.root, self._feature_folders)

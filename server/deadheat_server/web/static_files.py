@@ -54,7 +54,7 @@ class _File:
 class _Folder(Struct):
     files: dict[str, _File] = {}
     links: dict[str, str] = {}
-    """By a file's plain name, such as `app.js`, its link below the site's root."""
+    """By a static file's plain name, such as `app.js`, its link below the site's root."""
 
 
 class StaticFiles:
@@ -66,7 +66,9 @@ class StaticFiles:
         routes.get("/bundle/{name}")(self._bundle_file)
 
     async def links(self) -> dict[str, str]:
-        """By a file's plain name, a link that changes when its content does. Without a bundle, `app.js` has none."""
+        """By a static file's plain name, a link that changes when its content does. Without a bundle, `app.js` has
+        none.
+        """
         await self._read()
         return self._static.links | self._bundle.links
 

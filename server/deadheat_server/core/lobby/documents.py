@@ -17,7 +17,8 @@ T = TypeVar("T")
 MOST_UNSTORED = 200
 """How many changes to one document may wait for the store."""
 _RECENT_MS = 2 * LOBBY_SILENCE_MS
-"""A log-in that read a document just before it changed is answered, or dropped, well within this time."""
+"""How long a changed document is remembered. A log-in that read it just before the change is answered well within this.
+"""
 
 
 class _Unstored(Struct):
@@ -26,7 +27,10 @@ class _Unstored(Struct):
 
 
 class Documents:
-    """A change applies to the guest's copy at once, and the store applies the same edit to whatever it holds."""
+    """Players' documents.
+
+    A change applies to the guest's copy at once, and the store applies the same edit to its own.
+    """
 
     def __init__(self, journal: Journal, guests: Mapping[str, Guest]) -> None:
         self._journal, self._guests = journal, guests
@@ -62,7 +66,10 @@ class Documents:
             self._send(unstored)
 
     def note_stored(self, player_id: str, name: str, data: bytes | None, now_ms: int) -> None:
-        """Take in what the store now holds. A background job that changes a player's document calls this."""
+        """Update a guest's document to what the store now holds.
+
+        A background job that changes a document calls this.
+        """
         recent, _ = self._recent.pop(player_id, ({}, 0))
         self._recent[player_id] = recent | {name: data}, now_ms
         if guest := self._guests.get(player_id):
@@ -81,7 +88,7 @@ class Documents:
             del self._recent[oldest]
 
     def _send(self, unstored: list[_Unstored]) -> None:
-        """Send the waiting changes as one request, so that no player can fill the journal."""
+        """Send a document's waiting changes to the store as one request, so that no player can fill the journal."""
         batch, last = [*unstored], unstored[-1].change
         change = DocumentChange(last.owner, last.name, partial(_edited, batch), last.expires_s)
         self._journal.ask(change, partial(self._stored, change, batch))

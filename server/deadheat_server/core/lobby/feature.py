@@ -12,7 +12,7 @@ StatusFields = dict[str, Any]
 
 
 class Feature:
-    """A feature overrides the hooks that it needs, and is given to `Lobby.add`.
+    """The base class of a lobby feature, which overrides the hooks that it needs and is given to `Lobby.add`.
 
     The lobby calls no hook until the readings that the feature made through `Lobby.gate` have been answered.
     """
@@ -59,13 +59,16 @@ class Feature:
         return 0
 
     def code_names(self, code: str) -> str | None:
-        """The kind of thing that has this code, such as "tournament". No two things are given one code."""
+        """The kind of thing, such as "tournament", to which this feature has given a code.
+
+        No two things share a code.
+        """
         return None
 
     def why_busy(self, guest: Guest) -> str | None:
-        """A sentence for a guest who may not queue, enter a room or take up a challenge just now."""
+        """Why a guest may not queue, enter a room or take up a challenge just now, as a sentence. None if they may."""
         return None
 
     def why_unrated(self, guest: Guest) -> str | None:
-        """A sentence for both players, if this guest's duels are not to be rated."""
+        """Why this guest's duels are not to be rated, as a sentence for both players. None if they are."""
         return None

@@ -31,7 +31,7 @@ class Gate:
 
     @property
     def refused(self) -> list[str]:
-        """The subjects that were read, and that their feature could not use."""
+        """The stored subjects that were read, and that their feature could not use."""
         return [reading.subject for reading in self._unread if reading.refused]
 
     def read(self, feature: Feature | None, request: Read | Streams, then: Answered) -> None:

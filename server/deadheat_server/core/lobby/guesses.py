@@ -17,7 +17,7 @@ class Guesses:
 
     def check(self, code: str, address: str, now_ms: int, *, found: bool) -> None:
         """Count an address's try at a code. After too many wrong codes the address is refused, even for a right one."""
-        # A projector goes on asking for a room that has closed, and that is only one wrong code.
+        # Count a repeated wrong code once, since a projector goes on asking for a room that has closed.
         if (address, code) in self._missed:
             return
         if not self._allowed.take(address, now_ms):

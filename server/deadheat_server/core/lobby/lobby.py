@@ -26,7 +26,7 @@ _REPLACED = "replaced", "You have logged in from another window, which takes ove
 class Lobby:
     def __init__(self, services: Services, placements: Placements) -> None:
         self.guests: dict[str, Guest] = {}
-        """By player id, everyone who is connected or has only just dropped out."""
+        """By player id, the guests who are connected or have only just dropped out."""
         self.connected: dict[ConnectionId, Guest] = {}
         self.moderation = Moderation()
         self.features: list[Feature] = []
@@ -52,7 +52,7 @@ class Lobby:
         return next(feature for feature in self._added if isinstance(feature, kind))
 
     def why_busy(self, guest: Guest, asker: Feature | None = None) -> str | None:
-        """A sentence for a guest who is in a match, or whom a feature other than the asker keeps busy."""
+        """Why a guest is busy, as a sentence: they are in a match, or a feature other than the asker occupies them."""
         if guest.player.id in self.placements.by_player:
             return "You are already in a match."
         return next(filter(None, (feature.why_busy(guest) for feature in self.features if feature is not asker)), None)
@@ -69,7 +69,7 @@ class Lobby:
         self.updates.touch([guest])
 
     def spare_capacity(self, now_ms: int) -> int:
-        """How many matches could start, besides those that have been offered."""
+        """How many more matches could start now, besides those that have been offered to players."""
         return self.placements.capacity(now_ms) - sum(feature.promised_matches for feature in self.features)
 
     def code_names(self, code: str, asker: Feature | None = None) -> str | None:
@@ -100,7 +100,9 @@ class Lobby:
         return self._welcome(connection, newcomer, now_ms) if newcomer else []
 
     def sign_in_failed(self, connection: ConnectionId, now_ms: int) -> list[Effect]:
-        """The store is away. A guest whose account the lobby still has is let in, and anyone else waits."""
+        """The store is away during a log-in. A guest whose account the lobby still has is let in, and anyone else
+        waits.
+        """
         guest = self.guests.get(self.logins.player_id(connection) or "")
         if guest is None:
             self.logins.wait(connection)
@@ -227,7 +229,7 @@ class Lobby:
             self._forget_if_gone(guest, now_ms)
 
     def _do_round(self, now_ms: int) -> list[Effect]:
-        """Do the work that is due ten times a second. None of it goes through every guest, ticket or room."""
+        """Do the lobby's work that is due ten times a second. None of it goes through every guest, ticket or room."""
         self._rounds, self._round_ms = self._rounds + 1, now_ms
         while self._gone and now_ms - (guest := next(iter(self._gone))).gone_ms >= AWAY_MS:
             del self._gone[guest]

@@ -41,7 +41,7 @@ class _Checked(Struct):
     charged: bool
     """Whether this log-in was counted against its address's limit on new players."""
     explain_ms: int | None
-    """When to tell the player that they wait for the store. None once they have been told."""
+    """When to tell the player that their log-in waits for the store. None once they have been told."""
 
 
 class Logins:
@@ -53,7 +53,7 @@ class Logins:
         self._greeted: dict[ConnectionId, _Greeted] = {}
         self._checked: dict[ConnectionId, _Checked] = {}
         self._waiting: dict[ConnectionId, None] = {}
-        """The checked log-ins that are not being looked up just now."""
+        """The log-ins that wait for the store, and are not being looked up just now."""
         self._retry_ms = 0
 
     def greet(self, connection: ConnectionId, address: str, own_address: str) -> Nonce:
@@ -125,7 +125,7 @@ class Logins:
         return [Send(impatient, _WAITING), *(self.look_up_waiting() if may_look_up else ())]
 
     def admit(self, connection: ConnectionId, account: Account | None, moderation: Moderation) -> Guest | None:
-        """The guest with their account, or None if the connection has gone."""
+        """Finish a log-in, and return its guest with their account. None if the connection has gone."""
         if (checked := self._checked.pop(connection, None)) is None:
             return None
         guest = checked.guest

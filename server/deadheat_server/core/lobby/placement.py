@@ -30,7 +30,7 @@ from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.services import Services
 
 RESOLVING_MS = 2000
-"""Players wait this long for the store to say what came of their match. Then they are free to play another."""
+"""How long players wait for the store to say whether their lost match counted, before they are free to play another."""
 GIVEN_UP_KEPT = 10_000
 NO_CAPACITY = "The server cannot start a match just now."
 _ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
@@ -84,7 +84,8 @@ class Placements:
         self._changes: deque[Change] = deque()
         self._pending: dict[str, Placement] = {}
         self._resumed: dict[str, tuple[Requester, int]] = {}
-        """Matches from before the lobby started that no node has shown yet, and since when."""
+        """The matches from before this lobby started that no node has reported yet, each with the time of its resuming.
+        """
         self._resolving: dict[str, int] = {}
         self._given_up: dict[str, None] = {}
         self._repeated: dict[str, Unlist | Abort] = {}
@@ -113,7 +114,9 @@ class Placements:
         limit_ms: int | None = None,
         hurried: bool = False,
     ) -> Placement | None:
-        """Order a match, if a node has room for it. One guest plays by the solo rules, unlisted and unrated."""
+        """Order a match, if a node has room for it. A match of one guest has the solo rules, and is unlisted and
+        unrated.
+        """
         shared = frozenset.intersection(*(guest.versions.get(game, frozenset()) for guest in guests))
         for version in sorted(shared, reverse=True):
             if node := self.roster.choose(now_ms, game, version):
@@ -225,7 +228,7 @@ class Placements:
             return
         self._answered(placement)
         players = placement.players
-        # Someone who has left a match that goes on without them is free to start another.
+        # Free the players who have left a match that goes on without them, so that they can start another.
         if len(players) - len(running.left) >= 2:
             self._release(placement, [players[seat] for seat in running.left])
         self._changes.append(Change(players))

@@ -1,4 +1,4 @@
-"""What guests have yet to be told. It is gathered, and sent once a tick."""
+"""The statuses and notices that guests have yet to be sent. They are gathered, and sent once a tick."""
 
 from collections.abc import Iterable
 

@@ -23,7 +23,7 @@ class HouseBots:
     def __init__(
         self, skills: Sequence[str | None], seats: Sequence[MatchSeat], timeline: Timeline[Any, Any], recorder: Recorder
     ) -> None:
-        """`skills` is by seat, with None for a client's seat. It is empty if all are clients'."""
+        """`skills` gives each seat's bot skill, with None for a client's seat. It is empty if no seat is a bot's."""
         self._timeline, self._recorder = timeline, recorder
         self._playing: list[tuple[MatchSeat, BotSchedule]] = []
         for seat, skill in zip(seats, skills, strict=False):
@@ -33,7 +33,7 @@ class HouseBots:
                 self._playing.append((seat, BotSchedule(bot)))
 
     def play(self, ms: int) -> list[Moved]:
-        """Make the moves that are due by match time `ms`. Call it before sealing."""
+        """Make the bots' moves that are due by match time `ms`. Call this before making that time final."""
         made = []
         for seat, schedule in self._playing:
             for action, stamp in schedule.due_moves(self._timeline, ms):
@@ -45,7 +45,7 @@ class HouseBots:
         return made
 
     def point(self, ms: int) -> list[Pointer]:
-        """Extend each pointer's track up to match time `ms`."""
+        """Extend each bot's pointer track up to match time `ms`."""
         news = []
         for seat, schedule in self._playing:
             first = len(seat.track) // 2

@@ -29,7 +29,7 @@ class Lateness:
     def __init__(self) -> None:
         self.allowance_ms = SLACK_MS
         self.allowed_ms = 0
-        """The largest allowance by which a move was judged."""
+        """The largest allowance for lateness by which any of the seat's moves was judged."""
         self.budget_ms = BUDGET_MS
         self.rtt_ms = 0
         """The median of the recent round trips."""
@@ -42,11 +42,15 @@ class Lateness:
         del self._trips[:-TRIPS_KEPT]
         trips = sorted(self._trips)
         self.rtt_ms = trips[len(trips) // 2]
-        # A client's clock assumes that its fastest trip was half each way, so that half is not lateness.
+        # A client sets its clock as if its fastest round trip took half each way, so that half does not count as
+        # lateness.
         self.allowance_ms = trips[len(trips) * 3 // 4] - trips[0] // 2 + SLACK_MS
 
     def judge(self, stamp: int, arrival_ms: int, stall_ms: int) -> VoidReason | None:
-        """Why the move is void, if it is. `stall_ms` is how long the server itself may have kept it waiting."""
+        """Why a late or early move is void, or None.
+
+        `stall_ms` is how long the server itself may have kept it waiting.
+        """
         if stamp - arrival_ms > AHEAD_MS:
             return "early"
         late_ms = arrival_ms - stamp - stall_ms

@@ -94,7 +94,7 @@ class Match:
         seat.connection = None
 
     def play(self, seat: MatchSeat, play: Play, now_ms: int, *, over_rate: bool) -> list[Effect]:
-        """Answer a move: accepted and relayed, or void."""
+        """Judge a player's move, and answer it: it is either accepted and relayed to everyone, or void."""
         timeline = self.timeline
         action = codec.convert(play.action, timeline.rules.action_type)
         if self.origin_ms is None or self.outcome or seat.left or play.number <= seat.last_number:
@@ -157,7 +157,9 @@ class Match:
         return self.stop(None, now_ms) if self._stalls.aborts_matches else []
 
     def tick(self, now_ms: int) -> list[Effect]:
-        """Seal what can no longer change and tell everyone. Call it once a snapshot, after `start`."""
+        """Make the past final as far as moves can no longer change it, and send everyone a snapshot. Call it after
+        `start`.
+        """
         assert self.origin_ms is not None
         ms = now_ms - self.origin_ms
         ping = self.snapshots.ping_is_due(ms)
@@ -168,8 +170,8 @@ class Match:
         timeline = self.timeline
         before = sealed = timeline.sealed
         if not self.outcome:
-            # Sealing waits for moves that may still be on their way. If the match is cut off in the very next
-            # millisecond, as by an abort, none of those could count, so there is nothing to wait for.
+            # The past is normally made final only after waiting for late moves. If the match is cut off in the very
+            # next millisecond, as by an abort, none of those could count, so there is nothing to wait for.
             cut_ms = timeline.cut_ms
             seal_ms = cut_ms if cut_ms == before.at_ms + 1 else self._stalls.read_ms - self.origin_ms - REWIND_MS - 1
             if verdicts := timeline.seal(seal_ms):

@@ -148,7 +148,9 @@ class Node:
             joined[0].part(connection, joined[1], now_ms)
 
     def tick(self, now_ms: int) -> list[Effect]:
-        """A fault in one step loses nothing that the others have done, such as a result on its way to be kept."""
+        """Run the node's steps. A fault in one loses nothing that the others have done, such as a result that is to be
+        saved.
+        """
         effects: list[Effect] = []
         for step in (self._note_stall, self._take_instructions, self._attend_due, self._report):
             try:
@@ -296,7 +298,8 @@ class Node:
 
 
 _NOT_A_TIME = -(2**31)
-"""A ping from before the countdown only keeps the connection alive, however late its answer comes."""
+"""The time in a ping that is sent before the countdown. Such a ping only keeps the connection alive, and is not timed.
+"""
 
 
 def _on_grid(ms: int) -> int:

@@ -31,7 +31,7 @@ class Reachability:
         self._excused.clear()
 
     def takes_blame(self, order: Order, ordered_ms: int, now_ms: int) -> bool:
-        """Seats of this match stayed empty. It is the node's fault if nobody has come to any match since the order."""
+        """Whether the node is to blame for a match's empty seats: it is if no player has reached it since the order."""
         if self._arrived_ms is not None:
             players = {player.id for player in order.players}
             if self._arrived_ms >= ordered_ms or players & self._excused:

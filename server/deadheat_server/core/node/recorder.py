@@ -46,7 +46,7 @@ class Recorder:
 
     @property
     def size(self) -> int:
-        """How many moves `close` has to go through."""
+        """How many moves `close` has to go through, which is a measure of how long it takes."""
         return self._moves.count + self._voids.count
 
     def add(self, move: LoggedMove, *, void: bool) -> None:
@@ -58,7 +58,7 @@ class Recorder:
     def close(
         self, order: Order, timeline: Timeline[Any, Any], outcome: Outcome, seats: Sequence[MatchSeat], wall_ms: int
     ) -> Record:
-        """The record of the match. Moves from after a seat's end are dropped uncounted."""
+        """The stored record of the match. A seat's moves from after it forfeited or the match ended are dropped."""
         ends = [min(outcome.end_ms, timeline.out_ms(seat.index)) for seat in seats]
         moves = tuple(m for m in self._moves.read() if m.stamp < ends[m.seat])
         voids = tuple(m for m in self._voids.read() if m.stamp + min(0, m.late_ms) < ends[m.seat])

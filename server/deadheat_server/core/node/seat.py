@@ -35,7 +35,7 @@ class MatchSeat:
         self.last_number = 0
         self.last_ping = -(2**31)
         self.trip: tuple[int, int] | None = None
-        """The ping last answered and its round trip, until a snapshot has told the client."""
+        """The seat's last answered ping and its round trip, until a snapshot has told the client of them."""
         self.track = bytearray()
 
     @property

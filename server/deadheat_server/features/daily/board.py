@@ -14,7 +14,7 @@ MOST_WINNERS = 10
 
 
 class Eligibility(Struct, frozen=True, eq=False):
-    """Who may be on a board. Everyone's score is kept, so a player who is cleared gets their places back."""
+    """Who may be on a daily board. Everyone's score is kept, so a held player who is cleared gets their places back."""
 
     moderation: Moderation
     bots: bool

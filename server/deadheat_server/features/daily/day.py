@@ -12,7 +12,7 @@ from deadheat_protocol.match.results import Player
 from deadheat_server.features.daily.board import Scores, Summary
 
 STREAM_PREFIX = "daily/"
-"""A day's stream is named by this and its date."""
+"""The prefix of the journal streams of daily challenges. A day's stream is named by this and its date."""
 SECRET_BYTES = 32
 _SEED_BYTES = 6
 _PROOF_BYTES = 12
@@ -53,7 +53,7 @@ class Day:
         self.scores: defaultdict[str, Scores] = defaultdict(Scores)
         """The day's best scores, by game."""
         self.summarised = False
-        """Whether the store has summaries of the scores as they now are."""
+        """Whether the store has summaries of the day's scores as they now are."""
         self._secret = b""
         self._used: Counter[tuple[str, str]] = Counter()
         for data in stored:
@@ -88,7 +88,9 @@ class Day:
         return max(0, TRIES - self._used[game, player_id])
 
     def has_finished(self, game: str, player_id: str) -> bool:
-        """Whether the player has nothing more to gain from seeing how others played."""
+        """Whether the player has used their tries, and so has nothing to gain from seeing how others played the day's
+        seed.
+        """
         playing = any(began.player.id == player_id and began.game == game for began in self.running.values())
         return not playing and not self.tries_left(game, player_id)
 

@@ -18,7 +18,7 @@ PAST_DAYS = 2
 
 class Days:
     def __init__(self, services: Services, gate: Gate, feature: Feature, loaded: Callable[[Day, int], None]) -> None:
-        """`loaded` is told of each day that has been read from the store."""
+        """`loaded` is called with each day that has been read from the store."""
         self.by_date: dict[str, Day] = {}
         self._services, self._gate, self._loaded = services, gate, loaded
         self._reading: set[str] = set()
@@ -45,7 +45,9 @@ class Days:
         return [day for day in self.by_date.values() if day.date < today and not day.summarised]
 
     def open(self, day: Day) -> None:
-        """Give a day its secret. Nobody plays a seed until it is stored, or a crash could change it."""
+        """Give a day the secret from which its seeds follow. Nobody plays until that is stored, or a crash could change
+        it.
+        """
         if day.is_open or day.date in self._opening:
             return
         self._opening.add(day.date)

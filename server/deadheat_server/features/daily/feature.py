@@ -18,7 +18,7 @@ from deadheat_server.features.daily.day import Began, Day, GivenBack, Scored
 from deadheat_server.features.daily.days import Days
 
 STORE_WAIT_MS = 5000
-"""How long a try waits for the store to give, or to take, the day's secret."""
+"""How long a daily try waits for the store to read, or to save, the day's secret."""
 
 
 def join(lobby: Lobby, services: Services) -> None:
@@ -26,7 +26,7 @@ def join(lobby: Lobby, services: Services) -> None:
 
 
 class _Try:
-    """Hears what becomes of one try's match. Without a score, the try is given back."""
+    """Hears how one daily try's match ends. If it ends without a score, the player gets the try back."""
 
     def __init__(self, end_try: Callable[[str, int | None], None]) -> None:
         self.match = ""
@@ -53,7 +53,7 @@ class DailyFeature(Feature):
         self._followers: dict[Guest, None] = {}
         self._told_date: str | None = None
         self._waiting: dict[Guest, tuple[str, int]] = {}
-        """The game of each try that waits for the store, and since when."""
+        """The game of each daily try that waits for the store, and since when."""
 
     @property
     def eligibility(self) -> Eligibility:

@@ -56,10 +56,10 @@ def examine(result: Result, attempts_by_seat: Sequence[Attempts], catalog: Catal
 
 
 class _Case:
-    """Findings of one strength, added up.
+    """One player's findings of one strength, added up.
 
-    Over thousands of excellent matches a person has a few freakish ones, so the worst are weighed as a choice among
-    all that came near. Matches that came nowhere near are not counted, so playing badly takes nothing away.
+    Over thousands of excellent matches a person has a few freakish ones, so the worst are weighed as a choice among all
+    that came near. Matches that came nowhere near are not counted, so playing badly takes nothing away.
     """
 
     def __init__(self) -> None:
@@ -115,7 +115,7 @@ class Audited(Struct, frozen=True):
 
 
 class Audit:
-    """The verdicts on everyone in some replays, which are given oldest first and need not be kept."""
+    """The audit's verdicts on everyone in some replays, which are given oldest first and need not be kept."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog

@@ -64,7 +64,7 @@ class Case:
         return held, bool(self.flags), len({report.reporter.id for report in self.reports})
 
     def close(self, action: Action) -> None:
-        """Close whatever a moderator's action answers."""
+        """Close the reports and verdicts that a moderator's action answers."""
         if action in ("hold", "clear", "dismiss", "ban"):
             self.flags.clear()
         answered = {"hold": ("cheating",), "reset-name": ("name",), "unban": ()}.get(action)

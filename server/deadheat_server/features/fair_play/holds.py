@@ -13,12 +13,15 @@ from deadheat_server.records import Moderation, Ruling
 
 
 class Holds(Feature):
-    """A notice waits until its player is here and between matches, however many restarts that takes."""
+    """Tells players of holds and refunds.
+
+    A notice waits until its player is here and between matches, across restarts.
+    """
 
     def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
         self._due: dict[str, None] = {}
-        """The players who may have notices that can now be told."""
+        """The players who may have notices of a hold or refund that can now be shown."""
 
     def notices_added(self, documents: Iterable[tuple[str, bytes | None]], now_ms: int) -> None:
         """Take in the notices that a job has stored, as each player's id and document."""
@@ -58,7 +61,7 @@ class Holds(Feature):
 
     def _say_if_held(self, guest: Guest) -> None:
         self._lobby.updates.send([guest], Held(guest.player.id in self._lobby.moderation.held))
-        # The guest's status says whether a rematch would be rated.
+        # Send the guest a new status, since it says whether a rematch would be rated.
         self._lobby.updates.touch([guest])
 
     def _deliver(self, guest: Guest) -> None:

@@ -33,7 +33,10 @@ def jobs(store: Store, lobby: Lobby, services: Services) -> list[Job]:
 
 
 class _Progress:
-    """How far a job has come. It is saved after the work, all of which can be repeated, so a crash loses nothing."""
+    """How far a background job has come.
+
+    It is saved after the work, which can be repeated, so a crash loses nothing.
+    """
 
     def __init__(self, store: Store, name: str) -> None:
         self._store, self._name = store, name
@@ -71,7 +74,8 @@ class Notifier:
                     zip(batch, await self._store.change_documents(changes), strict=True), now_ms()
                 )
             await self._progress.save(number + 1)
-            # The rulings that were waiting when the lobby opened are already in the ratings that log-ins bring.
+            # Refund only for new rulings. Those from before the lobby opened are already in the ratings that log-ins
+            # read.
             if self._caught_up:
                 self._holds.apply_refunds(ruling)
         self._caught_up = True

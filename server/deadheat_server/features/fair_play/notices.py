@@ -15,7 +15,7 @@ MOST_WAITING = 20
 
 class Notice(Struct, frozen=True, array_like=True):
     ruling: int
-    """The number of the ruling that caused it, in the store's order."""
+    """The number of the hold or clearing that caused this notice, in the store's order."""
     code: str
     text: str
 

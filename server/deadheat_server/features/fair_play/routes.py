@@ -50,7 +50,8 @@ class _ModeratorPage:
         except StoreError:
             if not outcome:
                 raise
-            # The action is stored, so the answer must say so, even if the lists cannot be read.
+            # The moderator's action is stored by now, so the answer must say so even if the page's lists cannot be
+            # read.
             return await self._site.render("moderator_outcome", request, outcome=outcome)
 
     async def _cases(self, request: Request, outcome: str, search: str) -> Page:

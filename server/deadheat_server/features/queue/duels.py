@@ -17,7 +17,7 @@ from deadheat_server.features.queue.spoilers import Commitment
 
 
 class Rivalry(Struct, eq=False):
-    """Two players and the score of their series. It requests each of their matches."""
+    """Two players and the score of their series of duels. It is the requester of each of their matches."""
 
     duels: "Duels"
     guests: tuple[Guest, Guest]
@@ -26,7 +26,7 @@ class Rivalry(Struct, eq=False):
     """The queue tickets of the players, which they get back if the first match does not start."""
     asking: set[Guest] = set()
     wins: Counter[str | None] = field(default_factory=Counter)
-    """By player id. Draws are under None."""
+    """How many matches of the series each player has won, by player id. Draws are counted under None."""
     played: bool = False
 
     def opponent(self, guest: Guest) -> Guest:

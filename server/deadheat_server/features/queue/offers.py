@@ -26,7 +26,7 @@ So may one who has been let down before. Either way, the other side of the offer
 
 
 class Pairing(Struct, eq=False):
-    """Players who have been offered a match. One is left alone if the other was given to someone else."""
+    """Two players who have been offered a match. One remains alone if the other was given another opponent."""
 
     guests: list[Guest]
     game: str
@@ -41,7 +41,7 @@ class Offers:
     def __init__(
         self, services: Services, rated_policy: RatedPolicy, updates: Updates, start: Callable[[Pairing, int], None]
     ) -> None:
-        """`start` is given each pairing that both have accepted."""
+        """`start` is called with each offer that both players have accepted."""
         self.spoilers = Spoilers()
         self.queue = Queue(self.spoilers, bots_apart=services.settings.public_url is not None)
         self.by_guest: dict[Guest, Pairing] = {}
@@ -70,7 +70,9 @@ class Offers:
         self.queue.add(Ticket(guest, games, now_ms + wait_ms, self.spoilers.let_downs(guest)))
 
     def give_back(self, ticket: Ticket, reached: Commitment | None, now_ms: int) -> None:
-        """Queue a ticket in its old place. If the other player is to blame, `reached` is how far this one went."""
+        """Put a ticket back in its old place in the queue. If the opponent is to blame, `reached` is this player's
+        commitment.
+        """
         self._expected_back.pop(ticket.guest, None)
         if reached:
             ticket.let_downs = self.spoilers.let_down(ticket.guest, reached, now_ms)
@@ -104,7 +106,7 @@ class Offers:
         """Take a guest out of the queue, or decline their offer. The other player of the offer keeps their place."""
         self.queue.remove(guest)
         if pairing := self.by_guest.get(guest):
-            # Someone who accepted, and gives up on a silent opponent, has spoiled nothing.
+            # A player who accepted an offer, and gives up waiting for a silent opponent, has spoiled nothing.
             gave_up = guest in pairing.accepted and now_ms - pairing.made_ms >= UNANSWERED_MS
             self._dissolve(pairing, [guest], now_ms, blamed=not gave_up)
 

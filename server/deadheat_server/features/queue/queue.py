@@ -49,7 +49,10 @@ def search_window(waited_ms: int) -> float:
 
 
 class Queue:
-    """One ticket a player, for any number of games. It is kept in order, so that pairing need not sort it."""
+    """The queue: one ticket for each player, for any number of games.
+
+    It is kept sorted, so that pairing need not sort.
+    """
 
     def __init__(self, spoilers: Spoilers, *, bots_apart: bool) -> None:
         self.tickets: dict[Guest, Ticket] = {}
@@ -150,7 +153,7 @@ class Queue:
                 yield pair
 
     def _free(self, choosy: _Choosy, now_ms: int) -> Iterator[Ticket]:
-        """The tickets that can be paired, oldest first. One that is removed meanwhile is passed over."""
+        """The tickets that can be paired now, oldest first. One that is removed during the iteration is skipped."""
         due = self._by_age[: bisect_right(self._by_age, (now_ms, inf), key=_AGE)]
         return (t for t in due if t in self._entries and t not in choosy and not self._games.isdisjoint(t.games))
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from deadheat_server.core.lobby.guest import Guest
 
 WAITS_MS = (0, 10_000, 30_000, 60_000, 120_000, 300_000)
-"""How long a player waits before they are paired again, after one spoiled match, two, and so on."""
+"""How long a player must wait before they are paired again, after spoiling one match, two, and so on."""
 FORGIVEN_MS = 1_800_000
 ADDRESS_FORGIVEN_MS = 300_000
 LET_DOWNS_KEPT_MS = 60_000
@@ -16,7 +16,7 @@ HOLD_OUT_MS = 6000
 
 
 class Commitment(IntEnum):
-    """How far a player went towards a match. Each stage is one that some kind of spoiler does not reach."""
+    """How far a player went towards playing a match. Each level is one that some kind of spoiler does not reach."""
 
     OFFERED = 1
     ACCEPTED = 2
@@ -79,7 +79,7 @@ class Spoilers:
         return after
 
     def played(self, guest: Guest) -> None:
-        """A match that is played out makes up for one that was spoiled."""
+        """Note that a guest played a match out, which makes up for one that they spoiled."""
         self._let_downs.pop(guest.player.id, None)
         for strikes in filter(None, (self._by_player.get(guest.player.id), self._by_address.get(guest.address_group))):
             strikes.count = max(0, strikes.count - 1)

@@ -17,12 +17,12 @@ from deadheat_server.features.rooms.tally import Tally
 
 MAX_MEMBERS = 32
 PATIENCE_MS = 20_000
-"""How long ready players wait for the others before they play without them."""
+"""How long a room's ready players wait for the others, before the match starts without them."""
 MOST_REMOVED = 200
 
 
 class Options(Struct, frozen=True):
-    """What the owner has chosen. `RoomView` says what each means."""
+    """The options that a room's owner has chosen. `RoomView` says what each means."""
 
     playlist: tuple[str, ...]
     locked: bool
@@ -60,7 +60,7 @@ class Room:
     @property
     def winner(self) -> Player | None:
         winner = self.tally.winner(self.options.first_to, by_place=self.options.by_place)
-        # A member may have changed their name since, or had it taken from them.
+        # Look the winner up afresh, since they may have changed their name or had it reset by a moderator.
         return winner and next((guest.player for guest in self.members if guest.player.id == winner.id), winner)
 
     @property

@@ -49,7 +49,7 @@ class Rooms:
         return room if room and room.clients else None
 
     def listed(self, most: int, now_ms: int) -> tuple[RoomView, ...]:
-        """The rooms that anyone may walk into."""
+        """The rooms that the lobby lists, and that anyone may enter."""
         rooms = (room for room in self.by_code.values() if not room.locked and not room.is_closed)
         return tuple(room.view(now_ms) for room in islice(rooms, most))
 
@@ -67,7 +67,8 @@ class Rooms:
         if guest.player.id in room.removed:
             raise RefusedError("removed", "The owner removed you from that room, and only they can let you back.")
         if room.is_closed and guest.player.id not in room.seating.absent:
-            # A simple client would wait for ever on a refusal that it does not know.
+            # Tell a simple client that the room is full, since it would wait for ever on a refusal that it does not
+            # know.
             code = "room_full" if guest.is_simple else "room_closed"
             raise RefusedError(code, "That room's door is closed. Ask its owner to open it.")
         if len(room.members) >= MAX_MEMBERS:
@@ -90,7 +91,7 @@ class Rooms:
             self._refile(room)
 
     def mark_absent(self, guest: Guest, now_ms: int) -> None:
-        """Give up the seat of a person who has been away too long, but let them come back."""
+        """Free the seat of a room's member who has been disconnected too long, but let them come back."""
         room = self.by_guest.get(guest)
         if room is None or guest.player.bot:
             return self.leave(guest)
@@ -195,7 +196,7 @@ class Rooms:
             self._refile(room)
 
     def _refile(self, room: Room) -> None:
-        """File a room whose members have changed as open, vacant or gone."""
+        """Sort a room whose members have changed into the open or the vacant rooms, or delete it."""
         room.update_owner()
         if room.clients:
             self._vacant.pop(room.code, None)

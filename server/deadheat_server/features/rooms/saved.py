@@ -52,7 +52,7 @@ class SavedRooms:
             self._journal.drop(STREAM_PREFIX + code)
 
     def restore(self, code: str, events: list[bytes], make_room: Callable[[str, Options, str], Room]) -> Room | None:
-        """The room that a stream holds. A stream that holds none is dropped."""
+        """The room that a journal stream holds. A stream with no usable room is dropped."""
         if (saved := self._unpack(events)) is None:
             self._journal.drop(STREAM_PREFIX + code)
             return None

@@ -72,7 +72,7 @@ class Seating:
             self.swap(seat, unseat)
 
     def _waiting(self) -> list[Guest]:
-        """The watchers who want a seat, the longest wait first."""
+        """The room's watchers who want a seat, the longest wait first."""
         watchers = [g for g, m in self.members.items() if not m.seated and not m.benched and g.connection is not None]
         return sorted(watchers, key=lambda guest: self.members[guest].since_turn)
 

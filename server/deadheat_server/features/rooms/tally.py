@@ -21,7 +21,10 @@ class Tally(Struct):
         return self.scores.get(player.id) or Score(player)
 
     def add(self, result: Result) -> None:
-        """Last place earns no point, and each place above it one more. A dead heat counts for everyone in it."""
+        """Count a match in the tally.
+
+        Last place earns no point, and each place above it one more. Equals get the same.
+        """
         self.played += 1
         for placing in result.players:
             if placing.place is not None:
@@ -30,7 +33,7 @@ class Tally(Struct):
                 self.scores[player.id] = Score(player, before.wins + (placing.place == 1), before.points + points)
 
     def winner(self, first_to: int, *, by_place: bool) -> Player | None:
-        """Whoever has reached the target and leads alone. Players who are level play on."""
+        """The player who has reached the room's target and leads alone, if any. Players who are level play on."""
         if not first_to:
             return None
         totals = [(score.points if by_place else score.wins, score.player) for score in self.scores.values()]

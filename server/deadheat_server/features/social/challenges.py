@@ -36,7 +36,9 @@ class _Challenge(Struct, eq=False):
 
 
 class Challenges(Feature):
-    """A player has at most one challenge out. Either side keeps their place in the queue until it is accepted."""
+    """The open challenges. A player has at most one out, and both sides keep their place in the queue until it is
+    accepted.
+    """
 
     requests = SendChallenge, AnswerChallenge
 

@@ -18,7 +18,9 @@ PRIVACY = DocumentKind("privacy", Privacy, Privacy())
 
 
 class PrivacyChoices(Feature):
-    """A change takes effect at once, and the player is told of it only when the store has it."""
+    """Players' privacy choices. A change takes effect at once, and is confirmed to the player only when the store has
+    it.
+    """
 
     requests = SetPrivacy, Block
 
@@ -41,7 +43,7 @@ class PrivacyChoices(Feature):
         self._lobby.documents.change(PRIVACY, guest.player.id, edit, partial(self._tell, guest.player.id))
 
     def arrived(self, guest: Guest, now_ms: int) -> None:
-        # A change that is still on its way to the store is told when it arrives there.
+        # If a privacy change is still on its way to the store, the player is told when it arrives there.
         if self._lobby.documents.is_stored(PRIVACY, guest):
             self._tell(guest.player.id, self._lobby.documents.get(PRIVACY, guest))
 

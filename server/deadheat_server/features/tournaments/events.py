@@ -24,7 +24,7 @@ class Entered(_Event, tag="entered", frozen=True):
     player: Player
     rating: float
     skill: str | None = None
-    """Set for a bot that the server plays itself."""
+    """The skill of an entrant that is one of the server's own bots, and otherwise None."""
 
 
 class Left(_Event, tag="left", frozen=True):
@@ -55,7 +55,7 @@ class Ordered(_Event, tag="ordered", frozen=True):
 
 
 class Played(_Event, tag="played", frozen=True):
-    """An ordered match's result, by seat."""
+    """The result of a tournament match that was ordered, by seat."""
 
     match: str
     players: tuple[str, ...]
@@ -64,7 +64,7 @@ class Played(_Event, tag="played", frozen=True):
 
 
 class Lost(_Event, tag="lost", frozen=True):
-    """An ordered match was aborted, never began, or went down with its server."""
+    """A tournament match that was ordered was aborted, never began, or went down with its server."""
 
     match: str
 

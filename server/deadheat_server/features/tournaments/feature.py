@@ -70,7 +70,10 @@ class TournamentFeature(Feature):
         lobby.gate.read_each(self, CURRENT, self._restore)
 
     def find(self, typed_code: str, address: str, now_ms: int) -> str | None:
-        """The code of the tournament that is meant. Unless it is in `runners`, it has only a summary."""
+        """The code of the tournament that typed text means.
+
+        A tournament that is not in `runners` has only a summary.
+        """
         try:
             code = clean_tournament_code(typed_code)
         except TextError:
@@ -116,7 +119,7 @@ class TournamentFeature(Feature):
                 self._requests.organise(self._followed[guest], guest, message, now_ms)
 
     def arrived(self, guest: Guest, now_ms: int) -> None:
-        # A new connection may be another program altogether, so it follows nothing until it asks.
+        # A new connection follows no tournament until it asks, since it may be from another client program.
         self._follow(guest, None, now_ms)
         self._remind(guest, now_ms)
 
@@ -223,7 +226,7 @@ class TournamentFeature(Feature):
         return self.runners[code]
 
     def _usual_pause_s(self) -> int:
-        """On a server that cuts matches short, the pause is no longer than a match."""
+        """The default pause between rounds. On a server that cuts matches short, it is no longer than a match."""
         return max(LEAST_PAUSE_S, min(DEFAULT_PAUSE_S, self._services.settings.match_seconds or DEFAULT_PAUSE_S))
 
     def _check_limits(self, guest: Guest, now_ms: int) -> None:

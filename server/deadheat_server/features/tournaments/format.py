@@ -43,7 +43,7 @@ class Format(Protocol):
         """Draw the next round's fixtures. `present` lists the entrants who are here, in order of seed."""
 
     def follow(self, changed: FixtureRecord) -> None:
-        """Carry a change in a fixture's outcome into the fixtures that depend on it."""
+        """Carry a fixture's new outcome into the later fixtures that depend on it."""
 
     def is_decided(self, fixture: FixtureRecord) -> bool: ...
 
@@ -54,7 +54,7 @@ class Format(Protocol):
     def places(self, fixture: FixtureRecord) -> list[int | None]: ...
 
     def table(self, seeds: Sequence[str]) -> list[tuple[str, Merit, int]]:
-        """Each entrant with their merit and points, best first."""
+        """The tournament's table: each entrant with their merit and points, best first."""
 
     def alive(self, seeds: Sequence[str]) -> Collection[str]:
         """The entrants who still have a match to play."""

@@ -12,7 +12,7 @@ FULL_POINTS = 100
 
 
 def split(players: Sequence[str]) -> list[Sequence[str]]:
-    """The fewest heats that seat everyone, in order, with sizes that differ by one at most."""
+    """Split players, in order, into the fewest heats that seat everyone, with sizes that differ by one at most."""
     count = -(-len(players) // MAX_SEATS)
     return [players[len(players) * index // count : len(players) * (index + 1) // count] for index in range(count)]
 

@@ -23,7 +23,7 @@ SLOW_MS = 2000
 
 
 def restore(code: str, stored: Sequence[bytes]) -> TournamentRecord:
-    """The tournament that these events make."""
+    """The tournament that these stored events make."""
     events: list[Event] = [codec.convert(codec.unpack(data), Event) for data in stored]  # type: ignore[arg-type]
     if not events or not isinstance(events[0], Created):
         raise MalformedError(f"the events of tournament {code} do not begin with its creation")
@@ -64,7 +64,9 @@ class EventLog:
         self._journal.append(CURRENT + self._code, self._events[-1], self._note_stored)
 
     def archive(self, summary: Tournament, archived: Stored) -> None:
-        """Store the summary, and then move the events. After a crash between two steps, the next lobby starts over."""
+        """Store an ended tournament's summary, and then move its events. After a crash in between, the next lobby
+        starts over.
+        """
         journal, code = self._journal, self._code
 
         def drop_current(now_ms: int) -> None:

@@ -8,9 +8,11 @@ from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.updates import Updates
 
 NEWS_MS_AN_ENTRANT = 10
-"""News goes to every entrant, so a larger tournament sends it less often."""
+"""The least time between two news of a tournament, for each entrant. News goes to all, so a large one sends it seldom.
+"""
 _CHANGES_REVISION = 2
-"""The revision of the protocol from which a client takes changes. One below it is sent the whole each time."""
+"""The protocol revision from which a client takes a tournament's changes. An older client is sent the whole each time.
+"""
 
 
 class News:
@@ -21,9 +23,9 @@ class News:
         self._due_ms = 0
         self._newcomers: dict[Guest, None] = {}
         self._columns: Columns | None = None
-        """The tournament as it was last sent to all."""
+        """The tournament's columns as they were last sent to all its followers."""
         self._in_step: set[Guest] = set()
-        """The followers who have `_columns`."""
+        """The followers who have been sent `_columns`, and so need only the changes."""
 
     def add_follower(self, guest: Guest) -> None:
         self._newcomers[guest] = None

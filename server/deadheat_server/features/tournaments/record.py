@@ -30,7 +30,7 @@ class TournamentRecord:
         self.entrants: dict[str, Entrant] = {}
         self.removed: set[str] = set()
         self.counted: list[str] = []
-        """The matches that count, in the order in which they ended."""
+        """The tournament's matches that count, in the order in which they ended."""
         self._ordered: dict[str, FixtureRecord] = {}
         for event in later:
             self.apply(event)
@@ -56,7 +56,7 @@ class TournamentRecord:
 
     @property
     def seeds(self) -> list[str]:
-        """Every entrant by rating, and among equals in order of entry."""
+        """The entrants in order of seed: by rating, and among equals in order of entry."""
         return sorted(self.entrants, key=lambda player: -self.entrants[player].rating)
 
     def undecided(self) -> dict[int, FixtureRecord]:
@@ -75,7 +75,7 @@ class TournamentRecord:
         return player_id in self.entrants and not self.entrants[player_id].left and player_id in self.alive()
 
     def awaits(self, match: str) -> bool:
-        """Whether a match was ordered, and nothing has been heard of it since."""
+        """Whether a tournament match was ordered, and its outcome is still unknown."""
         return match in self._ordered
 
     def annullable(self, match: str) -> FixtureRecord | None:
@@ -86,7 +86,7 @@ class TournamentRecord:
         return next((f for f in current if match in (f.ordered, *(result.match for result in f.results))), None)
 
     def table(self) -> list[tuple[int, str, int]]:
-        """Each entrant's place, id and points. Those whom the organiser removed come last."""
+        """The table: each entrant's place, id and points. Entrants whom the organiser removed come last."""
         lines = [(p, (p not in self.removed, *merit), points) for p, merit, points in self.format.table(self.seeds)]
         lines.sort(key=lambda line: line[0] in self.removed)
         places: dict[tuple[int, ...], int] = {}

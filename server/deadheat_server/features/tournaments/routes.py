@@ -108,7 +108,7 @@ def _reuse_ms(tournament: Tournament) -> int:
 
 def table_csv(tournament: Tournament) -> bytes:
     text = io.StringIO()
-    # All text is quoted, since some spreadsheets also split a line at semicolons.
+    # Quote all text in the CSV, since some spreadsheets also split a line at semicolons.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(("place", "name", "points", "id", "bot", "attendance"))
     for standing, name in zip(tournament.standings, shown_names(tournament.standings), strict=True):
@@ -119,5 +119,8 @@ def table_csv(tournament: Tournament) -> bytes:
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first."""
+    """Text as a safe CSV cell.
+
+    A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
+    """
     return f"'{cell}" if unicodedata.normalize("NFKC", cell).startswith(_FORMULA_SIGNS) else cell

@@ -36,7 +36,7 @@ def as_moderated(tournament: Tournament, moderation: Moderation) -> Tournament:
 
 
 def view_of(record: TournamentRecord, moment: Moment = Moment()) -> Tournament:  # noqa: B008
-    """The tournament before any moderation."""
+    """The tournament as it is shown, before any name that a moderator has reset is hidden."""
     plan = record.plan
     running = {live.match for live in moment.live}
     return Tournament(

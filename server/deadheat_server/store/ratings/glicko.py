@@ -11,16 +11,16 @@ from deadheat_protocol.match.results import START_RATING
 START_DEVIATION = 350.0
 START_VOLATILITY = 0.06
 TAU = 0.5
-"""How freely the volatility may change."""
+"""Glicko-2's τ: how freely a rating's volatility may change."""
 
 SCALE = 173.7178
-"""Rating points in one unit of the scale on which the system does its sums."""
+"""How many rating points make one unit of the scale on which Glicko-2 does its sums."""
 
 _TOLERANCE = 1e-6
 
 
 class Rating(Struct, frozen=True, array_like=True, gc=False):
-    """A strength, how unsure it is, and how erratic the player has been."""
+    """A Glicko-2 rating: a strength, how unsure that is, and how erratic the player has been."""
 
     value: float = START_RATING
     deviation: float = START_DEVIATION
@@ -28,7 +28,7 @@ class Rating(Struct, frozen=True, array_like=True, gc=False):
 
 
 def rate(player: Rating, games: Sequence[tuple[Rating, float]]) -> Rating:
-    """The rating after one period of games, each an opponent and a score: 1, 0.5 or 0."""
+    """The rating after one period of games, each given as an opponent and a score: 1, 0.5 or 0."""
     mu, phi = (player.value - START_RATING) / SCALE, player.deviation / SCALE
     information = surprise = 0.0
     for opponent, score in games:
@@ -49,13 +49,13 @@ def after_absence(rating: Rating, periods: int) -> Rating:
 
 
 def periods_until_over(rating: Rating, deviation: float) -> int:
-    """The shortest absence after which the rating's deviation exceeds this one."""
+    """The fewest periods without a game after which a rating's deviation exceeds this one."""
     room = deviation**2 - rating.deviation**2
     return max(0, floor(room / (SCALE * rating.volatility) ** 2) + 1)
 
 
 def _next_volatility(phi: float, volatility: float, variance: float, improvement: float) -> float:
-    """Step 5 of the paper: the root of its equation in the log of the squared volatility, by the Illinois method."""
+    """Step 5 of Glickman's paper: the new volatility, found as a root of its equation by the Illinois method."""
     start, spread = log(volatility**2), phi**2 + variance
 
     def imbalance(x: float) -> float:

@@ -42,13 +42,15 @@ class RulingRequest(Struct, frozen=True):
     unless_cleared_since: int | None = None
 
     def changes_anything(self, last: Ruling | None) -> bool:
-        """Whether the request is to be carried out, given the latest ruling on its player."""
+        """Whether a request to hold or clear a player changes anything, given the latest ruling on them."""
         if self.held == bool(last and last.held):
             return False
         return not (last and self.unless_cleared_since is not None and last.after_matches >= self.unless_cleared_since)
 
     def ruling(self, last: Ruling | None, losses: Losses, after_matches: int) -> Ruling:
-        """A hold refunds the losses. A clearing takes back what the last hold refunded."""
+        """The ruling for a request. A hold refunds the opponents' losses, and a clearing takes back the last hold's
+        refunds.
+        """
         refunds = last.refunds if last and not self.held else losses.refunds()
         return Ruling(self.player, self.held, self.at_s, self.reason, refunds, after_matches)
 

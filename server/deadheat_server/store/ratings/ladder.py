@@ -16,7 +16,7 @@ PROVISIONAL_FROM = PROVISIONAL_STEP // 2
 
 
 class Entry(NamedTuple):
-    """A player's position in the order, and whatever the store needs to make their line of the rankings."""
+    """A player's position in the rankings' order, and whatever the store needs to make their line of the rankings."""
 
     sort_key: int
     id: str
@@ -47,7 +47,9 @@ class Misplaced:
         return stored_above + bisect_left(self._true, position) - bisect_left(self._stored, position)
 
     def page(self, window: Sequence[Entry], total: int, offset: int, limit: int) -> list[Entry]:
-        """A page of the true order. `window` is that page of the stored one, with `len(self)` more on either side."""
+        """A page of the rankings' true order. `window` is that page of the stored order, with `len(self)` more on
+        either side.
+        """
         if not window:
             return []
         start, first, last = max(0, offset - len(self)), window[0], window[-1]

@@ -38,13 +38,16 @@ class RatingRecord(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def lapses_s(self) -> int | None:
-        """When absence will make the rating provisional. None if the last match left it so."""
+        """When absence will make the rating provisional. None if it already was after the last match."""
         days = periods_until_over(self.rating, PROVISIONAL_OVER + _HALF_A_TENTH)
         return self.played_s + days * DAY_S if days else None
 
     @property
     def sort_key(self) -> int:
-        """Rankings run from the lowest key, then by id. A store adds `PROVISIONAL_STEP` once `lapses_s` has come."""
+        """The rankings' sort key: lowest first, then by id.
+
+        A store adds `PROVISIONAL_STEP` once `lapses_s` has come.
+        """
         return (PROVISIONAL_STEP if self.lapses_s is None else 0) - round(self.rating.value * 1000)
 
     def ranked(self, rank: int, player: Player, now_s: int) -> Ranked:
@@ -97,7 +100,7 @@ def apply_result(result: Result, standings: RatingRecords) -> Result:
 
 
 def score_of(player: Placing, rival: Placing) -> float:
-    """1 for the better place, 0.5 for the same, 0 for the worse."""
+    """A player's Glicko score against one opponent: 1 for the better place, 0.5 for the same, 0 for the worse."""
     if player.place == rival.place:
         return 0.5
     return float((player.place or 0) < (rival.place or 0))

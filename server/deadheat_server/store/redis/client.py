@@ -25,7 +25,7 @@ _URL_FORM = "write it as redis://[:PASSWORD@]HOST[:PORT][/DATABASE], with any / 
 
 
 def connect(url: str, timeout_s: float = 10.0) -> Redis:
-    """A client whose replies are bytes, in RESP2. A blocking read must be shorter than `timeout_s`."""
+    """A Redis client whose replies are bytes, in RESP2. A blocking read must be shorter than `timeout_s`."""
     scheme, _, rest = url.strip().partition("://")
     try:
         pool = BlockingConnectionPool.from_url(
@@ -35,19 +35,19 @@ def connect(url: str, timeout_s: float = 10.0) -> Redis:
             socket_timeout=timeout_s,
             socket_connect_timeout=timeout_s,
             socket_keepalive=True,
-            # A command that is sent again after a lost reply runs twice.
+            # Never retry a Redis command, since one that is sent again after a lost reply runs twice.
             retry=Retry(NoBackoff(), 0),
             protocol=2,
         )
         pool.make_connection()  # type: ignore[no-untyped-call]
     except (ValueError, TypeError, RedisError):
-        # The cause is left out because it may quote the password.
+        # The error leaves out the library's message, because that may quote the URL's password.
         raise StoreError(f"the store's URL cannot be read; {_URL_FORM}") from None
     return Redis.from_pool(pool)
 
 
 def location_of(url: str) -> str:
-    """The URL in one spelling, without its password."""
+    """A Redis URL in one spelling, without its password."""
     try:
         parts = urlsplit(url.strip())
         host, port, database = parts.hostname or "", parts.port or _DEFAULT_PORT, int(parts.path.strip("/") or 0)
@@ -91,9 +91,9 @@ class RedisClient:
             return await _execute(pipeline, commands)
 
     async def update(self, decide: Callable[[Watch], Awaitable[tuple[T, Sequence[Command]]]]) -> tuple[T, list[Any]]:
-        """Run the commands that `decide` returns, and give its answer with their replies.
+        """Run the Redis commands that `decide` returns as a transaction, and give its answer with their replies.
 
-        If a key that it watched has changed meanwhile, nothing is run, and it decides again.
+        If a key that `decide` watched has changed meanwhile, nothing is run, and it decides again.
         """
         async with self._guard(), self._updating:
             while True:
@@ -117,7 +117,8 @@ class RedisClient:
                 with _cancellation_heard():
                     yield
         except ReadOnlyError as error:
-            # After a failover the name leads to the new primary, but open connections still lead to the old one.
+            # Drop the open connections. After a failover, Redis's name leads to the new primary, but they lead to the
+            # old one.
             await self._redis.connection_pool.disconnect(inuse_connections=False)
             text = f"Redis at {self.location} is a read-only replica; point the store's address at the primary"
             raise StoreError(text, "read_only") from error

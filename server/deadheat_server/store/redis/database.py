@@ -32,7 +32,7 @@ class Database:
         return (await self.read([command]))[0]
 
     async def fields(self, prefix: str, ids: Iterable[bytes], *fields: str | bytes) -> list[Any]:
-        """The same fields of many hashes."""
+        """Read the same fields from many Redis hashes."""
         return await self.read([("HMGET", prefix + id_.decode(), *fields) for id_ in ids])
 
     async def read(self, commands: Sequence[Command]) -> list[Any]:
@@ -48,7 +48,7 @@ class Database:
         return replies
 
     async def write(self, commands: Sequence[Command]) -> None:
-        """Run the commands in one transaction, which counts as a write."""
+        """Run Redis commands in one transaction, which adds to the store's count of writes."""
         self._refuse_unless_writable()
         await self.read([])
         self.identity.note_writes((await self._client.batch([*commands, _COUNT_WRITE]))[-1])

@@ -18,7 +18,7 @@ from deadheat_server.store.redis.layout import (
 )
 
 _EVENTS_AT_ONCE = 200
-"""A long stream is read in pieces, so that parsing no one reply holds up the tick."""
+"""How many events of a stream are read in one Redis reply, so that parsing no reply holds up the tick."""
 
 # A Lua script that appends events to a stream. Its arguments are each event's key and then the packed event.
 _EXTEND = """

@@ -48,7 +48,7 @@ DOCUMENT_OWNERS = "deadheat:document-owners"  # sorted set, all at score 0
 EXPIRING_DOCUMENTS = "deadheat:expiring-documents"  # sorted set of owner + newline + name, by expiry time
 KNOWN, HELD, STANDING = b"known", b"held", b"standing:"
 UNRANKED = b"banned"
-"""The field that marks a held or banned player, who is off the rankings."""
+"""The field of a player's hash that marks them as held or banned, and so off the rankings."""
 
 _SET_NAME_LINES = """
 for i = 1, #ARGV, 2 do
@@ -137,7 +137,7 @@ def put_standing(game: str, player_id: str, standing: RatingRecord, *, unranked:
 
 
 def put_unranked(player_id: str, fields: Mapping[bytes, bytes], *, unranked: bool) -> list[Command]:
-    """Take a player off the rankings, or put them back. `fields` is their hash, which a recording watches."""
+    """The commands that take a player off the rankings, or put them back. `fields` is the player's hash."""
     key = PLAYER + player_id
     commands: list[Command] = [("HSET", key, UNRANKED, 1) if unranked else ("HDEL", key, UNRANKED)]
     for (game, _), standing in standings_in(player_id, fields).items():

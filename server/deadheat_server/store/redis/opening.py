@@ -77,7 +77,9 @@ async def _to_version_2(client: RedisClient) -> None:
 
 
 async def _to_version_3(client: RedisClient) -> None:
-    """Version 3 only adds keys. Older processes are kept out, since they would write without counting."""
+    """Version 3 of the Redis store only adds keys. Its number keeps out older processes, which would not count their
+    writes.
+    """
     await client.call("EVAL", _RAISE_VERSION, 1, layout.FORMAT, 3)
 
 

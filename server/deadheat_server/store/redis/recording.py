@@ -15,7 +15,7 @@ from deadheat_server.store.redis.layout import HELD, KNOWN, MATCH, PLAYER, UNRAN
 
 
 class _Players:
-    """Some players as a transaction found them, and their standings as it leaves them."""
+    """Some players as a Redis transaction read them, and their ratings as it will leave them."""
 
     def __init__(self, hashes: dict[str, dict[bytes, bytes]]) -> None:
         self.hashes = hashes

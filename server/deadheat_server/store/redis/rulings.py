@@ -49,7 +49,7 @@ redis.call('ZADD', KEYS[2], number, ruling.player)
 
 
 class _History:
-    """A player's listed matches, as far as they have been read."""
+    """A player's listed matches, as far as they have been read from Redis."""
 
     def __init__(self, db: Database, player_id: str) -> None:
         self.key, self.losses = f"{layout.LISTED}:{player_id}", Losses(player_id)
@@ -104,7 +104,7 @@ async def rulings_from(db: Database, offset: int) -> list[Ruling]:
 
 
 async def _index_rulings(db: Database) -> None:
-    """Add to `LAST_RULINGS` any rulings that it lacks, as it lacks all those of an earlier format."""
+    """Add to the index `LAST_RULINGS` any rulings that it lacks, such as all those of an earlier store format."""
 
     async def decide(watch: Watch) -> tuple[None, list[Command]]:
         await watch(RULINGS)

@@ -52,7 +52,8 @@ class RedisStore(Store):
 
     async def check(self) -> None:
         moves = await rankings.moves_of_misplaced(self._db, int(time()))
-        # Redis refuses the SETRANGE whenever it would refuse a result, and otherwise it writes nothing.
+        # The SETRANGE tests for space: Redis refuses it whenever it would refuse a result, and otherwise it writes
+        # nothing.
         await self._db.upkeep([*moves, keyed.delete_expired_documents(int(time())), ("SETRANGE", layout.FORMAT, 0, "")])
 
     async def begin_restoring(self) -> None:
@@ -205,7 +206,7 @@ class RedisStore(Store):
         return {player_id: _names(packed) for player_id, packed in zip(player_ids, replies, strict=True) if packed}
 
     async def note_proxies(self, networks: Sequence[str]) -> None:
-        # A server must be able to start again on a Redis that takes no writes.
+        # Write only the proxies that are new, so that a server can start again on a Redis that takes no writes.
         if missing := set(networks) - await self.proxies():
             await self._db.write([("SADD", layout.PROXIES, *missing)])
 

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
 
-# Another process may be migrating a large store, and making a file syncs it several times.
+# Opening a SQLite store may take long: another process may be migrating it, and making one syncs it several times.
 _OPENING_S = 120.0
 _PRIVATE = 0o600
 
@@ -41,7 +41,7 @@ class _Lane:
         self._connected_to: tuple[int, ...] | None = None
 
     def transact(self, work: Work[T], *opening: str, counted: bool = False) -> T:
-        """Run the work in a transaction. One that is `counted` adds to the store's count of writes, if it writes."""
+        """Run work in a SQLite transaction. One that is `counted` adds to the store's count of writes, if it writes."""
         identity = self._identity
         before, writes = identity.known if identity else None, 0
         with self._connected() as db:
@@ -56,7 +56,7 @@ class _Lane:
                 writes = marks.writes + 1
                 db.execute("UPDATE identity SET writes = ?", (writes,))
         if identity:
-            # What was just written to a file that has been deleted is not stored.
+            # Check that the file is still there, since a write to a deleted file is not stored.
             if self._file_now() != self._connected_to:
                 raise lost_store(str(self._path))
             identity.note_writes(writes)
@@ -90,7 +90,8 @@ class _Lane:
         return self._path.with_name(f"{self._path.name}-wal").exists()
 
     def _connect_to_read(self) -> sqlite3.Connection:
-        # Even to read, SQLite makes two files beside the store, which a full or read-only disk would refuse.
+        # Open an unused store as immutable. Otherwise SQLite makes two files beside it, which a read-only disk would
+        # refuse.
         db = _connect(self._path, "mode=ro" if self._in_use() else "immutable=1", self._patience_s)
         try:
             schema.stand_in_for_missing_tables(db)
@@ -102,7 +103,7 @@ class _Lane:
 
 
 class SqliteFile:
-    """Runs transactions. Reads have a thread of their own, so that a crowd on the web page delays no result."""
+    """Runs SQLite transactions. Reads have a thread of their own, so that a crowd on the web pages delays no result."""
 
     def __init__(self, path: Path, access: Access, patience_s: float, known: KnownStore | None) -> None:
         self.path = path.resolve()
@@ -126,7 +127,9 @@ class SqliteFile:
         return await self._transact(self._reader, work, "BEGIN")
 
     async def write(self, work: Work[T], *, synced: bool = True) -> T:
-        """Unless it is `synced`, a write survives the process but perhaps not a power cut."""
+        """Run a writing transaction. Unless it is `synced`, it survives the process's death but perhaps not a power
+        cut.
+        """
         level = "FULL" if synced else "NORMAL"
         return await self._transact(
             self._writer, work, f"PRAGMA synchronous = {level}", "BEGIN IMMEDIATE", counted=synced
@@ -164,7 +167,7 @@ class SqliteFile:
         answer = asyncio.wrap_future(submitted)
         try:
             await asyncio.wait([answer], timeout=patience_s)
-            # A job that has begun is waited for: it may yet succeed, and the caller must not be told that it failed.
+            # Wait for a job that has already begun: it may yet succeed, and the caller must not be told that it failed.
             if submitted.cancel():
                 raise self._busy()
             return await answer
@@ -215,7 +218,8 @@ class SqliteFile:
     def _make_private(self) -> None:
         """The store holds addresses and the daily secret. SQLite gives any new side file the main file's mode."""
         for suffix in ("", "-wal", "-shm"):
-            # A side file may be absent, and a file that belongs to another user is theirs to protect.
+            # Ignore errors: a SQLite side file may be absent, and a file that belongs to another user is theirs to
+            # protect.
             with suppress(OSError):
                 Path(f"{self.path}{suffix}").chmod(_PRIVATE)
 
@@ -231,7 +235,8 @@ class SqliteFile:
                 db.execute("BEGIN IMMEDIATE")
                 if self._version(db) == 0:
                     schema.create(db)
-                    # A server may still have the log index of a deleted store of this name open.
+                    # Delete any old index of the write-ahead log, which a server may still have open from a deleted
+                    # store of this name.
                     self.path.with_name(f"{self.path.name}-shm").unlink(missing_ok=True)
         self._use_write_ahead_log(db)
         for reached, step in schema.MIGRATIONS.after(version, f"the store at {self.path}"):
@@ -259,7 +264,8 @@ class SqliteFile:
         return version
 
     def _use_write_ahead_log(self, db: sqlite3.Connection) -> None:
-        # SQLite does not wait for a lock when it changes mode, and another process may be opening the file too.
+        # Retry by hand, since SQLite does not wait for a lock when it changes journal mode, and another process may
+        # hold one.
         deadline = monotonic() + self._patience_s
         while True:
             try:

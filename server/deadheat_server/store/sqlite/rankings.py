@@ -91,7 +91,8 @@ def read_rank(db: Connection, game: str, player_id: str, now_s: int) -> Ranked |
 
 
 def _misplaced(db: Connection, game: str, now_s: int) -> Misplaced:
-    # The plus keeps SQLite from choosing the index that begins with the game, which it would have to read through.
+    # The unary plus keeps SQLite from choosing the index that begins with the game, which it would have to read
+    # through.
     in_game = "SELECT sort_key, player FROM standings WHERE +game = :game"
     query = f"{in_game} AND {_DUE} UNION ALL {in_game} AND {_EARLY}"
     return Misplaced(Entry(*row) for row in db.execute(query, {"game": game, "now": now_s}))

@@ -22,7 +22,7 @@ _VERSION_1 = (
     """CREATE TABLE players (
         id TEXT PRIMARY KEY, name TEXT NOT NULL, bot INTEGER NOT NULL, address TEXT NOT NULL, seen_s INTEGER NOT NULL
     ) WITHOUT ROWID""",
-    # A banned or held player's sort key is NULL.
+    # The table of ratings. A banned or held player's sort key is NULL.
     """CREATE TABLE standings (
         player TEXT, game TEXT, standing BLOB NOT NULL, sort_key INTEGER, lapses_s INTEGER, PRIMARY KEY (player, game)
     ) WITHOUT ROWID""",
@@ -32,7 +32,8 @@ _VERSION_1 = (
     "CREATE TABLE bands (game TEXT, band INTEGER, players INTEGER NOT NULL, PRIMARY KEY (game, band)) WITHOUT ROWID",
     f"CREATE TRIGGER ranked AFTER INSERT ON standings BEGIN {_ENTER_BAND}; END",
     f"CREATE TRIGGER moved AFTER UPDATE OF sort_key ON standings BEGIN {_LEAVE_BAND}; {_ENTER_BAND}; END",
-    # `number` is the order of recording. `listed` counts only listed matches, so that any page of them is a range.
+    # The table of matches. `number` is the order of recording. `listed` numbers only listed matches, so a page is a
+    # range.
     """CREATE TABLE matches (
         number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, listed INTEGER UNIQUE, ended_at TEXT NOT NULL,
         result BLOB NOT NULL, story BLOB NOT NULL
@@ -82,7 +83,9 @@ def create(db: Connection) -> None:
 
 
 def stand_in_for_missing_tables(db: Connection) -> None:
-    """Let a file that must not be migrated be read with today's queries. Temporary tables are not in the file."""
+    """Make temporary, empty stand-ins for the tables that an older file lacks, so that it can be read without
+    migrating.
+    """
     version = version_of(db)
     db.execute("PRAGMA temp_store = MEMORY")
     for added_in, tables in ((2, _TABLES_OF_VERSION_2), (3, _TABLES_OF_VERSION_3)):

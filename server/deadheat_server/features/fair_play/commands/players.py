@@ -173,7 +173,7 @@ def _overlapping(network: Network, others: Iterable[str]) -> str | None:
 
 
 def _print_table(players: list[KnownPlayer], moderation: Moderation) -> None:
-    # The name comes last, where its width cannot push a column out of line.
+    # The name is the table's last column, where its width cannot push another out of line.
     rows = [("id", "last seen", "address", "notes", "name")]
     for player, name in zip(players, shown_names(players), strict=True):
         marks = {"bot": player.bot, "banned": player.id in moderation.players, "held": player.id in moderation.held}

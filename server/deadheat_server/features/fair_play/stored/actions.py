@@ -16,7 +16,7 @@ from deadheat_server.store import Store
 
 
 async def act(store: Store, action: Action, player: Player, by: str, name: str | None = None) -> str:
-    """Carry out an action, and say what came of it. `name` is the one to reset, if not the present one."""
+    """Carry out a moderator's action, and say what came of it. `name` is the name to reset, if not the present one."""
     key, at_s, who = token_hex(8), int(time()), f"{label(player)} ({player.id})"
     name, plain = name or player.name, plain_name(player.id)
 

@@ -31,7 +31,7 @@ class Auditor:
     """
 
     def __init__(self, store: Store, catalog: Catalog, *, holding: bool) -> None:
-        """Unless `holding`, a verdict of `held` only opens a case."""
+        """Unless `holding` is set, an audit verdict of `held` only opens a case for a moderator."""
         self._store, self._catalog, self._holding = store, catalog, holding
         self._next: int | None = None
         """The number of the first stored match that is yet to be audited. None until the store has said."""
@@ -45,7 +45,8 @@ class Auditor:
         if self._next is None:
             saved = await self._store.events(_PROGRESS_STREAM)
             self._saved = codec.unpack(saved[0].data) if saved else 0
-            # A backup of a running server can hold progress that is ahead of its matches.
+            # Never start beyond the store's last match: a backup of a running server can hold audit progress ahead of
+            # its matches.
             self._next = min(self._saved, await self._store.record_count())
         records = await self._store.records(self._next, _RECORDS_AT_ONCE, replays=False)
         at_stake = {number: record for number, record in enumerate(records, self._next) if _is_audited(record.result)}

@@ -9,7 +9,7 @@ from deadheat_server.store import Store
 
 class _Entry(Struct, frozen=True):
     record: int
-    """How many matches had been recorded before this one, or before the clearing."""
+    """How many matches the store had recorded before this finding's match, or before the clearing."""
     finding: Finding | None
     """The finding, or None if this entry marks that a moderator cleared the player."""
 
@@ -26,7 +26,9 @@ async def forgive(store: Store, player_id: str) -> None:
 
 
 async def evidence_against(store: Store, player_id: str, game: str) -> tuple[Evidence, int]:
-    """The evidence since the player was last cleared, and how many matches had been recorded then."""
+    """The audit's evidence against a player since they were last cleared, and how many matches had been
+    recorded then.
+    """
     entries = [codec.convert(codec.unpack(event.data), _Entry) for event in await store.events(_stream(player_id))]
     since = max((entry.record for entry in entries if entry.finding is None), default=0)
     evidence = Evidence()

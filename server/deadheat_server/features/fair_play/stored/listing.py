@@ -21,13 +21,13 @@ class Point(Struct, frozen=True):
     """One report or audit verdict against a player."""
 
     kind: str
-    """`held` or `review` for the audit's verdict, and otherwise the complaint."""
+    """`held` or `review` for a verdict of the audit, and otherwise what a report complains of."""
     text: str
     at_s: int
     game: str | None
     match: str | None
     is_try: bool = False
-    """A daily try's page is closed to the public until its day is over, since the replay holds the day's seed."""
+    """Whether the match is a daily try, whose page is closed to the public until its day is over to hide the seed."""
 
 
 class Listed(Struct, frozen=True):
