@@ -58,7 +58,9 @@ class Refund(Struct, frozen=True):
 
 
 class Ruling(Struct, frozen=True):
-    """A hold, or the clearing of one, which takes the hold's refunds back."""
+    """A decision to hold a player for suspected cheating, or to clear them, which takes their opponents'
+    refunds back.
+    """
 
     player: str
     held: bool
@@ -66,7 +68,7 @@ class Ruling(Struct, frozen=True):
     reason: str
     refunds: tuple[Refund, ...]
     after_matches: int
-    """How many matches had been recorded before this ruling. Ratings follow from matches and rulings in that order."""
+    """How many matches had been recorded before this hold or clearing. Ratings follow from both in that order."""
 
 
 class JournalEvent(Struct, frozen=True):

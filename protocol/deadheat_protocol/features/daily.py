@@ -37,7 +37,7 @@ class Board(Struct, frozen=True):
 
 
 class DayWinners(Struct, frozen=True):
-    """The players who came first on one day, and how many played."""
+    """The winners of one day's daily challenge, and how many played it."""
 
     date: Date
     total: int
@@ -65,12 +65,14 @@ class DailyGame(Struct, frozen=True):
     game: GameId
     tries_left: int
     total: int
-    """How many players are on the board."""
+    """How many players are on today's daily board."""
     best: int | None
     rank: int | None
-    """The player's rank, or None if they have no score yet or are kept off the board."""
+    """The player's rank on the daily board, or None if they have no score yet or are kept off it."""
     chase: BoardLine | None
-    """The board's line for the player to beat: the next place up, the last for a newcomer, and a leader's own."""
+    """The line of the daily board for the player to beat: the next place up, the last for a newcomer, and a leader's
+    own.
+    """
 
 
 @register
@@ -90,4 +92,6 @@ class Daily(FromServer, tag="daily", frozen=True):
     """The time until the next day's challenges."""
     games: tuple[DailyGame, ...]
     key: Label
-    """The player's key for the web routes that keep today's replays hidden. Empty until the day's first try."""
+    """The player's key for the web routes that hide the replays of today's daily tries. Empty until the day's first
+    try.
+    """

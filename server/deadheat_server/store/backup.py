@@ -153,7 +153,8 @@ async def restore_backup(store: Store, file: IO[bytes], contents: Contents) -> N
     stored_ids = [record.result.match async for records in Salvage(store).records(0, present) for record in records]
     if stored_ids != contents.match_ids[:present]:
         raise BackupError(f"the store at {store.location} already holds other matches; import into a new store")
-    # Skip the rulings that an interrupted import has made. Making one again would refund later matches too early.
+    # Skip the holds and clearings that an interrupted import has made. Repeating one would refund later matches too
+    # early.
     made = Counter(map(_without_effects, await store.rulings()))
     try:
         await store.begin_restoring()

@@ -224,7 +224,7 @@ class Store(Protocol):
     async def is_held(self, player_id: str) -> bool: ...
 
     async def rulings(self, offset: int = 0) -> list[Ruling]:
-        """Every hold and clearing, oldest first."""
+        """Every decision to hold a player for review or to clear them, oldest first."""
 
     # The journal: named streams of events, in which a feature keeps its state with no code of its own in the store.
 

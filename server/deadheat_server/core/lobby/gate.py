@@ -12,7 +12,7 @@ from deadheat_server.core.lobby.feature import Feature
 
 class _Reading(Struct, eq=False):
     feature: Feature | None
-    """The feature that cannot work without this reading. None if it can do without."""
+    """The feature that cannot work until this reading of the store is answered. None if it can do without."""
     subject: str
     refused: bool = False
     """True if the store answered this reading, and the feature could not parse the answer."""
@@ -35,7 +35,7 @@ class Gate:
         return [reading.subject for reading in self._unread if reading.refused]
 
     def read(self, feature: Feature | None, request: Read | Streams, then: Answered) -> None:
-        """Read something that the feature needs before it acts. The callback may go on to read more."""
+        """Read something from the store that the feature needs before it acts. The callback may go on to read more."""
         reading = _Reading(feature, subject_of(request))
         self._unread[reading] = None
         self._journal.ask(request, partial(self._answered, reading, then))

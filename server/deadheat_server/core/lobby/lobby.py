@@ -156,7 +156,7 @@ class Lobby:
         return effects
 
     def _take_in_loaded(self, now_ms: int) -> list[Effect]:
-        """Open the gate if its readings are done, and start each feature that has loaded."""
+        """Start letting players in if the features have read their stored state, and start each feature that has."""
         was_open, before = self.gate.is_open, self.features
         self.gate.open_if_read()
         if not self.gate.is_open:

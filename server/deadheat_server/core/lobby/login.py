@@ -57,7 +57,7 @@ class Logins:
         self._retry_ms = 0
 
     def greet(self, connection: ConnectionId, address: str, own_address: str) -> Nonce:
-        """The nonce for a connection from `address`, which reached this server at `own_address`."""
+        """The random bytes that a new connection must sign to log in. `own_address` is where it reached this server."""
         self._greeted[connection] = greeted = _Greeted(self._random_bytes(32), address, own_address)
         return Nonce(greeted.nonce)
 
@@ -69,7 +69,7 @@ class Logins:
         moderation: Moderation,
         is_here: Callable[[str], bool],
     ) -> None:
-        """Check a log-in as far as can be done without the store. A nonce is good for one try."""
+        """Check a log-in's signature, name and limits, which need no store. Each connection gets one attempt."""
         if (greeted := self._greeted.pop(connection, None)) is None:
             raise RefusedError("unexpected", "This connection has already logged in.", closing=True)
         try:

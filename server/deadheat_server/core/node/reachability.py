@@ -25,7 +25,7 @@ class Reachability:
         return self._rested_ms is not None and now_ms < self._rested_ms
 
     def arrived(self, now_ms: int) -> None:
-        """A player has claimed a seat."""
+        """Note that a player has reached this node and taken their seat."""
         self._arrived_ms, self._empty_matches = now_ms, 0
         self._rest_ms, self._rested_ms = FIRST_REST_MS, None
         self._excused.clear()

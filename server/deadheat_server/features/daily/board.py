@@ -1,4 +1,4 @@
-"""The best score of each player in one game on one day."""
+"""The daily challenge's board: the best score of each player in one game on one day."""
 
 from bisect import bisect_left, insort
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from deadheat_protocol.match.results import Player
 from deadheat_server.records import Moderation, as_shown
 
 MOST_WINNERS = 10
-"""How many of the players who share a day's first place are named."""
+"""How many of the players who share first place in a daily challenge are named."""
 
 
 class Eligibility(Struct, frozen=True, eq=False):
@@ -37,7 +37,7 @@ class Summary(Struct, frozen=True):
     matches: tuple[str, ...] = ()
 
     def board(self, eligibility: Eligibility, offset: int, limit: int) -> tuple[int, tuple[BoardLine, ...]]:
-        """How many players are on the board, and one page of its lines."""
+        """How many players are on a daily board, and one page of its lines."""
         shown = [
             at for at, (id_, bot) in enumerate(zip(self.ids, self.bots, strict=True)) if eligibility.admits(id_, bot)
         ]
@@ -66,7 +66,7 @@ def _merit(best: _Best) -> tuple[int, int]:
 
 
 class Scores:
-    """One day's best scores in one game. They are kept sorted as they come, so that finding a rank never sorts."""
+    """The best scores in one daily challenge. They are kept sorted as they come, so that finding a rank never sorts."""
 
     def __init__(self) -> None:
         self._by_player: dict[str, _Best] = {}
@@ -115,7 +115,9 @@ class Scores:
         )
 
     def to_chase(self, eligibility: Eligibility, player_id: str) -> BoardLine | None:
-        """The board's line for the player to beat: the next place up, the last for a newcomer, and a leader's own."""
+        """The line of a daily board for the player to beat: the next place up, the last for a newcomer, and a leader's
+        own.
+        """
         listed, own = self._listed_under(eligibility), self._by_player.get(player_id)
         above = self._above(eligibility, own.score) if own else len(listed)
         chased = listed[above - 1] if above else own

@@ -23,7 +23,9 @@ class _Event(Struct, frozen=True, array_like=True):
 
 
 class Opened(_Event, tag="opened", frozen=True):
-    """The event that gives a day its secret, from which its seeds follow. No backup then holds a future day's seeds."""
+    """The event that gives a date the secret from which its daily challenges' seeds follow. Future dates have none to
+    leak.
+    """
 
     secret: bytes
 
@@ -51,9 +53,9 @@ class Day:
         self.date = date
         self.running: dict[str, Began] = {}
         self.scores: defaultdict[str, Scores] = defaultdict(Scores)
-        """The day's best scores, by game."""
+        """The best scores in this date's daily challenges, by game."""
         self.summarised = False
-        """Whether the store has summaries of the day's scores as they now are."""
+        """Whether the store has summaries of this date's daily boards as they now are."""
         self._secret = b""
         self._used: Counter[tuple[str, str]] = Counter()
         for data in stored:
@@ -61,7 +63,9 @@ class Day:
 
     @property
     def is_open(self) -> bool:
-        """Whether the day has its secret yet. The first player who asks for a try opens the day."""
+        """Whether this date's daily challenges have their secret yet. The first player who asks for a try causes it to
+        be made.
+        """
         return bool(self._secret)
 
     def apply(self, event: Event) -> None:
@@ -78,7 +82,7 @@ class Day:
                 self._used[began.game, began.player.id] -= 1
 
     def summaries(self) -> dict[str, Summary]:
-        """The day's summaries, for each game that has a score."""
+        """The summaries of this date's daily boards, for each game that has a score."""
         return {game: summary for game, scores in self.scores.items() if (summary := scores.summary()).ids}
 
     def seed(self, game: str) -> int:
@@ -88,7 +92,7 @@ class Day:
         return max(0, TRIES - self._used[game, player_id])
 
     def has_finished(self, game: str, player_id: str) -> bool:
-        """Whether the player has used their tries, and so has nothing to gain from seeing how others played the day's
+        """Whether the player has used their daily tries, and so has nothing to gain from seeing how others played the
         seed.
         """
         playing = any(began.player.id == player_id and began.game == game for began in self.running.values())

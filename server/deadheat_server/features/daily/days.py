@@ -1,4 +1,6 @@
-"""The days that the lobby has in memory: today, and those just before it, whose last tries may still be running."""
+"""The daily challenges that the lobby has in memory: today's, and the last few days', whose tries may
+still be running.
+"""
 
 from collections.abc import Callable
 from datetime import date, timedelta
@@ -13,12 +15,12 @@ from deadheat_server.features.daily.day import SECRET_BYTES, STREAM_PREFIX, Day,
 
 DAY_MS = 86_400_000
 PAST_DAYS = 2
-"""How many of the days before today stay in memory."""
+"""How many earlier days' daily challenges stay in memory."""
 
 
 class Days:
     def __init__(self, services: Services, gate: Gate, feature: Feature, loaded: Callable[[Day, int], None]) -> None:
-        """`loaded` is called with each day that has been read from the store."""
+        """`loaded` is called with each date's daily challenges once they have been read from the store."""
         self.by_date: dict[str, Day] = {}
         self._services, self._gate, self._loaded = services, gate, loaded
         self._reading: set[str] = set()
@@ -40,13 +42,13 @@ class Days:
         return self.by_date.get(today)
 
     def unsummarised(self) -> list[Day]:
-        """The past days whose stored summaries may be out of date."""
+        """The past daily challenges whose stored summaries may be out of date."""
         today = self.date
         return [day for day in self.by_date.values() if day.date < today and not day.summarised]
 
     def open(self, day: Day) -> None:
-        """Give a day the secret from which its seeds follow. Nobody plays until that is stored, or a crash could change
-        it.
+        """Give a date the secret for its daily challenges' seeds. Nobody plays until that is stored, or a crash could
+        change it.
         """
         if day.is_open or day.date in self._opening:
             return

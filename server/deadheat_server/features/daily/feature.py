@@ -36,7 +36,7 @@ class _Try:
         self._end_try(self.match, None if result.end == "aborted" else result.players[0].score)
 
     def called_off(self, absent: set[str], now_ms: int) -> None:
-        # Give the try back even if the player never came, since they have not seen the seed.
+        # Give the daily try back even if the player never came, since they have not seen the seed.
         self._end_try(self.match, None)
 
     def lost(self, now_ms: int) -> None:
@@ -146,7 +146,7 @@ class DailyFeature(Feature):
         return _Try(lambda match, score: self._end_try(day, match, score))
 
     def _resume(self, day: Day, now_ms: int) -> None:
-        """Find out what became of the tries that were running when the last lobby stopped."""
+        """Find out what became of the daily tries that were running when the last lobby stopped."""
         for match in [*day.running]:
             attempt = self._new_try(day)
             attempt.match = match
@@ -155,7 +155,7 @@ class DailyFeature(Feature):
     def _end_try(self, day: Day, match: str, score: int | None) -> None:
         began = day.running[match]
         self.days.record(day, GivenBack(match) if score is None else Scored(match, score))
-        # Any try that takes the lead may turn out to be the day's winner, whose replay is kept for good.
+        # Any daily try that takes the lead may turn out to be the winner, whose replay is kept for good.
         if any(line.match == match for line in day.scores[began.game].leaders(self.eligibility)):
             self._services.journal.ask(KeepReplay(match))
         if (guest := self._lobby.guests.get(began.player.id)) is None:

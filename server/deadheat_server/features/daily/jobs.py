@@ -1,4 +1,6 @@
-"""The job that summarises each day when it is over, and again if a late try or a wrong clock adds to it."""
+"""The job that summarises each day's daily boards when it is over, and again if a late try or a wrong clock adds to
+them.
+"""
 
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.core.services import Services

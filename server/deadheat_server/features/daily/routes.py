@@ -21,7 +21,9 @@ WINNERS_SHOWN = 14
 
 
 class Boards:
-    """The boards of any day: from the lobby while it has that day in memory, and otherwise from the day's summary."""
+    """The daily boards of any date: from the lobby while it has that date in memory, and otherwise from its stored
+    summary.
+    """
 
     def __init__(self, store: Store, lobby: Lobby) -> None:
         self._store, self._lobby = store, lobby
@@ -87,7 +89,7 @@ def add_routes(site: Site, lobby: Lobby) -> None:
 
     @site.routes.get("/api/daily/pace/{id}")
     async def pace(_: Request, match_id: str) -> Page:
-        """A try's scores over time. They are public at once, because they do not give the day's seed away."""
+        """A daily try's scores over time. They are public at once, because they do not give the seed away."""
         stored = await site.store.stored_match(match_id) if ID.fullmatch(match_id) else None
         if stored is None or stored.result.daily is None:
             raise not_found(f"there is no try '{quoted(match_id)}'; use a match from a daily board")

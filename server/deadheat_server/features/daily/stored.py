@@ -1,4 +1,4 @@
-"""Past days in the store: one summary for each game and date, so that no page has to go through a day's events."""
+"""Past daily boards in the store: one summary for each game and date, so that no page has to read a day's events."""
 
 import msgspec
 
@@ -10,7 +10,7 @@ _DECODER = msgspec.msgpack.Decoder(Summary)
 
 
 def summaries_of(game: str) -> str:
-    """The owner of a game's summaries, each of which is named by its date."""
+    """The owner of the documents that summarise a game's past daily boards, each of which is named by its date."""
     return f"daily/summaries/{game}"
 
 
@@ -19,7 +19,7 @@ def read_summary(data: bytes | None) -> Summary:
 
 
 async def save_summaries(store: Store, date: str, summaries: dict[str, Summary], eligibility: Eligibility) -> None:
-    """Store a day's summaries, which are by game, and keep its winners' replays."""
+    """Store the summaries of one date's daily boards, which are by game, and keep its winners' replays."""
     if summaries:
         await store.keep_replays([line.match for each in summaries.values() for line in each.winners(eligibility)[1]])
         changes = [put(summaries_of(game), date, msgspec.msgpack.encode(each)) for game, each in summaries.items()]

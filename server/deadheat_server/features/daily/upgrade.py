@@ -1,4 +1,4 @@
-"""Store format 2 kept only the events of each day. Each day is given its summaries."""
+"""Store format 2 kept only the events of each day's daily challenges. This upgrade adds their summaries."""
 
 import asyncio
 import logging

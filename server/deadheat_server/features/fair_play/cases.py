@@ -59,7 +59,10 @@ class Case:
 
     @property
     def urgency(self) -> tuple[bool, bool, int]:
-        """A sort key for cases. Many reports by one reporter count once."""
+        """How urgently a moderator should look at this player, as a sort key.
+
+        Many reports by one reporter count once.
+        """
         held = any(flag.verdict == "held" for flag in self.flags.values())
         return held, bool(self.flags), len({report.reporter.id for report in self.reports})
 

@@ -1,4 +1,4 @@
-"""What a hold means in the lobby: unrated duels, and telling the held player and those who are refunded."""
+"""What it means in the lobby to be held for suspected cheating: unrated duels, and notices to all whom it concerns."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -21,7 +21,8 @@ class Holds(Feature):
     def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
         self._due: dict[str, None] = {}
-        """The players who may have notices of a hold or refund that can now be shown."""
+        """The players who may have unread notices that they were held for review, cleared, or given rating points back.
+        """
 
     def notices_added(self, documents: Iterable[tuple[str, bytes | None]], now_ms: int) -> None:
         """Take in the notices that a job has stored, as each player's id and document."""
@@ -30,7 +31,7 @@ class Holds(Feature):
             self._due[player_id] = None
 
     def apply_refunds(self, ruling: Ruling) -> None:
-        """Correct the ratings by which the queue pairs the guests who were here before a ruling."""
+        """Apply a cheat's refunds to the ratings of guests who are already logged in, by which the queue pairs them."""
         for refund in ruling.refunds:
             if guest := self._lobby.guests.get(refund.player):
                 guest.ratings[refund.game] = guest.rating(refund.game) + (

@@ -19,7 +19,7 @@ from deadheat_server.store import Store
 
 POLL_S = 1
 _PROGRESS = "fair-play/progress"
-"""The owner of the documents that say how many rulings and case events these jobs have dealt with."""
+"""The owner of the documents that record how far fair play's background jobs have come."""
 _NOTICES_AT_ONCE = 50
 
 
@@ -54,7 +54,9 @@ class _Progress:
 
 
 class Notifier:
-    """Adds the notices of each new ruling to its players' documents, whoever made the ruling."""
+    """When a player is held for review or cleared, this job stores the notices for them and for their refunded
+    opponents.
+    """
 
     def __init__(self, store: Store, holds: Holds, catalog: Catalog) -> None:
         self._store, self._holds, self._catalog = store, holds, catalog
@@ -74,8 +76,8 @@ class Notifier:
                     zip(batch, await self._store.change_documents(changes), strict=True), now_ms()
                 )
             await self._progress.save(number + 1)
-            # Refund only for new rulings. Those from before the lobby opened are already in the ratings that log-ins
-            # read.
+            # Apply only new refunds to the guests. Those from before the lobby opened are already in the ratings that
+            # log-ins read.
             if self._caught_up:
                 self._holds.apply_refunds(ruling)
         self._caught_up = True

@@ -1,4 +1,6 @@
-"""What a hold or a clearing has to tell its player and those who are refunded. Notices wait in a document."""
+"""The notices for a player who is held for review or cleared, and for their refunded opponents. They wait in a
+document.
+"""
 
 from collections import defaultdict
 
@@ -15,14 +17,16 @@ MOST_WAITING = 20
 
 class Notice(Struct, frozen=True, array_like=True):
     ruling: int
-    """The number of the hold or clearing that caused this notice, in the store's order."""
+    """The number of the ruling, which held a player for review or cleared them, that caused this notice."""
     code: str
     text: str
 
 
 class Notices(Struct, frozen=True):
     last_ruling: int = -1
-    """The latest ruling whose notices have been added, so that none is added twice."""
+    """The number of the latest hold or clearing that this player has been given notices of, so that none is added
+    twice.
+    """
     waiting: tuple[Notice, ...] = ()
 
 
@@ -30,7 +34,7 @@ NOTICES = DocumentKind("notices", Notices, Notices())
 
 
 def with_notices(added: list[Notice], notices: Notices) -> Notices:
-    """Add the notices of one ruling, unless that has been done."""
+    """Add to a player's notices those of one moderation ruling, unless that has been done."""
     if added[0].ruling <= notices.last_ruling:
         return notices
     return Notices(added[0].ruling, (*notices.waiting, *added)[-MOST_WAITING:])
@@ -41,7 +45,7 @@ def without_notices(told_ruling: int, notices: Notices) -> Notices:
 
 
 def notices_of(number: int, ruling: Ruling, catalog: Catalog) -> dict[str, list[Notice]]:
-    """By player id, the notices that a ruling causes."""
+    """By player id, the notices that holding a player for review, or clearing them, causes."""
     notices: defaultdict[str, list[Notice]] = defaultdict(list)
     if ruling.held:
         notices[ruling.player].append(Notice(number, "held", HELD_TEXT))

@@ -1,4 +1,4 @@
-"""Store format 2 kept in one stream the last ruling of which each player had been told. That moves to documents."""
+"""Store format 2 kept in one stream which holds and refunds each player had been told of. That moves to documents."""
 
 from deadheat_protocol.formats import codec
 from deadheat_server.documents import put

@@ -1,4 +1,4 @@
-"""What a hold, and its clearing, do to ratings. Both stores use these rules."""
+"""What holding a suspected cheat, and clearing them, do to their opponents' ratings. Both stores use these rules."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -33,7 +33,7 @@ class Losses:
 
 
 class RulingRequest(Struct, frozen=True):
-    """A hold or a clearing that has been asked for."""
+    """A request to hold a player for review, or to clear them."""
 
     player: str
     held: bool
@@ -56,7 +56,9 @@ class RulingRequest(Struct, frozen=True):
 
 
 def apply_refunds(ruling: Ruling, standings: RatingRecords) -> None:
-    """Pay a hold's refunds into `standings`, or take a cleared one's out."""
+    """Add the refunds for a held player's opponents to their ratings, or take them out again if the
+    player was cleared.
+    """
     for refund in ruling.refunds:
         standing = standings[refund.game, refund.player]
         value = standing.rating.value + (refund.points if ruling.held else -refund.points)

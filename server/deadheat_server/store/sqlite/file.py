@@ -25,6 +25,8 @@ Work = Callable[[sqlite3.Connection], T]
 
 # Opening a SQLite store may take long: another process may be migrating it, and making one syncs it several times.
 _OPENING_S = 120.0
+# Enough memory for SQLite to keep a large store's indexes while it reads a player's thousands of matches.
+_CACHE_KB = 32_000
 _PRIVATE = 0o600
 
 
@@ -76,6 +78,7 @@ class _Lane:
             self._connection = (
                 _connect(self._path, "mode=rw", self._patience_s) if self._identity else self._connect_to_read()
             )
+            self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
             self._connected_to = file
         return self._connection
 

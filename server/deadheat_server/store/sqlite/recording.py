@@ -104,7 +104,7 @@ def rule(db: Connection, request: RulingRequest) -> Ruling | None:
 
 
 def _last_ruling(db: Connection, player_id: str) -> Ruling | None:
-    """Bring the index of each player's latest ruling up to date, and look one up."""
+    """The latest hold or clearing of a player, after bringing the index of those up to date."""
     indexed = number_from(db, "SELECT max(number) FROM last_rulings")
     for number, ruling in enumerate(rulings_from(db, indexed), indexed + 1):
         db.execute("INSERT OR REPLACE INTO last_rulings VALUES (?, ?)", (ruling.player, number))

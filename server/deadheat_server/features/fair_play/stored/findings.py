@@ -1,4 +1,4 @@
-"""Each player's findings, kept in the store, where they outlast the replays that they came from."""
+"""The audit's findings of machine play for each player, kept in the store, where they outlast their replays."""
 
 from msgspec import Struct
 
@@ -9,7 +9,9 @@ from deadheat_server.store import Store
 
 class _Entry(Struct, frozen=True):
     record: int
-    """How many matches the store had recorded before this finding's match, or before the clearing."""
+    """How many matches the store had recorded before the match of this finding, or before a moderator cleared the
+    player.
+    """
     finding: Finding | None
     """The finding, or None if this entry marks that a moderator cleared the player."""
 

@@ -44,7 +44,7 @@ async def case_events(store: Store, offset: int = 0) -> list[CaseEvent]:
     kind, events = cast("type[CaseEvent]", CaseEvent), await store.events(CASES_STREAM, offset)
     if not events:
         return []
-    # Parse the events on a thread, since years of them would hold up the tick.
+    # Parse the stream of reports and verdicts on a thread, since years of them would hold up the tick.
     return await asyncio.to_thread(lambda: [codec.convert(codec.unpack(event.data), kind) for event in events])
 
 
