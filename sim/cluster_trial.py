@@ -14,6 +14,7 @@ from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.net.link import LINKS
 from deadheat_protocol.bots import make_bot
 from deadheat_protocol.catalog import CATALOG
+from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.features.tournaments import CreateTournament, Plan, TournamentNews
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.timing import AWAY_MS, GREETING_MS
@@ -62,8 +63,15 @@ def some_evening(seed: int) -> Evening:
 
 
 def violations(evening: Evening) -> list[str]:
-    world = World(evening.seed)
-    cluster = Cluster(world, evening.match_seconds)
+    cluster = Cluster(World(evening.seed), evening.match_seconds)
+    try:
+        return _play(evening, cluster)
+    except DeadHeatError as error:
+        return [f"a bot gave up: {error}", *_untruths(cluster, [])]
+
+
+def _play(evening: Evening, cluster: Cluster) -> list[str]:
+    world = cluster.world
     games = {game: rules for game, rules in CATALOG.items() if game != GAME or evening.flaw != "lacks the rules"}
     cluster.add_node(games).dialable = evening.flaw != "unreachable"
     cluster.add_node()

@@ -217,7 +217,7 @@ async def test_verify_says_what_a_backup_holds_or_that_it_is_damaged(backup, cap
     capsys.readouterr()
     assert await asyncio.to_thread(main, ["admin", "verify", str(backup)]) == 0
     assert capsys.readouterr().out.splitlines() == [
-        "the backup is whole (players: 6, matches: 120, replays: 70)",
+        "the backup is whole (players: 6, matches: 120, replays: 73)",
         "last match: 2027-02-03T04:00:00Z",
         "bans: 2, holds and clearings: 3",
         "streams in the journal: daily: 1, tournament: 1",

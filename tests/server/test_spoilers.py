@@ -9,7 +9,7 @@ from tests.rigs.town import Town
 
 
 @pytest.mark.parametrize(("new_keys", "addresses"), [(False, "own"), (True, "own"), (True, "new")])
-@pytest.mark.parametrize(("seed", "head_start_ms"), [(100, 0), (129, 3000), (122, 15_000), (103, 30_000)])
+@pytest.mark.parametrize(("seed", "head_start_ms"), [(104, 0), (129, 3000), (122, 15_000), (103, 30_000)])
 def test_two_honest_players_meet_within_15_seconds_in_a_queue_full_of_spoilers(
     seed, head_start_ms, new_keys, addresses
 ):

@@ -27,7 +27,7 @@ def on_every_node(kind, at_ms, for_ms):
 
 FOUND_BY = {
     "silence-means-lost": (Evening(1, on_every_node("reports fail", 2000, 7000), None, 8), "rated"),
-    "every-lobby-leads": (Evening(1, (Mishap("kill", LEADER, 1000, 15_000),)), "without the lease"),
+    "every-lobby-leads": (Evening(1, (Mishap("kill", LEADER, 1000, 15_000),)), "no tournament with that code"),
     "versions-unheeded": (Evening(1, flaw="lacks the rules"), "rules that it lacks"),
     "no-node-rests": (Evening(1, flaw="unreachable"), "not rested"),
     "unguarded-tick": (Evening(1, on_every_node("reports fail", 6000, 4000)), "never"),
@@ -89,9 +89,11 @@ def test_players_of_a_dead_node_are_offered_the_same_match_on_another():
 
 
 def test_result_on_a_node_that_is_cut_off_waits_to_be_recorded_and_is_then_said_not_to_count():
-    two = Two(match_seconds=2)
+    two = Two()
     two.begun(two.duel())
+    two.world.run(4000)
     two.cluster.nodes[0].cut_off = True
+    two.people[0].tell(two.people[0].match.leave)
     two.until(lambda person: person.match.ended)
     matches = [person.match for person in two.people]
     assert {rating_status(match.ended.result) for match in matches} == {"waiting to be recorded"}

@@ -176,6 +176,10 @@ async def play_day(server, set_clock, date, *scorers):
     set_clock(f"{date}T12:00:00Z")
     for identity, skill in scorers:
         await play_as_bot(parse_address(server.url), identity, GAME, skill=skill, seed=1, daily=True)
+        # A player has the result a moment before the lobby does.
+        async with asyncio.timeout(60):
+            while identity.id not in str(await get(server, f"/api/daily?game={GAME}")):  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
 
 
 async def winners(server, query=f"game={GAME}"):

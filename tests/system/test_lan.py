@@ -75,10 +75,14 @@ def test_a_host_with_a_second_adapter_and_a_taken_port_is_found_played_on_and_wa
     assert {ranked["id"] for ranked in rankings["players"]} == {placed["id"] for placed in result["players"]}
 
 
-def test_servers_are_listed_while_they_answer_even_under_one_name_or_plugged_in_late(lan):
+def test_servers_are_listed_while_they_answer_even_under_one_name_or_plugged_in_late(lan, tmp_path):
     early, late, player = lan.computer(), lan.computer(plugged_in=False), lan.computer()
     serve = *SERVER, "--lan", "--name", "Café.Zoë"
-    with late.start(*serve) as second, early.start(*serve) as first, player.start(sys.executable, "-c", BROWSER) as ui:
+    with (
+        late.start(*serve, "--data-dir", tmp_path) as second,
+        early.start(*serve) as first,
+        player.start(sys.executable, "-c", BROWSER) as ui,
+    ):
         first.wait_for(f"the address to read out is {early.address}")
         second.wait_for("there is no network")
         wait_for_list(ui, ("Café.Zoë", early.address))

@@ -8,6 +8,7 @@ import pytest
 
 from deadheat_protocol.catalog import CATALOG
 from deadheat_server import Server, Settings
+from deadheat_server.cluster.messages import CLUSTER_VERSION
 from deadheat_server.cluster.redis_lease import LEASE_KEY
 from tests.rigs.cable import Cable
 from tests.rigs.cluster import comes_to, first_result, logs, on_redis, start, start_bots, start_duel
@@ -174,7 +175,7 @@ async def test_second_lobby_stands_by_and_one_that_wakes_from_a_pause_gives_way(
 
 async def test_lease_that_redis_stretched_by_stepping_its_clock_back_still_ends(tmp_path):
     async with on_redis(tmp_path) as cluster:
-        cluster.redis.command("SET", LEASE_KEY, "a dead lobby", "PX", 3_600_000)
+        cluster.redis.command("SET", LEASE_KEY, f"{CLUSTER_VERSION}:a dead lobby", "PX", 3_600_000)
         await comes_to(await cluster.start("all"), 200)
 
 

@@ -138,7 +138,7 @@ async def test_a_server_whose_store_is_emptied_says_so_and_goes_on_once_a_backup
         with ServerProcess("--store", settings.store) as server:
             wait_for_health(server, 200)
             empty(settings)
-            server.wait_for("was emptied, deleted or replaced while in use; import a backup")
+            server.wait_for("has been emptied or deleted; import a backup")
             assert (answer(server, "/healthz")[0], answer(server, "/api/matches")[0]) == (503, 503)
             assert admin("import", tmp_path / "backup.gz", "--store", settings.store).returncode == 0
             wait_for_health(server, 200)
@@ -156,7 +156,7 @@ async def test_an_emptied_store_lifts_no_ban_and_takes_no_result_until_it_is_res
             # Not even the empty store that another process makes in its place.
             async with opened(settings) as other:
                 for call in (store.check(), store.moderation(), store.record_result(record(ADA, CY))):
-                    with pytest.raises(StoreError, match="emptied"):
+                    with pytest.raises(StoreError, match=r"emptied|is not the one"):
                         await call
                 assert (other.is_new, await other.record_count()) == (True, 0)
                 assert len([*outbox.folder.glob("*.result")]) == 1

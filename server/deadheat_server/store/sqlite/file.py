@@ -44,6 +44,14 @@ class _Lane:
 
     def transact(self, work: Work[T], *opening: str, counted: bool = False) -> T:
         """Run work in a SQLite transaction. One that is `counted` adds to the store's count of writes, if it writes."""
+        try:
+            return self._transact(work, opening, counted)
+        except (sqlite3.DatabaseError, msgspec.DecodeError):
+            # A query that failed half read would keep every later one on this connection at its old view of the file.
+            self.close()
+            raise
+
+    def _transact(self, work: Work[T], opening: tuple[str, ...], counted: bool) -> T:
         identity = self._identity
         before, writes = identity.known if identity else None, 0
         with self._connected() as db:
