@@ -40,9 +40,7 @@ SCENE = f"""
 from deadheat_client.presentation.match.frame import Conditions, Frame, frame_at
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.match.sources import Source
-from deadheat_client.presentation.models.match.match import MatchModel
-from deadheat_client.browser.layout import layout
-from deadheat_client.browser.layouts.match import match_screen
+from deadheat_client.presentation.screens.match.match import MatchModel
 from deadheat_protocol.match.replay import read_replay
 from deadheat_protocol.match.timeline import Timeline
 from deadheat_protocol.timing import REWIND_MS, SETTLE_MS
@@ -61,7 +59,6 @@ class Scene(MatchModel):
         self.frames += 1
         return super().paint(*arguments)
 
-layout.register(Scene, lambda model, now_ms: match_screen(model))
 source = AsIfLive(Recording.of(read_replay(bytes.fromhex(replay))), seat)
 source.seal(from_ms)
 zero_ms = app.platform.now_ms() - from_ms

@@ -6,15 +6,20 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from bench import frames
-from deadheat_client.presentation.models.match.match import MatchModel
 from deadheat_client.profile import Profile
 from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.display import Display
 from tests.rigs.replays import replay_of
+
+# The folder has had two names, and this runs in earlier trees too.
+_FOLDER = "screens" if find_spec("deadheat_client.presentation.screens") else "models"
+MatchModel = import_module(f"deadheat_client.presentation.{_FOLDER}.match.match").MatchModel
 
 # The frames before a scene are not counted. They make the sprites that a match would have made by then.
 LEAD_IN_FRAME_MS = 70

@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter, time
 
-from deadheat_client.presentation.models.menu import MenuModel
-from deadheat_client.presentation.models.progress import ProgressModel
+from deadheat_client.presentation.screens.menu import MenuModel
+from deadheat_client.presentation.screens.progress import ProgressModel
 from deadheat_client.profile.progress import ProgressFolder
 from deadheat_client.progress.history import History
 from tests.rigs.models import Player

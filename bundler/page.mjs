@@ -1,5 +1,4 @@
 // Compiles the page's TypeScript and CSS, and writes into them the hashed names of the files that they load.
-import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join, resolve } from "node:path";
 
@@ -7,8 +6,6 @@ const [tools, output, names] = process.argv.slice(2);
 const { files, downloads } = JSON.parse(names);
 
 const BROWSER = "client/deadheat_client/browser";
-const layoutStyles = readdirSync(join(BROWSER, "layouts")).filter((name) => name.endsWith(".css"));
-const sources = ["page/main.ts", ...layoutStyles.sort().map((name) => `layouts/${name}`)];
 
 const hashedFonts = {
   name: "hashed-fonts",
@@ -17,7 +14,7 @@ const hashedFonts = {
 };
 
 await createRequire(join(tools, "package.json"))("esbuild").build({
-  stdin: { contents: sources.map((source) => `import "./${source}";`).join(""), resolveDir: resolve(BROWSER) },
+  entryPoints: [resolve(BROWSER, "page/main.ts")],
   outfile: join(output, "app.js"),
   bundle: true,
   format: "esm",

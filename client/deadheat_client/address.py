@@ -8,6 +8,7 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.language import tr
 from deadheat_protocol.names import printable
 from deadheat_protocol.wire.hosts import ip_of, is_local
 from deadheat_protocol.wire.login import DEFAULT_PORT
@@ -89,8 +90,14 @@ def readings(typed: str) -> tuple[Address, ...]:
         return _readings(_tidied(typed))
     except ValueError as error:
         shown = printable(typed.strip()[:60])
-        problem = f"'{shown}' is not an address: {error}" if shown else "the address is empty"
-        raise AddressError(f"{problem}; type one such as 192.168.1.20 or play.example.org") from None
+        problem = (
+            tr("'{typed}' is not an address: {reason}", typed=shown, reason=error)
+            if shown
+            else tr("the address is empty")
+        )
+        raise AddressError(
+            tr("{problem}; type one such as 192.168.1.20 or play.example.org", problem=problem)
+        ) from None
 
 
 def page_of(typed: str) -> str:
@@ -102,7 +109,7 @@ def page_of(typed: str) -> str:
 
 def _tidied(typed: str) -> str:
     if len(typed) > _MAX_TYPED:
-        raise ValueError("it is too long")
+        raise ValueError(tr("it is too long"))
     # NFKC undoes an input method's wide digits, and chat programs slip in invisible characters.
     text = "".join(c for c in unicodedata.normalize("NFKC", typed) if unicodedata.category(c) != "Cf")
     text = _OPTIONS.sub("", _LEAD_IN.sub("", text.strip())).lstrip(_WRAPPING).rstrip(_WRAPPING + ".,;!")
@@ -119,7 +126,9 @@ def _readings(text: str) -> tuple[Address, ...]:
     parts = _parts(text)
     scheme = (parts["scheme"] or "").lower()
     if scheme and scheme not in _SCHEME_IS_SECURE:
-        raise ValueError(f"a URL starts with ws://, wss://, http:// or https://, not {scheme[:20]}://")
+        raise ValueError(
+            tr("a URL starts with ws://, wss://, http:// or https://, not {scheme}://", scheme=scheme[:20])
+        )
     host, port = _host_and_port(parts["place"].strip())
     path = quote(parts["path"].rstrip("/"), safe="/%", errors="replace")
     # A web URL's path usually ends in a page, but a server may itself be at `/play`, and the page may be unknown.
@@ -147,7 +156,7 @@ def _ways(scheme: str, host: str, port: int | None, *, has_path: bool) -> list[t
 
 def _host_and_port(place: str) -> tuple[str, int | None]:
     if "@" in place:
-        raise ValueError("a server takes no user name or password")
+        raise ValueError(tr("a server takes no user name or password"))
     if bracketed := re.fullmatch(r"\[([^\]]*)\]\s*(?::\s*(.*))?", place):
         return _ipv6(bracketed[1].replace("%25", "%")), _port(bracketed[2])
     if place.count(":") > 1:
@@ -161,7 +170,7 @@ def _port(text: str | None) -> int | None:
     if not text:
         return None
     if not (text.isdecimal() and 1 <= int(text) <= 65535):
-        raise ValueError("a port is a number from 1 to 65535")
+        raise ValueError(tr("a port is a number from 1 to 65535"))
     return int(text)
 
 
@@ -169,7 +178,7 @@ def _ipv6(text: str) -> str:
     digits, _, zone = text.strip().partition("%")
     ip = ip_of(digits)
     if not isinstance(ip, ipaddress.IPv6Address) or not re.fullmatch(r"[\w.-]*", zone, re.ASCII):
-        raise ValueError("it is not host:port, nor an IPv6 address such as [fd00::1]:7457")
+        raise ValueError(tr("it is not host:port, nor an IPv6 address such as [fd00::1]:7457"))
     if ip.is_unspecified:
         return "::1"
     return str(ip.ipv4_mapped or ip) + (f"%{zone}" if zone else "")
@@ -178,12 +187,12 @@ def _ipv6(text: str) -> str:
 def _host(text: str) -> str:
     host = text.removesuffix(".").lower()
     if not host:
-        raise ValueError("the host is missing")
+        raise ValueError(tr("the host is missing"))
     # Many keypads type a comma, and routers pad with zeros, which the system would read as octal.
     if re.fullmatch(r"[\d.,]+", host):
         numbers = re.split(r"[.,]", host)
         if len(numbers) != 4 or not all(number and int(number) <= 255 for number in numbers):
-            raise ValueError("an IPv4 address is four numbers from 0 to 255, and a port follows a colon")
+            raise ValueError(tr("an IPv4 address is four numbers from 0 to 255, and a port follows a colon"))
         ip = ".".join(str(int(number)) for number in numbers)
         # A server says that it listens on 0.0.0.0, which Windows cannot dial.
         return "127.0.0.1" if ip == "0.0.0.0" else ip
@@ -192,7 +201,7 @@ def _host(text: str) -> str:
     except UnicodeError:
         host = ""
     if len(host) > 253 or not _HOST_NAME.fullmatch(host):
-        raise ValueError("a host name is made of letters, digits, hyphens and single dots")
+        raise ValueError(tr("a host name is made of letters, digits, hyphens and single dots"))
     return host
 
 

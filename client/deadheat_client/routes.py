@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from deadheat_client.address import Address
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.language import tr, tr_later
 from deadheat_protocol.match.replay import MAX_BYTES as MAX_REPLAY_BYTES
 from deadheat_protocol.match.results import Player, Result
 from deadheat_protocol.names import clean_code, printable
@@ -43,7 +44,9 @@ class StrangerError(ApiError):
     """What answered is not a Dead Heat server."""
 
     def __init__(self, address: Address) -> None:
-        super().__init__(f"{address} does not answer as a Dead Heat server does; check the address and the port")
+        super().__init__(
+            tr("{address} does not answer as a Dead Heat server does; check the address and the port", address=address)
+        )
 
 
 class Route(Struct, Generic[T], frozen=True):
@@ -57,7 +60,13 @@ class Route(Struct, Generic[T], frozen=True):
     def read(self, address: Address, status: int, body: bytes, content_type: str = "", location: str = "") -> T:
         """What the server at this address answered. Raises `ApiError` for anything but what was asked for."""
         if len(body) > self.max_bytes:
-            raise ApiError(f"{address} sent more than the {self.max_bytes >> 20} MB that an answer may hold")
+            raise ApiError(
+                tr(
+                    "{address} sent more than the {max_bytes} MB that an answer may hold",
+                    address=address,
+                    max_bytes=self.max_bytes >> 20,
+                )
+            )
         if status == 404 and self.target == _INFO:
             raise StrangerError(address)
         if status != 200:
@@ -140,20 +149,33 @@ def _target(*segments: str, **query: str | int | None) -> str:
 def _decode_info(address: Address, body: bytes) -> ServerInfo:
     theirs = msgspec.json.decode(body, type=_Version).protocol
     if theirs != PROTOCOL_VERSION:
-        remedy = "update Dead Heat" if theirs > PROTOCOL_VERSION else "ask its owner to update it"
-        raise VersionError(
-            f"{address} speaks protocol version {theirs} and this client speaks {PROTOCOL_VERSION}; {remedy}"
-        )
+        if theirs > PROTOCOL_VERSION:
+            message = tr_later(
+                "{address} speaks protocol version {theirs} and this client speaks {ours}; update Dead Heat"
+            )
+        else:
+            message = tr_later(
+                "{address} speaks protocol version {theirs} and this client speaks {ours}; ask its owner to update it"
+            )
+        raise VersionError(tr(message, address=address, theirs=theirs, ours=PROTOCOL_VERSION))
     return msgspec.json.decode(body, type=ServerInfo)
 
 
 def _refusal(address: Address, status: int, body: bytes, content_type: str, location: str) -> ApiError:
     if 300 <= status < 400:
-        elsewhere = printable(location[:120]).partition("/api/")[0] or "another page"
-        return ApiError(f"{address} points to {elsewhere}; type that address if it is the server you want")
+        elsewhere = printable(location[:120]).partition("/api/")[0] or tr("another page")
+        return ApiError(
+            tr(
+                "{address} points to {elsewhere}; type that address if it is the server you want",
+                address=address,
+                elsewhere=elsewhere,
+            )
+        )
     try:
         text = msgspec.json.decode(body, type=_Refusal).error
     except _UNREADABLE:
         text = body[:1000].decode(errors="replace") if content_type.lower().startswith("text/plain") else ""
-    text = printable(text.strip()[:200]) or f"error {status}; check the address, or try again soon"
-    return (NotFoundError if status == 404 else ApiError)(f"{address} says: {text}")
+    text = printable(text.strip()[:200]) or tr("error {status}; check the address, or try again soon", status=status)
+    return (NotFoundError if status == 404 else ApiError)(
+        tr("{address} says: {reason}", address=address, reason=tr(text))
+    )

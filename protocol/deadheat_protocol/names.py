@@ -9,6 +9,7 @@ from typing import Protocol
 
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.formats.confusables import PAIRS
+from deadheat_protocol.language import tr
 
 MAX_NAME = 20
 TAG_LENGTH = 4
@@ -48,11 +49,13 @@ def clean_name(typed: str) -> str:
     """A player's name, trimmed and in NFC."""
     name = unicodedata.normalize("NFC", typed).strip()
     if any(map(_is_control, name)):
-        raise TextError("a name cannot hold control or direction-changing characters")
+        raise TextError(tr("a name cannot hold control or direction-changing characters"))
     if len(name) > MAX_NAME:
-        raise TextError(f"a name has at most {MAX_NAME} characters, and this one has {len(name)}")
+        raise TextError(
+            tr("a name has at most {max_name} characters, and this one has {name}", max_name=MAX_NAME, name=len(name))
+        )
     if not any(map(_is_visible, name)):
-        raise TextError("a name needs at least one visible character")
+        raise TextError(tr("a name needs at least one visible character"))
     return name
 
 
@@ -116,7 +119,7 @@ def clean_code(typed: str) -> str:
     """The room code that typed text means, whatever its case, spacing or misheard letters."""
     code = code_letters(typed)
     if len(code) != CODE_LENGTH or not (code.isascii() and code.isalpha()):
-        raise TextError(f"a room code is {CODE_LENGTH} letters, such as KRMX")
+        raise TextError(tr("a room code is {code_length} letters, such as KRMX", code_length=CODE_LENGTH))
     return code
 
 

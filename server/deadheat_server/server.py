@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from deadheat_protocol.catalog import CATALOG, Catalog
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.language import sentence
 from deadheat_protocol.wire.messages import Error
 from deadheat_server import features
 from deadheat_server.clock import now_ms, wall_ms
@@ -222,7 +223,7 @@ class Server:
             node.publish(now_ms())
         # Tick once more, so that the lobby hears how the last matches ended and notes it in the journal.
         self._tick(0)
-        farewell = Error("shutdown", "The server is shutting down.", closing=True)
+        farewell = Error.of("shutdown", sentence("The server is shutting down."), closing=True)
         self._gateway.carry_out([Send([*self._router.connections], farewell)])
         await self._gateway.close()
         await self._jobs.tasks.stop()

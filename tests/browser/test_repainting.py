@@ -12,7 +12,7 @@ pytestmark = pytest.mark.linux
 
 OPEN_PAUSED = """
 from deadheat_client.presentation.match.recording import Recording
-from deadheat_client.presentation.models.match.viewer import ViewerModel
+from deadheat_client.presentation.screens.match.viewer import ViewerModel
 from deadheat_protocol.match.replay import read_replay
 
 app.navigator.push(viewer := ViewerModel(app.navigator, Recording.of(read_replay(bytes.fromhex(replay)))))

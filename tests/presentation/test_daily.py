@@ -2,12 +2,13 @@
 
 import pytest
 
-from deadheat_client.presentation.models.daily.attempt import TryModel
-from deadheat_client.presentation.models.daily.boards import DailyModel
-from deadheat_client.presentation.models.daily.part import DailyPart
-from deadheat_client.presentation.models.dialogs import Confirm, Notice
-from deadheat_client.presentation.models.lobby import LobbyModel
-from deadheat_client.presentation.models.match.viewer import ViewerModel
+from deadheat_client.presentation.screens.daily.attempt import TryModel
+from deadheat_client.presentation.screens.daily.boards import DailyModel
+from deadheat_client.presentation.screens.daily.part import DailyPart
+from deadheat_client.presentation.screens.dialogs import Confirm
+from deadheat_client.presentation.screens.lobby import LobbyModel
+from deadheat_client.presentation.screens.match.interrupted import InterruptedModel
+from deadheat_client.presentation.screens.match.viewer import ViewerModel
 from deadheat_protocol.features.daily import Board, BoardLine, DayWinners, PastWinners, StartTry, TryPace
 from deadheat_protocol.games.pendulum import Tap
 from deadheat_server.features.daily.feature import DailyFeature
@@ -31,7 +32,7 @@ def at_the_boards(town, name="ann"):
 
 
 def in_a_try(player, action):
-    player.press(action)
+    player.do(action)
     attempt = player.wait_for(TryModel)
     player.town.until(lambda: attempt.frame)
     return attempt
@@ -48,18 +49,19 @@ def clear_a_stage(player, attempt):
 
 def end_it(player, attempt):
     attempt.back()
-    player.press(player.wait_for(Confirm).yes)
+    player.do(player.wait_for(Confirm).yes)
     player.town.until(lambda: attempt.report and not player.platform.person.status.seat)
 
 
 def test_try_is_played_taught_shared_kept_and_then_seen_on_the_board():
     player, boards = at_the_boards(Town(match_seconds=3))
-    assert (boards.play.label, boards.your_best, boards.rows) == ("Play try 1 of 3", "No score yet today", [])
+    assert (boards.play.label, player.says("No score yet today"), player.rows) == ("Play try 1 of 3", True, [])
     attempt = in_a_try(player, boards.play)
+    assert player.says("Daily challenge")
     over = clear_a_stage(player, attempt)
-    assert (over.title, over.score, over.comparison) == ("YOUR BEST TODAY", 1079, "Best 1,079 · 1st of 1")
+    assert (over.title, over.score, over.comparison) == ("Your best today", 1079, "Best 1,079 · 1st of 1")
     assert over.review.lesson == "You tap 20 ms early on average."
-    player.press(attempt.share)
+    player.tap("share")
     assert player.platform.clipboard.splitlines() == [
         "Dead Heat · Pendulum Hit, daily challenge of 2000-01-01",
         "1,079 points, 1st of 1",
@@ -67,10 +69,10 @@ def test_try_is_played_taught_shared_kept_and_then_seen_on_the_board():
         "http://server.test:7457/daily?game=pendulum",
     ]
     assert [(played.mode, played.score) for played in player.platform.history.everything()] == [("daily", 1079)]
-    player.press(attempt.see_board)
-    player.town.until(lambda: boards.rows)
+    player.tap("see_board")
+    player.town.until(lambda: player.rows)
     assert (player.top, boards.play.label) == (boards, "Play try 2 of 3")
-    assert [(row.lead, row.name.name, row.you, row.score) for row in boards.rows] == [("1", "ann", True, "1,079")]
+    assert player.rows == [["1", f"ann #{player.profile.player_id[:4]}", "1,079"]]
 
 
 def test_newcomer_chases_the_last_place_whose_replay_opens_after_their_third_try():
@@ -81,21 +83,21 @@ def test_newcomer_chases_the_last_place_whose_replay_opens_after_their_third_try
     bob, boards = at_the_boards(town, "bob")
     bob.platform.answers[f"/api/daily/pace/{record.result.match}"] = TryPace("m", record.story.series[0])
     bob.platform.answers[f"/api/matches/{record.result.match}/replay"] = lambda to: asked.append(to) or record.replay
-    town.until(lambda: boards.rows)
-    assert boards.rows[0].open is None
+    town.until(lambda: bob.rows)
+    assert not bob.control(ann.profile.player_id)
     attempt = in_a_try(bob, boards.play)
     assert (attempt.pace.whose, attempt.pace.score) == ("1st place", 1079)
     for left in (2, 1):
         end_it(bob, attempt)
-        assert attempt.try_again.label == f"Try again ({left} left)"
-        attempt = in_a_try(bob, attempt.try_again)
+        assert bob.control("try_again").label == f"Try again ({left} left)"
+        attempt = in_a_try(bob, bob.control("try_again"))
     end_it(bob, attempt)
-    assert attempt.try_again.run is None
-    bob.press(attempt.see_board)
-    town.until(lambda: boards.rows)
-    assert boards.play == ("No tries left today", None)
-    boards.rows[0].open()
+    assert not bob.control("try_again")
+    bob.tap("see_board")
+    assert (boards.play.label, boards.play.run) == ("No tries left today", None)
+    bob.tap(ann.profile.player_id)
     assert bob.wait_for(ViewerModel).recording.replay.result.players[0].name == "ann"
+    assert bob.says("ann · daily challenge of 2000-01-01")
     assert f"key={bob.profile.player_id}-" in asked[0]
 
 
@@ -103,7 +105,7 @@ def test_refused_try_says_why_and_can_be_asked_for_again():
     town = Town(max_matches=1)
     town.duel()
     player, boards = at_the_boards(town)
-    player.press(boards.play)
+    player.do(boards.play)
     town.until(lambda: player.toasts)
     assert "You keep your try" in player.toasts[0].message
     assert (player.top, boards.play.label) == (boards, "Play try 1 of 3")
@@ -114,7 +116,8 @@ def test_try_that_is_lost_with_its_server_says_so_and_comes_back():
     in_a_try(player, boards.play)
     town.run(500)
     town.host.restart()
-    player.press(player.wait_for(Notice).ok)
+    assert (player.wait_for(InterruptedModel), player.says("The match was interrupted")) == (player.top, True)
+    player.tap("ok")
     town.until(lambda: boards.play.label == "Play try 1 of 3")
     assert player.top is boards
 
@@ -141,10 +144,10 @@ def test_past_winner_leads_to_that_days_board_and_back():
     player.platform.answers["/api/daily/winners"] = PastWinners(GAME, 1, (DayWinners("1999-12-31", 4, (line,)),))
     player.platform.answers["/api/daily"] = lambda to: asked.append(to) or Board(GAME, "1999-12-31", 1, (line,))
     boards.set_list(shows_winners=True)
-    town.until(lambda: boards.rows)
-    assert (boards.rows[0].lead, boards.rows[0].score) == ("31 Dec", "9,000")
-    boards.rows[0].open()
-    town.until(lambda: boards.rows)
-    assert ("date=1999-12-31" in asked[0], boards.lists[False], bool(boards.rows[0].open)) == (True, "31 Dec", True)
+    town.until(lambda: player.rows)
+    assert player.rows[0][::2] == ["31 Dec", "9,000"]
+    player.tap("day 1999-12-31")
+    town.until(lambda: player.control("try bo"))
+    assert ("date=1999-12-31" in asked[0], player.says("31 Dec")) == (True, True)
     boards.back()
     assert (player.top, boards.shows_winners) == (boards, True)

@@ -4,16 +4,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from deadheat_client.presentation.models.dialogs import Notice
-from deadheat_client.presentation.models.fair_play import FairPlayPart, moderate_action
-from deadheat_client.presentation.models.match.versus import VersusModel
-from deadheat_client.presentation.models.model import Model
-from deadheat_client.presentation.models.offer import OfferModel
-from deadheat_client.presentation.models.player import PlayerModel
-from deadheat_client.presentation.models.rankings import RankingsModel
-from deadheat_client.presentation.models.report_player import report_action
+from deadheat_client.presentation.screens.dialogs import Notice
+from deadheat_client.presentation.screens.fair_play import FairPlayPart, moderate_action
+from deadheat_client.presentation.screens.match.versus import VersusModel
+from deadheat_client.presentation.screens.player import PlayerModel
+from deadheat_client.presentation.screens.rankings import RankingsModel
+from deadheat_client.presentation.screens.rename import RenameModel
+from deadheat_client.presentation.screens.report_player import report_action
 from deadheat_protocol.formats import codec
-from deadheat_protocol.wire.api import PlayerPage, Ranked, RatingPoint
+from deadheat_protocol.text import figures
+from deadheat_protocol.wire.api import PlayerPage, Ranked, Rankings, RatingPoint
 from deadheat_server.features.fair_play.cases import CASES_STREAM, Reported
 from deadheat_server.records import Refund, Ruling
 from tests.rigs.models import ADDRESS, Player
@@ -29,34 +29,32 @@ def stored(town):
     return [(event.player, event.complaint, event.match) for event in events]
 
 
-def labelled(actions, label):
-    return next((action for action in actions if action.label == label), None)
-
-
 def profile_of(viewer, player_id, held=False):
     page = PlayerPage(player_id, "Zed", False, GAME, None, None, (), None, held)
     viewer.platform.answers[f"/api/players/{player_id}"] = page
     profile = viewer.open(PlayerModel, ADDRESS, player_id, GAME, viewer.profile.player_id)
-    viewer.town.until(lambda: profile.name)
+    viewer.town.until(lambda: profile.page.value)
     return profile
 
 
-def toast_after_reporting(reporter, action, complaint):
+def toast_after_reporting(reporter, complaint):
     reporter.toasts.clear()
-    reporter.press(action)
-    reporter.press(labelled(reporter.top.complaints, complaint))
+    reporter.tap("report")
+    reporter.tap(complaint)
     reporter.town.until(lambda: reporter.toasts)
     return reporter.toasts[-1].message
 
 
 def test_player_is_reported_from_their_profile_once_and_only_by_another_who_is_logged_in():
     ann = Player(town := Town(), "ann")
-    assert profile_of(ann, ZED.id).actions == []
+    profile_of(ann, ZED.id)
+    assert not ann.control("report")
     ann.enter_lobby()
-    assert labelled(profile_of(ann, ann.profile.player_id).actions, "Report") is None
-    report = labelled(profile_of(ann, ZED.id).actions, "Report")
-    assert "Thank you" in toast_after_reporting(ann, report, "Their name")
-    assert "already reported" in toast_after_reporting(ann, report, "Their name")
+    profile_of(ann, ann.profile.player_id)
+    assert not ann.control("report")
+    profile_of(ann, ZED.id)
+    assert "Thank you" in toast_after_reporting(ann, "Their name")
+    assert "already reported" in toast_after_reporting(ann, "Their name")
     assert stored(town) == [(ZED.id, "name", None)]
 
 
@@ -64,23 +62,23 @@ def test_opponent_is_reported_from_the_result_with_the_match_and_the_answer_is_s
     town = Town(match_seconds=3)
     ann, bob = Player(town, "ann"), Player(town, "bob")
     for each in (ann, bob):
-        each.press(each.enter_lobby().queue.action)
+        each.enter_lobby()
+        each.tap("find_match")
     for each in (ann, bob):
-        each.press(each.wait_for(OfferModel).accept)
+        each.tap("accept")
     match = ann.wait_for(VersusModel)
     town.until(lambda: match.report)
-    assert "Thank you" in toast_after_reporting(ann, labelled(match.more_actions, "Report"), "Cheating")
+    assert "Thank you" in toast_after_reporting(ann, "Cheating")
     assert (ann.top, stored(town)) == (match, [(bob.profile.player_id, "cheating", match.report.result.match)])
 
 
 def test_among_several_opponents_the_player_picks_one_and_namesakes_are_told_apart():
     ann = Player(town := Town(), "ann")
     lobby, alike = ann.enter_lobby(), player("Z\u0435d")
-    ann.press(report_action(lobby, ADDRESS, [ZED, lobby.visit.now.you, alike], "match1"))
-    dialog = ann.top
-    assert ([name.tag for name, _ in dialog.people], dialog.complaints) == ([f"#{ZED.id[:4]}", f"#{alike.id[:4]}"], [])
-    dialog.people[1][1]()
-    ann.press(labelled(dialog.complaints, "Spoiling matches"))
+    ann.do(report_action(lobby, ADDRESS, [ZED, lobby.visit.now.you, alike], "match1"))
+    assert {f"Zed #{ZED.id[:4]}", f"{alike.name} #{alike.id[:4]}"} <= {*ann.words}
+    ann.tap(alike.id)
+    ann.tap("Spoiling matches")
     town.until(lambda: ann.toasts)
     assert stored(town) == [(alike.id, "spoiling", "match1")]
 
@@ -92,31 +90,35 @@ def test_held_player_and_refunded_opponent_each_get_a_notice_and_the_hold_stays_
     part, script_id = lobby.part(FairPlayPart), script.profile.player_id
     assert part.action is None
     bring_ruling(town, 0, Ruling(script_id, True, 0, "", (Refund(honest.profile.player_id, GAME, 31.4),), 1))
-    assert "given back 31 rating points" in honest.wait_for(Notice).detail
+    assert "goes up by 31" in honest.wait_for(Notice).detail
     assert "A moderator can clear this" in script.wait_for(Notice).detail
-    script.press(script.top.ok)
+    script.do(script.top.ok)
     assert part.action.label == "On hold"
 
-    assert "Held for review" in profile_of(script, script_id, held=True).unrated
-    rankings = script.open(RankingsModel, ADDRESS, GAME, script_id)
-    town.until(lambda: "held for review" in rankings.unranked)
+    profile_of(script, script_id, held=True)
+    assert script.says("Held for review")
+    script.platform.answers["/api/rankings"] = Rankings(
+        GAME, 1, (Ranked(1, ZED.id, "Zed", False, 1500, 90, False, 1, 0, 0, 1),)
+    )
+    script.open(RankingsModel, ADDRESS, GAME, script_id)
+    town.until(lambda: script.says("held for review"))
     script.pop_to(lobby)
     bring_ruling(town, 1, Ruling(script_id, False, 0, "", (), 1))
     assert (script.wait_for(Notice).title, part.action) == ("You are cleared", None)
 
 
-@pytest.mark.parametrize(("now", "charted"), [(1337.7, [1337.7]), (1500, [1337.7, 1500])])
+@pytest.mark.parametrize(("now", "charted"), [(1337.7, [1500, 1337.7]), (1500, [1500, 1337.7, 1500])])
 def test_profiles_chart_ends_at_the_rating_that_a_refund_has_restored(now, charted):
-    profile = profile_of(Player(Town()), ZED.id)
     standing = Ranked(1, ZED.id, "Zed", False, now, 290, True, 1, 0, 0, 1)
-    profile.page.value = PlayerPage(ZED.id, "Zed", False, GAME, 1, standing, (RatingPoint("m1", "", 1337.7),), None)
-    assert profile.ratings == charted
+    page = PlayerPage(ZED.id, "Zed", False, GAME, 1, standing, (RatingPoint("m1", "", 1337.7),), None)
+    assert figures.rating_series(page) == charted
 
 
 @pytest.mark.parametrize("has_browser", [True, False])
 def test_hosts_link_opens_with_the_secret_after_its_hash_or_else_is_copied(has_browser):
     host, opened = Player(Town()), []
+    host.platform.web = None
     host.platform.desktop = SimpleNamespace(open_link=lambda link: opened.append(link) or has_browser)
-    host.press(moderate_action(host.open(Model), ADDRESS, "s3cret"))
+    host.do(moderate_action(host.open(RenameModel), ADDRESS, "s3cret"))
     assert opened == [f"{ADDRESS.http_url}/moderate#s3cret"]
     assert host.platform.clipboard == (None if has_browser else opened[0])

@@ -3,13 +3,12 @@
 import pytest
 
 from deadheat_client.presentation.match.local import LocalMatch
-from deadheat_client.presentation.models.dialogs import Confirm
-from deadheat_client.presentation.models.feed import Feed, Pages
-from deadheat_client.presentation.models.match.bot import BotMatchModel
-from deadheat_client.presentation.models.match.photo_finish import PhotoFinishModel
-from deadheat_client.presentation.models.match.versus import VersusModel
-from deadheat_client.presentation.models.model import Model
-from deadheat_client.presentation.models.offer import OfferModel
+from deadheat_client.presentation.screens.dialogs import Confirm
+from deadheat_client.presentation.screens.feed import Feed, Pages
+from deadheat_client.presentation.screens.match.bot import BotMatchModel
+from deadheat_client.presentation.screens.match.versus import VersusModel
+from deadheat_client.presentation.screens.match.viewer import ViewerModel
+from deadheat_client.presentation.screens.model import Model
 from deadheat_client.presentation.views import VIEWS
 from deadheat_protocol import CATALOG
 from deadheat_protocol.match import results
@@ -24,13 +23,15 @@ def test_two_players_queue_accept_play_and_see_one_result():
     town = Town(match_seconds=3)
     players = Player(town, "ann"), Player(town, "bob", link="far")
     for player in players:
-        player.press(player.enter_lobby().queue.action)
+        player.enter_lobby()
+        player.tap("find_match")
     for player in players:
-        player.press(player.wait_for(OfferModel).accept)
+        player.tap("accept")
     matches = [player.wait_for(VersusModel) for player in players]
     town.until(lambda: all(match.report for match in matches))
     assert matches[0].report.result == matches[1].report.result == town.host.records[0].result
-    assert [[row.name.name for row in match.report.rows if row.you] for match in matches] == [["ann"], ["bob"]]
+    assert [match.report.seat for match in matches] in ([0, 1], [1, 0])
+    assert players[0].rows == players[1].rows
 
 
 @pytest.mark.parametrize("game", CATALOG)
@@ -49,8 +50,10 @@ def test_a_match_against_a_bot_starts_at_once_and_ends_with_a_replay_that_verifi
     assert differences(replay.result, recompute(replay, CATALOG)) == []
     you, bot = replay.result.players
     assert (you.moves, bot.moves > 0, bot.bot) == (1, True, True)
-    player.press(match.report.photo_finish)
-    assert player.wait_for(PhotoFinishModel).frames[0].view is VIEWS[game]
+    assert not {"Ping", "Rating", "Report", "Copy link"} & {*player.words}
+    assert bool(player.control("photo_finish")) == bool(match.report.recording.value.run.story.calls)
+    player.tap("replay")
+    assert player.wait_for(ViewerModel).frame.view is VIEWS[game]
 
 
 def test_leaving_a_bot_asks_first_and_is_a_loss_and_a_rematch_is_a_new_match():
@@ -58,11 +61,11 @@ def test_leaving_a_bot_asks_first_and_is_a_loss_and_a_rematch_is_a_new_match():
     match = player.open(BotMatchModel, "pendulum", "easy")
     town.run(4000)
     match.back()
-    player.press(player.wait_for(Confirm).yes)
+    player.do(player.wait_for(Confirm).yes)
     town.until(lambda: match.report)
     first = match.report.result
-    assert (match.report.headline[0], first.end, first.players[0].left) == ("YOU LOSE", "forfeit", True)
-    player.press(match.next_action)
+    assert (match.report.headline[0], first.end, first.players[0].left) == ("You lose", "forfeit", True)
+    player.do(match.next_action)
     assert (match.report, match.frame.count) == (None, 3)
     assert match.match.id != first.match
 
@@ -79,7 +82,7 @@ def test_the_bot_plays_on_while_the_client_gets_no_frames():
 
 def test_a_feed_drops_the_answer_to_a_question_that_has_changed():
     asked = []
-    feed = Feed(Model(Player(Town())), "it", lambda done, failed: asked.append(done))
+    feed = Feed(Model(Player(Town())), lambda done, failed: asked.append(done))
     feed.update(0)
     feed.reload()
     feed.update(1)

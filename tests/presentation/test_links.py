@@ -7,10 +7,10 @@ import pytest
 from deadheat_client import links
 from deadheat_client.address import Address, parse_address
 from deadheat_client.presentation.match.recording import Recording
-from deadheat_client.presentation.models.join import JoinModel
-from deadheat_client.presentation.models.match.viewer import ViewerModel
-from deadheat_client.presentation.models.room import RoomModel
-from deadheat_client.presentation.models.watching.spectate import SpectateModel
+from deadheat_client.presentation.screens.join import JoinModel
+from deadheat_client.presentation.screens.match.viewer import ViewerModel
+from deadheat_client.presentation.screens.room import RoomModel
+from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_protocol.wire.api import ServerInfo
 from deadheat_protocol.wire.messages import CreateRoom
 from tests.rigs.models import ADDRESS, Player
@@ -19,8 +19,8 @@ from tests.rigs.town import Town
 
 
 def paste(player, link):
-    search = SimpleNamespace(servers=list, close=lambda: None)
-    player.platform.desktop = SimpleNamespace(reach=parse_address, search_lan=lambda: search)
+    search = SimpleNamespace(servers=list, close=lambda: None, problem=None)
+    player.platform.desktop = SimpleNamespace(reach=parse_address, search_lan=lambda: search, search_advice="")
     player.open(JoinModel).join(link)
 
 
@@ -49,5 +49,5 @@ def test_a_replay_on_the_hosts_own_server_is_shared_by_its_lan_address():
     player.platform.answers["/api/server"] = ServerInfo("x", "Den", 1, (), 0, (), ("192.168.1.20",), public=False)
     viewer = player.open(ViewerModel, recording, Address("127.0.0.1"))
     player.town.until(lambda: viewer.link.url)
-    player.press(viewer.link.copy)
+    player.do(viewer.link.copy)
     assert player.platform.clipboard == f"http://192.168.1.20:7457/matches/{recording.replay.result.match}"

@@ -4,24 +4,23 @@ from time import time
 
 import pytest
 
-from deadheat_client.presentation.models.choose import ChooseSoloModel
-from deadheat_client.presentation.models.match.bot import BotMatchModel
-from deadheat_client.presentation.models.match.result import rating_of
-from deadheat_client.presentation.models.match.solo import SoloModel
-from deadheat_client.presentation.models.match.viewer import ViewerModel
-from deadheat_client.presentation.models.menu import MenuModel
-from deadheat_client.presentation.models.progress import ProgressModel
+from deadheat_client.presentation.screens.choose import ChooseSoloModel, best_note
+from deadheat_client.presentation.screens.match.bot import BotMatchModel
+from deadheat_client.presentation.screens.match.solo import SoloModel
+from deadheat_client.presentation.screens.match.viewer import ViewerModel
+from deadheat_client.presentation.screens.menu import MenuModel
+from deadheat_client.presentation.screens.progress import ProgressModel
 from deadheat_client.profile import Profile
 from deadheat_client.progress.history import History
 from deadheat_protocol import CATALOG
 from deadheat_protocol.games.breakpoint import FINE, Click, dot_at
 from deadheat_protocol.games.pendulum import Tap
 from deadheat_protocol.match.replay import differences, read_replay, recompute
-from deadheat_protocol.match.results import Placing
 from tests.rigs.models import Player
 from tests.rigs.progress import MemoryStorage, played, with_history
 from tests.rigs.release import copy_of
 from tests.rigs.town import Town
+from tests.rigs.trees import rows_in
 
 
 @pytest.fixture
@@ -45,44 +44,44 @@ def opened_progress(player):
 
 
 def test_timed_breakpoint_ends_at_sixty_seconds_with_a_best_of_its_own(player):
-    choose = player.open(ChooseSoloModel)
-    assert [bool(each.timed) for each in choose.games] == [True, False, False]
-    player.press(choose.games[0].timed)
+    player.open(ChooseSoloModel)
+    player.tap("play breakpoint")
+    player.tap("length", "1")
     solo = player.top
-    player.press(solo.start_game)
+    player.tap("start")
     hit_the_dot(player, solo, 2)
     player.town.until(lambda: solo.shown_over, step_ms=500)
     replay = read_replay(*player.profile.replays.values())
     assert (replay.setup.limit_ms, replay.result.end, solo.over.score) == (60_000, "finished", 130)
     assert differences(replay.result, recompute(replay, CATALOG)) == []
-    assert (player.profile.best("breakpoint"), choose.best("breakpoint")) == (None, "Timed 130")
+    assert (player.profile.best("breakpoint"), best_note(player.profile, "breakpoint").words) == (None, "Timed 130")
 
 
 def test_run_that_is_ended_by_hand_keeps_a_replay_and_becomes_the_pace_to_chase(player):
     player.profile.remember_server("play.example.org")
     solo = player.open(SoloModel, "breakpoint")
     assert solo.pace is None
-    player.press(solo.start_game)
+    player.tap("start")
     hit_the_dot(player, solo, 3)
     solo.pause()
-    player.press(solo.while_paused[1])
+    player.tap("end")
     replay = read_replay(*player.profile.replays.values())
     assert (replay.result.players[0].score, differences(replay.result, recompute(replay, CATALOG))) == (210, [])
-    player.press(solo.share)
+    player.tap("share")
     assert player.platform.clipboard.splitlines()[:2] == [
-        "Dead Heat · Breakpoint, endless",
-        "210 points, a personal best",
+        "Dead Heat · Breakpoint · Endless",
+        "210 points · a personal best",
     ]
     assert "play.example.org" in player.platform.clipboard.splitlines()[-1]
-    player.press(solo.replay)
+    player.tap("replay")
     player.wait_for(ViewerModel).back()
-    player.press(solo.play_again)
+    player.tap("play_again")
     assert (solo.pace.whose, solo.pace.score, solo.pace.lead_at(1200, 0)) == ("your best", 210, -130)
 
 
 def test_run_without_a_move_leaves_nothing_behind(player):
     solo = player.open(SoloModel, "groove")
-    player.press(solo.start_game)
+    player.tap("start")
     solo.close()
     assert (player.platform.history.everything(), player.profile.replays) == ([], {})
 
@@ -97,17 +96,12 @@ def test_result_against_a_bot_gives_the_true_record_and_both_players_timing(play
         assert match.line == f"Series 0–1 · All time: {expected}"
         match.leave()
     report = match.report
-    assert (report.headings[2], report.rows[1].cells[2][0]) == ("Average tap", "300 ms early")
+    assert ("Average tap" in report.table().heads, rows_in(report.table())[1][4]) == (True, "300 ms early")
     assert (report.review.lesson, report.review.rival[0]) == ("You tap 300 ms early on average.", "Hard Bot")
     assert sum(report.review.histogram.own) == sum(report.review.histogram.rival) == 1
     progress = opened_progress(player)
     assert (progress.game, progress.mode, progress.bots["Hard Bot"].lost) == ("pendulum", "versus", 2)
-    assert [row.what for row in progress.rows] == ["Lost to Hard Bot"] * 2
-
-
-@pytest.mark.parametrize("rating", [float("nan"), float("inf")])
-def test_result_survives_a_rating_that_is_no_number(rating):
-    assert rating_of(Placing("ada", "Ada", False, 1, 900, 9, 0, 20, 1500.0, rating), rated=True)[0] == "waiting…"
+    assert [row[1] for row in player.rows[:2]] == ["Lost to Hard Bot"] * 2
 
 
 def test_missed_stage_is_still_known_to_the_view_long_after_it(player):
@@ -119,9 +113,10 @@ def test_missed_stage_is_still_known_to_the_view_long_after_it(player):
 
 def test_released_profile_opens_with_its_bests_and_an_empty_history(player, tmp_path):
     player.platform.profile = Profile(copy_of("profile", tmp_path / "profile"))
-    assert [card.note for card in player.open(MenuModel).games] == ["Best 4,210", "Best 7,315", "Best 18,800"]
+    player.open(MenuModel)
+    assert {"Best 4,210", "Best 7,315", "Best 18,800"} <= {*player.words}
     progress = opened_progress(player)
-    assert (dict(progress.figures)["Best"], dict(progress.figures)["Played"], progress.rows) == ("4,210", "0", [])
+    assert (dict(progress.totals)["Best"], dict(progress.totals)["Played"], player.rows) == ("4,210", "0", [])
     assert player.platform.profile.notices == []
 
 
@@ -129,11 +124,11 @@ def test_menu_reads_one_short_summary_of_ten_thousand_runs_and_progress_shows_th
     runs = [played(at_s=int(time()) - 400 * age, score=10_000 - age) for age in reversed(range(10_000))]
     storage = with_history(MemoryStorage(), runs)
     player.platform.history = History(storage, [])
-    menu = player.open(MenuModel)
+    player.open(MenuModel)
     player.town.run(1000)
-    assert "-day streak" in menu.progress.label
+    assert player.says("-day streak")
     assert storage.bytes_moved < 200
     progress = opened_progress(player)
-    assert (dict(progress.figures)["Played"], progress.rows[0].score) == ("10,000", "10,000")
+    assert (dict(progress.totals)["Played"], player.rows[0][2]) == ("10,000", "10,000")
     progress.pages.turn_to(progress.pages.count - 1)
-    assert progress.rows[-1].score == "1"
+    assert player.rows[-1][2] == "1"

@@ -5,11 +5,11 @@ import pytest
 from deadheat_client.address import Address
 from deadheat_client.presentation.boards.bracket import Bracket
 from deadheat_client.presentation.boards.podium import Podium
-from deadheat_client.presentation.models.dialogs import Confirm
-from deadheat_client.presentation.models.lobby import LobbyModel
-from deadheat_client.presentation.models.tournaments.listing import TournamentsPart
-from deadheat_client.presentation.models.tournaments.tournament import TournamentMatchModel, TournamentModel
-from deadheat_client.presentation.models.visit import Visit
+from deadheat_client.presentation.screens.dialogs import Confirm
+from deadheat_client.presentation.screens.lobby import LobbyModel
+from deadheat_client.presentation.screens.tournaments.listing import TournamentsPart
+from deadheat_client.presentation.screens.tournaments.tournament import TournamentMatchModel, TournamentModel
+from deadheat_client.presentation.screens.visit import Visit
 from deadheat_protocol.features.tournaments import Tournaments
 from tests.rigs.models import Player
 from tests.rigs.tournaments import Hall
@@ -29,8 +29,8 @@ def says(hall, model, words):
 def test_three_presses_from_the_lobby_make_a_tournament_with_its_maker_in_it():
     hall = Hall(match_seconds=0)
     ann = Player(hall, "ann")
-    ann.press(ann.enter_lobby().part(TournamentsPart).action)
-    ann.press(ann.top.make)
+    ann.do(ann.enter_lobby().part(TournamentsPart).action)
+    ann.tap("new")
     form = ann.top
     assert form.estimate == "About 10 min"
     form.create(" Friday ")
@@ -38,32 +38,32 @@ def test_three_presses_from_the_lobby_make_a_tournament_with_its_maker_in_it():
     model = ann.wait_for(TournamentModel)
     assert model.entry is None
     says(hall, model, "You are in · It starts when the organiser says. It takes about 10 min.")
-    assert (model.title, model.control.run, len(hall.feature.runners)) == ("Friday", None, 1)
+    assert (model.tournament.title, model.control.run, len(hall.feature.runners)) == ("Friday", None, 1)
     assert [type(each) for each in ann.models] == [LobbyModel, TournamentModel]
-    ann.press(model.organise)
-    ann.press(ann.top.add_bots)
+    ann.tap("organise")
+    ann.tap("add_bots")
     hall.until(lambda: model.control.run)
-    ann.press(model.control)
-    says(hall, model, "Round 1 of 6 · Breakpoint in 5 s.")
+    ann.do(model.control)
+    says(hall, model, "Round 1 of 6 · Breakpoint. It starts in 5 s.")
 
 
 def test_the_organiser_turns_their_screen_into_its_tv_which_stays_for_the_podium():
     hall = Hall()
     ann = Player(hall, "ann")
-    ann.press(ann.enter_lobby().part(TournamentsPart).action)
-    ann.press(ann.top.make)
-    ann.top.switches[0][2](False)
-    ann.top.length[3](1)
+    ann.do(ann.enter_lobby().part(TournamentsPart).action)
+    ann.tap("new")
+    ann.tap("enters")
+    ann.tap("rounds", "1")
     ann.top.create("")
     model = ann.wait_for(TournamentModel)
     hall.code = model.code
     ann.platform.answers[f"/api/tournaments/{hall.code}"] = lambda _: hall.view
     hall.enter("bob", "cy")
     hall.until(lambda: model.control.run)
-    ann.press(model.control)
-    ann.press(model.organise)
-    assert ann.top.tv_note.endswith(f"http://server.test:7457/tv?tournament={hall.code}")
-    ann.press(ann.top.tv)
+    ann.do(model.control)
+    ann.tap("organise")
+    assert ann.says(f"http://server.test:7457/tv?tournament={hall.code}")
+    ann.tap("tv")
     tv = ann.top
     hall.until(lambda: tv.frame)
     hall.finish()
@@ -74,12 +74,12 @@ def test_the_organiser_turns_their_screen_into_its_tv_which_stays_for_the_podium
 def test_a_player_is_led_from_the_table_to_each_match_and_back_and_ends_at_the_podium():
     hall = Hall().create(rounds=1, pause_s=15)
     ann, model = opened(hall, enter=False)
-    ann.press(model.entry)
+    ann.do(model.entry)
     hall.organise("add_bots", "hard", 3)
     hall.organise("start")
     match = ann.wait_for(TournamentMatchModel)
     hall.until(lambda: match.report)
-    assert match.line.startswith("Final · As the table stands, you will watch it. Breakpoint in 1")
+    assert match.line.startswith("Final · As the table stands, you will watch it. Breakpoint. It starts in 1")
     assert ann.wait_for(TournamentModel) is model
     assert [(row.you, row.lit) for row in model.board.rows][::3] == [(False, True), (True, False)]
     assert model.board.heading == "Table · the top 2 play the final"
@@ -98,7 +98,7 @@ def test_a_knockout_names_the_opponent_and_counts_down_to_a_walkover():
     (dee,) = hall.enter("dee")
     dee.kill()
     hall.organise("start")
-    says(hall, model, "Semi-finals · Breakpoint against dee in 2 s.")
+    says(hall, model, "Semi-finals · Breakpoint against dee. It starts in 2 s.")
     says(hall, model, "Waiting for dee. You get a walkover in 30 s.")
     assert isinstance(model.board, Bracket)
     cy.kill()
@@ -110,13 +110,13 @@ def test_leaving_asks_first_and_the_same_code_leads_back_in():
     ann, model = opened(hall)
     hall.organise("add_bots", "easy", 2)
     model.back()
-    ann.press(ann.wait_for(Confirm).yes)
+    ann.do(ann.wait_for(Confirm).yes)
     hall.run(500)
     assert hall.view.standing(ann.profile.player_id).attendance == "left"
-    ann.press(ann.top.part(TournamentsPart).action)
-    ann.press(ann.top.resume)
+    ann.do(ann.top.part(TournamentsPart).action)
+    ann.tap("resume")
     hall.until(lambda: ann.top.entry)
-    ann.press(ann.top.entry)
+    ann.do(ann.top.entry)
     ann.wait_for(TournamentMatchModel)
 
 
@@ -160,25 +160,24 @@ def test_a_wrong_code_says_so():
 def test_the_organiser_removes_replays_and_cancels_each_after_a_question():
     hall = Hall(match_seconds=20)
     ann = Player(hall, "ann")
-    ann.press(ann.enter_lobby().part(TournamentsPart).action)
-    ann.press(ann.top.make)
-    ann.top.switches[0][2](False)
+    ann.do(ann.enter_lobby().part(TournamentsPart).action)
+    ann.tap("new")
+    ann.tap("enters")
     ann.top.create("")
     model = ann.wait_for(TournamentModel)
     hall.code = model.code
     bob, *_ = hall.enter("bob", "cy", "dee")
     hall.run(200)
-    ann.press(model.control)
+    ann.do(model.control)
     first = hall.playing()
-    ann.press(model.organise)
-    controls = ann.top
-    controls.remove(bob.identity.id)
-    ann.press(ann.top.yes)
-    ann.press(controls.matches[0])
-    ann.press(ann.top.yes)
+    ann.tap("organise")
+    ann.tap(f"remove {bob.identity.id}")
+    ann.do(ann.top.yes)
+    ann.tap("play_again")
+    ann.do(ann.top.yes)
     hall.until(lambda: hall.view.live and hall.view.live[0].match != first)
     assert [player.name for player in hall.view.live[0].players] == ["cy", "dee"]
-    ann.press(controls.cancel)
-    ann.press(ann.top.yes)
+    ann.tap("cancel_tournament")
+    ann.do(ann.top.yes)
     says(hall, model, "Cancelled")
-    assert (ann.top, model.organise) == (model, None)
+    assert (ann.top, ann.control("organise")) == (model, None)

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from deadheat_client.presentation.boards.podium import Podium
-from deadheat_client.presentation.models.watching import director
-from deadheat_client.presentation.models.watching.spectate import SpectateModel
+from deadheat_client.presentation.screens.watching import director
+from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_protocol.wire.api import Live, LiveMatch, LivePlayer, ServerInfo
 from deadheat_server.features.rooms.feature import RoomFeature
 from tests.rigs.models import ADDRESS, Player

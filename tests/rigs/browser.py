@@ -1,5 +1,6 @@
 """The client in real Chromium, on a plain-HTTP origin that is not localhost, as it is for a phone on a LAN."""
 
+import inspect
 import json
 import os
 import shlex
@@ -15,11 +16,13 @@ from playwright.sync_api import expect, sync_playwright
 from bundler.tools import ROOT
 from tests.rigs.bundle import build_bundle
 from tests.rigs.processes import PATIENCE_S, wait_until
+from tests.rigs.trees import Pseudo
 
 HOST = "party.lan"
 """It leads to this computer."""
 
 UPRIGHT, SIDEWAYS, DESKTOP = (390, 844), (844, 390), (1440, 900)
+CHECKED_SIZES = (320, 500), (390, 720), (667, 300), DESKTOP
 PICTURES = os.environ.get("DEADHEAT_PICTURES")
 
 # Without these the browser calls on its maker's servers.
@@ -44,6 +47,33 @@ def ask(expression, values):
     return msgspec.json.encode(eval(expression, names)).decode()
 ask`, {globals: deadheat.python.toPy({app: deadheat.app})}))(expression, values)"""
 
+_SPEAK = """([source, pseudo]) => deadheat.python.runPython(`
+import re
+from gettext import NullTranslations
+from math import ceil
+from deadheat_protocol.language import Language, set_language
+${source}
+set_language(Language("en-XA", Pseudo()) if ${pseudo} else Language())
+app.navigator.redraw()
+app.update()`, {globals: deadheat.python.toPy({app: deadheat.app})})"""
+# Each piece of text must lie within its element's sideways room, and clear of every other piece.
+_MISFITS = """() => {
+    const top = [...document.querySelectorAll(".app main, .app dialog")].pop() ?? document.querySelector(".app");
+    const pieces = [...top.querySelectorAll("x-text")].filter(each => !each.closest(".unseen, .toasts, .rounds")
+        && each.parentElement.getBoundingClientRect().width > 1 && each.checkVisibility());
+    const boxes = pieces.flatMap(piece => [...piece.getClientRects()].map(box => ({ piece, box })));
+    const scrolled = ({ piece }) => piece.closest(".body, .over, .foot, .footer");
+    const outside = boxes.filter(({ piece, box }) => {
+        const room = (piece.closest("button, td, .box, dialog") ?? document.documentElement).getBoundingClientRect();
+        return box.left < Math.max(room.left, 0) - 1 || box.right > Math.min(room.right, innerWidth) + 1;
+    });
+    const crossing = boxes.filter((one, at) => boxes.slice(at + 1).some(other =>
+        other.piece !== one.piece && scrolled(one) === scrolled(other)
+        && Math.min(one.box.right, other.box.right) - Math.max(one.box.left, other.box.left) > 2
+        && Math.min(one.box.bottom, other.box.bottom) - Math.max(one.box.top, other.box.top) > one.box.height / 2));
+    const hidden = [...top.querySelectorAll(".foot x-text")].filter(each => each.getBoundingClientRect().bottom > innerHeight);
+    return [...outside, ...crossing].map(({ piece }) => piece.textContent).concat(hidden.map(each => each.textContent));
+}"""
 _RECORD_SOUNDS = """{
     window.sounds = [];
     const start = AudioBufferSourceNode.prototype.start;
@@ -125,6 +155,10 @@ class Tab:
         button = self.button(name, exact)
         button.tap() if self.page.evaluate("navigator.maxTouchPoints") else button.click()
 
+    def settle(self):
+        """Wait until every control takes presses."""
+        expect(self.app.locator("[aria-disabled]")).to_have_count(0)
+
     def wait_text(self, text):
         expect(self.app).to_contain_text(text, ignore_case=True)
 
@@ -140,18 +174,28 @@ class Tab:
         """The value of a Python expression in the page, over `app`, `top` (the model on top) and the given values."""
         return json.loads(self.page.evaluate(_ASK, [expression, json.dumps(values)]))
 
-    def check(self, picture, sizes=(UPRIGHT, SIDEWAYS, DESKTOP)):
-        """The screen is accessible, and fits at each size. Set DEADHEAT_PICTURES to a folder to keep its pictures."""
+    def check(self, picture, sizes=CHECKED_SIZES):
+        """The screen is accessible, and fits at each size in a language that is 40% longer.
+
+        Set DEADHEAT_PICTURES to a folder to keep its pictures, which are in English.
+        """
         page, before = self.page, self.page.viewport_size
         self.assert_accessible()
+        has_app = page.evaluate("'deadheat' in window")
         for width, height in sizes:
             page.set_viewport_size({"width": width, "height": height})
             page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
             if PICTURES:
                 page.screenshot(path=Path(PICTURES, f"{picture}-{width}.png"))
+            if has_app:
+                page.evaluate(_SPEAK, [inspect.getsource(Pseudo), 1])
+                misfits = page.evaluate(_MISFITS)
+                assert not misfits, f"{misfits} are cut or overprinted at {width} wide"
             too_wide = "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.localName)"
-            spilling = page.locator("html, .app, .app main, .app dialog").evaluate_all(too_wide)
+            spilling = page.locator("html, .app, .app main, .app dialog, .app .body").evaluate_all(too_wide)
             assert not spilling, f"{spilling} would scroll sideways at {width} wide"
+            if has_app:
+                page.evaluate(_SPEAK, [inspect.getsource(Pseudo), 0])
         page.set_viewport_size(before)
         assert not self.faults, self.faults
 

@@ -1,6 +1,7 @@
 """The window's own loop and screens in the test's process, with no display and, if wanted, a clock that stands."""
 
 from contextlib import closing, contextmanager, nullcontext
+from math import inf
 
 import pygame
 import pytest
@@ -14,6 +15,7 @@ from deadheat_client.window.canvas import Canvas
 from deadheat_client.window.display import Display
 from deadheat_client.window.repaint import Repaint
 from tests.rigs.processes import wait_until
+from tests.rigs.trees import names_of_control
 
 FRAME_MS = 50
 
@@ -75,6 +77,8 @@ class Desk:
     def press(self, name, scancode=None):
         """A key by its name in pygame's constants, such as RETURN or q."""
         key, scancode = getattr(pygame, f"K_{name}"), scancode or getattr(pygame, f"KSCAN_{name.upper()}")
+        if name in ("RETURN", "LEFT", "RIGHT") and not self.app.playing:
+            self.settle()
         for kind in (pygame.KEYDOWN, pygame.KEYUP):
             self.post(kind, key=key, scancode=scancode, mod=0)
 
@@ -82,11 +86,28 @@ class Desk:
         for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self.post(kind, pos=position, button=button, touch=touch)
 
-    def click(self, key, across=0.5):
-        rect = self.wait(
-            lambda: self.look() and self.app.screen_of(self.top).controls.drawn.get(key), f"the control {key!r}"
-        ).rect
-        self.click_at((rect.x + rect.width * across, rect.centery))
+    def settle(self):
+        """Let the moment pass in which new controls ignore presses."""
+        self.app.redraw()
+        self.app.step()
+        while self.app.models and self.app.guard.next_change_ms(clock.local_ms()) < inf:
+            self.run(100) if self.now_ms else self.app.step()
+
+    def spot(self, name):
+        """Where the control with this key, label or subject is on screen, once it has been scrolled into view."""
+        self.look()
+        hands = self.app.view_of(self.top).hands
+        spot = next((each for each in hands.spots.values() if name in names_of_control(each.control)), None)
+        if spot and spot.visible and not spot.visible.contains(spot.area.center):
+            hands.scrolled += spot.area.centery - spot.visible.centery
+            return self.spot(name)
+        return spot and self.app._stage.rect(spot.area)
+
+    def click(self, name, across=0.5):
+        self.wait(lambda: self.spot(name), f"the control {name!r}")
+        self.settle()
+        rect = self.spot(name)
+        self.click_at((rect.x + rect.width * across, rect.bottom - min(rect.height / 2, 12)))
 
     def look(self, size=None):
         """Draw all of the window afresh, and return each string in it with its place."""
@@ -95,6 +116,7 @@ class Desk:
         with pytest.MonkeyPatch.context() as patch, frame as canvas:
             patch.setattr(painter.SurfacePainter, "layer", self._layer_afresh)
             patch.setattr(Repaint, "part", Canvas.part)
+            self.app.redraw()
             self.app.draw(canvas, clock.local_ms())
         return [(string, place) for drawn_on, string, place in self._texts if drawn_on._surface is canvas._surface]
 

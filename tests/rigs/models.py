@@ -1,20 +1,23 @@
 """The models with no front end: a navigator on a simulated town's time and server."""
 
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 from msgspec import json
 from msgspec.structs import replace
 
 from deadheat_client.address import Address
 from deadheat_client.net.link import LINKS
-from deadheat_client.presentation.models.lobby import LobbyModel
-from deadheat_client.presentation.models.navigator import Navigator
-from deadheat_client.presentation.models.visit import Visit
 from deadheat_client.presentation.profile import PlayerProfile, Saved
+from deadheat_client.presentation.screens.lobby import LobbyModel
+from deadheat_client.presentation.screens.navigator import Navigator
+from deadheat_client.presentation.screens.visit import Visit
+from deadheat_client.presentation.ui.controls import Control
 from deadheat_client.progress.history import History
 from sim.computer import Hardware, make_identity
 from tests.rigs.progress import MemoryStorage
 from tests.rigs.town import Person
+from tests.rigs.trees import names_of_control, rows_in, words_in
 
 ADDRESS = Address("server.test")
 FRAME_MS = 50
@@ -74,7 +77,7 @@ class _Online:
 class TownPlatform:
     """`answers` gives the body of a route by its path: a value, or a function of the target. Any other is a 404."""
 
-    desktop, match_limit_ms = None, 0
+    desktop, match_limit_ms, full_screen = None, 0, None
 
     def __init__(self, town, name, link):
         self._town, self._identity = town, make_identity(town.world, name)
@@ -82,6 +85,7 @@ class TownPlatform:
         self.profile, self.sound = MemoryProfile(self._identity), Listener()
         self.history = History(MemoryStorage(), self.profile.notices)
         self.answers, self.clipboard, self.person = {}, None, None
+        self.web = SimpleNamespace(server=ADDRESS, leave=lambda _: None, save_key=lambda: None)
 
     def now_ms(self):
         return self._town.world.now_ms
@@ -125,7 +129,36 @@ class Player(Navigator):
         self.town.until(lambda: not lobby.waiting_for)
         return lobby
 
-    def press(self, action):
+    @property
+    def screen(self):
+        self.redraw()
+        self.lay_out(self.platform.now_ms())
+        return self.screens[self.top]
+
+    @property
+    def words(self):
+        return [*words_in(self.screen)]
+
+    @property
+    def rows(self):
+        return rows_in(self.screen)
+
+    def says(self, part):
+        return part in " ".join(self.words)
+
+    def control(self, name):
+        """The enabled control with this key, label or subject, if the top screen has one."""
+        enabled = (each for each in self.screen.walk() if isinstance(each, Control) and each.enabled)
+        return next((each for each in enabled if name in names_of_control(each)), None)
+
+    def tap(self, name, value=""):
+        """Press a control on purpose, once it is there and takes presses."""
+        self.town.until(lambda: (found := self.control(name)) and self.guard.allows(found.key, self.platform.now_ms()))
+        assert self.press(self.control(name).key, self.platform.now_ms(), value)
+        self.town.run(FRAME_MS)
+
+    def do(self, action):
+        """Run an action that need not be on screen."""
         assert action.run, f"{action.label} is disabled"
         with self.errors_as_toasts():
             action.run()
@@ -138,4 +171,6 @@ class Player(Navigator):
 
     def _frame(self):
         self.update(self.platform.now_ms())
+        if self.models:
+            self.lay_out(self.platform.now_ms())
         self.town.world.after(FRAME_MS, self._frame)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 CLIENT = (sys.executable, "-m", "deadheat_client")
 SERVER = (sys.executable, "-m", "deadheat_server")
-PATIENCE_S = 90
+PATIENCE_S = int(os.environ.get("DEADHEAT_PATIENCE_S", "90"))
 
 
 def wait_until(condition, what="the condition", timeout_s=PATIENCE_S):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pygame
 
-from deadheat_client.presentation.models.lobby import LobbyModel
-from deadheat_client.presentation.models.visit import Visit
+from deadheat_client.presentation.screens.lobby import LobbyModel
+from deadheat_client.presentation.screens.visit import Visit
 from deadheat_protocol.wire.api import Rooms, ServerInfo
 from deadheat_server.features.rooms.feature import RoomFeature
 from tests.rigs.models import ADDRESS, TownPlatform

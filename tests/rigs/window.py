@@ -109,13 +109,15 @@ class Window:
     def click(self, key, across=0.5):
         """Click a control, once it is there."""
         left, top, width, height = self.wait_control(key)["controls"][key]
-        self.click_at(left + width * across, top + height / 2)
+        self.click_at(left + width * across, top + height - min(height / 2, 10))
 
     def click_at(self, x, y):
         self._do(f"mousemove {round(x)} {round(y)}", "mousedown 1", "mouseup 1")
 
     def press(self, *keys):
-        """Keys by their X names, such as Return or ctrl+v."""
+        """Keys by their X names, such as Return or ctrl+v. Return and Escape wait until the screen takes presses."""
+        if keys[0] in ("Return", "Escape"):
+            self.wait(lambda look: look["settled"] or self.ask("app.playing"), "the screen to take presses")
         self._do(*(f"key {key}" for key in keys))
 
     def type(self, words):

@@ -8,11 +8,13 @@ import select
 import socket
 import sys
 import traceback
+from math import inf
 from types import SimpleNamespace
 
 import pygame
 
 from deadheat_client import cli
+from deadheat_client.clock import local_ms
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.window import text
 from deadheat_client.window.app import App
@@ -57,11 +59,16 @@ def watch_drawing():
 
 
 def picture(app):
-    controls = app.screen_of(app.top).controls
+    hands, now_ms = app.view_of(app.top).hands, local_ms()
+    spots = [spot for spot in hands.spots.values() if app.guard.allows(spot.control.key, now_ms)]
+    in_view = [spot for spot in spots if spot.is_under(spot.area.center)]
     return {
-        "screens": [type(app.screen_of(model)).__name__ for model in app.models],
-        "controls": {key: tuple(control.rect) for key, control in controls.drawn.items()},
-        "focus": controls.focus,
+        "screens": [type(model).__name__.removesuffix("Model") + "Screen" for model in app.models],
+        "controls": {
+            name: app._stage.rect(each.area) for each in in_view[::-1] for name in names_of_control(each.control)
+        },
+        "settled": app.top in app.screens and not app.stale and app.guard.next_change_ms(now_ms) == inf,
+        "focus": hands.focus,
         "texts": seen.texts,
         "size": app.display.surface.get_size(),
     }
@@ -83,6 +90,10 @@ def answer(app, line):
     line.sendall(f"{reply}\n".encode())
     if held:
         select.select([line], [], [])
+
+
+def names_of_control(control):
+    return filter(None, (control.key, control.label, control.subject))
 
 
 if __name__ == "__main__":

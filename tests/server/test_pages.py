@@ -9,8 +9,7 @@ from msgspec.structs import replace
 
 from deadheat_protocol import CATALOG
 from deadheat_protocol.catalog import traits_of
-from deadheat_protocol.match.story import off_the_mark
-from deadheat_protocol.text import wording
+from deadheat_protocol.text.figures import off_the_mark
 from deadheat_server.web import live_cards
 from tests.rigs.records import GAME, player, record
 from tests.rigs.site import ADA, CROWD, HOSTILE, LIVE, MALLORY, OTHER_ADA, Visitor, played

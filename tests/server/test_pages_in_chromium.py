@@ -15,7 +15,6 @@ from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.formats import codec
 from deadheat_protocol.names import tag
 from deadheat_protocol.palette import SEAT_COLOURS
-from deadheat_protocol.text import wording
 from deadheat_protocol.wire import messages
 from deadheat_protocol.wire.login import PROTOCOL_VERSION
 from tests.rigs.browser import PICTURES, launch_chromium

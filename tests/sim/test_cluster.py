@@ -3,7 +3,7 @@
 import pytest
 
 from deadheat_client.net.link import LINKS
-from deadheat_protocol.text.wording import rating_status
+from deadheat_protocol.text.results import rating_status
 from deadheat_protocol.wire import messages
 from deadheat_server.features.queue.feature import QueueFeature
 from sim.cluster import Cluster

@@ -3,9 +3,9 @@
 import pygame
 import pytest
 
-from deadheat_client.presentation.models.match.bot import BotMatchModel
-from deadheat_client.presentation.models.match.solo import SoloModel
-from deadheat_client.presentation.models.progress import ProgressModel
+from deadheat_client.presentation.screens.match.bot import BotMatchModel
+from deadheat_client.presentation.screens.match.solo import SoloModel
+from deadheat_client.presentation.screens.progress import ProgressModel
 from deadheat_protocol.games.groove import Strike
 from deadheat_protocol.games.pendulum import Tap
 from tests.rigs.processes import ServerProcess, wait_until
@@ -27,7 +27,7 @@ def test_daily_command_plays_a_try_to_its_board():
         window.wait_text("Play try 2 of 3")
         (line,) = server.get("/api/daily?game=pendulum")["players"]
         assert f"{line['score']:,}" in window.wait_text("Ada")["texts"]
-        window.click(f"1 {line['id']}")
+        window.click(line["id"])
         window.wait_screen("ViewerScreen")
 
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import pygame
 import pytest
 
-from deadheat_client.presentation.models.match.viewer import ViewerModel
-from deadheat_client.presentation.models.menu import MenuModel
+from deadheat_client.presentation.screens.match.viewer import ViewerModel
+from deadheat_client.presentation.screens.menu import MenuModel
 from deadheat_client.profile import Profile
 from tests.rigs.processes import Process, wait_until
 from tests.rigs.release import STORED

@@ -64,7 +64,7 @@ def test_a_player_queues_clicks_the_dot_and_finds_the_result_and_rating_in_the_s
         window.wait_text("1 waiting")
         # On a busy machine the dot may have moved on before a click lands.
         for _ in range(6):
-            window.click("queue")
+            window.click("find_match")
             accept(window)
             match = shoot_until_the_result(window)
             result = wait_until(partial(stored, server, match), "the store")
@@ -81,7 +81,6 @@ def test_a_player_queues_clicks_the_dot_and_finds_the_result_and_rating_in_the_s
         assert ranked["deviation"] < 350
         window.click("Leave")
         window.click("Rankings")
-        window.wait_control("your rank")
         window.wait_text(f"{ranked['rating']:.0f}?")
         window.click(you)
         window.click(result["match"])
@@ -91,15 +90,15 @@ def test_a_player_queues_clicks_the_dot_and_finds_the_result_and_rating_in_the_s
 def test_a_found_match_stops_practice_against_a_bot():
     with ServerProcess() as server, Window("join", server.url, "--game", "groove", size=SMALL) as window:
         window.click("Play a bot")
-        window.click("pendulum")
-        window.wait_screen("VersusScreen")
+        window.click("play pendulum")
+        window.wait_screen("BotMatchScreen")
         assert children_of(window.process.process.pid) == []
         with rival(server, "groove"):
             look = window.wait_text("Time to accept")
             assert look["screens"][-2:] == ["LobbyScreen", "OfferScreen"]
             assert "Rated" in look["texts"]
             window.press("Escape")
-            window.wait(lambda look: "Find a match" in look["texts"] and "queue" in look["controls"], "the lobby")
+            window.wait(lambda look: "Find a match" in look["texts"] and "find_match" in look["controls"], "the lobby")
 
 
 def test_the_match_outlasts_a_blocked_event_pump_a_minimised_window_and_a_pulled_cable():
@@ -137,7 +136,7 @@ def test_the_match_outlasts_a_blocked_event_pump_a_minimised_window_and_a_pulled
 
         # That was the one rated match that this server allows the pair.
         window.click("Leave")
-        window.click("queue")
+        window.click("find_match")
         window.wait_screen("OfferScreen")
         window.wait_text("Unrated. ")
 

@@ -60,9 +60,9 @@ def test_bad_addresses_are_explained_and_a_good_one_still_works():
 
         window.ask(f"pygame.scrap.put_text({f' listening on {server.url}' + chr(10)!r})")
         window.click("Paste")
-        window.click("Join")
-        window.click("room code")
-        window.wait(lambda look: look["focus"] == "room code", "the field")
+        window.click("address", across=0.97)
+        window.click("room_code")
+        window.wait(lambda look: look["focus"] == "room_code", "the field")
         window.type("kkkk")
         window.press("Return")
         window.wait_text("no room with that code")
@@ -72,16 +72,18 @@ def test_bad_addresses_are_explained_and_a_good_one_still_works():
 
 def test_a_second_window_takes_over_and_a_ban_ends_that_one_too():
     with ServerProcess() as server, Window("join", server.url, size=SMALL) as older:
-        older.wait_control("queue")
+        older.wait_control("find_match")
         with Window("join", server.url, size=SMALL) as newer:
-            newer.wait_control("queue")
+            newer.wait_control("find_match")
             older.wait_text("logged in from another window")
             assert run(*SERVER, "admin", "ban", Profile().identity().id).returncode == 0
             newer.wait_text("You are banned")
         older.click("OK")
-        older.click("Join")
+        older.press("Return")
         older.wait_text("You are banned")
-        older.press("Escape", "Escape")
+        older.press("Escape")
+        older.wait_screen("JoinScreen")
+        older.press("Escape")
         assert older.wait_screen("MenuScreen")["screens"] == ["MenuScreen"]
 
 

@@ -36,7 +36,7 @@ def test_a_friend_finds_the_host_in_the_list_and_closing_warns_of_their_match(tm
         wait_until(lambda: host.ask("app.top.quit_warning()"), "the host to hear of the match")
         (server,) = children_of(host.process.process.pid)
         host.close()
-        host.wait_text("A match is being played on your server")
+        host.wait_text("1 match is being played on your server")
         host.click("Quit")
         assert host.process.wait() == 0
         wait_until(lambda: not is_alive(server), "the server to end")

@@ -2,10 +2,10 @@
 
 import pytest
 
-from deadheat_client.presentation.models.challenge import ChallengeModel
-from deadheat_client.presentation.models.match.solo import SoloModel
-from deadheat_client.presentation.models.offer import OfferModel
-from deadheat_client.presentation.models.room import RoomModel
+from deadheat_client.presentation.screens.challenge import ChallengeModel
+from deadheat_client.presentation.screens.match.solo import SoloModel
+from deadheat_client.presentation.screens.offer import OfferModel
+from deadheat_client.presentation.screens.room import RoomModel
 from deadheat_protocol.features.social import SendChallenge
 from deadheat_protocol.wire import messages
 from tests.rigs.town import Town
@@ -17,24 +17,29 @@ def visitor(desk, monkeypatch):
     return Visitor(desk, monkeypatch, Town(lan=True, name="Friday night at the library"))
 
 
-def test_steady_clicking_in_practice_never_declines_the_offer_that_stops_it(visitor, desk):
-    visitor.click("queue")
-    desk.open(SoloModel(desk.app, "breakpoint")).start()
-    visitor.run(200)
+def test_an_offer_puts_no_button_where_the_player_was_tapping_and_takes_the_first_press_after_its_guard(visitor, desk):
+    visitor.click("find_match")
+    solo = desk.open(SoloModel(desk.app, "groove"))
+    solo.start()
+    visitor.run(2500)
+    play_area = solo._view_rect
     visitor.town.offered(visitor.town.arrive())
-    for _ in range(8):
-        visitor.run(400)
-        desk.click("Decline")
+    visitor.run(100)
+    decline = desk.spot("Decline")
+    assert max(decline.bottom, desk.spot("Accept").bottom) <= play_area.y
+    desk.click_at(decline.center)
+    visitor.run(500)
+    desk.click_at(decline.center)
     assert isinstance(desk.top, OfferModel)
-    visitor.run(900)
-    desk.click("Decline")
+    visitor.run(400)
+    desk.click_at(decline.center)
     assert (desk.top, desk.says("You declined")) == (visitor.lobby, True)
 
 
 def test_lobby_has_its_link_the_settings_and_challenges(visitor, desk):
     visitor.town.room(8)
     rival = visitor.town.arrive("Wolfgang Amadeus Moz", rating=2210)
-    visitor.click("queue")
+    visitor.click("find_match")
     visitor.run(10_000)
     assert desk.says("http://server.test:7457/play")
     visitor.check("lobby")
@@ -42,10 +47,9 @@ def test_lobby_has_its_link_the_settings_and_challenges(visitor, desk):
     visitor.run(800)
     assert isinstance(desk.top, ChallengeModel)
     visitor.check("challenge")
-    visitor.click("Block them", "Challenges")
+    visitor.click("Block them", "Settings")
     assert desk.says("Wolfgang")
     visitor.check("privacy")
-    visitor.click("Done", "Settings")
     assert desk.says("Volume")
 
 
@@ -59,7 +63,7 @@ def test_full_room_fits_for_its_owner_and_for_a_guest(visitor, desk):
         visitor.run(100)
     visitor.click("Options", "Groove Grid", "Watchers take turns", "Score by", "First to")
     visitor.check("room-options")
-    visitor.click("Done", "hold")
+    visitor.click("Done", "pause")
     assert (room.room.first_to, room.room.turns, room.room.held) == (3, True, True)
     visitor.check("room-owner")
     code = room.room.code
@@ -67,5 +71,5 @@ def test_full_room_fits_for_its_owner_and_for_a_guest(visitor, desk):
     visitor.run(300)
     visitor.lobby.join_room(code)
     visitor.run(300)
-    assert desk.says("The owner is holding")
+    assert desk.says("The owner has paused")
     visitor.check("room-guest")

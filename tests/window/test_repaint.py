@@ -10,8 +10,8 @@ import pytest
 from deadheat_client.presentation.match.frame import Conditions, frame_at
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.match.sources import Source
-from deadheat_client.presentation.models.dialogs import Notice
-from deadheat_client.presentation.models.match.match import MatchModel
+from deadheat_client.presentation.screens.dialogs import Notice
+from deadheat_client.presentation.screens.match.match import MatchModel
 from deadheat_client.window.canvas import Canvas
 from deadheat_client.window.painter import SurfacePainter
 from deadheat_client.window.repaint import Repaint

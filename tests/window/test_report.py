@@ -7,9 +7,9 @@ from pathlib import Path
 import pygame
 
 from deadheat_client.address import parse_address
-from deadheat_client.presentation.models.lobby import LobbyModel
-from deadheat_client.presentation.models.report_player import report_action
-from deadheat_client.presentation.models.visit import Visit
+from deadheat_client.presentation.screens.lobby import LobbyModel
+from deadheat_client.presentation.screens.report_player import report_action
+from deadheat_client.presentation.screens.visit import Visit
 from deadheat_protocol.match.results import Player
 from tests.rigs.processes import SERVER, ServerProcess, run
 from tests.rigs.records import NOON_S, record

@@ -22,8 +22,8 @@ def test_two_friends_meet_by_code_play_and_rematch_and_the_room_passes_on(tmp_pa
         Window("join", server.url, "--name", "Grace", "--profile", tmp_path, size=SMALL) as guest,
     ):
         code = create_room(owner)
-        guest.click("room code")
-        guest.wait(lambda look: look["focus"] == "room code", "the field")
+        guest.click("room_code")
+        guest.wait(lambda look: look["focus"] == "room_code", "the field")
         guest.type(" ".join(code.lower()))
         guest.press("Return")
         assert "Options" not in guest.wait_control("ready")["controls"]

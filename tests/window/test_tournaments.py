@@ -2,9 +2,9 @@
 
 import pytest
 
-from deadheat_client.presentation.models.tournaments.listing import TournamentsPart
-from deadheat_client.presentation.models.watching.director import PAGE_MS
-from deadheat_client.presentation.models.watching.spectate import SpectateModel
+from deadheat_client.presentation.screens.tournaments.listing import TournamentsPart
+from deadheat_client.presentation.screens.watching.director import PAGE_MS
+from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from tests.rigs.models import ADDRESS
 from tests.rigs.tournaments import Hall
 from tests.rigs.visitor import Visitor

@@ -5,16 +5,16 @@ from contextlib import closing
 
 import pygame
 import pytest
+from deadheat_client.window.screen import Screen
+from deadheat_client.window.ui.pager import Pager
 
-from deadheat_client.presentation.models.dialogs import Wait
-from deadheat_client.presentation.models.model import Model
+from deadheat_client.presentation.screens.dialogs import Wait
+from deadheat_client.presentation.screens.model import Model
 from deadheat_client.profile import Profile
 from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.display import Display, first_size
-from deadheat_client.window.screen import Screen
-from deadheat_client.window.toolkit.field import TextField
-from deadheat_client.window.toolkit.pager import Pager
+from deadheat_client.window.ui.field import TextField
 from deadheat_protocol.errors import DeadHeatError
 from tests.rigs.processes import wait_until
 

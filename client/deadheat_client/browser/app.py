@@ -1,133 +1,146 @@
 """The client as the page calls it: `page/app.ts` lists the calls."""
 
 from functools import lru_cache
-from math import inf
+from typing import Literal
 
-from deadheat_client.browser.elements import Event, PointerKind, Pointing, Tree, html
+import msgspec
+
+from deadheat_client.browser.html import Renderer
 from deadheat_client.browser.keyboard import USAGES, shortcut_name
-from deadheat_client.browser.layout import load_layouts
 from deadheat_client.browser.page_api import JsBytes, PageApi
 from deadheat_client.browser.painter import Layers, RecordingPainter
 from deadheat_client.browser.platform import PagePlatform
-from deadheat_client.browser.screen import inset_of, link_of, screen_of, title_of
-from deadheat_client.browser.start import InsetModel, PageMenuModel
 from deadheat_client.links import destination_of
-from deadheat_client.presentation.models.bindings import AskKeyModel
-from deadheat_client.presentation.models.match.match import MatchModel
-from deadheat_client.presentation.models.navigator import Navigator
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.screens.arriving import go_to
+from deadheat_client.presentation.screens.dialogs import Interruption
+from deadheat_client.presentation.screens.match.match import MatchModel
+from deadheat_client.presentation.screens.menu import InsetModel, MenuModel
+from deadheat_client.presentation.screens.navigator import Navigator
+from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.ui.controls import Action
+from deadheat_client.presentation.ui.screens import Playfield
+from deadheat_client.presentation.ui.widgets import Panel, Picture
+from deadheat_protocol.language import tr
 
-_LAYOUT_MS = 100
-"""What moves faster than this is on a canvas."""
-_IDLE_LAYOUT_MS = 500
-_STRAY_PRESS_MS = 400
-"""A button that is pressed this soon after a move was only in the way of the next move."""
+_LEAST_SCALE = 0.64
+"""The least size of a playfield's unit, in the style sheet's pixels. Below it the scoreboard could not be read."""
+_PRODUCT = "Dead Heat"
 
 
 class App:
-    def __init__(self, page: PageApi, typed_name: str) -> None:
-        """`typed_name` is what was put in the name field of the server's page while Python loaded."""
+    def __init__(self, page: PageApi, typed_name: str, wants_match: bool) -> None:
+        """The last two are what the player did on the server's page while Python loaded."""
         RecordingPainter.measure = staticmethod(lru_cache(maxsize=1024)(page.textWidth))
-        load_layouts()
         self.platform = PagePlatform(page)
         self.navigator = Navigator(self.platform)
         self._page, self._layers = page, Layers()
-        self._tree = Tree(html("div"))
+        self._json = ""
+        self._rendered: object = None
+        self._pictures: list[Picture | Playfield] = []
         self._painted: set[int] = set()
         """The pictures that have been painted since the last layout."""
-        self._laid_out_ms = self._moved_ms = -inf
         self._place: tuple[str, str, int] | None = None
         self._outdated = False
         if typed_name.strip():
             with self.navigator.errors_as_toasts():
                 self.navigator.rename(typed_name)
-        self.follow(page.link)
+        self.follow(page.link, wants_match)
 
-    def follow(self, link: str) -> None:
+    def follow(self, link: str, wants_match: bool = False) -> None:
         navigator, to = self.navigator, destination_of(link)
         navigator.quit()
         self._key = self.platform.profile.key
         with navigator.errors_as_toasts():
             if self._page.inset:
-                navigator.push(inset := InsetModel(navigator, self.platform, to.match))
+                navigator.push(inset := InsetModel(navigator, self.platform.server, to.match))
                 inset.open_match()
             else:
-                navigator.push(menu := PageMenuModel(navigator, self.platform))
-                menu.open(to)
+                navigator.push(MenuModel(navigator))
+                go_to(navigator, self.platform.server, to, queue=wants_match)
 
     def update(self) -> bool:
         navigator, now_ms = self.navigator, self._page.now()
         self.platform.connections.poll(now_ms)
         if self.platform.profile.key is not self._key:
-            self.follow(link_of(navigator))
+            self.follow(navigator.path)
         navigator.update(now_ms)
         self._layers.trim()
-        refreshing = any(model.refresh_ms is not None for model in navigator.visible)
-        if navigator.stale or now_ms - self._laid_out_ms >= (_LAYOUT_MS if refreshing else _IDLE_LAYOUT_MS):
-            self._lay_out(now_ms)
-        return any(picture.moving for picture in self._tree.pictures)
+        navigator.lay_out(now_ms)
+        if navigator.screens is not self._rendered:
+            self._render(now_ms)
+        return any(picture.moving for picture in self._pictures)
 
     def paint(self, number: int, width: int, height: int, density: float, afresh: bool) -> str | None:
-        picture = self._tree.pictures[number]
+        picture = self._pictures[number]
         if number in self._painted and not (picture.moving or afresh):
             return None
         self._painted.add(number)
-        picture.draw(painter := RecordingPainter(width, height, self._layers), density)
+        painter = RecordingPainter(width, height, self._layers)
+        if isinstance(picture, Playfield):
+            stage = Stage(painter, max(Stage(painter).scale, _LEAST_SCALE * density))
+            picture.draw(stage, stage.window, lambda: None)
+        else:
+            stage = Stage(painter, height / picture.size[1])
+            picture.draw(stage, stage.window)
         self.navigator.shown_ms = self._page.now()
         return painter.lines()
 
     def layer(self, number: int) -> str:
         return self._layers.record(number)
 
-    # Input
+    # The methods below take the player's input.
 
-    def handle(self, handler: int, value: str | JsBytes, at_ms: float) -> None:
-        if at_ms - self._moved_ms < _STRAY_PRESS_MS:
-            return
-        event = Event(value, at_ms) if isinstance(value, str) else Event("", at_ms, value.to_bytes())
-        self.navigator.redraw()
-        with self.navigator.errors_as_toasts():
-            self._tree.handlers[handler](event)
+    def press(self, key: str, value: str | JsBytes, began_ms: float) -> None:
+        if key == "reload":
+            self._page.reload()
+        elif not self.navigator.press(key, began_ms, value if isinstance(value, str) else value.to_bytes()):
+            # A slider that was dragged in vain must be put back.
+            self._json = ""
 
-    def point(self, number: int, kind: PointerKind, x: float, y: float, at_ms: float) -> None:
-        if kind != "move" and self.navigator.playing:
-            self._moved_ms = at_ms
-        if on_pointer := self._tree.pictures[number].on_pointer:
-            on_pointer(Pointing(kind, (x, y), at_ms))
+    def touch(self, share_down: float | None, at_ms: float) -> None:
+        """The pointer has moved anywhere on the page or, with a place, has been pressed there."""
+        self.navigator.top.stir(at_ms)
+        if share_down is not None:
+            self.navigator.guard.tapped(share_down, at_ms)
+
+    def point(self, number: int, kind: Literal["move", "click", "tap"], x: float, y: float, at_ms: float) -> None:
+        picture = self._pictures[number]
+        if isinstance(picture, Playfield):
+            # A finger only taps: it is nowhere between its presses.
+            self.navigator.pointer = None if kind == "tap" else (x, y)
+            if kind != "move":
+                self.navigator.top.press_at((x, y), at_ms)
+        elif picture.on_press and kind != "move":
+            picture.on_press(at_ms)
+            self.navigator.redraw()
 
     def key(self, code: str, printed: str, focus: str, repeat: bool, at_ms: float) -> bool:
-        top, usage = self.navigator.top, USAGES.get(code, 0)
+        navigator, usage = self.navigator, USAGES.get(code, 0)
         if usage:
             self.platform.key_labels.learn(usage, printed)
+        # Space is a play key, so around a game it presses no button. In play, neither does a stray Enter.
+        near_play = any(isinstance(model, MatchModel | Interruption) for model in navigator.visible)
+        is_kept = focus != "input" and ((code == "Space" and near_play) or (code == "Enter" and navigator.playing))
         if repeat:
-            return top.playing or (code in {"Escape", "Space"} and focus != "input")
-        if isinstance(top, MatchModel) and top.press_key(usage, at_ms):
-            self._moved_ms = at_ms
+            return navigator.playing or is_kept or code == "Escape" or (code in {"Enter", "Space"} and focus != "input")
+        if code == "Escape":
+            navigator.back(at_ms)
             return True
-        self.navigator.redraw()
-        with self.navigator.errors_as_toasts():
-            if code == "Escape":
-                top.back()
-                return True
-            if isinstance(top, AskKeyModel):
-                return top.take(usage)
-            if focus == "input" or (focus and code == "Space" and not top.playing):
-                return False
-            # In play, a stray Enter must not reach the buttons.
-            return top.shortcut(shortcut_name(code, printed), at_ms) or (top.playing and code == "Enter")
-        return True
+        is_the_controls = focus == "input" or (focus and code == "Space" and not (near_play or navigator.playing))
+        return not is_the_controls and (navigator.key(usage, shortcut_name(code, printed), at_ms) or is_kept)
 
     def back(self) -> None:
-        self._place = None
-        self.navigator.redraw()
-        with self.navigator.errors_as_toasts():
-            self.navigator.top.back()
+        """The browser's Back was pressed, or the browser closed a dialog by itself."""
+        self._place, self._json = None, ""
+        self.navigator.back(self._page.now())
 
     def set_hidden(self, hidden: bool) -> None:
         self.navigator.redraw()
         if hidden:
             self.navigator.top.looked_away()
 
-    # The network
+    # The methods below hear from the network.
 
     def opened(self, connection: int) -> None:
         self.platform.connections.opened(connection)
@@ -144,17 +157,22 @@ class App:
     def server_updated(self) -> None:
         self._outdated = True
 
-    def _lay_out(self, now_ms: float) -> None:
-        navigator, page = self.navigator, self._page
-        navigator.stale, self._laid_out_ms = False, now_ms
-        reload = page.reload if self._outdated else None
-        screen = inset_of(navigator, now_ms) if page.inset else screen_of(navigator, now_ms, reload)
-        shown, self._tree = self._tree, Tree(screen)
-        self._painted.clear()
-        if self._tree.json != shown.json:
-            page.render(self._tree.json)
-        place = title, link, depth = title_of(navigator), link_of(navigator), len(navigator.models)
+    def _render(self, now_ms: float) -> None:
+        navigator, page, renderer = self.navigator, self._page, Renderer(inset=self._page.inset)
+        news = None
+        if self._outdated and not navigator.playing:
+            news = Panel(
+                tr("The server has been updated."), Action("reload", tr("Reload"), page.reload), colour=theme.GOLD
+            )
+        shown, self._json = self._json, msgspec.json.encode(renderer.whole(navigator, news, now_ms)).decode()
+        self._rendered, self._pictures, self._painted = navigator.screens, renderer.pictures, set()
+        if self._json != shown:
+            page.render(self._json)
+        # The title is all that a hidden tab can show, so it is marked when the player is wanted.
+        wanted, title = navigator.top.calls_player, navigator.screens[navigator.top].title
+        title = f"▶ {wanted} · {_PRODUCT}" if wanted else f"{title} · {_PRODUCT}" if title else _PRODUCT
+        place = title, navigator.path, len(navigator.models)
         if place != self._place and not page.inset:
             self._place = place
             page.setTitle(title)
-            page.setLink(link, depth > 1)
+            page.setLink(navigator.path, len(navigator.models) > 1)

@@ -5,6 +5,7 @@ from binascii import a2b_base64, b2a_base64
 
 from deadheat_client.browser.page_api import Device
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.language import tr
 
 SECRET_BYTES = 32
 
@@ -29,7 +30,7 @@ class PageKey:
         # Keeping only visible ASCII undoes whatever an editor did: line endings, a byte-order mark, or UTF-16.
         found = _PEM.search(re.sub(rb"[^!-~]", b"", pem))
         if not found or not (der := a2b_base64(found[1])).startswith(_PKCS8_ED25519):
-            raise KeyFileError("That file is not a Dead Heat key. Choose the key.pem that you saved.")
+            raise KeyFileError(tr("That file is not a Dead Heat key. Choose the key.pem that you saved."))
         return cls(device, der[-SECRET_BYTES:])
 
     def pem(self) -> bytes:

@@ -11,6 +11,7 @@ from deadheat_client.presentation.platform import Task
 from deadheat_client.routes import TIMEOUT_S, Route, UnreachableError
 from deadheat_client.session import Dial, Session, Transmit
 from deadheat_protocol.formats import codec
+from deadheat_protocol.language import tr
 
 T = TypeVar("T")
 
@@ -106,4 +107,4 @@ class Requests:
 
 
 def _no_answer(address: Address) -> str:
-    return f"{address.host} does not answer; check your connection, and that the server is running."
+    return tr("{host} does not answer; check your connection, and that the server is running.", host=address.host)

@@ -1,10 +1,12 @@
 """The `Platform` of the browser."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 from urllib.parse import urlsplit
 
 from deadheat_client.address import Address
+from deadheat_client.browser.key import PageKey
 from deadheat_client.browser.keyboard import KeyLabels
 from deadheat_client.browser.network import Connections, PageOnline, Requests
 from deadheat_client.browser.page_api import PageApi
@@ -16,6 +18,7 @@ from deadheat_client.progress.history import History
 from deadheat_client.routes import Route
 from deadheat_client.session import Session
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.language import tr
 
 T = TypeVar("T")
 
@@ -28,14 +31,15 @@ class PagePlatform:
         self.page, self.device = page, page.device
         self.now_ms = page.now
         self.server = _server_at(page.rootUrl)
-        """The only one that a page may talk to."""
+        """The server that the page came from, which is the only one that it may talk to."""
         self.profile = StoredProfile(self.device)
         self.profile.remember_server(self.server)
         self.history = History(self.profile.storage, self.profile.notices)
         self.sound = PageSpeaker(page.sound, self.profile, self.now_ms)
         self.connections = Connections(page.network, self.server, self.now_ms)
         self.requests = Requests(page.network)
-        self.key_labels = KeyLabels()
+        self.key_labels = KeyLabels(self.device)
+        self.web = self
 
     def connect(self, address: Address, name: str | None) -> PageOnline:
         identity = Identity(self.profile.key, name) if name else None
@@ -47,12 +51,29 @@ class PagePlatform:
     def work(self, call: Callable[[], T], task: Task[T]) -> None:
         task.run(call)
 
+    def leave(self, path: str) -> None:
+        self.page.leave(path)
+
+    @property
+    def full_screen(self) -> bool | None:
+        return self.device.fillsScreen() if self.device.canFillScreen() else None
+
+    def set_full_screen(self, on: bool) -> None:
+        self.device.fillScreen(on)
+
+    def save_key(self) -> None:
+        self.device.saveFile("key.pem", self.profile.key.pem())
+
+    def read_key(self, content: bytes) -> Callable[[], None] | None:
+        key = PageKey.from_pem(self.device, content)
+        return None if key.pem() == self.profile.key.pem() else partial(self.profile.use_key, key)
+
     def key_label(self, scancode: int) -> str:
         return self.key_labels.label(scancode)
 
     def copy(self, text: str) -> None:
         if not self.device.copy(text):
-            raise DeadHeatError(f"this browser does not allow copying; copy this by hand: {text}")
+            raise DeadHeatError(tr("this browser does not allow copying; copy this by hand: {text}", text=text))
 
 
 def _server_at(root_url: str) -> Address:

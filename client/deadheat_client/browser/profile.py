@@ -11,15 +11,16 @@ from deadheat_client.browser.page_api import Device
 from deadheat_client.presentation.preferences import Preferences
 from deadheat_client.presentation.profile import PlayerProfile, Saved, read_saved
 from deadheat_protocol.formats.migrations import NewerFormatError
+from deadheat_protocol.language import tr, tr_later
 from deadheat_protocol.wire.login import player_id
 
 _KEPT_REPLAYS = 20
 _MOST_REPLAY_BYTES = 1_000_000
 """Of all that are kept. A browser allows a site about five million characters."""
 
-_REFUSED = (
-    "This browser does not let the game store anything, so your name and ratings last only until you close the page. "
-    "Allow site data for this address, or save your key under Settings."
+_REFUSED = tr_later(
+    "This browser does not let the game store anything, so your name and ratings last only until you "
+    "close the page. Allow site data for this address, or save your key under Settings."
 )
 
 
@@ -37,7 +38,7 @@ class LocalStorage:
     def write(self, name: str, data: bytes) -> None:
         if not self._device.store(f"deadheat.{name}", data.decode()) and not self._told:
             self._told = True
-            self._notices.append(_REFUSED)
+            self._notices.append(tr(_REFUSED))
 
     def locked(self) -> AbstractContextManager[None]:
         """Only the tab that is logged in plays, and a change takes no time."""
@@ -93,7 +94,9 @@ class StoredProfile(PlayerProfile):
         try:
             return PageKey.from_pem(self._device, pem) if pem else None
         except KeyFileError:
-            self._set_aside("key", "Your key was damaged, so this is a new player. Load a saved key under Settings.")
+            self._set_aside(
+                "key", tr("Your key was damaged, so this is a new player. Load a saved key under Settings.")
+            )
             return None
 
     def _stored_saved(self) -> Saved | None:
@@ -102,9 +105,9 @@ class StoredProfile(PlayerProfile):
             return read_saved(stored, "the profile in this browser") if stored else None
         except NewerFormatError:
             self._is_newer = True
-            self.notices.append("Your settings are from a newer Dead Heat than this server's, and are left alone.")
+            self.notices.append(tr("Your settings are from a newer Dead Heat than this server's, and are left alone."))
         except ValueError:
-            self._set_aside("profile", "Your settings were damaged, and are back to their defaults.")
+            self._set_aside("profile", tr("Your settings were damaged, and are back to their defaults."))
         return None
 
     def _set_aside(self, name: str, notice: str) -> None:

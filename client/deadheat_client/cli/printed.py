@@ -24,13 +24,11 @@ from deadheat_client.profile import Profile, ProfileError, read_replay_file
 from deadheat_client.routes import ApiError, json_route
 from deadheat_client.session.session import GIVE_UP_MS, Session
 from deadheat_protocol import CATALOG
-from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.features.tournaments import DEFAULT_FIRST_TO, DEFAULT_ROUNDS, Plan, Tournament
 from deadheat_protocol.match.replay import ReplayError, differences, read_replay, recompute, rerun
 from deadheat_protocol.match.results import Result
-from deadheat_protocol.names import shown_names
-from deadheat_protocol.text.wording import close_call
+from deadheat_protocol.text.close_calls import call_time, call_words
 
 _POLL_S = 0.25
 _TOURNAMENT_POLL_S = 1
@@ -196,11 +194,8 @@ def _end_of(api: Api, code: str) -> Tournament:
 
 def _closest_calls(api: Api, match_id: str) -> list[str]:
     played = read_replay(api.replay(match_id))
-    names = shown_names(played.result.players)
     calls = [
-        f"  at {call.at_ms / 1000:4.1f} s, {names[call.inputs[0].seat] + ' ' if call.margin_ms else ''}"
-        + close_call(call, traits_of(played.result.game))
-        for call in rerun(played, CATALOG).story.calls[:3]
+        f"  {call_time(call)}: {call_words(call, played.result)}" for call in rerun(played, CATALOG).story.calls[:3]
     ]
     return (
         ["The closest calls, judged by when each click was made and not when it arrived:", *calls, ""] if calls else []

@@ -3,52 +3,60 @@
 import unicodedata
 from collections.abc import Sequence
 
-from deadheat_protocol import CATALOG
-from deadheat_protocol.features.tournaments import Standing, Tournament
-from deadheat_protocol.match.results import Placing, Player, Result
-from deadheat_protocol.names import printable, shown_names
-from deadheat_protocol.text.tournament_words import FINAL_NOTE
-from deadheat_protocol.text.wording import rating_status
-from deadheat_protocol.wire.api import Ranked, Rankings
+from deadheat_protocol.features.tournaments import Tournament
+from deadheat_protocol.match.results import Result
+from deadheat_protocol.names import printable
+from deadheat_protocol.text import figures
+from deadheat_protocol.text.people import Name, listed
+from deadheat_protocol.text.results import game_title, place_lines, rating_status
+from deadheat_protocol.text.tournament_words import FINAL_NOTE, attendance, points_heading
+from deadheat_protocol.wire.api import Rankings
 
 
 def result_lines(result: Result) -> list[str]:
-    names = _names(result.players)
-    if result.daily:
-        heading = f"{_title(result.game)}, daily challenge of {result.daily}, match {result.match}: {result.end}"
-        tries = [(name, p.score, p.moves, p.voided, p.rtt_ms) for name, p in zip(names, result.players, strict=True)]
-        return [heading, *table(("Player", "Score", "Moves", "Void", "Ping ms"), tries, left={0})]
+    lines, game = place_lines(result), game_title(result.game)
+    heads = ["Place", "Player", "Score", "Moves", "Void", "Ping ms", "Rating"]
     rows = [
-        (player.place or "-", names[seat], player.score, player.moves, player.voided, player.rtt_ms, _rating(player))
-        for seat, player in sorted(enumerate(result.players), key=lambda entry: entry[1].place or 0)
+        (
+            line.place,
+            _named(line.name),
+            line.score,
+            line.player.moves,
+            line.player.voided,
+            line.player.rtt_ms,
+            line.rating or "-",
+        )
+        for line in lines
     ]
-    heading = f"{_title(result.game)}, match {result.match}: {result.end}, {rating_status(result)}"
-    return [heading, *table(("Place", "Player", "Score", "Moves", "Void", "Ping ms", "Rating"), rows, left={1})]
+    if result.daily:
+        heading = f"{game}, daily challenge of {result.daily}, match {result.match}: {result.end}"
+        return [heading, *table(heads[1:-1], [row[1:-1] for row in rows], left={0})]
+    return [f"{game}, match {result.match}: {result.end}, {rating_status(result)}", *table(heads, rows, left={1})]
 
 
 def ranking_lines(rankings: Rankings) -> list[str]:
-    title = _title(rankings.game)
+    title = game_title(rankings.game)
     if not rankings.total:
         return [f"Nobody is ranked in {title} yet. Play a match from the queue to be the first."]
     rows = [
-        (player.rank, name, f"{player.rating:.0f}{'?' if player.provisional else ' '}", *_record(player))
-        for player, name in zip(rankings.players, _names(rankings.players), strict=True)
+        (line.rank, _named(name), figures.rating(line), line.played, figures.record(line.won, line.drawn, line.lost))
+        for line, name in zip(rankings.players, listed(rankings.players), strict=True)
     ]
-    lines = table(("Rank", "Player", "Rating ", "Played", "Won", "Drawn", "Lost"), rows, left={1})
-    note = ["? marks a provisional rating."] if any(player.provisional for player in rankings.players) else []
+    lines = table(("Rank", "Player", "Rating", "Played", "Won–drawn–lost"), rows, left={1})
+    note = [figures.provisional_note()] if any(line.provisional for line in rankings.players) else []
     return [f"{title} rankings: {len(rows)} of {rankings.total}", *lines, *note]
 
 
 def tournament_lines(tournament: Tournament) -> list[str]:
-    games = ", ".join(map(_title, tournament.games))
+    games = ", ".join(map(game_title, tournament.games))
     heading = f"{tournament.title}, code {tournament.tournament}: {tournament.format} of {games}; {tournament.state}"
     rows = [
-        (standing.place, name, standing.points, standing.attendance * (standing.attendance != "here"))
-        for standing, name in zip(tournament.standings, _names(tournament.standings), strict=True)
+        (standing.place, _named(name), standing.points, attendance(standing))
+        for standing, name in zip(tournament.standings, listed(tournament.standings), strict=True)
     ]
-    heads = "Place", "Player", "Points" if tournament.format == "heats" else "Wins", ""
+    lines = table(("Place", "Player", points_heading(tournament), ""), rows, left={1, 3}) if rows else []
     by_final = tournament.format == "heats" and tournament.state == "finished"
-    return [heading, *(table(heads, rows, left={1, 3}) if rows else ()), *[FINAL_NOTE] * by_final]
+    return [heading, *lines, FINAL_NOTE] if by_final else [heading, *lines]
 
 
 def table(heads: Sequence[str], rows: Sequence[Sequence[object]], left: set[int]) -> list[str]:
@@ -63,22 +71,8 @@ def table(heads: Sequence[str], rows: Sequence[Sequence[object]], left: set[int]
     return ["  ".join(padded(column, cell) for column, cell in enumerate(row)).rstrip() for row in cells]
 
 
-def _names(players: Sequence[Player | Ranked | Standing]) -> list[str]:
-    return [name + " (bot)" * player.bot for player, name in zip(players, shown_names(players), strict=True)]
-
-
-def _rating(player: Placing) -> str:
-    if player.rating_before is None or player.rating_after is None:
-        return "-"
-    return f"{player.rating_after:.0f} ({round(player.rating_after) - round(player.rating_before):+})"
-
-
-def _record(player: Ranked) -> tuple[int, ...]:
-    return player.played, player.won, player.drawn, player.lost
-
-
-def _title(game: str) -> str:
-    return CATALOG[game].title if game in CATALOG else game
+def _named(name: Name) -> str:
+    return f"{name} (bot)" if name.bot else str(name)
 
 
 def _width(text: str) -> int:

@@ -18,6 +18,7 @@ from typing import IO
 from deadheat_client.address import Address, parse_address
 from deadheat_client.profile import Profile
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.language import tr
 from deadheat_protocol.names import printable
 
 _COMMANDS = {"deadheat_client": "deadheat", "deadheat_server": "deadheat-server"}
@@ -98,7 +99,7 @@ class ServerChild(Child):
             return Address("127.0.0.1", parse_address(self._first_line).port)
         self._reap()
         self.check()
-        raise ChildError("the server was stopped before it was ready")
+        raise ChildError(tr("the server was stopped before it was ready"))
 
     def _read_first_line(self) -> None:
         assert self._process.stdout is not None

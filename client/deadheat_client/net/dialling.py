@@ -15,6 +15,7 @@ from urllib3.util import Url, parse_url
 
 from deadheat_client.address import Address
 from deadheat_client.routes import ApiError
+from deadheat_protocol.language import tr
 
 HEAD_START_S = 0.25
 """How long one of a host's addresses is tried alone before the next is tried too (RFC 8305)."""
@@ -33,7 +34,7 @@ def proxy_for(address: Address) -> Url | None:
     except LocationParseError:
         proxy = Url()
     if proxy.scheme != "http" or not proxy.host:
-        raise ApiError(f"the proxy is not an http:// URL; correct it, or add {address.host} to NO_PROXY")
+        raise ApiError(tr("the proxy is not an http:// URL; correct it, or add {host} to NO_PROXY", host=address.host))
     # A user name alone means an empty password.
     auth = f"{proxy.auth}:" if proxy.auth and ":" not in proxy.auth else proxy.auth
     return Url("http", auth, proxy.host, proxy.port or 80)

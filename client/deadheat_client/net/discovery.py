@@ -12,12 +12,14 @@ from msgspec import Struct
 
 from deadheat_client.address import Address
 from deadheat_client.net.api import Api, ApiError
+from deadheat_protocol.language import tr, tr_later
 from deadheat_protocol.names import printable
 from deadheat_protocol.wire.login import SERVICE_TYPE
 
-NOTHING_FOUND = (
-    "Check that the host is running, that both computers are on the same network (guest Wi-Fi and VPNs keep them "
-    "apart), and that the host's firewall allows Dead Heat. You can also type the address on the host's screen."
+NOTHING_FOUND = tr_later(
+    "Check that the host is running, that both computers are on the same network (guest Wi-Fi and "
+    "VPNs keep them apart), and that the host's firewall allows Dead Heat. You can also type the "
+    "address on the host's screen."
 )
 
 _PROBE_S = 2.0
@@ -44,7 +46,7 @@ class Browser:
         self._lock = threading.Lock()
         self._closed = threading.Event()
         if os.environ.get("DEADHEAT_NO_DISCOVERY", "0") not in {"", "0"}:
-            self.problem = "Discovery is switched off by DEADHEAT_NO_DISCOVERY."
+            self.problem = tr("Discovery is switched off by DEADHEAT_NO_DISCOVERY.")
         else:
             threading.Thread(target=self._browse, name="discovery", daemon=True).start()
 
@@ -62,7 +64,7 @@ class Browser:
                 mdns.ServiceBrowser(zeroconf, SERVICE_TYPE, handlers=[self._on_change])
                 self._closed.wait()
         except (OSError, RuntimeError) as error:
-            self.problem = f"This computer cannot search the network ({error})."
+            self.problem = tr("This computer cannot search the network ({reason}).", reason=error)
         for withdrawn in self._withdrawn.copy().values():
             withdrawn.set()
 

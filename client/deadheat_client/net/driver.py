@@ -19,6 +19,7 @@ from deadheat_client.net.link import Lane, Link
 from deadheat_client.routes import ApiError
 from deadheat_client.session import Dial, Session, Transmit
 from deadheat_protocol.formats import codec
+from deadheat_protocol.language import tr
 from deadheat_protocol.wire.messages import MAX_SERVER_BYTES
 
 POLL_S = 0.1
@@ -94,9 +95,9 @@ class Driver:
                 line.open = True
                 self.tell(lambda: self._session.opened(number, local_ms()))
                 await self._exchange(number, line, websocket)
-                why = f"{address} closed the connection."
+                why = tr("{address} closed the connection.", address=address)
                 if (sent := websocket.protocol.close_sent) and sent.code == CloseCode.MESSAGE_TOO_BIG:
-                    why, final = f"{address} sent a message that is too large.", True
+                    why, final = tr("{address} sent a message that is too large.", address=address), True
         except (OSError, WebSocketException, EOFError, ValueError, ApiError) as error:
             why, final = _explain(error, address)
         self.tell(lambda: self._session.closed(number, why, final=final))
@@ -164,13 +165,27 @@ def _explain(error: Exception, address: Address) -> tuple[str, bool]:
     if isinstance(error, ApiError):
         return f"{str(error)[0].upper()}{str(error)[1:]}.", True
     if isinstance(error, ssl.SSLCertVerificationError):
-        return f"The certificate of {address} cannot be trusted ({error.verify_message}); tell its operator.", True
+        return tr(
+            "The certificate of {address} cannot be trusted ({verify_message}); tell its operator.",
+            address=address,
+            verify_message=error.verify_message,
+        ), True
     if isinstance(error, socket.gaierror):
-        return f"There is no host called {address.host}; check the spelling and your connection.", False
+        return tr("There is no host called {host}; check the spelling and your connection.", host=address.host), False
     if isinstance(error, ConnectionRefusedError):
-        return f"{address} refused the connection; check the address, and that the server is running.", False
+        return tr(
+            "{address} refused the connection; check the address, and that the server is running.", address=address
+        ), False
     if isinstance(error, InvalidStatus):
         with suppress(msgspec.DecodeError, KeyError, TypeError, RecursionError):
             return str(msgspec.json.decode(error.response.body)["error"])[:300], error.response.status_code == 403
-        return f"{address} is not a Dead Heat server (HTTP {error.response.status_code}); check the address.", False
-    return f"Could not connect to {address} ({error}); check the address and your connection.", False
+        return tr(
+            "{address} is not a Dead Heat server (HTTP {status_code}); check the address.",
+            address=address,
+            status_code=error.response.status_code,
+        ), False
+    return tr(
+        "Could not connect to {address} ({reason}); check the address and your connection.",
+        address=address,
+        reason=error,
+    ), False

@@ -15,6 +15,7 @@ from urllib3.util import make_headers
 from deadheat_client.address import Address
 from deadheat_client.net.dialling import open_socket, proxy_for, tls_context
 from deadheat_client.routes import ApiError, Route, StrangerError, UnreachableError
+from deadheat_protocol.language import tr
 from deadheat_protocol.names import printable
 
 T = TypeVar("T")
@@ -73,20 +74,36 @@ def _cut(opened: socket.socket, overdue: threading.Event) -> None:
 def _explained(address: Address, error: Exception) -> ApiError:
     host = address.host
     if isinstance(error, ssl.SSLCertVerificationError):
-        return ApiError(f"the certificate of {address} is not trusted ({error.verify_message}); tell its owner")
+        return ApiError(
+            tr(
+                "the certificate of {address} is not trusted ({verify_message}); tell its owner",
+                address=address,
+                verify_message=error.verify_message,
+            )
+        )
     if isinstance(error, ssl.SSLError):
-        return ApiError(f"no secure connection could be made to {address}; if the server has none, use ws://")
+        return ApiError(
+            tr("no secure connection could be made to {address}; if the server has none, use ws://", address=address)
+        )
     if isinstance(error, socket.gaierror):
-        return UnreachableError(f"cannot find {host}; check the spelling and your connection")
+        return UnreachableError(tr("cannot find {host}; check the spelling and your connection", host=host))
     if isinstance(error, TimeoutError | exceptions.TimeoutError):
-        return UnreachableError(f"{address} did not answer in time; check the address, and any firewall on the way")
+        return UnreachableError(
+            tr("{address} did not answer in time; check the address, and any firewall on the way", address=address)
+        )
     if isinstance(error, ConnectionRefusedError):
         return UnreachableError(
-            f"{host} refused the connection on port {address.port}; check that the server is running there"
+            tr(
+                "{host} refused the connection on port {port}; check that the server is running there",
+                host=host,
+                port=str(address.port),
+            )
         )
     if isinstance(error, (*_CUT_SHORT, exceptions.SSLError)):
-        return ApiError(f"{address} closed the connection; check the address, or try again")
+        return ApiError(tr("{address} closed the connection; check the address, or try again", address=address))
     if isinstance(error, OSError):
         cause = printable((error.strerror or str(error))[:100]).lower()
-        return UnreachableError(f"cannot reach {address}: {cause}; check your connection")
+        return UnreachableError(
+            tr("cannot reach {address}: {cause}; check your connection", address=address, cause=cause)
+        )
     return StrangerError(address)

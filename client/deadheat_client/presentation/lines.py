@@ -5,11 +5,21 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 LINE_HEIGHT = 1.4
+SMALLEST_SHARE = 0.6
 ELLIPSIS = "…"
 _JOINER = "\u200d"
 
 Measure = Callable[[str, float], float]
 """The width of a string at a size, such as `Painter.text_width`."""
+
+
+@lru_cache(maxsize=1024)
+def shrunk(width: Measure, string: str, size: float, max_width: float) -> float:
+    """The size at which a string fits on one line, but no less than `SMALLEST_SHARE` of the one that was asked for."""
+    least = size * SMALLEST_SHARE
+    while size - 1 >= least and width(string, size) > int(max_width):
+        size = max(least, min(size - 1, int(size * max_width / width(string, size)) + 1))
+    return size
 
 
 @lru_cache(maxsize=1024)
@@ -20,7 +30,7 @@ def fit(width: Measure, string: str, size: float, max_width: float) -> str:
     return _head(width, string, size, max_width - width(ELLIPSIS, size)).rstrip() + ELLIPSIS
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def wrap(width: Measure, string: str, size: float, max_width: float) -> tuple[str, ...]:
     """The string in lines that fit, broken between words where it can be."""
     lines: list[str] = []

@@ -67,6 +67,16 @@ class Platform(Protocol):
         """None in a browser."""
 
     @property
+    def web(self) -> "Web | None":
+        """None in the window."""
+
+    @property
+    def full_screen(self) -> bool | None:
+        """Whether the game fills the screen. None if it cannot."""
+
+    def set_full_screen(self, on: bool) -> None: ...
+
+    @property
     def match_limit_ms(self) -> int:
         """A cap on the length of a match against a bot, or 0."""
 
@@ -88,7 +98,22 @@ class Platform(Protocol):
         """Put text on the clipboard."""
 
 
-class Child(Protocol):
+class Web(Protocol):
+    """What only a page in a browser has."""
+
+    @property
+    def server(self) -> Address: ...
+
+    def leave(self, path: str) -> None:
+        """Leave the client for one of the server's own pages."""
+
+    def save_key(self) -> None: ...
+
+    def read_key(self, content: bytes) -> Callable[[], None] | None:
+        """What makes the key in a file the player's own. None if it already is."""
+
+
+class ChildProcess(Protocol):
     """A program that the client has started."""
 
     @property
@@ -100,7 +125,7 @@ class Child(Protocol):
     def stop(self, *, wait: bool = True) -> None: ...
 
 
-class LanServer(Child, Protocol):
+class LanServer(ChildProcess, Protocol):
     moderator_secret: str
 
     def wait_ready(self) -> Address: ...
@@ -152,11 +177,13 @@ class Desktop(Protocol):
     def open_link(self, url: str) -> bool:
         """Open a page in the player's browser. It blocks, and is False if there is none."""
 
+    def pasted_text(self) -> str: ...
+
     def search_lan(self) -> Search: ...
 
     def start_lan_server(self, name: str) -> LanServer: ...
 
-    def start_bot(self, address: Address, game: str, skill: str, room: str, name: str) -> Child: ...
+    def start_bot(self, address: Address, game: str, skill: str, room: str, name: str) -> ChildProcess: ...
 
     def start_demo(self, game: str) -> DemoShow: ...
 

@@ -18,7 +18,10 @@ from deadheat_protocol.names import TextError, clean_name
 from deadheat_protocol.wire.messages import Seat
 
 MIGRATIONS: MigrationsInMemory[dict[str, Any]] = MigrationsInMemory()
-"""Of the saved JSON object. A new field with a default needs no step. It is rewritten at the next change."""
+"""The migrations of the saved JSON object.
+
+A new field with a default needs no step. It is rewritten at the next change.
+"""
 
 KEPT_REPLAYS = 500
 _RECENT_SERVERS = 8
@@ -34,15 +37,17 @@ class HeldSeat(Struct, frozen=True):
 
 
 class Saved(Struct, frozen=True):
-    """Everything but the keys and the replays."""
+    """All that a profile keeps, apart from its keys and replays."""
 
     version: int = 1
     preferences: Preferences = field(default_factory=Preferences)
     bests: dict[str, int] = {}
     recent_servers: tuple[str, ...] = ()
     secure_servers: tuple[str, ...] = ()
-    """Where TLS has worked, so that nobody on the way can talk the client out of it."""
+    """The servers with which TLS has worked, so that nobody on the way can talk the client out of it."""
     held_seat: HeldSeat | None = None
+    last_server_name: str = ""
+    """What the newest of `recent_servers` calls itself, once it has said."""
 
 
 class PlayerProfile(ABC):
@@ -98,6 +103,8 @@ class PlayerProfile(ABC):
 
     def remember_server(self, address: Address | str) -> None:
         newest = str(address)
+        if self.recent_servers[:1] != (newest,):
+            self.change(lambda saved: replace(saved, last_server_name=""))
         self.change(
             lambda saved: replace(
                 saved, recent_servers=tuple(dict.fromkeys([newest, *saved.recent_servers]))[:_RECENT_SERVERS]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Anchor, Box, Point, Rect
 from deadheat_client.presentation.icons import Icon
-from deadheat_client.presentation.lines import LINE_HEIGHT, wrap
+from deadheat_client.presentation.lines import LINE_HEIGHT, SMALLEST_SHARE, shrunk, wrap
 from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.theme import Colour
 
@@ -13,13 +13,23 @@ from deadheat_client.presentation.theme import Colour
 class Stage:
     """The largest area of the stage's shape that fits a painter, in its middle."""
 
-    def __init__(self, painter: Painter, scale: float | None = None) -> None:
-        """With a scale, a unit is that many pixels, and the stage begins at the painter's corner."""
+    def __init__(self, painter: Painter, scale: float | None = None, corner: Point = (0, 0)) -> None:
+        """With a scale, a unit is that many pixels, and the stage begins at the pixel `corner`."""
         self.painter = painter
         _, _, width, height = painter.area
         self.scale = scale or min(width / theme.STAGE[0], height / theme.STAGE[1])
-        self._left = 0 if scale else (width - theme.STAGE[0] * self.scale) / 2
-        self._top = 0 if scale else (height - theme.STAGE[1] * self.scale) / 2
+        self._left = corner[0] if scale else (width - theme.STAGE[0] * self.scale) / 2
+        self._top = corner[1] if scale else (height - theme.STAGE[1] * self.scale) / 2
+
+    def moved(self, origin: Point, zoom: float) -> "Stage":
+        """A stage on the same painter that begins at a point of this one, with units `zoom` times as large."""
+        return Stage(self.painter, self.scale * zoom, self.point(origin))
+
+    def fitted(self, box: Rect) -> "Stage":
+        """The largest whole stage that fits in the middle of a box of this one."""
+        zoom = min(box.width / theme.STAGE[0], box.height / theme.STAGE[1])
+        place = Rect.at(box.center, theme.STAGE[0] * zoom, theme.STAGE[1] * zoom)
+        return self.moved((place.x, place.y), zoom)
 
     @property
     def window(self) -> Rect:
@@ -34,6 +44,10 @@ class Stage:
     def point(self, at: Point) -> tuple[int, int]:
         """A point of the stage in pixels."""
         return round(self._left + at[0] * self.scale), round(self._top + at[1] * self.scale)
+
+    def unpoint(self, pixel: Point) -> Point:
+        """A pixel as a point of the stage."""
+        return (pixel[0] - self._left) / self.scale, (pixel[1] - self._top) / self.scale
 
     def rect(self, box: Box) -> Rect:
         """A box of the stage in pixels."""
@@ -54,9 +68,12 @@ class Stage:
         alpha: float = 1.0,
         max_width: float | None = None,
     ) -> Rect:
-        """Draw one line, and return the box that it took."""
+        """Draw one line, and return the box that it took. To fit `max_width` it shrinks, and is then cut short."""
         limit = None if max_width is None else max_width * self.scale
-        style = self.point(at), size * self.scale, colour, anchor
+        size_px = (
+            size * self.scale if limit is None else shrunk(self.painter.text_width, string, size * self.scale, limit)
+        )
+        style = self.point(at), size_px, colour, anchor
         drawn = self.painter.text(string, *style, bold=bold, glow=glow, alpha=alpha, max_width=limit)
         return Rect.at(at, drawn.width / self.scale, drawn.height / self.scale, anchor)
 
@@ -75,8 +92,11 @@ class Stage:
         *,
         centred: bool = False,
     ) -> float:
-        """Wrap text into a box, from its top or around its centre, and return where the text ends."""
-        area, step = Rect(*box), size * LINE_HEIGHT
+        """Wrap text into a box, from its top or around its centre, and return where it ends. It shrinks to fit."""
+        area, least = Rect(*box), size * SMALLEST_SHARE
+        while size > least and len(self.lines(string, area.width, size)) * size * LINE_HEIGHT > area.height:
+            size -= 1
+        step = size * LINE_HEIGHT
         lines, room = list(self.lines(string, area.width, size)), max(int(area.height / step), 1)
         if len(lines) > room:
             lines[room - 1 :] = [" ".join(lines[room - 1 :])]
@@ -86,9 +106,16 @@ class Stage:
             self.text(line, at, size, colour, "center" if centred else "midleft", max_width=area.width)
         return top + len(lines) * step
 
-    def caption(self, string: str, at: Point, colour: Colour = theme.MUTED, anchor: Anchor = "midleft") -> None:
+    def caption(
+        self,
+        string: str,
+        at: Point,
+        colour: Colour = theme.MUTED,
+        anchor: Anchor = "midleft",
+        max_width: float | None = None,
+    ) -> None:
         """The small heading of a group."""
-        self.text(string.upper(), at, theme.SMALL, colour, anchor, bold=True)
+        self.text(string.upper(), at, theme.SMALL, colour, anchor, bold=True, max_width=max_width)
 
     def backdrop(self) -> None:
         """The background of every screen: black to navy, under a faint grid of dots."""

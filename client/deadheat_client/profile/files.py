@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.language import tr
 
 _LOCK_WAIT_S = 10
 
@@ -53,7 +54,7 @@ def set_aside(path: Path, why: str = "damaged") -> Path:
 
 def reason(error: OSError) -> str:
     if isinstance(error, TimeoutError):
-        return "another program is holding it"
+        return tr("another program is holding it")
     if isinstance(error, FileExistsError | NotADirectoryError):
-        return "a file is where a folder should be"
+        return tr("a file is where a folder should be")
     return (error.strerror or str(error)).lower()

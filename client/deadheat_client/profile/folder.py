@@ -16,6 +16,7 @@ from deadheat_client.presentation.profile import KEPT_REPLAYS, PlayerProfile, Sa
 from deadheat_client.profile.files import ProfileError, reason, write_whole
 from deadheat_client.profile.keys import adopt_key, load_key
 from deadheat_client.profile.saved import SavedFile
+from deadheat_protocol.language import tr
 from deadheat_protocol.match.replay import MAX_BYTES, SUFFIX, Replay, ReplayError, read_replay
 from deadheat_protocol.match.results import MatchId
 from deadheat_protocol.names import clean_name
@@ -74,7 +75,9 @@ class Profile(PlayerProfile):
                 for old in [kept for kept in self.replays() if kept.name.startswith("match-")][KEPT_REPLAYS:]:
                     old.unlink(missing_ok=True)
         except OSError as error:
-            self.notices.append(f"Cannot save the replay in {path.parent}: {reason(error)}.")
+            self.notices.append(
+                tr("Cannot save the replay in {parent}: {reason}.", parent=path.parent, reason=reason(error))
+            )
 
     def load_replay(self, match_id: str) -> bytes | None:
         try:
@@ -103,7 +106,14 @@ def read_replay_file(path: Path) -> Replay:
     try:
         return read_replay(_read_capped(path))
     except OSError as error:
-        raise ReplayError(f"cannot read {path}: {reason(error)}; give the path of a {SUFFIX} file") from error
+        raise ReplayError(
+            tr(
+                "cannot read {path}: {reason}; give the path of a {suffix} file",
+                path=path,
+                reason=reason(error),
+                suffix=SUFFIX,
+            )
+        ) from error
     except ReplayError as error:
         raise ReplayError(f"{path}: {error}") from error
 

@@ -9,6 +9,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from deadheat_client.profile.files import ProfileError, locked, read_at_most, reason, set_aside, write_whole
+from deadheat_protocol.language import tr
 
 _MAX_BYTES = 2**16
 
@@ -22,7 +23,11 @@ def load_key(path: Path, notices: list[str]) -> Ed25519PrivateKey:
             return _read(path) or _create(path, notices)
     except OSError as error:
         raise ProfileError(
-            f"cannot keep a key in {path}: {reason(error)}; mend that, or choose another folder with --profile"
+            tr(
+                "cannot keep a key in {path}: {reason}; mend that, or choose another folder with --profile",
+                path=path,
+                reason=reason(error),
+            )
         ) from error
 
 
@@ -30,7 +35,9 @@ def adopt_key(path: Path, offered: Path) -> tuple[Ed25519PrivateKey, Path | None
     """Put the key in another file in this one's place. Gives it, and where the old key is kept if it was another."""
     try:
         if (key := _read(offered)) is None:
-            raise ProfileError(f"{offered} is not a Dead Heat key; give a key.pem from a profile or a browser")
+            raise ProfileError(
+                tr("{offered} is not a Dead Heat key; give a key.pem from a profile or a browser", offered=offered)
+            )
         with locked(path.parent):
             old = _read(path)
             if old and old.private_bytes_raw() == key.private_bytes_raw():
@@ -38,7 +45,9 @@ def adopt_key(path: Path, offered: Path) -> tuple[Ed25519PrivateKey, Path | None
             kept = set_aside(path, "replaced") if path.exists() else None
             _write(path, key)
     except OSError as error:
-        raise ProfileError(f"cannot take the key from {offered}: {reason(error)}") from error
+        raise ProfileError(
+            tr("cannot take the key from {offered}: {reason}", offered=offered, reason=reason(error))
+        ) from error
     return key, kept
 
 
@@ -63,8 +72,12 @@ def _read(path: Path) -> Ed25519PrivateKey | None:
 def _create(path: Path, notices: list[str]) -> Ed25519PrivateKey:
     if path.exists():
         notices.append(
-            f"The key was damaged, so this is a new player. The old file is kept as {set_aside(path)}; "
-            f"copy a backup over {path.name} to be the old player again."
+            tr(
+                "The key was damaged, so this is a new player. The old file is kept as {path}; copy a backup over"
+                " {name} to be the old player again.",
+                path=set_aside(path),
+                name=path.name,
+            )
         )
     key = Ed25519PrivateKey.generate()
     _write(path, key)

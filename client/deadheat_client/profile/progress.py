@@ -6,6 +6,7 @@ from pathlib import Path
 
 from deadheat_client.profile.files import locked, reason, write_whole
 from deadheat_client.progress.storage import StorageError
+from deadheat_protocol.language import tr
 
 _MOST_BYTES = 2**20
 """Far more than any document holds. A longer file is read only this far, and so counts as damaged."""
@@ -24,13 +25,17 @@ class ProgressFolder:
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise StorageError(f"cannot read {self._path(name)}: {reason(error)}") from error
+            raise StorageError(
+                tr("cannot read {name}: {reason}", name=self._path(name), reason=reason(error))
+            ) from error
 
     def write(self, name: str, data: bytes) -> None:
         try:
             write_whole(self._path(name), data)
         except OSError as error:
-            raise StorageError(f"cannot save {self._path(name)}: {reason(error)}") from error
+            raise StorageError(
+                tr("cannot save {name}: {reason}", name=self._path(name), reason=reason(error))
+            ) from error
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -38,7 +43,9 @@ class ProgressFolder:
             with locked(self._folder):
                 yield
         except OSError as error:
-            raise StorageError(f"cannot use {self._folder}: {reason(error)}") from error
+            raise StorageError(
+                tr("cannot use {folder}: {reason}", folder=self._folder, reason=reason(error))
+            ) from error
 
     def _path(self, name: str) -> Path:
         return self._folder / f"{name}.json"

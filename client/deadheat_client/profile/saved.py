@@ -10,6 +10,7 @@ import msgspec
 from deadheat_client.presentation.profile import MIGRATIONS, Saved, read_saved
 from deadheat_client.profile.files import locked, read_at_most, reason, set_aside, write_whole
 from deadheat_protocol.formats.migrations import NewerFormatError
+from deadheat_protocol.language import tr
 from deadheat_protocol.names import printable
 
 _MAX_BYTES = 2 * 2**20
@@ -38,9 +39,17 @@ class SavedFile:
             try:
                 self._save()
             except OSError as error:
-                self._report(f"Cannot save {self._path}: {reason(error)}. Changes last until you quit.")
+                self._report(
+                    tr(
+                        "Cannot save {path}: {reason}. Changes last until you quit.",
+                        path=self._path,
+                        reason=reason(error),
+                    )
+                )
             except NewerFormatError:
-                self._report(f"{self._path} is from a newer Dead Heat and is left alone. Update to use it.")
+                self._report(
+                    tr("{path} is from a newer Dead Heat and is left alone. Update to use it.", path=self._path)
+                )
 
     def _save(self) -> None:
         with locked(self._path.parent):
@@ -60,7 +69,13 @@ class SavedFile:
             return None
         except ValueError as error:
             problem = printable(str(error)[:120])
-            self._notices.append(f"The settings were damaged ({problem}), and are kept as {set_aside(self._path)}.")
+            self._notices.append(
+                tr(
+                    "The settings were damaged ({problem}), and are kept as {path}.",
+                    problem=problem,
+                    path=set_aside(self._path),
+                )
+            )
             return None
 
     def _report(self, problem: str) -> None:

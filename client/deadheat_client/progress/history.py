@@ -18,6 +18,7 @@ from deadheat_client.progress.pace import Series
 from deadheat_client.progress.played import Mode, Played
 from deadheat_client.progress.storage import Storage, StorageError
 from deadheat_client.progress.streak import Streak
+from deadheat_protocol.language import tr
 
 FORMAT_VERSION = 1
 PAGE_SIZE = 200
@@ -67,11 +68,11 @@ class History:
             with self._storage.locked():
                 self._add(played, series, timings)
         except StorageError as error:
-            self._tell(f"That game is missing from your progress: {error}.")
+            self._tell(tr("That game is missing from your progress: {reason}.", reason=error))
 
     def _add(self, played: Played, series: Series, timings: Sequence[int]) -> None:
         if (stored := self._load("summary", _Version)) and stored.version > FORMAT_VERSION:
-            raise StorageError("your progress was saved by a newer Dead Heat; update to add to it")
+            raise StorageError(tr("your progress was saved by a newer Dead Heat; update to add to it"))
         summary = self._summary()
         for number in count(summary.page):
             page = self._page(number)
@@ -100,21 +101,26 @@ class History:
                     return
                 yield page or []
         except StorageError as error:
-            self._tell(f"Your progress cannot be read: {error}.")
+            self._tell(tr("Your progress cannot be read: {reason}.", reason=error))
 
     def _page(self, number: int) -> list[Played] | None:
         """Empty if there is no such page, and None if it is damaged."""
         data = self._storage.read(f"page-{number}")
         page = [] if data is None else _decode(data, list[Played])
         if page is None:
-            self._tell(f"Page {number} of your history is damaged, so its games are left out of your progress.")
+            self._tell(
+                tr(
+                    "Page {number} of your history is damaged, so its games are left out of your progress.",
+                    number=number,
+                )
+            )
         return page
 
     def _load(self, name: str, kind: type[T]) -> T | None:
         try:
             data = self._storage.read(name)
         except StorageError as error:
-            self._tell(f"Your progress cannot be read: {error}.")
+            self._tell(tr("Your progress cannot be read: {reason}.", reason=error))
             return None
         return None if data is None else _decode(data, kind)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from deadheat_protocol.language import tr, tr_later
 from deadheat_protocol.traits import TimingKind
 
 MOST_BINS = 16
@@ -55,19 +56,32 @@ def histogram_of(kind: TimingKind, own: Sequence[int], rival: Sequence[int], usu
 
 def lesson(kind: TimingKind, own: Sequence[int], usual: Sequence[int]) -> str:
     if not own:
-        return "You made no tap to time." if kind == "error" else "You made no hit to time."
+        return tr("You did not tap.") if kind == "error" else tr("You made no hit, so there is no timing to show.")
     mean_ms = _mean(own)
     if kind == "error":
         if abs(mean_ms) < SAME_MS:
-            return "You tap neither early nor late on average."
-        return f"You tap {abs(mean_ms):,} ms {'early' if mean_ms < 0 else 'late'} on average."
-    fact = f"You react in {mean_ms:,} ms" if kind == "reaction" else f"You hit every {mean_ms:,} ms"
+            return tr("You tap neither early nor late on average.")
+        return (
+            tr("You tap {ms} ms early on average.", ms=-mean_ms)
+            if mean_ms < 0
+            else tr("You tap {ms} ms late on average.", ms=mean_ms)
+        )
+    fact = (
+        tr("You react in {ms} ms on average.", ms=mean_ms)
+        if kind == "reaction"
+        else tr("You hit every {ms} ms on average.", ms=mean_ms)
+    )
     if len(usual) < FEWEST_USUAL:
-        return f"{fact} on average."
+        return fact
     gain_ms = _mean(usual) - mean_ms
     if abs(gain_ms) < SAME_MS:
-        return f"{fact} on average, as usual."
-    return f"{fact} on average, {abs(gain_ms):,} ms {'quicker' if gain_ms > 0 else 'slower'} than usual."
+        return f"{fact} {tr('That is as usual.')}"
+    change = (
+        tr_later("That is {ms} ms quicker than usual.")
+        if gain_ms > 0
+        else tr_later("That is {ms} ms slower than usual.")
+    )
+    return f"{fact} {tr(change, ms=abs(gain_ms))}"
 
 
 def _mean(timings: Sequence[int]) -> int:

@@ -8,6 +8,7 @@ from deadheat_client.session.match_clock import MatchClock
 from deadheat_client.session.prediction import Prediction
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.errors import MalformedError
+from deadheat_protocol.language import tr
 from deadheat_protocol.match.pointers import NO_POINTER, SAMPLE_MS, extend_track, pack_sample
 from deadheat_protocol.match.timeline import Timeline
 from deadheat_protocol.names import printable
@@ -107,7 +108,7 @@ class MatchSession:
     def leave(self) -> None:
         """Forfeit. Before the players are named, it only gives up the seat, and a duel is called off."""
         if self.begin is None:
-            self.fail("You left before the match began.")
+            self.fail(tr("You left before the match began."))
         elif self._token is not None and not self.leaving:
             self.leaving = True
             self.dialler.send(messages.Leave())
@@ -121,7 +122,7 @@ class MatchSession:
         if self.over:
             return
         if now_ms - self._heard_ms > (GIVE_UP_MS if self.begin else JOIN_MS):
-            self.fail(f"Could not reach the match at {self.dialler.address}.")
+            self.fail(tr("Could not reach the match at {address}.", address=self.dialler.address))
         else:
             self.dialler.poll(now_ms)
 
@@ -143,8 +144,8 @@ class MatchSession:
             case messages.Redirect(node):
                 self._redirect(node)
             # After a timeout, or a refusal that left the line open, dialling again or going on is the answer.
-            case messages.Error(code, text, closing) if closing and code != "timeout":
-                self.fail(printable(text))
+            case messages.Error(code, _, closing) if closing and code != "timeout":
+                self.fail(printable(message.words))
             case _ if self.begin and self._prediction and self.phase == "live":
                 self._follow(message, self.begin, self._prediction, now_ms)
 
@@ -166,7 +167,7 @@ class MatchSession:
     def _start(self, begin: Begin, now_ms: float) -> None:
         rules, seats = self._catalog.get(begin.game), begin.setup.seats
         if rules is None or begin.setup.version > rules.version:
-            return self.fail(f"This match needs newer rules of {begin.game}; update Dead Heat.")
+            return self.fail(tr("This match needs newer rules of {game}; update Dead Heat.", game=begin.game))
         if begin.match != self.id or len(begin.players) != seats or (begin.seat or 0) >= seats:
             raise MalformedError("a match whose seats do not add up")
         if self.begin is None:

@@ -13,6 +13,7 @@ from deadheat_protocol.catalog import CATALOG, Catalog
 from deadheat_protocol.errors import UnknownMessageError
 from deadheat_protocol.features.tournament_changes import TournamentChange, TournamentCopy
 from deadheat_protocol.features.tournaments import TournamentNews
+from deadheat_protocol.language import tr
 from deadheat_protocol.match.results import Player
 from deadheat_protocol.names import printable
 from deadheat_protocol.timing import LOBBY_PING_MS
@@ -107,7 +108,7 @@ class Session:
         self.phase, self.failure = "closed", self.failure or failure
         self._lobby.hang_up()
         for match in self._matches():
-            match.fail(failure or "You have left the server.")
+            match.fail(failure or tr("You have left the server."))
 
     @property
     def has_commands(self) -> bool:
@@ -137,7 +138,9 @@ class Session:
         elif now_ms - self._offline_ms > (CONNECT_MS if self.phase == "connecting" else GIVE_UP_MS):
             waiting = [notice.text for notice in self.notices if notice.code == "waiting_for_store"]
             self.close(
-                waiting[-1] if waiting else f"{self.address} does not answer; check the address and your connection."
+                waiting[-1]
+                if waiting
+                else tr("{address} does not answer; check the address and your connection.", address=self.address)
             )
 
     def opened(self, line: int, now_ms: float) -> None:
@@ -164,7 +167,7 @@ class Session:
             return  # A newer server may say things that this client has no need of.
         except Exception as error:
             # Values of the right type can still be nonsense to the rules, which may then raise anything.
-            self.closed(line, f"The server sent something that makes no sense ({error}).", final=True)
+            self.closed(line, tr("The server sent something that makes no sense ({reason}).", reason=error), final=True)
 
     def closed(self, line: int, why: str, *, final: bool = False) -> None:
         """A line has closed, or could not be opened. `final` says that dialling again is no use."""
@@ -203,7 +206,12 @@ class Session:
                 login = self._identity.login(nonce, self.address.host, self._catalog)
                 self._lobby.send(replace(login, name=self._name or login.name, revision=messages.REVISION))
             case messages.Welcome(revision=revision) if revision < messages.REVISION:
-                self.close(f"{self.address} runs an older Dead Heat; ask its owner to update it, or use its web page.")
+                self.close(
+                    tr(
+                        "{address} runs an older Dead Heat; ask its owner to update it, or use its web page.",
+                        address=self.address,
+                    )
+                )
             case messages.Welcome(you, server, games):
                 self.you, self.server_name = you, printable(server)
                 self.games = tuple(game for game in games if game in self._catalog)
@@ -216,7 +224,7 @@ class Session:
             case messages.Ping(ping):
                 self._lobby.send(messages.Pong(ping))
             case Error():
-                self._heed(Error(message.code, printable(message.text), message.closing))
+                self._heed(Error(message.code, printable(message.words), message.closing))
             case _:
                 self.news.add(message, now_ms)
 
@@ -232,7 +240,9 @@ class Session:
     def _hear_match_lost(self, error: Error) -> None:
         match = self.match
         if match is None or match.ended:
-            self.notices.append(Error("not_recorded", "Your last match was not recorded in time, and does not count."))
+            self.notices.append(
+                Error("not_recorded", tr("Your last match was not recorded in time, and does not count."))
+            )
             if match:
                 match.discounted = True
         elif match.phase != "live":
@@ -242,10 +252,10 @@ class Session:
     def _follow(self, status: Status, now_ms: float) -> None:
         games = [part.game for part in (status.offer, status.room, status.series) if part]
         if self._awaits_status and self.status.room and not status.room:
-            self.notices.append(Error("room_lost", "You are no longer in the room: the connection was lost."))
+            self.notices.append(Error("room_lost", tr("You are no longer in the room: the connection was lost.")))
         if any(game not in self._catalog for game in games):
             status = Status(seat=status.seat)
-            self.notices.append(Error("unknown_game", "That is a game that this client lacks; update Dead Heat."))
+            self.notices.append(Error("unknown_game", tr("That is a game that this client lacks; update Dead Heat.")))
             self._lobby.send(messages.LeaveRoom())
         if self._awaits_status:
             for message in self._standing.values():

@@ -2,29 +2,29 @@
 
 import time
 from collections import deque
-from importlib import import_module
+from functools import partial
 from pathlib import Path
-from pkgutil import iter_modules
-from typing import Any
 
 import pygame
 
 from deadheat_client.clock import local_ms
-from deadheat_client.presentation.models.dropped import open_dropped
-from deadheat_client.presentation.models.model import Model
-from deadheat_client.presentation.models.navigator import Navigator
+from deadheat_client.presentation.screens.dropped import open_dropped
+from deadheat_client.presentation.screens.model import Model
+from deadheat_client.presentation.screens.navigator import Navigator
 from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.ui.controls import Field
+from deadheat_client.presentation.ui.screens import Playfield
 from deadheat_client.profile import Profile
-from deadheat_client.window import keys, screens
+from deadheat_client.window import keys
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.canvas import Canvas
+from deadheat_client.window.clicks import Clicks
 from deadheat_client.window.display import Display
 from deadheat_client.window.painter import SurfacePainter
 from deadheat_client.window.platform import WindowPlatform
-from deadheat_client.window.screen import Screen, screen_for
-from deadheat_client.window.toolkit.controls import ENTER_KEYS
-from deadheat_client.window.toolkit.toasts import draw_toasts
-from deadheat_client.window.toolkit.ui import Ui
+from deadheat_client.window.ui.drawing import Drawing
+from deadheat_client.window.ui.hands import ENTER_KEYS, Hands
+from deadheat_client.window.ui.screen_view import ScreenView, draw_toasts
 
 # Events carry no time, so a stamp is only as exact as the polling.
 _PLAYING_POLL_S = 0.0005
@@ -44,27 +44,22 @@ class App(Navigator):
         self.window_platform = WindowPlatform(profile, sound)
         super().__init__(self.window_platform, name)
         self.display, self.profile, self.sound = display, profile, sound
-        self._screens: dict[Model, Screen[Any]] = {}
+        self._views: dict[Model, ScreenView] = {}
+        self._clicks = Clicks()
+        self._stage = Stage(SurfacePainter(display.surface))
         self._inbox: deque[tuple[pygame.Event, float]] = deque()
         self._minimised = False
         self._next_frame_ms = 0.0
         self._held_keys: set[int] = set()
-        for module in iter_modules(screens.__path__, f"{screens.__name__}."):
-            import_module(module.name)
 
-    def screen_of(self, model: Model) -> Screen[Any]:
-        return self._screens[model]
-
-    def push(self, model: Model) -> None:
-        if self.models:
-            self._screens[self.top].controls.hover = None
-        self._screens[model] = screen_for(model)
-        self._screens[model].poll = self.poll
-        super().push(model)
+    def view_of(self, model: Model) -> ScreenView:
+        if model not in self._views:
+            self._views[model] = ScreenView(Hands(self.press, partial(self.sound.play, "select")))
+        return self._views[model]
 
     def remove(self, model: Model) -> None:
         super().remove(model)
-        self._screens = {each: self._screens[each] for each in self.models}
+        self._views = {each: view for each, view in self._views.items() if each in self.models}
 
     def run(self) -> None:
         try:
@@ -102,13 +97,16 @@ class App(Navigator):
 
     def draw(self, canvas: Canvas, now_ms: float) -> None:
         """Paint what the window shows."""
-        top = self._screens[self.top]
-        for screen in map(self.screen_of, self.visible):
-            screen.draw(Ui(canvas, screen.controls, covered=screen is not top), now_ms)
-        if top.controls.settle():
-            self.draw(canvas, now_ms)
-        else:
-            draw_toasts(Stage(SurfacePainter(canvas)), self.toasts)
+        self.lay_out(now_ms)
+        stage = self._stage = Stage(SurfacePainter(canvas))
+        # A long drawing stamps input on its way only in play, since a resize meanwhile would free what it draws on.
+        breathe = self.poll if self.playing else lambda: None
+        for model, screen in self.screens.items():
+            view = self.view_of(model)
+            is_ready = partial(self.guard.is_ready, now_ms=now_ms) if model is self.top else None
+            drawing = Drawing(stage, view.hands, is_ready, now_ms)
+            view.draw(stage, screen, drawing, breathe)
+        draw_toasts(stage, self.toasts, drawing)
 
     def _show(self) -> None:
         self.stale = False
@@ -120,13 +118,18 @@ class App(Navigator):
         self.display.flip()
         self.shown_ms = local_ms()
         self.poll()
-        top = self._screens[self.top]
-        focused, hovered = top.controls.focused, top.controls.drawn.get(top.controls.hover or "")
-        self.display.set_typing(focused.rect if focused and focused.edit else None)
+        hands, screen = self.view_of(self.top).hands, self.screens[self.top]
+        focused, hovered = hands.focused, hands.spots.get(hands.hover or "")
+        self.display.set_typing(
+            self._stage.rect(focused.area) if focused and isinstance(focused.control, Field) else None
+        )
         if hovered:
-            self.display.set_cursor(pygame.SYSTEM_CURSOR_IBEAM if hovered.edit else pygame.SYSTEM_CURSOR_HAND)
+            is_field = isinstance(hovered.control, Field)
+            self.display.set_cursor(pygame.SYSTEM_CURSOR_IBEAM if is_field else pygame.SYSTEM_CURSOR_HAND)
+        elif isinstance(screen, Playfield) and screen.aims:
+            self.display.set_cursor(pygame.SYSTEM_CURSOR_CROSSHAIR)
         else:
-            self.display.set_cursor(top.cursor)
+            self.display.set_cursor(pygame.SYSTEM_CURSOR_ARROW)
 
     def _handle(self, event: pygame.Event, now_ms: float) -> None:
         if self._is_unwanted_repeat(event) or self._handle_for_window(event):
@@ -134,16 +137,32 @@ class App(Navigator):
         # Controls act on what they were drawn from, so in a menu each press needs a fresh picture.
         if self.stale and not self.playing and event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self._show()
-        top = self._screens[self.top]
-        hover = top.controls.hover
-        self.stale |= event.type != pygame.MOUSEMOTION or any(event.buttons)
-        if top.handle(event, now_ms):
-            return
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
-            self.top.back()
-        else:
-            top.controls.handle(event)
-            self.stale |= top.controls.hover != hover
+        hands = self.view_of(self.top).hands
+        hover, is_key = hands.hover, event.type == pygame.KEYDOWN
+        if not self.playing and (event.type != pygame.MOUSEMOTION or any(event.buttons)):
+            self.redraw()
+        if is_key or event.type == pygame.MOUSEMOTION:
+            self.top.stir(now_ms)
+        is_typing = hands.focused is not None and isinstance(hands.focused.control, Field)
+        if is_key and event.key == pygame.K_ESCAPE:
+            self.back(now_ms)
+        elif self._point(event, now_ms) or (
+            is_key and not is_typing and self.key(event.scancode, keys.shortcut_name(event), now_ms)
+        ):
+            hands.let_go()
+        # In play, a stray Enter or arrow must not reach the buttons.
+        elif not (is_key and self.playing):
+            hands.handle(event, self._stage.unpoint(self._clicks.pointer or (-1, -1)), now_ms)
+            self.stale |= hands.hover != hover
+
+    def _point(self, event: pygame.Event, now_ms: float) -> bool:
+        """Tell a playfield where the pointer is, and of a click or a touch. True if a game took that as a move."""
+        clicks, screen = self._clicks, self.screens.get(self.top)
+        clicks.window = self._stage.painter.area
+        if pressed := clicks.pressed_at(event):
+            self.guard.tapped(pressed[1] / clicks.window.height, now_ms)
+        self.pointer = clicks.pointer
+        return pressed is not None and isinstance(screen, Playfield) and self.top.press_at(pressed, now_ms)
 
     def _handle_for_window(self, event: pygame.Event) -> bool:
         if event.type == pygame.QUIT:
@@ -153,7 +172,7 @@ class App(Navigator):
             event.key == pygame.K_F11 or (event.key in ENTER_KEYS and event.mod & pygame.KMOD_LALT)
         ):
             self.redraw()
-            self.profile.update(full_screen=not self.profile.preferences.full_screen)
+            self.platform.set_full_screen(not self.platform.full_screen)
             return True
         if event.type == pygame.DROPFILE and not self.playing:
             open_dropped(self, Path(event.file))

@@ -5,24 +5,23 @@ from contextlib import closing
 from functools import partial
 
 from deadheat_client.address import Address
+from deadheat_client.links import Destination
 from deadheat_client.net.link import Link
-from deadheat_client.presentation.models.daily.part import DailyPart
-from deadheat_client.presentation.models.dialogs import Notice, Wait
-from deadheat_client.presentation.models.host import host
-from deadheat_client.presentation.models.join import JoinModel
-from deadheat_client.presentation.models.match.solo import SoloModel
-from deadheat_client.presentation.models.menu import MenuModel
-from deadheat_client.presentation.models.tournaments.listing import TournamentsPart
-from deadheat_client.presentation.models.watching.demo import DemoModel
-from deadheat_client.presentation.models.watching.replays import OpenReplayModel
-from deadheat_client.presentation.models.watching.spectate import SpectateModel
+from deadheat_client.presentation.screens.dialogs import Notice, Wait
+from deadheat_client.presentation.screens.host import host
+from deadheat_client.presentation.screens.join import JoinModel
+from deadheat_client.presentation.screens.match.solo import SoloModel
+from deadheat_client.presentation.screens.menu import MenuModel
+from deadheat_client.presentation.screens.watching.demo import DemoModel
+from deadheat_client.presentation.screens.watching.replays import OpenReplayModel
+from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_client.profile import Profile
 from deadheat_client.window import launch as launches
 from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.display import Display
 from deadheat_client.window.launch import Launch
-from deadheat_protocol.wire.messages import JoinRoom, Queue
+from deadheat_protocol.language import tr
 
 
 def open_window(launch: Launch, profile: Profile) -> None:
@@ -56,12 +55,9 @@ def _join(app: App, launch: launches.Join | launches.Daily) -> None:
         app.window_platform.link = Link.of(launch.lag_ms, launch.jitter_ms)
     app.push(model := JoinModel(app, launch.address))
     if isinstance(launch, launches.Daily):
-        model.join(launch.address, then=lambda lobby: lobby.part(DailyPart).open(launch.game, start=True))
-    elif code := launch.tournament:
-        model.join(launch.address, then=lambda lobby: lobby.part(TournamentsPart).open(code, enter=True))
+        model.join(launch.address, Destination("daily", launch.game))
     else:
-        queue = Queue((launch.game,)) if launch.game else None
-        model.join(launch.address, JoinRoom(launch.room) if launch.room else queue)
+        model.join(launch.address, Destination("play", launch.game, launch.room, tournament=launch.tournament))
 
 
 def _watch(app: App, launch: launches.Watch) -> None:
@@ -69,10 +65,10 @@ def _watch(app: App, launch: launches.Watch) -> None:
         app.push(SpectateModel(app, address, launch.match, launch.room, launch.tv, launch.tournament))
 
     def failed(reason: str) -> None:
-        app.push(Notice(app, "Could not watch", reason))
+        app.push(Notice(app, tr("Could not watch"), reason))
 
     dial = partial(app.window_platform.desktop.reach, launch.address)
-    app.push(Wait(app, f"Connecting to {launch.address}", dial, reached, failed))
+    app.push(Wait(app, tr("Connecting to {server}", server=launch.address), dial, reached, failed))
 
 
 def _exit(*_: object) -> None:

@@ -17,19 +17,23 @@ from deadheat_client.address import Address
 from deadheat_client.clock import local_ms
 from deadheat_client.hosting import children, demo
 from deadheat_client.net.link import Link
-from deadheat_client.presentation.platform import Child, DemoShow, LanServer, Online, Search, Task
+from deadheat_client.presentation.platform import ChildProcess, DemoShow, LanServer, Online, Search, Task
 from deadheat_client.profile import Profile, read_replay_file
 from deadheat_client.profile.progress import ProgressFolder
 from deadheat_client.progress.history import History
 from deadheat_client.routes import Route
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.keys import key_label
+from deadheat_client.window.ui.field import pasted_text
+from deadheat_protocol.language import tr
 from deadheat_protocol.match.replay import Replay
 
 T = TypeVar("T")
 
 
 class WindowPlatform:
+    web = None
+
     def __init__(self, profile: Profile, sound: Sound) -> None:
         self.profile, self.sound, self.desktop = profile, sound, _Desktop(profile)
         self.history = History(ProgressFolder(profile.folder / "progress"), profile.notices)
@@ -37,6 +41,13 @@ class WindowPlatform:
         """A bad connection to imitate."""
         seconds = os.environ.get("DEADHEAT_MATCH_SECONDS", "").strip()
         self.match_limit_ms = 1000 * int(seconds) if seconds.isdecimal() and len(seconds) < 5 else 0
+
+    @property
+    def full_screen(self) -> bool:
+        return self.profile.preferences.full_screen
+
+    def set_full_screen(self, on: bool) -> None:
+        self.profile.update(full_screen=on)
 
     def now_ms(self) -> float:
         return local_ms()
@@ -72,7 +83,7 @@ class _Desktop:
     def search_advice(self) -> str:
         from deadheat_client.net.discovery import NOTHING_FOUND
 
-        return NOTHING_FOUND
+        return tr(NOTHING_FOUND)
 
     def reach(self, typed: str) -> Address:
         from deadheat_client.net.api import reach
@@ -82,6 +93,9 @@ class _Desktop:
     def open_link(self, url: str) -> bool:
         return webbrowser.open(url)
 
+    def pasted_text(self) -> str:
+        return pasted_text()
+
     def search_lan(self) -> Search:
         from deadheat_client.net.discovery import Browser
 
@@ -90,7 +104,7 @@ class _Desktop:
     def start_lan_server(self, name: str) -> LanServer:
         return children.start_lan_server(self._profile, name)
 
-    def start_bot(self, address: Address, game: str, skill: str, room: str, name: str) -> Child:
+    def start_bot(self, address: Address, game: str, skill: str, room: str, name: str) -> ChildProcess:
         return children.start_bot(address, game, skill=skill, room=room, name=name)
 
     def start_demo(self, game: str) -> DemoShow:

@@ -2,14 +2,16 @@
 
 from typing import Literal
 
+from deadheat_protocol.language import tr_later
 from deadheat_protocol.match.results import MatchId, PlayerId
 from deadheat_protocol.wire.messages import FromClient, FromServer, register
 
 Complaint = Literal["cheating", "name", "spoiling"]
 
-HELD_TEXT = (
-    "Your play is held for review, because it looked like a program's. You are off the rankings and daily boards,"
-    " your matches are unrated, and you cannot enter tournaments. A moderator can clear this."
+HELD_TEXT = tr_later(
+    "Your play is held for review, because it looked like a program's. You are off the rankings and "
+    "daily boards, your matches are unrated, and you cannot enter tournaments. A moderator can clear "
+    "this."
 )
 
 

@@ -4,10 +4,16 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from deadheat_protocol.language import tr_later
 from deadheat_protocol.match.results import GameId, Label, Player, PlayerId
 from deadheat_protocol.wire.messages import FromClient, FromServer, register
 
-PHRASES = {"good_luck": "Good luck", "good_game": "Good game", "so_close": "So close", "one_more": "One more?"}
+PHRASES = {
+    "good_luck": tr_later("Good luck"),
+    "good_game": tr_later("Good game"),
+    "so_close": tr_later("So close"),
+    "one_more": tr_later("One more?"),
+}
 """All that players can say to each other, by id. With no free text there is nothing to moderate."""
 MOST_BLOCKED = 100
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from deadheat_protocol.language import tr
 from deadheat_protocol.match.results import GameId, Label, MatchId, Player, PlayerId
 from deadheat_protocol.names import CODE_LENGTH, TextError, code_letters, printable
 from deadheat_protocol.rules import MAX_SEATS
@@ -197,7 +198,13 @@ def clean_tournament_code(typed: str) -> str:
     """The tournament code that typed text means, whatever its case, spacing or misheard letters."""
     code = code_letters(typed)
     if not (CODE_LENGTH <= len(code) <= LONGEST_CODE and code.isascii() and code.isalpha()):
-        raise TextError(f"a tournament's code is {CODE_LENGTH} to {LONGEST_CODE} letters, such as KRMX")
+        raise TextError(
+            tr(
+                "a tournament's code is {code_length} to {longest_code} letters, such as KRMX",
+                code_length=CODE_LENGTH,
+                longest_code=LONGEST_CODE,
+            )
+        )
     return code
 
 
@@ -205,7 +212,13 @@ def clean_title(typed: str) -> str:
     """A tournament's title, trimmed and in NFC. It may be empty."""
     title = unicodedata.normalize("NFC", typed).strip()
     if printable(title) != title:
-        raise TextError("a title cannot hold control or direction-changing characters")
+        raise TextError(tr("a title cannot hold control or direction-changing characters"))
     if len(title) > MAX_TITLE:
-        raise TextError(f"a title has at most {MAX_TITLE} characters, and this one has {len(title)}")
+        raise TextError(
+            tr(
+                "a title has at most {max_title} characters, and this one has {title}",
+                max_title=MAX_TITLE,
+                title=len(title),
+            )
+        )
     return title

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.language import tr
 
 Step = TypeVar("Step")
 Value = TypeVar("Value")
@@ -29,7 +30,13 @@ class Migrations(Generic[Step]):
 
     def check(self, version: int, what: str) -> None:
         if version > self.version:
-            raise NewerFormatError(f"{what} has the newer format version {version}; update Dead Heat to use it")
+            raise NewerFormatError(
+                tr(
+                    "{what} has the newer format version {version}; update Dead Heat to use it",
+                    what=what,
+                    version=version,
+                )
+            )
 
     def after(self, version: int, what: str) -> list[tuple[int, Step]]:
         """The migration steps that data at `version` still needs, each with the version that it reaches."""

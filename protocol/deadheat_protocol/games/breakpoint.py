@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from deadheat_protocol.language import tr_later
 from deadheat_protocol.maths import ONE, cosine, scale, sine, with_length
 from deadheat_protocol.randomness import between
 from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict, events_until
@@ -131,7 +132,7 @@ class Breakpoint:
     title = "Breakpoint"
     version = 1
     traits = Traits(
-        about="Follow a bouncing dot, and be the first to hit it when it lights.",
+        about=tr_later("Follow a bouncing dot, and be the first to hit it when it lights."),
         solo_timing="interval",
         timed_ms=60_000,
         versus_signs=REACTING,

@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from deadheat_protocol.language import tr_later
 from deadheat_protocol.randomness import between
 from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict, events_until
 from deadheat_protocol.signs import REACTING, RHYTHM, Signs
@@ -147,7 +148,7 @@ class Groove:
     title = "Groove Grid"
     version = 1
     traits = Traits(
-        about="Sixteen tiles light on the beat. Hit each in time, and keep the combo alive.",
+        about=tr_later("Sixteen tiles light on the beat. Hit each in time, and keep the combo alive."),
         first_earns=False,
         versus_signs=REACTING,
         # A daily challenge can be learnt by heart, so in solo play quickness only asks for a review.

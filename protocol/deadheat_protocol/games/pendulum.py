@@ -7,6 +7,7 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deadheat_protocol.language import tr_later
 from deadheat_protocol.maths import ONE, PI, cosine, scale, sine
 from deadheat_protocol.randomness import between
 from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict, events_until
@@ -179,7 +180,7 @@ class Pendulum:
     title = "Pendulum Hit"
     version = 1
     traits = Traits(
-        about="One tap a stage, as the bob crosses the line. The smallest error wins.",
+        about=tr_later("One tap a stage, as the bob crosses the line. The smallest error wins."),
         versus_timing="error",
         solo_timing="error",
         versus_signs=AIMING,

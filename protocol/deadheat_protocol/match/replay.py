@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.errors import DeadHeatError, MalformedError
 from deadheat_protocol.formats import codec
+from deadheat_protocol.language import tr
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.match.story import Chronicle, LoggedMove, Story
 from deadheat_protocol.match.timeline import Outcome, Stop, Timeline
@@ -63,26 +64,33 @@ def write_replay(replay: Replay) -> bytes:
 def read_replay(data: bytes) -> Replay:
     """The replay in a file's bytes. No more than `MAX_BYTES + 1` of a file need be passed."""
     if not data:
-        raise ReplayError("the replay file is empty")
+        raise ReplayError(tr("the replay file is empty"))
     if not MAGIC.startswith(data[: len(MAGIC)]):
-        raise ReplayError("this is not a Dead Heat replay file")
+        raise ReplayError(tr("this is not a Dead Heat replay file"))
     version = int.from_bytes(data[len(MAGIC) : HEADER_BYTES], "big")
     if version > FORMAT_VERSION:
-        raise ReplayError(f"the replay file has the newer format version {version}; update Dead Heat to open it")
+        raise ReplayError(
+            tr("the replay file has the newer format version {version}; update Dead Heat to open it", version=version)
+        )
     inflater = zlib.decompressobj()
     try:
         packed = inflater.decompress(data[HEADER_BYTES:], MAX_BYTES + 1)
         if max(len(data), len(packed)) > MAX_BYTES:
-            raise ReplayError(f"the replay file is too large: the limit is {MAX_BYTES >> 20} MB unpacked")
+            raise ReplayError(
+                tr("the replay file is too large: the limit is {max_bytes} MB unpacked", max_bytes=MAX_BYTES >> 20)
+            )
         if not inflater.eof:
-            raise ReplayError("the replay file is cut short; copy or download it again")
+            raise ReplayError(tr("the replay file is cut short; copy or download it again"))
         if codec.holds_more_than(packed, MAX_VALUES):
             raise ReplayError(
-                f"the replay file is too large: the limit is {MAX_VALUES:,} values, or about 150,000 moves"
+                tr(
+                    "the replay file is too large: the limit is {max_values} values, or about 150,000 moves",
+                    max_values=f"{MAX_VALUES:,}",
+                )
             )
         return codec.convert(codec.unpack(packed), Replay)
     except (zlib.error, MalformedError) as error:
-        raise ReplayError(f"the replay file is damaged ({error})") from error
+        raise ReplayError(tr("the replay file is damaged ({reason})", reason=error)) from error
 
 
 def rerun(replay: Replay, catalog: Catalog) -> Rerun:
@@ -93,7 +101,7 @@ def rerun(replay: Replay, catalog: Catalog) -> Rerun:
         chronicle.add(timeline.seal(ms))
         if outcome := timeline.outcome():
             return Rerun(timeline, outcome, chronicle.story(outcome.end_ms, replay.moves))
-    raise ReplayError("the replay file is damaged (its match never ends)")
+    raise ReplayError(tr("the replay file is damaged (its match never ends)"))
 
 
 def attempts_in(replay: Replay, catalog: Catalog) -> tuple[Attempts, ...]:
@@ -133,16 +141,22 @@ def timeline_of(replay: Replay, catalog: Catalog) -> Timeline[Any, Any]:
     setup, game = replay.setup, replay.result.game
     rules = catalog.get(game)
     if rules is None or setup.version > rules.version:
-        raise ReplayError(f"the replay needs the newer rules of {game}, version {setup.version}; update Dead Heat")
+        raise ReplayError(
+            tr(
+                "the replay needs the newer rules of {game}, version {version}; update Dead Heat",
+                game=game,
+                version=setup.version,
+            )
+        )
     named = {entry.seat for entry in replay.moves} | {stop.seat or 0 for stop in replay.stops}
     if len(replay.result.players) != setup.seats or not named <= {*range(setup.seats)}:
-        raise ReplayError("the replay file is damaged (its seats do not match its players)")
+        raise ReplayError(tr("the replay file is damaged (its seats do not match its players)"))
     timeline = Timeline(rules, setup, keep_ms=NEVER)
     try:
         for entry in sorted(replay.moves, key=lambda entry: (entry.stamp, entry.seat, entry.number)):
             timeline.add(Move(entry.stamp, entry.seat, entry.number, codec.convert(entry.action, rules.action_type)))
     except MalformedError as error:
-        raise ReplayError(f"the replay file is damaged ({error})") from error
+        raise ReplayError(tr("the replay file is damaged ({reason})", reason=error)) from error
     for stop in replay.stops:
         timeline.stop(stop)
     return timeline

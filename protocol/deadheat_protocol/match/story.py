@@ -7,6 +7,7 @@ from math import isqrt
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deadheat_protocol.rules import Attempts, MoveName, SeatIndex, Stamp, Verdict
 
@@ -36,14 +37,24 @@ class Input(Struct, frozen=True, omit_defaults=True):
     rtt_ms: int
     timing_ms: int | None = None
     """The move's reaction time or signed timing error, if it has one and an older server did not make the story."""
+    points: int = 0
+    """What the move scored at once. It is 0 in an older server's story."""
+    missed: bool = False
 
 
-class Call(Struct, frozen=True):
+class Call(Struct, frozen=True, omit_defaults=True):
     """A close call: a contest between two moves, the winner's first. A margin of 0 is a dead heat."""
 
     at_ms: int
     margin_ms: int
     inputs: tuple[Input, ...]
+    stage: int = 0
+    """The stage of a call that was about precision, from 1. Otherwise 0."""
+
+    @property
+    def moment_ms(self) -> int:
+        """When the winning move was made. A call about precision is decided later, at `at_ms`."""
+        return self.inputs[0].stamp
 
     @property
     def is_race(self) -> bool:
@@ -52,22 +63,6 @@ class Call(Struct, frozen=True):
         Moves that are judged by their precision may be seconds apart.
         """
         return self.at_ms == self.inputs[-1].stamp == self.inputs[0].stamp + self.margin_ms
-
-    def __str__(self) -> str:
-        verdict = f"won by {self.margin_ms} ms" if self.margin_ms else "a dead heat"
-        if not self.is_race:
-            errors = [off_the_mark(move.timing_ms) for move in self.inputs if move.timing_ms is not None]
-            return f"{verdict}: {', against '.join(errors)}" if len(errors) == len(self.inputs) else verdict
-        gap_ms = self.inputs[0].arrival_ms - self.inputs[-1].arrival_ms
-        if not gap_ms:
-            return f"{verdict}; both clicks arrived together"
-        if not self.margin_ms:
-            return f"{verdict}; the clicks arrived {abs(gap_ms)} ms apart"
-        return f"{verdict}; the click arrived {abs(gap_ms)} ms {'after' if gap_ms > 0 else 'before'} the other"
-
-
-def off_the_mark(error_ms: int) -> str:
-    return f"{abs(error_ms)} ms {'early' if error_ms < 0 else 'late'}" if error_ms else "dead on"
 
 
 class Form(Struct, frozen=True):
@@ -95,17 +90,23 @@ class Story(Struct, frozen=True):
 
 
 class _SeatNotes:
-    __slots__ = ("hits", "outcomes", "scores", "timed_at", "times", "timings", "tries")
+    __slots__ = ("hits", "missed_at", "outcomes", "scores", "timed_at", "times", "timings", "tries")
 
     def __init__(self) -> None:
         self.hits = self.tries = 0
         self.times, self.scores, self.timings = array("i"), array("i"), array("i")
-        self.timed_at = array("i")
+        self.timed_at, self.missed_at = array("i"), array("i")
         self.outcomes = array("i")
         """The seat's attempts in order: for each timed hit its index in `timings`, and for each miss `_MISSED`."""
 
-    def timing_at(self, stamp: int) -> int | None:
-        return self.timings[self.timed_at.index(stamp)] if stamp in self.timed_at else None
+    def input_of(self, move: LoggedMove) -> Input:
+        stamp, points = move.stamp, 0
+        timing_ms = self.timings[self.timed_at.index(stamp)] if stamp in self.timed_at else None
+        if stamp in self.times:
+            index = self.times.index(stamp)
+            points = self.scores[index] - (self.scores[index - 1] if index else 0)
+        arrival_ms = stamp + move.late_ms
+        return Input(move.seat, move.number, stamp, arrival_ms, move.rtt_ms, timing_ms, points, stamp in self.missed_at)
 
     def attempts(self) -> Attempts:
         """The seat's attempts. Of several hits on one burst of tiles, only the first is timed as a reaction."""
@@ -130,11 +131,13 @@ class _SeatNotes:
 class Chronicle:
     """Gathers a story from final verdicts, in order of time, without keeping them."""
 
-    __slots__ = ("_closest", "_seats")
+    __slots__ = ("_closest", "_seats", "_stages_ms")
 
     def __init__(self, seats: int) -> None:
         self._seats = [_SeatNotes() for _ in range(seats)]
         self._closest: list[tuple[int, int, tuple[MoveName, ...]]] = []
+        self._stages_ms: dict[int, int] = {1: 0}
+        """When each stage began, from the verdicts of the kind `stage`."""
 
     def add(self, verdicts: Iterable[Verdict]) -> None:
         for verdict in verdicts:
@@ -147,11 +150,14 @@ class Chronicle:
                 notes.hits += verdict.hit
                 if not verdict.hit:
                     notes.outcomes.append(_MISSED)
+                    notes.missed_at.append(verdict.at_ms)
                 elif verdict.timing_ms is not None:
                     notes.outcomes.append(len(notes.timings))
             if verdict.timing_ms is not None:
                 notes.timings.append(verdict.timing_ms)
                 notes.timed_at.append(verdict.at_ms)
+            if verdict.kind == "stage" and verdict.detail:
+                self._stages_ms[verdict.detail[0]] = verdict.at_ms
             if verdict.margin_ms is not None:
                 self._note_call((verdict.margin_ms, verdict.at_ms, verdict.moves))
 
@@ -161,24 +167,23 @@ class Chronicle:
     def story(self, length_ms: int, moves: Iterable[LoggedMove]) -> Story:
         """The match's story so far. Close calls whose moves are not among `moves` are left out."""
         called = {name for _, _, names in self._closest for name in names}
-        inputs = {
-            (m.seat, m.number): Input(
-                m.seat, m.number, m.stamp, m.stamp + m.late_ms, m.rtt_ms, self._seats[m.seat].timing_at(m.stamp)
-            )
-            for m in moves
-            if (m.seat, m.number) in called
-        }
+        inputs = {(m.seat, m.number): self._seats[m.seat].input_of(m) for m in moves if (m.seat, m.number) in called}
         return Story(
             length_ms,
             tuple(tuple(zip(notes.times, notes.scores, strict=True)) for notes in self._seats),
             tuple(notes.form() for notes in self._seats),
             tuple(
-                Call(at_ms, margin_ms, tuple(inputs[name] for name in names))
+                self._with_stage(Call(at_ms, margin_ms, tuple(inputs[name] for name in names)))
                 for margin_ms, at_ms, names in self._closest
                 if names and all(name in inputs for name in names)
             ),
             self.attempts(),
         )
+
+    def _with_stage(self, call: Call) -> Call:
+        if call.is_race:
+            return call
+        return replace(call, stage=max(stage for stage, at_ms in self._stages_ms.items() if at_ms <= call.moment_ms))
 
     def _note_call(self, call: tuple[int, int, tuple[MoveName, ...]]) -> None:
         closest = self._closest

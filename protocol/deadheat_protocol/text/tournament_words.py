@@ -1,51 +1,82 @@
-"""The words for a tournament that its page, the screens and the terminal share. `titles` are the games', by id."""
+"""The words for a tournament that its page, the screens and the terminal share."""
 
-from collections.abc import Mapping
+from deadheat_protocol.features.tournaments import Fixture, Standing, Tournament
+from deadheat_protocol.language import tr, tr_later, trn
+from deadheat_protocol.text import figures
+from deadheat_protocol.text.results import game_title
 
-from deadheat_protocol.features.tournaments import Fixture, Tournament
-
-FINAL_NOTE = "The final gives the top places, and points the rest."
-
-_KNOCKOUT_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
+FINAL_NOTE = tr_later("The final gives the top places, and points the rest.")
+_MOST_ON_PODIUM = 6
 
 
-def summary(tournament: Tournament, titles: Mapping[str, str]) -> str:
-    games = ", ".join(titles.get(game, game) for game in dict.fromkeys(tournament.games))
-    if tournament.format == "heats":
-        return f"Heats · {games}"
-    return f"Knockout · {games}" + (f" · first to {tournament.first_to}" if tournament.first_to > 1 else "")
+def format_name(kind: str) -> str:
+    return tr("Heats") if kind == "heats" else tr("Knockout")
+
+
+def summary(tournament: Tournament) -> str:
+    games = ", ".join(map(game_title, dict.fromkeys(tournament.games)))
+    has_series = tournament.format == "knockout" and tournament.first_to > 1
+    length = tr("first to {wins}", wins=tournament.first_to) if has_series else ""
+    return figures.joined(format_name(tournament.format), games, length)
 
 
 def progress(tournament: Tournament) -> str:
     if tournament.state != "running":
-        return {"open": "Open for entries", "finished": "Finished", "cancelled": "Cancelled"}[tournament.state]
+        states = {"open": tr("Open for entries"), "finished": tr("Finished"), "cancelled": tr("Cancelled")}
+        return states[tournament.state]
     if tournament.paused:
-        return "Paused"
-    return round_name(tournament, tournament.round) if tournament.round else "About to start"
+        return tr("Paused")
+    return round_name(tournament, tournament.round) if tournament.round else tr("About to start")
 
 
-def round_name(tournament: Tournament, number: int) -> str:
-    later = tournament.rounds - number
+def entered(tournament: Tournament) -> str:
+    return trn("{count} has entered", "{count} have entered", len(tournament.standings))
+
+
+def points_heading(tournament: Tournament) -> str:
+    return tr("Points") if tournament.format == "heats" else tr("Wins")
+
+
+def attendance(standing: Standing) -> str:
+    """Why an entrant is not playing, or nothing if they are here."""
+    return {"away": tr("away"), "left": tr("left"), "removed": tr("removed")}.get(standing.attendance, "")
+
+
+def podium(tournament: Tournament) -> list[Standing]:
+    """The entrants who are placed third or better. There are more than three if some share a place."""
+    return [standing for standing in tournament.standings[:_MOST_ON_PODIUM] if standing.place <= 3]
+
+
+def round_name(tournament: Tournament, round_number: int) -> str:
+    later = tournament.rounds - round_number
+    if later <= 0:
+        return tr("Final")
     if tournament.format == "heats":
-        return f"Round {number} of {tournament.rounds - 1}" if later else "Final"
-    return _KNOCKOUT_ROUNDS[later] if 0 <= later < len(_KNOCKOUT_ROUNDS) else f"Round of {2 ** (later + 1)}"
+        return tr("Round {round} of {rounds}", round=round_number, rounds=tournament.rounds - 1)
+    last = {1: tr("Semi-finals"), 2: tr("Quarter-finals")}
+    return last.get(later) or tr("Round of {players}", players=2 ** (later + 1))
 
 
 def fixture_name(tournament: Tournament, fixture: Fixture) -> str:
     if fixture.kind == "heat":
         heats = [heat for heat in tournament.fixtures if heat.round == fixture.round]
-        return f"Round {fixture.round}" + (f", heat {heats.index(fixture) + 1}" if len(heats) > 1 else "")
-    return "Third place" if fixture.kind == "third" else round_name(tournament, fixture.round).removesuffix("s")
+        if len(heats) > 1:
+            return tr("Round {round}, heat {heat}", round=fixture.round, heat=heats.index(fixture) + 1)
+        return tr("Round {round}", round=fixture.round)
+    if fixture.kind == "third":
+        return tr("Third place")
+    single = {1: tr("Semi-final"), 2: tr("Quarter-final")}
+    return single.get(tournament.rounds - fixture.round) or round_name(tournament, fixture.round)
 
 
-def fixture_note(tournament: Tournament, fixture: Fixture, titles: Mapping[str, str]) -> str:
+def fixture_note(tournament: Tournament, fixture: Fixture) -> str:
     """A note on a fixture: how it was settled if not by play, and otherwise its game, if it has just one."""
     if fixture.state == "awarded":
-        return "awarded" if fixture.matches else "walkover"
+        return tr("awarded") if fixture.matches else tr("walkover")
     if fixture.state == "waiting" and tournament.over:
-        return "not played"
+        return tr("not played")
     several = tournament.format == "knockout" and tournament.first_to > 1 and len(set(tournament.games)) > 1
-    return "" if several and fixture.state != "live" else titles.get(fixture.game, fixture.game)
+    return "" if several and fixture.state != "live" else game_title(fixture.game)
 
 
 def fixture_lines(fixture: Fixture) -> list[tuple[str | None, int, int | None]]:

@@ -7,6 +7,9 @@ from msgspec import Meta, Struct
 from deadheat_protocol.match.results import GameId, Label, MatchId, Player, PlayerId, Result
 from deadheat_protocol.rules import MAX_SEATS, SeatIndex
 
+HISTORY_POINTS = 500
+"""How many of a player's newest ratings make their rating history."""
+
 
 class Ranked(Struct, frozen=True):
     """One line of the rankings."""

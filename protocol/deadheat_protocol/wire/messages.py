@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from deadheat_protocol.errors import MalformedError, UnknownMessageError
 from deadheat_protocol.formats import codec
+from deadheat_protocol.language import parts_of, retold
 from deadheat_protocol.match.replay import LONGEST_MATCH_MS
 from deadheat_protocol.match.results import GameId, Label, MatchId, Player, PlayerId, Result
 from deadheat_protocol.match.story import Form
@@ -179,6 +180,20 @@ class Error(FromServer, tag="error", frozen=True):
     code: Label
     text: Annotated[str, Meta(max_length=1000)]
     closing: bool = False
+    key: Annotated[str, Meta(max_length=1000)] = ""
+    """The text with its arguments still in braces, by which a client finds its translation."""
+    arguments: dict[str, str] = {}
+
+    @classmethod
+    def of(cls, code: str, text: str, *, closing: bool = False) -> "Error":
+        """The refusal with a text that was made by `sentence`."""
+        key, arguments = parts_of(text)
+        return cls(code, str(text), closing, str(key), arguments)
+
+    @property
+    def words(self) -> str:
+        """The text in the reader's language."""
+        return retold(self.text, self.key, self.arguments)
 
 
 class Ping(FromServer, tag="ping", frozen=True):

@@ -56,9 +56,9 @@ class RefusedError(DeadHeatError):
 
     def __init__(self, code: str, text: str, *, closing: bool = False) -> None:
         super().__init__(text)
-        self.message = Error(code, text, closing)
+        self.message = Error.of(code, text, closing=closing)
 
 
 def dismiss(connections: Sequence[ConnectionId], code: str, text: str) -> list[Effect]:
     """The effects that close these connections and tell their clients why."""
-    return [Send(connections, Error(code, text, closing=True)), *map(Close, connections)]
+    return [Send(connections, Error.of(code, text, closing=True)), *map(Close, connections)]

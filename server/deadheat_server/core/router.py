@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from deadheat_protocol.errors import MalformedError, UnknownMessageError
+from deadheat_protocol.language import sentence, tr_later
 from deadheat_protocol.timing import GREETING_MS, LOBBY_SILENCE_MS, MATCH_SILENCE_MS
 from deadheat_protocol.wire.login import PROTOCOL_VERSION
 from deadheat_protocol.wire.messages import (
@@ -29,7 +30,7 @@ from deadheat_server.core.stalls import Stalls
 from deadheat_server.records import Account
 
 SWEEP_MS = 500
-STANDING_BY = "This lobby is standing by; another has the players."
+STANDING_BY = sentence("This lobby is standing by; another has the players.")
 
 
 class _Connection:
@@ -91,7 +92,7 @@ class Router:
         state = self.connections[connection]
         over_rate = not state.rate.take(now_ms)
         if over_rate and not state.excess.take(now_ms):
-            return dismiss([connection], "flood", "Too many messages.")
+            return dismiss([connection], "flood", sentence("Too many messages."))
         if data is None:
             return []
         try:
@@ -99,7 +100,7 @@ class Router:
             if type(message) is Pong and state.patience_ms:
                 state.deadline_ms = self._stalls.awake_ms(now_ms) + state.patience_ms
             if over_rate and type(message) is not Play:
-                raise RefusedError("rate", "Too many messages; that one was ignored.")
+                raise RefusedError("rate", sentence("Too many messages; that one was ignored."))
             if state.node is not None:
                 return state.node.receive(connection, message, now_ms, over_rate=over_rate)
             if state.lobby is not None:
@@ -138,12 +139,12 @@ class Router:
             self._swept_ms = now_ms
             awake_ms = self._stalls.awake_ms(now_ms)
             if silent := [connection for connection, state in self.connections.items() if state.deadline_ms < awake_ms]:
-                effects += dismiss(silent, "timeout", "The server heard nothing from you in time.")
+                effects += dismiss(silent, "timeout", sentence("The server heard nothing from you in time."))
         return effects
 
     def expel(self, banned: tuple[Network, ...]) -> list[Effect]:
         connections = [connection for connection, state in self.connections.items() if within(state.address, banned)]
-        return dismiss(connections, "banned", "Your address is banned from this server.")
+        return dismiss(connections, "banned", sentence("Your address is banned from this server."))
 
     def _answer_log_in(
         self, connection: ConnectionId, answer: Callable[[Lobby], list[Effect]], now_ms: int
@@ -165,24 +166,29 @@ class Router:
 
     def _greet(self, connection: ConnectionId, state: _Connection, message: FromClient, now_ms: int) -> list[Effect]:
         if not isinstance(message, Hello | Claim | Watch):
-            raise RefusedError("unexpected", "A connection opens with hello, claim or watch.", closing=True)
+            raise RefusedError("unexpected", sentence("A connection opens with hello, claim or watch."), closing=True)
         if message.protocol != PROTOCOL_VERSION:
-            older = "your client" if message.protocol < PROTOCOL_VERSION else "the server"
-            text = f"The server speaks protocol {PROTOCOL_VERSION} and your client {message.protocol}; update {older}."
+            if message.protocol < PROTOCOL_VERSION:
+                message_key = tr_later("The server speaks protocol {ours} and your client {yours}; update your client.")
+            else:
+                message_key = tr_later("The server speaks protocol {ours} and your client {yours}; update the server.")
+            text = sentence(message_key, ours=PROTOCOL_VERSION, yours=message.protocol)
             raise RefusedError("version", text, closing=True)
         lobby, node = self.lobby, self.node
         if isinstance(message, Hello):
             if self.standing_by:
                 raise RefusedError("shutdown", STANDING_BY, closing=True)
             if lobby is None:
-                raise RefusedError("not_a_lobby", "This is a match node; join the lobby's address.", closing=True)
+                raise RefusedError(
+                    "not_a_lobby", sentence("This is a match node; join the lobby's address."), closing=True
+                )
             state.lobby = lobby
             return [Send((connection,), lobby.logins.greet(connection, state.address, state.own_address))]
         placement = lobby.placements.by_match.get(message.match) if lobby else None
         if placement and placement.address and isinstance(message, Watch):
             return [Send((connection,), Redirect(placement.address)), Close(connection)]
         if node is None:
-            raise RefusedError("no_such_match", "That match is over, or never began.", closing=True)
+            raise RefusedError("no_such_match", sentence("That match is over, or never began."), closing=True)
         state.node = node
         self._trust(state, MATCH_SILENCE_MS, now_ms)
         if isinstance(message, Claim):
@@ -202,10 +208,17 @@ def _answer(connection: ConnectionId, error: Exception, *, known: bool) -> list[
     if isinstance(error, RefusedError):
         return [Send((connection,), error.message), *([Close(connection)] if error.message.closing else [])]
     if isinstance(error, UnknownMessageError) and known:
-        return [Send((connection,), Error("unknown_message", f"The server is older than your client: {error}."))]
+        return [
+            Send(
+                (connection,),
+                Error.of("unknown_message", sentence("The server is older than your client: {reason}.", reason=error)),
+            )
+        ]
     if isinstance(error, MalformedError):
-        return dismiss([connection], "malformed", f"The server could not read a message: {error}.")
+        return dismiss(
+            [connection], "malformed", sentence("The server could not read a message: {reason}.", reason=error)
+        )
     return [
         Fault(f"connection {connection}", error),
-        *dismiss([connection], "fault", "The server failed on that message."),
+        *dismiss([connection], "fault", sentence("The server failed on that message.")),
     ]

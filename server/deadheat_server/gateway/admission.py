@@ -5,6 +5,7 @@ from enum import Enum, auto
 from ipaddress import ip_network
 from typing import NamedTuple
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.wire.messages import Error
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.addresses import Network, address_group, parse_ip, within
@@ -78,16 +79,20 @@ class Admission:
     def admit(self, address: str, now_ms: int, use: Use = Use.PLAYING) -> Permit:
         """Count a WebSocket or a request against its address until `release`, or refuse it."""
         if within(address, self.banned):
-            raise RefusedError("banned", "Your address is banned from this server.", closing=True)
+            raise RefusedError("banned", sentence("Your address is banned from this server."), closing=True)
         key = address_group(address)
         if not parse_ip(address).is_loopback:
             # Refuse pages too, once an address has all the game connections that it may have.
             for counted in (use, Use.PLAYING) if use is Use.READING else (use,):
                 if self._open[key, counted] >= self.most[counted]:
-                    text = f"Your address already has {self.most[counted]} connections here; close some."
+                    text = sentence(
+                        "Your address already has {counted} connections here; close some.", counted=self.most[counted]
+                    )
                     raise RefusedError("rate", text, closing=True)
             if not self._rates[use].take(address, now_ms):
-                raise RefusedError("rate", "Your address is sending too many requests; wait a moment.", closing=True)
+                raise RefusedError(
+                    "rate", sentence("Your address is sending too many requests; wait a moment."), closing=True
+                )
         self._open[key, use] += 1
         return Permit(address, use)
 

@@ -8,6 +8,7 @@ from itertools import count, islice
 
 from websockets.frames import CloseCode
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.rules import MAX_SEATS
 from deadheat_server.clock import now_ms
 from deadheat_server.config.settings import Settings
@@ -31,7 +32,7 @@ WRITES_A_TURN = 100
 """The most connections written to in one turn of the loop, so that a crowd of spectators cannot hold up the tick."""
 
 
-_FULL = "full", "The server is full; try again later."
+_FULL = "full", sentence("The server is full; try again later.")
 
 
 def standby_status(request: Request) -> int:
@@ -177,7 +178,9 @@ class Gateway:
             raise RouteError(standby_status(request), "standby", STANDING_BY)
         node = None if self.router.lobby else self.router.node
         if not from_own_page(request, self._public_url, node.lobby_url if node else None):
-            text = "Web pages from elsewhere may not connect. If this one is the server's own, it needs --public-url."
+            text = sentence(
+                "Web pages from elsewhere may not connect. If this one is the server's own, it needs --public-url."
+            )
             raise RouteError(403, "bad_origin", text)
 
     def upgrade(self, connection: HttpConnection, permit: Permit, unread: bytes) -> None:

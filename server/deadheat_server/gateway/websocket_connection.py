@@ -8,6 +8,7 @@ from typing import Protocol
 from websockets.frames import CloseCode
 
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.language import sentence
 from deadheat_protocol.wire.messages import FROM_CLIENT, MAX_CLIENT_BYTES, Claim, Error, Watch, decode
 from deadheat_server.core.effects import ConnectionId, Effect, RefusedError
 from deadheat_server.core.router import Router
@@ -20,7 +21,11 @@ SLICE_BYTES = 256
 """A connection's input is read in slices of this size, so that a flood cannot hold up the tick."""
 UNSENT_BYTES = 256 * 1024
 
-_TOO_LARGE = Error("too_large", f"A message may be at most {MAX_CLIENT_BYTES} bytes.", closing=True)
+_TOO_LARGE = Error.of(
+    "too_large",
+    sentence("A message may be at most {max_client_bytes} bytes.", max_client_bytes=MAX_CLIENT_BYTES),
+    closing=True,
+)
 
 
 class WebSocketOwner(Protocol):

@@ -21,9 +21,6 @@ from deadheat_server.store.search import Search, folded, search_for
 Access = Literal["create", "write", "read"]
 """How a store is opened. Only "create" makes one that is not there, and "read" neither migrates nor changes one."""
 
-HISTORY_POINTS = 500
-"""How many of a player's newest ratings make their rating history."""
-
 EXPIRING_AT_ONCE = 1000
 """The most replays that expire when one match is recorded, so that lowering the limit does not hold the store up."""
 

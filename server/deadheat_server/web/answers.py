@@ -3,6 +3,7 @@
 from msgspec import Struct, json
 
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.language import capitalised, parts_of, retold
 
 Headers = tuple[tuple[str, str], ...]
 
@@ -36,6 +37,12 @@ class RouteError(DeadHeatError):
     def __init__(self, status: int, code: str, text: str, headers: Headers = ()) -> None:
         super().__init__(text)
         self.status, self.code, self.headers = status, code, headers
+        self._text = text
+
+    @property
+    def words(self) -> str:
+        """The sentence for a page, in its visitor's language."""
+        return capitalised(retold(self._text, *parts_of(self._text)))
 
 
 def not_found(text: str) -> RouteError:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.replay import read_replay, rerun, write_replay
 from deadheat_protocol.match.results import Player, Result
 from deadheat_protocol.wire.api import Matches, PlayerPage, Rankings
@@ -42,20 +43,25 @@ class Archive:
     async def stored_match(self, match_id: str, key: str = "") -> StoredMatch:
         report = await self._store.stored_match(match_id) if ID.fullmatch(match_id) else None
         if report is None:
-            raise not_found(f"there is no result for match '{quoted(match_id)}'; check the id, or wait for it to end")
+            raise not_found(
+                sentence(
+                    "there is no result for match '{match_id}'; check the id, or wait for it to end",
+                    match_id=quoted(match_id),
+                )
+            )
         if self.is_closed(report.result, key):
-            text = "that try opens once your own tries at today's challenge are used, or at midnight UTC"
+            text = sentence("that try opens once your own tries at today's challenge are used, or at midnight UTC")
             raise RouteError(403, "not_open_yet", text)
         (result,) = await self._shown_results([report.result])
         return replace(report, result=result)
 
     async def report(self, match_id: str) -> StoredMatch:
-        """A stored match for its page, with each tap's error worked out from the replay if an older server did not keep
-        them.
+        """A stored match for its page, with its story worked out again from the replay if an older
+        server kept less of it.
         """
         stored = await self.stored_match(match_id)
-        taps = [move for call in stored.story.calls if not call.is_race for move in call.inputs]
-        if any(move.timing_ms is None for move in taps) and (data := await self._store.replay(match_id)):
+        is_older = any(not (call.stage or call.inputs[0].points) for call in stored.story.calls)
+        if is_older and (data := await self._store.replay(match_id)):
             with suppress(DeadHeatError):
                 story = await asyncio.to_thread(lambda: rerun(read_replay(data), self._catalog).story)
                 return replace(stored, story=story)
@@ -68,7 +74,9 @@ class Archive:
         result = (await self.stored_match(match_id, key)).result
         data = await self._store.replay(match_id)
         if data is None:
-            raise RouteError(404, "replay_expired", "this server no longer keeps that replay; its players may have it")
+            raise RouteError(
+                404, "replay_expired", sentence("this server no longer keeps that replay; its players may have it")
+            )
         taken = await self._store.taken_names([player.id for player in result.players])
         return await asyncio.to_thread(_shown_replay, data, taken) if taken else data
 
@@ -76,7 +84,11 @@ class Archive:
         """A player's page in one game. With no game given, it is the game that they have played most."""
         known = await self._store.player(player_id) if ID.fullmatch(player_id) else None
         if known is None:
-            raise not_found(f"there is no player '{quoted(player_id)}' here; use an id from the rankings")
+            raise not_found(
+                sentence(
+                    "there is no player '{player_id}' here; use an id from the rankings", player_id=quoted(player_id)
+                )
+            )
         games = [game] if game else list(self._catalog)
         standings = [(each, await self._store.standing(each, player_id, int(time()))) for each in games]
         game, standing = max(standings, key=lambda entry: entry[1].played if entry[1] else 0)

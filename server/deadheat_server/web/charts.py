@@ -6,15 +6,14 @@ from math import ceil, floor
 
 from msgspec import Struct
 
-from deadheat_protocol.match.results import START_RATING
 from deadheat_protocol.match.story import Call, Story
-from deadheat_protocol.wire.api import RatingPoint
-from deadheat_server.store.interface import HISTORY_POINTS
+from deadheat_protocol.text import figures
+from deadheat_protocol.text.close_calls import call_flags
+from deadheat_protocol.wire.api import PlayerPage
 
 _MOST_INTERVALS = 5
 _SHORTEST_CALL_MS = 20
-_FLAGS_APART = 3
-"""Close calls that are nearer than this on the chart share a flag, or their numbers would overlap."""
+_FLAGS_APART = 0.03
 
 
 class Axis(Struct, frozen=True):
@@ -54,17 +53,15 @@ def score_chart(story: Story) -> Chart:
             points += [(times.per_cent(at_ms), points[-1][1]), (times.per_cent(at_ms), scores.per_cent(score))]
         lines.append(Line((*points, (100, points[-1][1]))))
     seconds = range(0, length_ms // 1000 + 1, _round_step(length_ms / 1000))
-    across = tuple((times.per_cent(second * 1000), f"{second} s") for second in seconds)
-    flags: dict[float, list[str]] = {}
-    for number, call in enumerate(story.calls, 1):
-        x = times.per_cent(call.at_ms)
-        flags.setdefault(next((near for near in flags if abs(near - x) < _FLAGS_APART), x), []).append(str(number))
-    return Chart(tuple(lines), across, labels, tuple((x, ",".join(numbers)) for x, numbers in flags.items()))
+    across = tuple((times.per_cent(second * 1000), figures.seconds(1000 * second)) for second in seconds)
+    flags = tuple(
+        (round(100 * share, 2), ",".join(map(str, numbers))) for share, numbers in call_flags(story, _FLAGS_APART)
+    )
+    return Chart(tuple(lines), across, labels, flags)
 
 
-def rating_chart(history: Sequence[RatingPoint]) -> Chart:
-    """A rating from match to match. A history that is whole begins at the rating with which everyone starts."""
-    ratings = [START_RATING] * (len(history) < HISTORY_POINTS) + [point.rating for point in history]
+def rating_chart(page: PlayerPage) -> Chart:
+    ratings, history = figures.rating_series(page), page.history
     matches = Axis(0, len(ratings) - 1)
     heights, labels = _upright(ratings)
     line = Line(tuple((matches.per_cent(index), heights.per_cent(rating)) for index, rating in enumerate(ratings)))

@@ -3,6 +3,7 @@
 import asyncio
 from typing import TypeVar
 
+from deadheat_protocol.language import sentence
 from deadheat_server.clock import now_ms
 from deadheat_server.core.lobby.feature import Feature
 from deadheat_server.core.lobby.lobby import Lobby
@@ -18,6 +19,8 @@ async def loaded(lobby: Lobby, kind: type[F]) -> F:
     feature, deadline_ms = lobby.feature(kind), now_ms() + PATIENCE_MS
     while feature not in lobby.features:
         if now_ms() > deadline_ms:
-            raise RouteError(503, "store_away", "the server is still reading that from its store; try again soon")
+            raise RouteError(
+                503, "store_away", sentence("the server is still reading that from its store; try again soon")
+            )
         await asyncio.sleep(_POLL_S)
     return feature

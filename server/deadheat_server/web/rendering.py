@@ -6,17 +6,18 @@ from pathlib import Path
 from time import time
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from deadheat_protocol import palette
 from deadheat_protocol.catalog import Catalog, traits_of
-from deadheat_protocol.match.results import Placing, Result
-from deadheat_protocol.match.story import off_the_mark
+from deadheat_protocol.language import language, number, tr, tr_later, written
 from deadheat_protocol.names import printable, shown_names, shown_tags, tag
-from deadheat_protocol.text import wording
+from deadheat_protocol.text import close_calls, figures, results
 from deadheat_server.store.ratings.standings import DAY_S, PROVISIONAL_OVER, seconds_of
 from deadheat_server.web import charts
 
 _MARKER_PX = 7
+_AGES = (tr_later("{count} d ago"), DAY_S), (tr_later("{count} h ago"), 3600), (tr_later("{count} min ago"), 60)
 
 
 class Renderer:
@@ -36,15 +37,17 @@ class Renderer:
             provisional_over=PROVISIONAL_OVER,
             traits=partial(traits_of, catalog=catalog),
             charts=charts,
-            wording=wording,
-            off_the_mark=off_the_mark,
+            figures=figures,
+            result_words=results,
+            calls=close_calls,
+            language=language,
+            tr=_tr,
+            trn=_trn,
             shown_tags=shown_tags,
-            marker=_marker,
+            marker=results.marker_of,
             shown_names=shown_names,
         )
-        environment.filters.update(
-            printable=printable, tag=tag, ago=_ago, grouped="{:,}".format, signed=wording.signed, by_place=_by_place
-        )
+        environment.filters.update(printable=printable, tag=tag, ago=_ago, grouped=number, signed=figures.signed)
         self._templates = {name: environment.get_template(name) for name in environment.list_templates()}
 
     def render(self, template: str, values: dict[str, object]) -> str:
@@ -55,17 +58,18 @@ def _ago(timestamp: str) -> str:
     age_s = int(time()) - seconds_of(timestamp)
     if age_s >= 30 * DAY_S:
         return timestamp[:10]
-    for unit, unit_s in (("d", DAY_S), ("h", 3600), ("min", 60)):
+    for words, unit_s in _AGES:
         if age_s >= unit_s:
-            return f"{age_s // unit_s} {unit} ago"
-    return "just now"
+            return tr(words, count=age_s // unit_s)
+    return tr("just now")
 
 
-def _marker(markers: Sequence[int], seat: int) -> int:
-    """The number of the colour and shape that a seat is drawn with. Players keep those of their room."""
-    return markers[seat] if seat < len(markers) else seat
+def _tr(message: str, /, **arguments: object) -> Markup:
+    """`tr` for a template, whose arguments may be HTML. The message and any other arguments are escaped."""
+    return escape(tr(message)).format_map(written(arguments))
 
 
-def _by_place(result: Result) -> list[tuple[int, Placing]]:
-    """Each seat of a result and its player, the winner first."""
-    return sorted(enumerate(result.players), key=lambda entry: entry[1].place or 0)
+def _trn(one: str, several: str, count: int, /, **arguments: object) -> Markup:
+    return escape(language().translations.ngettext(one, several, count)).format_map(
+        written({"count": count, **arguments})
+    )

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import parse_qsl, unquote
 
 from deadheat_protocol.catalog import Catalog
+from deadheat_protocol.language import sentence
 from deadheat_protocol.names import printable
 from deadheat_server.web.answers import bad_parameter
 
@@ -64,25 +65,47 @@ class Request:
     @property
     def search(self) -> str:
         if len(self.text("search")) > MAX_SEARCH:
-            raise bad_parameter(f"a search has at most {MAX_SEARCH} characters; type a part of the name")
+            raise bad_parameter(
+                sentence("a search has at most {max_search} characters; type a part of the name", max_search=MAX_SEARCH)
+            )
         return self.text("search")
 
     def game(self, catalog: Catalog) -> str | None:
         game = self.text("game").lower()
         if game and game not in catalog:
-            raise bad_parameter(f"there is no game called '{quoted(game)}'; use one of {', '.join(catalog)}")
+            raise bad_parameter(
+                sentence(
+                    "there is no game called '{game}'; use one of {catalog}",
+                    game=quoted(game),
+                    catalog=", ".join(catalog),
+                )
+            )
         return game or None
 
     def player_id(self, name: str) -> str | None:
         typed = self.text(name).lower()
         if typed and not ID.fullmatch(typed):
-            raise bad_parameter(f"{name} cannot be '{quoted(typed)}'; use a player's id, as the rankings give it")
+            raise bad_parameter(
+                sentence(
+                    "{name} cannot be '{typed}'; use a player's id, as the rankings give it",
+                    name=name,
+                    typed=quoted(typed),
+                )
+            )
         return typed or None
 
     def _number(self, name: str, default: int, least: int, most: int) -> int:
         typed = self.text(name) or str(default)
         if not re.fullmatch(r"[0-9]{1,12}", typed) or not least <= int(typed) <= most:
-            raise bad_parameter(f"{name} cannot be '{quoted(typed)}'; use a whole number from {least} to {most}")
+            raise bad_parameter(
+                sentence(
+                    "{name} cannot be '{typed}'; use a whole number from {least} to {most}",
+                    name=name,
+                    typed=quoted(typed),
+                    least=least,
+                    most=most,
+                )
+            )
         return int(typed)
 
 

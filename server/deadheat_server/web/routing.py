@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
+from deadheat_protocol.language import sentence
 from deadheat_server.web.answers import Page, RouteError
 from deadheat_server.web.request import Request
 
@@ -41,7 +42,7 @@ class Routes:
             methods = ", ".join(allowed)
             raise RouteError(405, "bad_method", f"only {methods} can be used here", (("Allow", methods),))
         if request.for_people:
-            raise RouteError(404, "not_found", "there is no such page; check the link")
+            raise RouteError(404, "not_found", sentence("there is no such page; check the link"))
         names = dict.fromkeys(pattern[1] for _, pattern, _ in self._table if pattern[:1] == ["api"])
         raise RouteError(404, "not_found", f"there is no such route; /api/ has {', '.join(names)}")
 

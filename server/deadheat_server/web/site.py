@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from deadheat_protocol.catalog import Catalog
+from deadheat_protocol.language import sentence, tr_later
 from deadheat_server.config.settings import Settings
 from deadheat_server.store import Store, StoreError
 from deadheat_server.web.answers import Page, RouteError, answer, problem
@@ -47,7 +48,7 @@ class Site:
         self.archive = Archive(store, catalog)
         self.root = urlsplit(settings.public_url or "").path
         """Where a proxy has put the site, such as `/heat`. Every link begins with it."""
-        self.menu = {"Rankings": "/#archive", "Results": "/matches", "TV": "/tv"}
+        self.menu = {tr_later("Rankings"): "/#archive", tr_later("Results"): "/matches", "TV": "/tv"}
         self.routes = Routes()
         self._files = StaticFiles(self.routes, feature_folders)
         self._feature_folders = feature_folders
@@ -65,7 +66,9 @@ class Site:
             refusal = error
         except StoreError:
             # Give the public a general message, since the store's own names hosts and paths.
-            refusal = RouteError(503, "store_away", "rankings and results are away for the moment; try again soon")
+            refusal = RouteError(
+                503, "store_away", sentence("rankings and results are away for the moment; try again soon")
+            )
         if request.for_people:
             return (await self.render("refusal", request, refusal.status, error=refusal)).with_headers(*refusal.headers)
         return problem(refusal.status, refusal.code, str(refusal)).with_headers(*refusal.headers)

@@ -11,10 +11,9 @@ import redis
 from msgspec.structs import replace
 
 from deadheat_protocol.names import plain_name, tag
-from deadheat_protocol.wire.api import HeadToHead
+from deadheat_protocol.wire.api import HISTORY_POINTS, HeadToHead
 from deadheat_server.records import Account, Moderation
 from deadheat_server.store import StoreError, open_store
-from deadheat_server.store.interface import HISTORY_POINTS
 from deadheat_server.store.ratings.standings import DAY_S
 from tests.rigs.records import GAME, NOON_S, all_records, player, ratings_from, record
 from tests.rigs.stores import opened

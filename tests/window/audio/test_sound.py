@@ -3,8 +3,8 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from deadheat_client.presentation.models.calibration import BAR_MS, TAPS, CalibrationModel, Tapping
-from deadheat_client.presentation.models.match.solo import SoloModel
+from deadheat_client.presentation.screens.calibration import BAR_MS, TAPS, CalibrationModel, Tapping
+from deadheat_client.presentation.screens.match.solo import SoloModel
 from deadheat_client.presentation.sound.rhythm import strokes_of
 from deadheat_client.presentation.views.view import Beat, Cue
 from deadheat_client.profile import Profile

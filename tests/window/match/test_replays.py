@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from deadheat_client.presentation.match.chart import round_above
 from deadheat_client.presentation.match.contest import Contest
 from deadheat_client.presentation.match.recording import Recording
-from deadheat_client.presentation.models.match.photo_finish import PhotoFinishModel
-from deadheat_client.presentation.models.match.viewer import ViewerModel
-from deadheat_client.presentation.models.watching.replays import OpenReplayModel, ReplaysModel, outcome_of
+from deadheat_client.presentation.screens.match.photo_finish import PhotoFinishModel
+from deadheat_client.presentation.screens.match.viewer import ViewerModel
+from deadheat_client.presentation.screens.watching.replays import OpenReplayModel, ReplaysModel, outcome_of
 from deadheat_client.presentation.views.view import EFFECT_MS
 from deadheat_client.profile import KEPT_REPLAYS
 from deadheat_protocol import CATALOG

@@ -5,8 +5,8 @@ import pytest
 
 from deadheat_client.presentation.geometry import Rect
 from deadheat_client.presentation.match import hud
-from deadheat_client.presentation.models.dialogs import Confirm
-from deadheat_client.presentation.models.match.solo import RESUME_MS, SoloModel
+from deadheat_client.presentation.screens.dialogs import Confirm
+from deadheat_client.presentation.screens.match.solo import RESUME_MS, SoloModel
 from deadheat_client.profile import Profile
 from deadheat_protocol.games.breakpoint import FINE, HEIGHT, WIDTH, dot_at
 

@@ -10,7 +10,9 @@ export interface App {
   /** A picture's operations, as lines of JSON. Unless it is wanted afresh, nothing if it cannot have changed. */
   paint(picture: number, width: number, height: number, density: number, afresh: boolean): string | undefined;
   layer(id: number): string;
-  handle(handler: number, value: string | Uint8Array, atMs: number): void;
+  press(key: string, value: string | Uint8Array, beganMs: number): void;
+  /** The pointer has moved or, with how far down the page, has been pressed. */
+  touch(shareDown: number | undefined, atMs: number): void;
   point(picture: number, kind: "move" | "click" | "tap", x: number, y: number, atMs: number): void;
   /** Returns whether the key was of use. `focus` is the tag of the control that has the focus, if one has. */
   key(code: string, printed: string, focus: string, repeat: boolean, atMs: number): boolean;

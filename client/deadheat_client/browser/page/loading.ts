@@ -24,12 +24,11 @@ export class Loading {
     render(h("label", null, words, h("progress", { value: share })), this.box);
   }
 
-  /** Gives the name that was typed. Someone who is still typing it keeps the page until they press its button. */
-  async finish(): Promise<string> {
+  /** What the player has typed and pressed. Someone who is still typing keeps the page until they press its button. */
+  async finish(): Promise<[name: string, wantsMatch: boolean]> {
     this.box.remove();
     if (this.name && this.name === document.activeElement) await this.press;
-    if (this.button?.hasAttribute("aria-busy")) pressWhenOffered(this.button.textContent.trim());
-    return this.name?.value ?? "";
+    return [this.name?.value ?? "", this.button?.hasAttribute("aria-busy") ?? false];
   }
 
   async fail(error: unknown): Promise<void> {
@@ -40,13 +39,6 @@ export class Loading {
     render([h("strong", null, cause), h("p", null, remedy), again], this.box);
     this.mount.append(this.box);
   }
-}
-
-function pressWhenOffered(words: string, triesLeft = 100): void {
-  const buttons = [...document.querySelectorAll<HTMLButtonElement>(".app button:enabled")];
-  const button = buttons.find((each) => each.textContent?.trim() === words);
-  if (button) button.click();
-  else if (triesLeft) setTimeout(pressWhenOffered, 100, words, triesLeft - 1);
 }
 
 async function explain(error: unknown): Promise<[string, string]> {

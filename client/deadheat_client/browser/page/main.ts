@@ -10,9 +10,9 @@ async function start(mount: HTMLElement): Promise<void> {
   try {
     const python = await loadPython((share) => loading.show(share));
     const { App } = python.pyimport("deadheat_client.browser.app");
-    const typedName = await loading.finish();
+    const meanwhile = await loading.finish();
     const page = new PageApi(mount, (error) => loading.fail(error));
-    const app = App(page, typedName);
+    const app = App(page, ...meanwhile);
     // For tests, and for a developer at the console.
     Object.assign(window, { deadheat: { python, app } });
     page.run(app);

@@ -5,7 +5,7 @@ import { Network } from "./network";
 import { textWidth } from "./paint";
 import { forgetPictures, paintPictures, reportPointer } from "./pictures";
 import { Sound } from "./sound";
-import { renderTree } from "./tree";
+import { listenForPresses, renderTree } from "./tree";
 
 const IDLE_UPDATE_MS = 100;
 
@@ -21,6 +21,8 @@ export class PageApi {
   private readonly element = document.createElement("div");
   private app: App | undefined;
   private frameRequested = false;
+  /** The code of the last key that went down, if the game kept it from the browser. */
+  private keptKey = "";
 
   constructor(
     private readonly mount: HTMLElement,
@@ -44,7 +46,7 @@ export class PageApi {
   }
 
   render(tree: string): void {
-    renderTree(tree, this.element, (...event) => this.act((app) => app.handle(...event)));
+    renderTree(tree, this.element);
   }
 
   setTitle(title: string): void {
@@ -75,8 +77,16 @@ export class PageApi {
   private listen(): void {
     const { element } = this;
     for (const type of ["pointerdown", "pointermove"] as const) {
-      element.addEventListener(type, (event) => this.tell((app) => reportPointer(event, app)));
+      element.addEventListener(type, (event) =>
+        this.tell((app) => {
+          reportPointer(event, app);
+          app.touch(type === "pointerdown" ? event.clientY / innerHeight : undefined, event.timeStamp);
+        }),
+      );
     }
+    listenForPresses(element, (...press) => this.act((app) => app.press(...press)));
+    // Android's Back closes a dialog without asking the page.
+    element.addEventListener("close", () => this.act((app) => app.back()), true);
     // Safari zooms, selects and shows a magnifier under fingers whatever the style sheet says.
     for (const type of ["touchstart", "contextmenu"]) {
       element.addEventListener(type, (event) => isInPlay(event) && event.preventDefault(), { passive: false });
@@ -84,6 +94,8 @@ export class PageApi {
     for (const type of ["pointerup", "touchend", "keydown"]) addEventListener(type, () => this.sound.unlock(), true);
     if (navigator.userActivation?.hasBeenActive) this.sound.unlock();
     addEventListener("keydown", (event) => this.onKey(event));
+    // Firefox presses the focused button when Space comes up, even if its going down was prevented.
+    addEventListener("keyup", (event) => event.code === this.keptKey && event.preventDefault());
     addEventListener("popstate", () => !this.inset && this.act((app) => app.back()));
     addEventListener("resize", () => this.wake());
     // A page that Back brings out of the browser's cache has lost its connections.
@@ -101,6 +113,7 @@ export class PageApi {
     if (event.ctrlKey || event.metaKey || event.altKey || (this.inset && !this.element.contains(target))) return;
     const focus = target.closest("input, select, button, a, summary")?.localName ?? "";
     this.act((app) => app.key(event.code, event.key, focus, event.repeat, event.timeStamp) && event.preventDefault());
+    this.keptKey = event.defaultPrevented ? event.code : "";
   }
 
   /** A link from the server's page into the client needs no reload once Python is up. */

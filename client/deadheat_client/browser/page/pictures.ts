@@ -55,7 +55,7 @@ export function reportPointer(event: PointerEvent, app: App): void {
   if (!(canvas instanceof HTMLCanvasElement && "pointed" in canvas.dataset)) return;
   const pressed = event.type === "pointerdown";
   const byTouch = event.pointerType === "touch";
-  if (pressed ? event.button !== 0 : byTouch) return;
+  if (pressed ? event.button !== 0 && event.button !== 2 : byTouch) return;
   const box = canvas.getBoundingClientRect();
   const x = ((event.clientX - box.left) / box.width) * canvas.width;
   const y = ((event.clientY - box.top) / box.height) * canvas.height;

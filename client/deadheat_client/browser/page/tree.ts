@@ -1,37 +1,55 @@
-// Patches the DOM to match a tree from Python's `browser/elements.py`.
+// Patches the DOM to match a tree from Python's `browser/html.py`, and reports presses on its controls.
 import { type ComponentChild, h, render } from "preact";
 
 type Tree = string | [tag: string, attributes: Record<string, unknown>, children: Tree[]];
-type Handle = (handler: number, value: string | Uint8Array, atMs: number) => void;
+type Press = (key: string, value: string | Uint8Array, beganMs: number) => void;
 
 const LARGEST_FILE_BYTES = 2 ** 16;
 
-export function renderTree(json: string, root: HTMLElement, handle: Handle): void {
-  render(nodeOf(JSON.parse(json), 0, handle), root);
-  for (const dialog of root.querySelectorAll<HTMLDialogElement>("dialog:not([open])")) dialog.showModal();
-  if (!root.contains(document.activeElement) && root.matches(".app-full")) {
-    const first = root.querySelector<HTMLElement>("[autofocus]:enabled") ?? root.querySelector<HTMLElement>("main");
-    first?.focus({ preventScroll: true });
+export function renderTree(json: string, root: HTMLElement): void {
+  render(nodeOf(JSON.parse(json), 0), root);
+  for (const dialog of root.querySelectorAll<HTMLDialogElement>("dialog:not([open])")) {
+    dialog.showModal();
+    (dialog.querySelector<HTMLElement>("[data-primary]:enabled") ?? dialog).focus();
+  }
+  const focused = document.activeElement;
+  if (root.matches(".app-full") && (!root.contains(focused) || focused?.matches("main, dialog, :disabled"))) {
+    const top = [...root.querySelectorAll<HTMLElement>("main, dialog")].pop();
+    (top?.querySelector<HTMLElement>("[data-primary]:enabled") ?? top)?.focus({ preventScroll: true });
   }
 }
 
-/** An element with no key is known by its place. Preact would guess, and might make one row of buttons into another. */
-function nodeOf(tree: Tree, place: number, handle: Handle): ComponentChild {
-  if (typeof tree === "string") return tree;
+function nodeOf(tree: Tree, place: number): ComponentChild {
+  // A browser that translates the page replaces text nodes, so changed text must come in a new element.
+  if (typeof tree === "string") return tree && h("x-text", { key: `${place} ${tree}` }, tree);
   const [tag, attributes, children] = tree;
-  for (const [name, handler] of Object.entries(attributes)) {
-    if (name.startsWith("on")) attributes[name] = (event: Event) => report(event, handler as number, handle);
-  }
-  return h(tag, { key: `#${place}`, ...attributes }, ...children.map((child, at) => nodeOf(child, at, handle)));
+  // An element is known by its place and its control. Preact would guess, and might make one button into another.
+  return h(tag, { key: `#${place} ${attributes["data-key"]}`, ...attributes }, ...children.map(nodeOf));
 }
 
-async function report(event: Event, handler: number, handle: Handle): Promise<void> {
-  const target = event.currentTarget as HTMLElement;
-  if (event.type === "submit") event.preventDefault();
-  const control = target.querySelector("input") ?? (target as HTMLInputElement);
-  const file = control.files?.[0];
-  if (!file) return handle(handler, String(control.value ?? ""), event.timeStamp);
-  const content = await file.slice(0, LARGEST_FILE_BYTES).arrayBuffer();
-  control.value = "";
-  handle(handler, new Uint8Array(content), event.timeStamp);
+/** Reports each press with the time at which it began: when the finger or the button went down. */
+export function listenForPresses(root: HTMLElement, press: Press): void {
+  let down = { control: null as Element | null, atMs: 0 };
+  const controlOf = (target: EventTarget | null) => (target as Element).closest<HTMLInputElement>("[data-key]");
+  root.addEventListener("pointerdown", ({ target, timeStamp }) => {
+    down = { control: controlOf(target), atMs: timeStamp };
+  });
+  root.addEventListener("click", ({ target, detail, timeStamp }) => {
+    const control = controlOf(target);
+    if (control?.type !== "button" || (detail && control !== down.control)) return;
+    press(control.dataset.key ?? "", control.value, detail ? down.atMs : timeStamp);
+  });
+  root.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const form = event.target as HTMLFormElement;
+    press(form.querySelector("button")?.dataset.key ?? "", form.querySelector("input")?.value ?? "", event.timeStamp);
+  });
+  root.addEventListener("input", async ({ target, timeStamp }) => {
+    const control = controlOf(target);
+    if (control?.type === "range") press(control.dataset.key ?? "", control.value, timeStamp);
+    const content = await control?.files?.[0]?.slice(0, LARGEST_FILE_BYTES).arrayBuffer();
+    if (!control || !content) return;
+    control.value = "";
+    press(control.dataset.key ?? "", new Uint8Array(content), timeStamp);
+  });
 }

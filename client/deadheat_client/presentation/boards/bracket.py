@@ -8,14 +8,16 @@ from deadheat_client.presentation.boards.names import draw_name
 from deadheat_client.presentation.geometry import Rect
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
-from deadheat_client.presentation.wording import NOTHING, Name
+from deadheat_protocol.language import tr
+from deadheat_protocol.text import figures
+from deadheat_protocol.text.people import Name
 
 _TIES_A_PAGE = 8
 _ROUNDS_A_PAGE = 4
 _HEADING = 30
 _GAP = 20
 _NAMELESS_WIDTH = 0.6
-"""Of a round that nobody has reached yet, as a share of another's. It leaves more room for names."""
+"""The width of a round that nobody has reached yet, as a share of another's, which leaves more room for names."""
 
 
 class Side(NamedTuple):
@@ -38,7 +40,7 @@ class Tie(NamedTuple):
     @property
     def nobody(self) -> str:
         """What stands in for a missing name."""
-        return "bye" if self.bye else NOTHING
+        return tr("bye") if self.bye else figures.NOTHING
 
 
 class Round(NamedTuple):
@@ -63,27 +65,39 @@ class Bracket(NamedTuple):
         return next((index // _TIES_A_PAGE for index, tie in ties if any(side.you for side in tie.sides)), 0)
 
     @property
+    def shows_final(self) -> bool:
+        return self._drawn[-1] is self.rounds[-1]
+
+    def rounds_on(self, page: int) -> list[Round]:
+        """The part of each round that is on one page."""
+        first = min(len(self._drawn[0].ties), _TIES_A_PAGE)
+        counts = (first >> depth for depth in range(len(self._drawn)))
+        return [
+            Round(each.heading, each.ties[page * count :][:count])
+            for each, count in zip(self._drawn, counts, strict=True)
+        ]
+
+    @property
     def _drawn(self) -> Sequence[Round]:
-        """The round before is there too if it fits on one page, and when all is over, as many as fit."""
+        """The rounds to show: from the current one on, with the one before if that fits on one page."""
         earliest = max(0, len(self.rounds) - _ROUNDS_A_PAGE)
         first = earliest if self.current == len(self.rounds) else min(self.current, max(earliest, self.current - 1))
         return self.rounds[first:][:_ROUNDS_A_PAGE]
 
     def draw(self, stage: Stage, box: Rect, page: int) -> None:
-        drawn, area = self._drawn, Rect(box.x, box.y + _HEADING, box.width, box.height - _HEADING)
-        first = min(len(drawn[0].ties), _TIES_A_PAGE)
-        height = min(104, area.height / first - 6)
+        drawn, area = self.rounds_on(page), Rect(box.x, box.y + _HEADING, box.width, box.height - _HEADING)
+        height = min(104, area.height / len(drawn[0].ties) - 6)
         places = _columns(area.inflate(-area.width * 0.4 * (len(drawn) == 1), 0), drawn)
         size = min(height * 0.39, places[0].width / 11.5)
         for depth, (each, place) in enumerate(zip(drawn, places, strict=True)):
-            stage.caption(each.heading, (place.centerx, box.y + 10), anchor="center")
-            count = first >> depth
-            for index, tie in enumerate(each.ties[page * count :][:count]):
+            stage.caption(each.heading, (place.centerx, box.y + 10), anchor="center", max_width=place.width + _GAP - 4)
+            count = len(each.ties)
+            for index, tie in enumerate(each.ties):
                 y = place.y + place.height * (index + 0.5) / count
                 if depth:
                     _draw_fork(stage, place.x, y, place.height / count / 4)
                 _draw_tie(stage, Rect.at((place.centerx, y), place.width, height), tie, size)
-        if self.third and drawn[-1] is self.rounds[-1]:
+        if self.third and self.shows_final:
             corner = places[-1].move_to(height=height, bottom=area.bottom - 3)
             stage.caption(self.third.heading, (corner.centerx, corner.y - 16), anchor="center")
             _draw_tie(stage, corner, self.third.ties[0], size)

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from deadheat_client.presentation import icons, theme
-from deadheat_client.presentation.boards.names import fitting_size
-from deadheat_client.presentation.boards.table import MEDALS, TableRow
+from deadheat_client.presentation.boards.table import MEDALS, BoardRow
 from deadheat_client.presentation.geometry import Rect, columns
 from deadheat_client.presentation.stage import Stage
-from deadheat_protocol.text.wording import ordinal
+from deadheat_protocol.text import figures
 
 _HEIGHTS = {1: 0.56, 2: 0.42, 3: 0.3}
-"""Of each step, as a share of the whole."""
+"""The height of each step of the podium, as a share of the whole."""
 
 
 class Podium(NamedTuple):
     heading: str
-    rows: Sequence[TableRow]
+    rows: Sequence[BoardRow]
     """Those who are placed third or better. There are more than three if some share a place."""
     pages: int = 1
     own_page: int = 0
@@ -30,10 +29,14 @@ class Podium(NamedTuple):
             stage.panel(step, theme.mix(theme.PANEL, colour, 0.1), None)
             stage.frame(step, colour, 1 if place == 1 else 0.4)
             size = min(step.height * 0.42, step.width / 2.4)
-            stage.text(ordinal(place), step.center, size, colour, "center", bold=True, glow=True)
-            stage.text(row.note, (step.centerx, step.bottom - 22), theme.SMALL, theme.MUTED, "center")
+            stage.text(
+                figures.ordinal(place), step.center, size, colour, "center", bold=True, glow=True, max_width=step.width
+            )
+            stage.text(
+                row.note, (step.centerx, step.bottom - 22), theme.SMALL, theme.MUTED, "center", max_width=step.width
+            )
             label = str(row.name)
-            size = fitting_size(stage, label, 48 if place == 1 else 40, step.width)
+            size = 48 if place == 1 else 40
             at, ink = (step.centerx, step.y - 40), theme.GREEN if row.you else theme.TEXT
             stage.text(label, at, size, ink, "center", bold=True, max_width=step.width)
             if place == 1:

@@ -1,15 +1,18 @@
 """TV mode between matches, as whole pictures of the stage. Both front ends show them as they are."""
 
 from deadheat_client.presentation import theme
-from deadheat_client.presentation.boards.names import draw_name, fitting_size
-from deadheat_client.presentation.boards.table import MEDALS, Table
+from deadheat_client.presentation.boards.names import draw_name
+from deadheat_client.presentation.boards.table import MEDALS, BoardTable
 from deadheat_client.presentation.geometry import Point, Rect, rows
-from deadheat_client.presentation.models.match.photo_finish import PhotoFinishModel
-from deadheat_client.presentation.models.match.result import ResultModel
-from deadheat_client.presentation.models.watching.intermission import IntermissionModel
 from deadheat_client.presentation.qr import draw_qr
+from deadheat_client.presentation.screens.match.photo_finish import PhotoFinishModel
+from deadheat_client.presentation.screens.match.result import ResultModel
+from deadheat_client.presentation.screens.watching.intermission import IntermissionModel
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
+from deadheat_protocol.language import tr
+from deadheat_protocol.text import figures
+from deadheat_protocol.text.results import place_lines
 
 _SAFE = Rect(36, 0, theme.STAGE[0] - 72, theme.STAGE[1])
 _BOARD = Rect(_SAFE.x, 128, 920, 516)
@@ -21,8 +24,7 @@ def draw_board(stage: Stage, model: IntermissionModel, shown_ms: float, now_ms: 
     stage.text(model.note, (_SAFE.right, 38), theme.BODY, theme.TEXT, "midright")
     noted = stage.text(model.command, (_SAFE.right, 66), 15, theme.MUTED, "midright", max_width=560)
     room = noted.x - _SAFE.x - 24
-    size = fitting_size(stage, model.title, 48, room)
-    stage.text(model.title, (_SAFE.x, 52), size, theme.GREEN, bold=True, glow=True, max_width=room)
+    stage.text(model.title, (_SAFE.x, 52), 48, theme.GREEN, bold=True, glow=True, max_width=room)
     _draw_invitation(stage, model)
     if missing := model.missing:
         stage.panel(_BOARD, None)
@@ -30,28 +32,35 @@ def draw_board(stage: Stage, model: IntermissionModel, shown_ms: float, now_ms: 
         stage.paragraph(missing.absence, _BOARD.inflate(-64, 0), theme.LARGE, ink, centred=True)
     else:
         board, page = model.board(shown_ms)
-        heading = board.heading + f" · {page + 1} of {board.pages}" * (board.pages > 1)
-        stage.caption(heading, (_BOARD.x, _BOARD.y - 20), theme.GOLD)
-        if isinstance(board, Table):
+        heading = figures.joined(
+            board.heading, tr("{page} of {pages}", page=page + 1, pages=board.pages) if board.pages > 1 else ""
+        )
+        stage.caption(heading, (_BOARD.x, _BOARD.y - 20), theme.GOLD, max_width=_BOARD.width - 160)
+        if isinstance(board, BoardTable):
             stage.caption(board.figures, (_BOARD.right, _BOARD.y - 20), anchor="midright")
         board.draw(stage, _BOARD, page)
     _draw_fitted(stage, model.status(now_ms), _FOOT, 32, theme.CYAN, _SAFE.width)
 
 
 def draw_result(stage: Stage, report: ResultModel, heading: str, invitation: str) -> None:
-    stage.painter.markers, (headline, colour), lines = report.result.markers, report.headline, report.rows
+    stage.painter.markers, (headline, colour), lines = (
+        report.result.markers,
+        report.headline,
+        place_lines(report.result),
+    )
     _draw_fitted(stage, headline, (_SAFE.centerx, 64), 76, colour, _SAFE.width, glow=True)
-    subtitle = " · ".join(filter(None, (heading, report.subtitle)))
+    subtitle = figures.joined(heading, report.subtitle)
     _draw_fitted(stage, subtitle, (_SAFE.centerx, 128), 24, theme.MUTED, _SAFE.width)
     whole = Rect(_SAFE.centerx - 480, 164, 960, 476)
     table = whole.move_to(height=min(whole.height, 92 * len(lines)))
     for line, box in zip(lines, rows(table, len(lines), 6), strict=True):
         ink, size = stage.painter.seat_colour(line.seat), min(44, box.height * 0.62)
-        stage.panel(box, theme.mix(theme.PANEL, ink, 0.14 * line.won), ink if line.won else theme.LINE)
-        medal = MEDALS[1] if line.won else theme.MUTED
-        stage.text(line.place, (box.x + 64, box.centery), size, medal, "center", bold=True)
+        won = line.player.place == 1
+        stage.panel(box, theme.mix(theme.PANEL, ink, 0.14 * won), ink if won else theme.LINE)
+        medal = MEDALS[1] if won else theme.MUTED
+        stage.text(line.place, (box.x + 64, box.centery), size, medal, "center", bold=True, max_width=110)
         stage.seat(line.seat, (box.x + 146, box.centery), size * 0.42)
-        score = stage.text(line.cells[0][0], (box.right - 24, box.centery), size, ink, "midright", bold=True)
+        score = stage.text(line.score, (box.right - 24, box.centery), size, ink, "midright", bold=True)
         draw_name(stage, line.name, (box.x + 186, box.centery), score.x - box.x - 206, size=size)
     if (rest := whole.bottom - table.bottom - 12) > 150:
         report.paint_chart(stage, whole.move_to(height=rest, bottom=whole.bottom))
@@ -61,7 +70,7 @@ def draw_result(stage: Stage, report: ResultModel, heading: str, invitation: str
 def draw_photo(stage: Stage, photo: PhotoFinishModel, invitation: str) -> None:
     stills = Rect(_SAFE.x, 112, 760, 520)
     side = Rect(stills.right + 24, stills.y, _SAFE.right - stills.right - 24, stills.height)
-    stage.text(photo.title.upper(), (_SAFE.x, 56), 48, theme.GOLD, bold=True, glow=True)
+    stage.text(tr("Photo finish"), (_SAFE.x, 56), 48, theme.GOLD, bold=True, glow=True)
     photo.paint_stills(stage, stills)
     _draw_fitted(stage, photo.headline, (side.centerx, 76), 96, theme.GOLD, side.width, glow=True)
     if photo.contest:
@@ -71,7 +80,7 @@ def draw_photo(stage: Stage, photo: PhotoFinishModel, invitation: str) -> None:
 
 
 def _draw_invitation(stage: Stage, model: IntermissionModel) -> None:
-    stage.caption(model.call, (_SIDE.centerx, _SIDE.y - 20), theme.GREEN, "center")
+    stage.caption(model.call, (_SIDE.centerx, _SIDE.y - 20), theme.GREEN, "center", _SIDE.width)
     draw_qr(stage, _SIDE.move_to(height=_SIDE.width), model.link)
     scheme, slashes, rest = model.link.partition("//")
     host, slash, path = rest.partition("/")
@@ -79,12 +88,13 @@ def _draw_invitation(stage: Stage, model: IntermissionModel) -> None:
         at = _SIDE.centerx, _SIDE.y + _SIDE.width + 28 + 34 * index
         _draw_fitted(stage, part, at, theme.LARGE if index else theme.BODY, theme.GREEN, _SIDE.width + 16)
     if model.code:
-        stage.caption("Code", (_SIDE.centerx, _SIDE.bottom - 114), anchor="center")
+        stage.caption(tr("Code"), (_SIDE.centerx, _SIDE.bottom - 114), anchor="center")
         _draw_fitted(stage, model.code, (_SIDE.centerx, _SIDE.bottom - 44), 92, theme.GOLD, _SIDE.width, glow=True)
 
 
 def _draw_fitted(
     stage: Stage, words: str, centre: Point, size: float, colour: Colour, width: float, *, glow: bool = False
 ) -> None:
-    size = fitting_size(stage, words, size, width)
+    # Text shrinks by itself only so far, and a long link must shrink further.
+    size = min(size, 1.5 * size * width / max(stage.width(words, size), 1))
     stage.text(words, centre, size, colour, "center", bold=glow, glow=glow, max_width=width)

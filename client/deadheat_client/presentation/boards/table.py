@@ -8,7 +8,7 @@ from deadheat_client.presentation.boards.names import draw_name
 from deadheat_client.presentation.geometry import Rect, columns
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
-from deadheat_client.presentation.wording import Name
+from deadheat_protocol.text.people import Name
 
 ONE_COLUMN = 8
 PAGE = 22
@@ -18,14 +18,14 @@ _GAP = 6
 _TALLEST_ROW = 80
 
 
-class TableRow(NamedTuple):
+class BoardRow(NamedTuple):
     place: int | None
     name: Name
     figure: str
     note: str = ""
     you: bool = False
     lit: bool = False
-    """In the places that lead on to something, such as the final."""
+    """True for a row in the places that lead on to something, such as the final."""
     faded: bool = False
 
     @property
@@ -33,11 +33,11 @@ class TableRow(NamedTuple):
         return theme.GREEN if self.you else theme.MUTED if self.faded else theme.TEXT
 
 
-class Table(NamedTuple):
+class BoardTable(NamedTuple):
     heading: str
     figures: str
-    """What the figures are."""
-    rows: Sequence[TableRow]
+    """The heading of the column of figures."""
+    rows: Sequence[BoardRow]
     empty: str = ""
 
     @property
@@ -48,8 +48,11 @@ class Table(NamedTuple):
     def own_page(self) -> int:
         return next((index // PAGE for index, row in enumerate(self.rows) if row.you), 0)
 
+    def rows_on(self, page: int) -> Sequence[BoardRow]:
+        return self.rows[page * PAGE :][:PAGE]
+
     def draw(self, stage: Stage, box: Rect, page: int) -> None:
-        """The fewer the rows, the larger they are."""
+        """Paint one page of the table. The fewer the rows, the larger they are."""
         if not self.rows:
             stage.panel(box, None)
             stage.paragraph(self.empty, box.inflate(-48, 0), theme.LARGE, centred=True)
@@ -60,12 +63,12 @@ class Table(NamedTuple):
         sides = columns(box, -(-slots // down), 12)
         size = min(height * 0.58, sides[0].width / 15)
         place_width = stage.width("0" * max(2, len(str(self.rows[-1].place or ""))), size) + size * 1.0
-        for index, row in enumerate(self.rows[page * PAGE :][:PAGE]):
+        for index, row in enumerate(self.rows_on(page)):
             side, line = sides[index // down], index % down
             _draw_row(stage, Rect(side.x, side.y + line * (height + _GAP), side.width, height), row, size, place_width)
 
 
-def _draw_row(stage: Stage, box: Rect, row: TableRow, size: float, place_width: float) -> None:
+def _draw_row(stage: Stage, box: Rect, row: BoardRow, size: float, place_width: float) -> None:
     accent = theme.GREEN if row.you else theme.GOLD
     marked = row.you or row.lit
     stage.panel(box, theme.mix(theme.PANEL, accent, 0.1 * marked), theme.mix(theme.LINE, accent, 0.6 * marked))

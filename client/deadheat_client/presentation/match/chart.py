@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from deadheat_client.presentation import theme, wording
+from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Point, Rect
 from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
+from deadheat_protocol.language import number, tr
 from deadheat_protocol.match.story import Story
+from deadheat_protocol.text import figures
+from deadheat_protocol.text.close_calls import call_flags
 
 _LINES = 4
 _FILL_ALPHA = 0.2
@@ -19,25 +22,29 @@ Series = tuple[tuple[int, int], ...]
 def draw_chart(stage: Stage, box: Rect, story: Story, chosen: int | None = None) -> None:
     """A stepped line for each seat, under a numbered flag for each close call."""
     stage.panel(box, theme.mix(theme.BLACK, theme.PANEL, 0.6))
-    plot = Rect(box.x + 76, box.y + 36, box.width - 108, box.height - 66)
+    stage.text(
+        tr("Score over time").upper(), (box.x + 14, box.y + 16), 14, theme.MUTED, bold=True, max_width=box.width - 28
+    )
+    plot = Rect(box.x + 70, box.y + 52, box.width - 98, box.height - 80)
     top = round_above(max((score for series in story.series for _, score in series), default=0))
     length_ms = max(story.length_ms, 1)
     for line in range(0, _LINES + 1, 1 if plot.height > 110 else 2):
         y = plot.bottom - plot.height * line / _LINES
         stage.fill((plot.x, y, plot.width, 1.4), theme.mix(theme.PANEL, theme.LINE, 0.6))
-        stage.text(f"{top * line // _LINES:,}", (plot.x - 10, y), 14, theme.MUTED, "midright", max_width=64)
+        stage.text(number(top * line // _LINES), (plot.x - 10, y), 14, theme.MUTED, "midright", max_width=58)
     for line in range(_LINES + 1):
         at = plot.x + plot.width * line / _LINES, box.bottom - 15
-        stage.text(wording.clock(length_ms * line // _LINES), at, 14, theme.MUTED, "center")
-    # The chosen flag goes last, so that no other covers it.
-    for index, call in sorted(enumerate(story.calls), key=lambda pair: pair[0] == chosen):
-        x = plot.x + plot.width * min(call.at_ms / length_ms, 1)
-        colour = theme.GOLD if index == chosen else theme.LINE
-        stage.stroke([(x, box.y + 20), (x, plot.bottom)], colour, 1.4)
-        stage.disc((x, box.y + 18), 11, colour)
-        stage.text(
-            str(index + 1), (x, box.y + 18), 15, theme.BLACK if index == chosen else theme.TEXT, "center", bold=True
+        stage.text(figures.clock(length_ms * line // _LINES), at, 14, theme.MUTED, "center")
+    for share, numbers in call_flags(story, 26 / plot.width):
+        x, label, is_chosen = (
+            plot.x + plot.width * share,
+            ",".join(map(str, numbers)),
+            chosen is not None and chosen + 1 in numbers,
         )
+        colour = theme.GOLD if is_chosen else theme.LINE
+        stage.stroke([(x, plot.y - 12), (x, plot.bottom)], colour, 1.4)
+        stage.panel(Rect.at((x, plot.y - 14), stage.width(label, 14) + 10, 19), colour, None)
+        stage.text(label, (x, plot.y - 14), 14, theme.BLACK if is_chosen else theme.TEXT, "center", bold=True)
     stage.painter.layer(stage.rect(plot), _curves, story.series, length_ms, top, round(2.4 * stage.scale), blend="over")
     for seat, series in enumerate(story.series):
         stage.seat(seat, (plot.right + 12, plot.bottom - plot.height * (series[-1][1] if series else 0) / top), 8)
@@ -46,7 +53,6 @@ def draw_chart(stage: Stage, box: Rect, story: Story, chosen: int | None = None)
 def draw_rating_chart(stage: Stage, box: Rect, ratings: Sequence[float], colour: Colour) -> None:
     stage.panel(box, theme.BLACK)
     if len(ratings) < 2:
-        stage.paragraph("The chart starts with the second rated match.", box.inflate(-40, 0), theme.SMALL, centred=True)
         return
     plot = Rect(box.x + 68, box.y + 24, box.width - 90, box.height - 48)
     low, high = min(ratings), max(*ratings, min(ratings) + 1)

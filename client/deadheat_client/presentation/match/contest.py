@@ -2,13 +2,17 @@
 
 from msgspec import Struct
 
-from deadheat_client.presentation import icons, theme, wording
+from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.geometry import Rect, rows
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.stage import Stage
 from deadheat_protocol.catalog import traits_of
+from deadheat_protocol.language import tr
+from deadheat_protocol.match.results import Result
 from deadheat_protocol.match.story import Call, Input
-from deadheat_protocol.text.wording import close_call
+from deadheat_protocol.text import figures
+from deadheat_protocol.text.close_calls import call_words, tap_words
+from deadheat_protocol.text.people import seat_names
 
 _LEAD_IN_MS = 300
 _LEAD_OUT_MS = 250
@@ -28,21 +32,21 @@ class Lane(Struct, frozen=True):
 
 
 class Contest(Struct, frozen=True):
-    """The winner's lane is first."""
+    """A close call with a lane for each of its two moves. The winner's lane is first."""
 
     call: Call
     lanes: tuple[Lane, ...]
-    game: str
+    result: Result
 
     @classmethod
     def of(cls, call: Call, recording: Recording) -> "Contest":
         result = recording.replay.result
-        names = wording.names(result.players)
+        names = seat_names(result.players)
         lanes = [
             Lane(names[click.seat], click, click.stamp if click.timing_ms is None else click.timing_ms)
             for click in call.inputs
         ]
-        return cls(call, tuple(lanes), result.game)
+        return cls(call, tuple(lanes), result)
 
     @property
     def seats(self) -> list[int]:
@@ -50,7 +54,7 @@ class Contest(Struct, frozen=True):
 
     @property
     def sentence(self) -> str:
-        return f"{close_call(self.call, traits_of(self.game)).capitalize()}."
+        return call_words(self.call, self.result)
 
     @property
     def span_ms(self) -> tuple[int, int]:
@@ -67,7 +71,7 @@ class Contest(Struct, frozen=True):
 
 
 def draw_lanes(stage: Stage, box: Rect, contest: Contest, playhead_ms: int | None) -> None:
-    """With a playhead, only what has happened by then."""
+    """Paint a close call's lanes. With a playhead, only what has happened by then is shown."""
     marks = [mark for lane in contest.lanes for mark in (lane.timing_ms, lane.timing_ms + lane.late_ms)]
     line_ms = contest.lanes[0].timing_ms if contest.call.is_race else 0
     first_ms, last_ms = min(line_ms, *marks), max(line_ms, *marks)
@@ -80,14 +84,16 @@ def draw_lanes(stage: Stage, box: Rect, contest: Contest, playhead_ms: int | Non
     for place, (lane, row) in enumerate(zip(contest.lanes, rows(box, len(contest.lanes), 8), strict=True)):
         click, colour = lane.input, stage.painter.seat_colour(lane.input.seat)
         stage.panel(row, theme.mix(theme.BLACK, colour, 0.07), theme.mix(theme.LINE, colour, 0.35))
-        timing = f"{lane.timing_ms} ms" if contest.call.is_race else f"{lane.timing_ms:+} ms"
-        drawn = stage.text(timing, (row.right - 16, row.y + 23), colour=colour, anchor="midright", bold=True)
+        timing = figures.milliseconds(lane.timing_ms) if contest.call.is_race else tap_words(click)
+        drawn = stage.text(
+            timing, (row.right - 16, row.y + 23), colour=colour, anchor="midright", bold=True, max_width=row.width / 2
+        )
         named = stage.text(lane.name, (row.x + 16, row.y + 23), bold=True, max_width=drawn.x - row.x - 60)
-        if traits_of(contest.game).first_earns and not (place and contest.call.margin_ms):
+        if traits_of(contest.result.game).first_earns and not (place and contest.call.margin_ms):
             stage.icon(icons.CROWN, (named.right + 18, row.y + 22), 10, theme.GOLD)
-        y = row.y + 64
+        y = row.y + 58
         stage.stroke([(row.x + 16, y), (row.right - 16, y)], theme.LINE, 1.4)
-        stage.stroke([(x_of(line_ms), y - 21), (x_of(line_ms), y + 21)], theme.GOLD, 2)
+        stage.stroke([(x_of(line_ms), y - 17), (x_of(line_ms), y + 17)], theme.GOLD, 2)
         since_ms = lane.late_ms if playhead_ms is None else playhead_ms - lane.timing_ms
         if playhead_ms is None or since_ms >= 0:
             journey = x_of(lane.timing_ms), x_of(lane.timing_ms + min(since_ms, lane.late_ms))
@@ -95,14 +101,14 @@ def draw_lanes(stage: Stage, box: Rect, contest: Contest, playhead_ms: int | Non
         elif (x := x_of(lane.timing_ms + since_ms)) > row.x + 16:
             stage.disc((x, y), 4, colour)
         facts = {
-            "stamp": f"{click.stamp / 1000:.3f} s",
-            "arrived": f"{lane.late_ms:+} ms",
-            "round trip": f"{click.rtt_ms} ms",
+            tr("made at"): figures.seconds(click.stamp, 3),
+            tr("arrived after"): figures.milliseconds(lane.late_ms),
+            tr("round trip"): figures.milliseconds(click.rtt_ms),
         }
         for index, (label, value) in enumerate(facts.items()):
             x = row.x + row.width * (2 * index + 1) / 6
-            stage.text(label, (x, row.bottom - 36), 14, theme.MUTED, "center")
-            stage.text(value, (x, row.bottom - 16), theme.SMALL, anchor="center", max_width=row.width / 3 - 8)
+            stage.text(label, (x, row.bottom - 33), 14, theme.MUTED, "center", max_width=row.width / 3 - 8)
+            stage.text(value, (x, row.bottom - 14), theme.SMALL, anchor="center", max_width=row.width / 3 - 8)
 
 
 def _draw_journey(stage: Stage, seat: int, journey: tuple[float, float], y: float, *, arrived: bool) -> None:

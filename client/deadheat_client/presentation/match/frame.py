@@ -6,13 +6,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from deadheat_client.presentation import wording
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.views.view import EFFECT_MS, AnyView, Scene, Share
 from deadheat_protocol import SETTLE_MS, Step, Verdict
 from deadheat_protocol.match.pointers import position_at
 from deadheat_protocol.match.results import Player
 from deadheat_protocol.match.timeline import Timeline
+from deadheat_protocol.text.people import seat_names
 
 
 class Conditions(Struct, frozen=True):
@@ -68,7 +68,7 @@ class Frame(Struct, frozen=True):
             self.step.verdicts,
             self.now_ms,
             self.seat,
-            wording.names(self.players),
+            seat_names(self.players),
             self.settled,
             self.pointers,
             hover,

@@ -1,9 +1,9 @@
-"""What is drawn around and over a game's view: scoreboard, clock, countdown and the state of the connection."""
+"""What is painted above and over a game's view: the scoreboard, the clock and the countdown."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from deadheat_client.presentation import icons, theme, wording
+from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.geometry import Anchor, Point, Rect, columns
 from deadheat_client.presentation.lines import fit
 from deadheat_client.presentation.match.frame import Conditions, Frame
@@ -11,25 +11,18 @@ from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.progress.pace import Pace
+from deadheat_protocol.language import number, tr
 from deadheat_protocol.match.results import Player
+from deadheat_protocol.text import figures
+from deadheat_protocol.text.people import seat_names
 
 HEADER_HEIGHT = 68
-FOOTER_HEIGHT = 46
 EDGE = 12
 
 _CLOCK_WIDTH = 128
 _WIDEST_SEAT = 420
 _NARROWEST_SEAT = 110
 _HURRY_MS = 10_000
-_GOOD_TRIPS_MS = (400, 250, 120, 60)
-"""One more bar of the meter for each of these that the round trip is within."""
-
-_FORFEITED = "forfeited"
-_VOID_WARNINGS = {
-    "late": "A move did not count: it reached the server too late",
-    "early": "A move did not count: your clock ran ahead",
-    "rate": "A move did not count: too many in one second",
-}
 
 
 class _Scoreboard(NamedTuple):
@@ -53,10 +46,10 @@ class _Entry(NamedTuple):
 def draw_clock(stage: Stage, box: Rect, frame: Frame) -> None:
     """The time left or, in a game with no fixed end, the time played."""
     if frame.ends_ms is None:
-        shown, hurry = wording.clock(frame.now_ms), False
+        shown, hurry = figures.clock(frame.now_ms), False
     else:
         left_ms = frame.ends_ms - max(0, frame.now_ms)
-        shown, hurry = wording.clock(left_ms + 999), left_ms <= _HURRY_MS
+        shown, hurry = figures.clock(left_ms + 999), left_ms <= _HURRY_MS
     stage.part(_draw_time, box, shown, hurry)
 
 
@@ -65,7 +58,7 @@ def _draw_time(stage: Stage, box: Rect, shown: str, hurry: bool) -> None:
 
 
 def draw_scoreboard(stage: Stage, box: Rect, frame: Frame) -> None:
-    """Seats keep their places, half on either side of the clock."""
+    """Paint every seat's score. Seats keep their places, half on either side of the clock."""
     if len(frame.players) == 1:
         draw_solo_header(stage, box, frame)
         return
@@ -84,7 +77,7 @@ def _draw_seats(stage: Stage, box: Rect, board: _Scoreboard) -> None:
     right = side.move_to(x=box.centerx + _CLOCK_WIDTH / 2)
     cells = columns(left, a_side, 6) + columns(right, a_side, 6)
     best = max(1, *board.scores)
-    names = wording.names(board.players)
+    names = seat_names(board.players)
     for seat, cell in zip(seats, cells, strict=False):
         name, score = names[seat], board.scores[seat]
         entry = _Entry(seat, name, score, score == best, seat == board.seat, *_seat_note(board, seat))
@@ -92,7 +85,7 @@ def _draw_seats(stage: Stage, box: Rect, board: _Scoreboard) -> None:
 
 
 def draw_countdown(stage: Stage, box: Rect, frame: Frame, key_labels: Mapping[str, str]) -> None:
-    """Before play it gives a player the one rule that matters, and their own keys."""
+    """Paint the countdown. Before play it also gives a player the one rule that matters, and their own keys."""
     card, view = Rect.at(box.center, min(860, box.width - 24), 380), frame.view
     if frame.now_ms < 0:
         stage.panel(card, theme.mix(theme.BLACK, theme.PANEL, 0.5), view.accent)
@@ -101,9 +94,9 @@ def draw_countdown(stage: Stage, box: Rect, frame: Frame, key_labels: Mapping[st
             _draw_ratings(stage, card, frame)
         words = Rect(card.x + 20, card.bottom - 156, card.width - 40, 90)
         if frame.seat is None:
-            stage.paragraph(" vs ".join(wording.names(frame.players)), words.move(0, 20), centred=True)
+            stage.paragraph(" – ".join(seat_names(frame.players)), words.move(0, 20), centred=True)
         else:
-            rule = view.guide.solo[0] if len(frame.players) == 1 else view.guide.versus_rule or view.guide.versus[0]
+            rule = tr(view.guide.first_rule(len(frame.players)))
             stage.paragraph(rule, words, colour=theme.TEXT, centred=True)
             below = words.move_to(y=words.bottom, height=54)
             stage.paragraph(view.controls(key_labels), below, theme.SMALL, centred=True)
@@ -113,9 +106,9 @@ def draw_countdown(stage: Stage, box: Rect, frame: Frame, key_labels: Mapping[st
 
 
 def _draw_ratings(stage: Stage, card: Rect, frame: Frame) -> None:
-    """A name may be cut short, but not its rating."""
+    """Paint each player's name and rating. A name may be cut short, but not its rating."""
     cells = columns((card.x + 16, card.y + 76, card.width - 32, 0), len(frame.players))
-    for name, rating, cell in zip(wording.names(frame.players), frame.ratings, cells, strict=True):
+    for name, rating, cell in zip(seat_names(frame.players), frame.ratings, cells, strict=True):
         named = fit(stage.painter.text_width, name, theme.SMALL, cell.width - stage.width(f" ({rating})", theme.SMALL))
         stage.text(f"{named} ({rating})", cell.center, theme.SMALL, theme.GOLD, "center")
 
@@ -127,81 +120,50 @@ def draw_banner(stage: Stage, box: Rect, message: str, colour: Colour) -> None:
     stage.text(message, banner.center, theme.BODY, theme.TEXT, "center", max_width=banner.width - 24)
 
 
-def draw_connection(stage: Stage, box: Rect, frame: Frame, connection: Conditions) -> None:
-    """From the right of the footer: the meter, who watches, and in the middle what most needs saying."""
-    # A match against a bot on this computer has no round trip to show.
-    meter = None
-    if frame.seat is not None and connection.rtt_ms:
-        meter = None if connection.reconnecting else connection.rtt_of(frame.seat), bool(connection.void)
-    stage.part(_draw_connection, box, meter, connection.spectators, *_news(frame, connection))
-
-
-def _draw_connection(
-    stage: Stage, box: Rect, meter: tuple[int | None, bool] | None, spectators: int, news: str, news_colour: Colour
-) -> None:
-    right, middle = box.right - EDGE, box.centery
-    if meter:
-        rtt_ms, void = meter
-        bars = 0 if rtt_ms is None else sum(rtt_ms <= good_ms for good_ms in _GOOD_TRIPS_MS)
-        colour = theme.RED if void or not bars else theme.GOLD if bars < 3 else theme.GREEN
-        for bar in range(len(_GOOD_TRIPS_MS)):
-            pip = Rect(right - 28 + 7 * bar, middle + 4 - 5 * bar, 5, 6 + 5 * bar)
-            stage.fill(pip, colour if bar < bars else theme.LINE)
-        label = f"{wording.NOTHING if rtt_ms is None else rtt_ms} ms"
-        stage.text(label, (right - 38, middle), theme.SMALL, colour, "midright", max_width=84)
-        right -= 130
-    if spectators:
-        label = f"{spectators} watching"
-        drawn = stage.text(label, (right, middle), theme.SMALL, theme.MUTED, "midright", max_width=150)
-        stage.icon(icons.EYE, (drawn.x - 16, middle), 11, theme.MUTED)
-    bold, room = news_colour != theme.MUTED, min(640, box.width - 360)
-    stage.text(news, box.center, theme.SMALL, news_colour, "center", bold=bold, max_width=room)
-
-
 def draw_solo_header(
     stage: Stage, box: Rect, frame: Frame, pace: Pace | None = None, best: tuple[str, int | None] = ("", None)
 ) -> None:
     """The score and the pace, on either side of the clock. `best` has a label, and is shown where there is room."""
     wide, accent = box.width >= 1000, frame.view.accent
     left, right = box.centerx - _CLOCK_WIDTH / 2 - EDGE * wide, box.centerx + _CLOCK_WIDTH / 2 + EDGE * wide
+    room = 250 if wide else box.right - right - 4
     draw_clock(stage, box, frame)
-    stage.part(_draw_figure, (left, box.centery), "Score", f"{frame.scores[0]:,}", accent, "midright")
+    stage.part(_draw_figure, (left, box.centery), tr("Score"), number(frame.scores[0]), accent, "midright", room)
     if wide:
         stage.text(frame.title.upper(), (box.x + 2 * EDGE, box.centery), theme.LARGE, accent, bold=True, glow=True)
     if pace:
         stages, score = frame.view.stages_cleared(frame.step.state), frame.scores[0]
         lead = pace.lead_at(frame.now_ms, score) if stages is None else pace.lead_after(stages, score)
         colour = theme.GREEN if lead > 0 else theme.ORANGE if lead < 0 else theme.MUTED
-        said = f"{abs(lead):,} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
-        label = f"vs {pace.whose}" + f": {pace.score:,}" * wide
-        stage.part(_draw_figure, (right, box.centery), label, said, colour, "midleft", 24 if wide else 22)
+        said = (
+            tr("{points} ahead", points=lead)
+            if lead > 0
+            else tr("{points} behind", points=-lead)
+            if lead
+            else tr("level")
+        )
+        label = tr("vs {run}: {score}", run=pace.whose, score=pace.score) if wide else tr("vs {run}", run=pace.whose)
+        stage.part(_draw_figure, (right, box.centery), label, said, colour, "midleft", room, 24 if wide else 22)
     if best[1] and wide:
-        stage.part(_draw_figure, (box.right - 2 * EDGE, box.centery), best[0], f"{best[1]:,}", theme.GOLD, "midright")
+        stage.part(
+            _draw_figure, (box.right - 2 * EDGE, box.centery), best[0], number(best[1]), theme.GOLD, "midright", room
+        )
     elif best[1] and not pace:
-        stage.part(_draw_figure, (right, box.centery), best[0], f"{best[1]:,}", theme.GOLD, "midleft")
+        stage.part(_draw_figure, (right, box.centery), best[0], number(best[1]), theme.GOLD, "midleft", room)
 
 
 def _draw_figure(
-    stage: Stage, at: Point, label: str, value: str, colour: Colour, anchor: Anchor, size: float = 30
+    stage: Stage, at: Point, label: str, value: str, colour: Colour, anchor: Anchor, room: float, size: float = 30
 ) -> None:
-    stage.text(label.upper(), (at[0], at[1] - 18), 14, theme.MUTED, anchor, bold=True)
-    stage.text(value, (at[0], at[1] + 9), size, colour, anchor, bold=True)
+    stage.text(label.upper(), (at[0], at[1] - 18), 14, theme.MUTED, anchor, bold=True, max_width=room)
+    stage.text(value, (at[0], at[1] + 9), size, colour, anchor, bold=True, max_width=room)
 
 
 def _seats_shown(board: _Scoreboard, width: float) -> list[int]:
-    """All of them or, where they do not fit, the player's own and the leaders."""
+    """The seats to show: all of them or, where they do not fit, the player's own and the leaders."""
     room = max(2, int((width - _CLOCK_WIDTH) / 2 / _NARROWEST_SEAT) * 2)
     wanted = sorted(range(len(board.players)), key=lambda seat: (seat != board.seat, -board.scores[seat]))
     return sorted(wanted[:room])
-
-
-def _news(frame: Frame, connection: Conditions) -> tuple[str, Colour]:
-    if connection.void:
-        return _VOID_WARNINGS.get(connection.void, "A move did not count"), theme.RED
-    for seat, (name, away_ms) in enumerate(zip(wording.names(frame.players), connection.away_ms, strict=False)):
-        if away_ms is not None and seat not in frame.forfeited:
-            return f"{name} is away and forfeits in {-(-away_ms // 1000)} s", theme.ORANGE
-    return f"{frame.title} · {'rated' if connection.rated else 'unrated'}", theme.MUTED
 
 
 def _draw_seat(painter: Painter, scale: float, entry: _Entry) -> None:
@@ -209,7 +171,7 @@ def _draw_seat(painter: Painter, scale: float, entry: _Entry) -> None:
     cell = stage.window
     painter.fill(painter.area, theme.BLACK)
     seat, name, score, leads, mine, note, note_colour = entry
-    colour = theme.MUTED if note == _FORFEITED else painter.seat_colour(seat)
+    colour = theme.MUTED if note_colour == theme.RED else painter.seat_colour(seat)
     stage.panel(
         cell, theme.mix(theme.PANEL, colour, 0.16 * mine), colour if mine else theme.mix(theme.LINE, colour, 0.2)
     )
@@ -217,7 +179,7 @@ def _draw_seat(painter: Painter, scale: float, entry: _Entry) -> None:
     if cell.width > 250:
         stage.seat(seat, (cell.x + 26, cell.centery), 13, colour)
         at = cell.right - 14, cell.centery
-        drawn = stage.text(f"{score:,}", at, 32, colour, "midright", bold=True, max_width=150)
+        drawn = stage.text(number(score), at, 32, colour, "midright", bold=True, max_width=150)
         room = drawn.x - cell.x - 84
         stage.text(name, (cell.x + 50, upper + 3 if note else cell.centery), theme.BODY, max_width=room)
         stage.text(note, (cell.x + 50, lower + 5), 15, note_colour, max_width=room)
@@ -226,18 +188,18 @@ def _draw_seat(painter: Painter, scale: float, entry: _Entry) -> None:
     else:
         stage.seat(seat, (cell.x + 17, lower), 9, colour)
         urgent = note_colour != theme.MUTED
-        label = (note, note_colour) if urgent else ("You" if mine else name, theme.TEXT)
+        label = (note, note_colour) if urgent else (tr("You") if mine else name, theme.TEXT)
         stage.text(label[0], (cell.x + 9, upper), 15, label[1], bold=mine, max_width=cell.width - 16 - 18 * leads)
-        stage.text(f"{score:,}", (cell.right - 9, lower), 22, colour, "midright", bold=True, max_width=cell.width - 38)
+        stage.text(number(score), (cell.right - 9, lower), 22, colour, "midright", bold=True, max_width=cell.width - 38)
         if leads:
             stage.icon(icons.CROWN, (cell.right - 15, upper), 7, theme.GOLD)
 
 
 def _seat_note(board: _Scoreboard, seat: int) -> tuple[str, Colour]:
     if seat in board.forfeited:
-        return _FORFEITED, theme.RED
+        return tr("forfeited"), theme.RED
     if (away_ms := board.connection.away_of(seat)) is not None:
-        return f"away · {-(-away_ms // 1000)} s", theme.ORANGE
+        return tr("away · {seconds} s", seconds=-(-away_ms // 1000)), theme.ORANGE
     rtt_ms = board.connection.rtt_of(seat)
-    parts = ["you" * (seat == board.seat), "bot" * board.players[seat].bot, "" if rtt_ms is None else f"{rtt_ms} ms"]
-    return " · ".join(filter(None, parts)), theme.MUTED
+    who = tr("you") if seat == board.seat else tr("bot") if board.players[seat].bot else ""
+    return figures.joined(who, None if rtt_ms is None else figures.milliseconds(rtt_ms)), theme.MUTED

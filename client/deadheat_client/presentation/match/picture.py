@@ -1,10 +1,15 @@
-"""A picture of each game, for the menus."""
+"""Each game as a bot plays it, for the menus: as a still picture, and as a run to watch."""
+
+from functools import lru_cache
+from itertools import count
+from typing import Any
 
 from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.views.view import Scene
 from deadheat_protocol import CATALOG, Move, Setup, Verdict
 from deadheat_protocol.bots import make_bot
+from deadheat_protocol.match.timeline import Timeline
 
 _PICTURE_AFTER_HITS = 9
 _PICTURE_LATEST_MS = 20_000
@@ -30,3 +35,19 @@ def game_picture(painter: Painter, game: str) -> None:
     width = max(painter.area.width, 800)
     height = width * painter.area.height // painter.area.width
     painter.scaled(painter.area, width, height, lambda large: VIEWS[game].paint(large, large.area, scene))
+
+
+@lru_cache(maxsize=4)
+def bot_run(game: str, length_ms: int) -> Timeline[Any, Any]:
+    """A good bot's solo game, of which any moment up to `length_ms` can be visited."""
+    rules, bot = CATALOG[game], make_bot(game, "hard", seed=1)
+    timeline, at_ms = Timeline(rules, Setup(rules.version, seed=1, seats=1), keep_ms=length_ms), 1
+    numbers = count()
+    while at_ms < length_ms:
+        if at_ms - timeline.sealed.at_ms > 500:
+            timeline.seal(at_ms - 1)
+        action, next_ms = bot.think(rules.world(timeline.at(at_ms).state), at_ms)
+        if action is not None:
+            timeline.add(Move(at_ms, 0, next(numbers), action))
+        at_ms = next_ms
+    return timeline

@@ -5,19 +5,21 @@ from functools import partial
 from math import dist
 
 from deadheat_client.presentation import theme
-from deadheat_client.presentation.geometry import Point, Rect, columns
+from deadheat_client.presentation.geometry import Rect, columns
 from deadheat_client.presentation.match.frame import Frame
 from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.stage import Stage
+from deadheat_protocol.language import tr
+from deadheat_protocol.text import figures
 
 _EDGE = 22
 _HOLE_PITCH = 30
 _MS_A_HOLE = 40
 
-_LOUPE_RADIUS = 112
+_LOUPE_RADIUS = 84
 _LOUPE_POWERS = (4, 3, 2, 1)
 _LOUPE_MARGIN = 14
-"""Room for the target around its centre."""
+"""How much of the picture around the clicks the magnifier must show, so that the target fits."""
 _WIDEST_ZOOM_PX = 3200
 
 
@@ -41,7 +43,7 @@ def draw_film(stage: Stage, box: Rect, frames: Sequence[Frame], seats: Sequence[
         _draw_loupe(stage, whole, frames[0])
     for index, (frame, pane) in enumerate(zip(frames, panes, strict=True)):
         seat = seats[index] if len(frames) > 1 else None
-        _draw_plate(stage, (pane.centerx, box.bottom - 8), f"{prefix}{frame.now_ms / 1000:.3f} s", seat)
+        _draw_plate(stage, (pane.centerx, box.bottom - 8), prefix + figures.seconds(frame.now_ms, 3), seat)
 
 
 def _draw_view(painter: Painter, rect: Rect, frame: Frame) -> None:
@@ -72,17 +74,16 @@ def _draw_loupe(stage: Stage, picture: Rect, frame: Frame) -> None:
     x, y = middle_x * zoom, middle_y * zoom
     side = round(2 * _LOUPE_RADIUS * zoom / power)
     spot = picture.x + middle_x, picture.y + middle_y
-    centre = picture.centerx + (165 if spot[0] < picture.centerx else -165), picture.centery + 44
-    gap, spot_radius = max(dist(spot, centre), 1), _LOUPE_RADIUS / power
-    ends = [_between(spot, centre, share) for share in (spot_radius / gap, 1 - _LOUPE_RADIUS / gap)]
-    stage.stroke(ends, theme.dim(theme.GOLD, 0.6), 1.4)
-    stage.disc(spot, spot_radius, theme.GOLD, 1.4)
-    stage.glow(centre, 1.5 * _LOUPE_RADIUS, theme.GOLD, 0.9)
-    place = stage.rect(Rect.at(centre, 2 * _LOUPE_RADIUS, 2 * _LOUPE_RADIUS))
+    # The inset is a labelled square in the farthest corner, so that it cannot be taken for a second dot.
+    inset = Rect(0, 0, 2 * _LOUPE_RADIUS, 2 * _LOUPE_RADIUS).move_to(
+        x=picture.x + 8 if spot[0] > picture.centerx else picture.right - 2 * _LOUPE_RADIUS - 8,
+        y=picture.y + 8 if spot[1] > picture.centery else picture.bottom - 2 * _LOUPE_RADIUS - 8,
+    )
+    stage.panel(Rect.at(spot, inset.width / power, inset.height / power), None, theme.TEXT)
     magnified = partial(_draw_view, rect=large.move(int(side / 2 - x), int(side / 2 - y)), frame=frame)
-    stage.painter.scaled(place, side, side, magnified, circle=True)
-    stage.disc(centre, _LOUPE_RADIUS + 1, theme.GOLD, 3)
-
-
-def _between(start: Point, end: Point, share: float) -> Point:
-    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+    stage.painter.scaled(stage.rect(inset), side, side, magnified)
+    stage.panel(inset, None, theme.TEXT)
+    label = inset.move_to(height=22)
+    stage.fill(label, theme.TEXT)
+    words = tr("Magnified {power}×", power=power)
+    stage.text(words, label.center, 14, theme.BLACK, "center", bold=True, max_width=label.width - 8)

@@ -19,6 +19,7 @@ from deadheat_protocol.games.breakpoint import (
     State,
     dot_at,
 )
+from deadheat_protocol.language import tr, tr_later
 from deadheat_protocol.rules import Verdict
 from deadheat_protocol.timing import NEVER
 
@@ -40,29 +41,20 @@ class BreakpointView(View[State, Click]):
     accent = theme.GREEN
     aims = True
     keys = (
-        Key("breakpoint.click", "Click", keyboard.at("Z")),
-        Key("breakpoint.other_click", "Click (second key)", keyboard.at("X")),
+        Key("breakpoint.click", tr_later("Click"), keyboard.at("Z")),
+        Key("breakpoint.other_click", tr_later("Click (second key)"), keyboard.at("X")),
     )
     guide = Guide(
-        tagline="Track the dot. Click it first.",
-        controls="Aim with the pointer. Click, touch or press {keys}.",
-        solo=(
-            "Hit the dot within 200 ms of your last hit for 150, within 400 ms for 100, or later for 50.",
-            "Each hit in a streak adds 10 more. A miss ends the streak.",
-            "Every 10 hits is a new level, and a faster dot.",
-        ),
-        versus=(
-            "Follow the dim dot, and click when it lights. You have one click a round.",
-            "The earliest hit earns 50 more. Clicking while it is dim wastes the round.",
-            "The highest score after 60 seconds wins.",
-        ),
+        tagline=tr_later("Track the dot. Click it first."),
+        controls=tr_later("Aim with the pointer. Click, touch or press {keys}."),
+        solo=(tr_later("Hit the dot within 200 ms of your last hit for 150, within 400 ms for 100, or later for 50."),),
+        versus=(tr_later("Wait for the dot to light, then hit it first. You have one click a round."),),
         tips=(
-            "Aim at the middle of the dot, not its edge.",
-            "Wait where it will come off the wall, and learn how it rebounds.",
-            "Stay calm: at first, being sure is worth more than being quick.",
-            "Grow a streak while the dot is still slow, then chase the speed bonus.",
+            tr_later("Aim at the middle of the dot, not its edge."),
+            tr_later("Wait where it will come off the wall, and learn how it rebounds."),
+            tr_later("Stay calm: at first, being sure is worth more than being quick."),
+            tr_later("Grow a streak while the dot is still slow, then chase the speed bonus."),
         ),
-        versus_rule="Wait for the dot to light, then hit it first. You have one click a round.",
     )
 
     def paint(self, painter: Painter, rect: Rect, scene: Scene[State]) -> None:
@@ -115,9 +107,9 @@ class BreakpointView(View[State, Click]):
     def summary(self, state: State) -> Sequence[tuple[str, str]]:
         seat = state.seats[0]
         return (
-            ("Level", str(state.level)),
-            ("Best streak", str(seat.best_streak)),
-            ("Hits", f"{seat.hits} of {seat.clicks}"),
+            (tr("Level"), str(state.level)),
+            (tr("Best streak"), str(seat.best_streak)),
+            (tr("Hits"), tr("{hits} of {clicks}", hits=seat.hits, clicks=seat.clicks)),
         )
 
     def aimed_at(self, rect: Rect, scene: Scene[State]) -> Sequence[Point]:

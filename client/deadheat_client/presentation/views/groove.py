@@ -23,7 +23,9 @@ from deadheat_client.presentation.views.sketch import (
 )
 from deadheat_client.presentation.views.view import Beat, Cue, Guide, Key, Press, Scene, View
 from deadheat_protocol.games.groove import BEATS_A_BAR, MOST_COMBO, SIDE, State, Strike, Tempo
+from deadheat_protocol.language import tr, tr_later
 from deadheat_protocol.rules import Step, Verdict
+from deadheat_protocol.text import figures
 from deadheat_protocol.timing import SETTLE_MS
 
 RING_MS = 900
@@ -34,7 +36,12 @@ _OWN_UPRIGHT = Rect(14, 320, 512, 512)
 """Low, where the thumbs are."""
 _KEY_CAPS = "1234QWERASDFZXCV"
 _KEYS = tuple(
-    Key(f"groove.{cell}", f"Row {cell // SIDE + 1}, tile {cell % SIDE + 1}", keyboard.at(cap))
+    Key(
+        f"groove.{cell}",
+        tr_later("Row {row}, tile {tile}"),
+        keyboard.at(cap),
+        {"row": cell // SIDE + 1, "tile": cell % SIDE + 1},
+    )
     for cell, cap in enumerate(_KEY_CAPS)
 )
 _CELL_OF_KEY = {key.name: cell for cell, key in enumerate(_KEYS)}
@@ -46,24 +53,15 @@ class GrooveView(View[State, Strike]):
     keys = _KEYS
     shows_settled = True
     guide = Guide(
-        tagline="Sixteen tiles. One beat. Keep up.",
-        controls="Click or touch a tile, or press the key that is printed on it.",
-        solo=(
-            "Tiles light on the beat. Hit each one before its bar runs out.",
-            "A hit scores 100 times your combo, which grows to 8. An unlit tile costs 30 and the combo.",
-            "A tile that runs out costs one of three lives. The tempo rises with your score.",
-        ),
-        versus=(
-            "Everyone gets the same tiles for 75 seconds, faster every 12.",
-            "A quick hit earns extra for what is left of its bar.",
-            "Lose three lives and you sit out two bars, then come back.",
-        ),
+        tagline=tr_later("Sixteen tiles. One beat. Keep up."),
+        controls=tr_later("Click or touch a tile, or press the key that is printed on it."),
+        solo=(tr_later("Tiles light on the beat. Hit each one before its bar runs out."),),
+        versus=(tr_later("Hit each lit tile before its bar runs out. An unlit one costs your combo."),),
         tips=(
-            "Rest a hand on the keys: they are laid out like the grid, and beat the mouse in a burst.",
-            "Listen to the drums, and look at the middle of the grid to see all of it.",
-            "Never guess. The combo is worth more than any one tile.",
+            tr_later("Rest a hand on the keys: they are laid out like the grid, and beat the mouse in a burst."),
+            tr_later("Listen to the drums, and look at the middle of the grid to see all of it."),
+            tr_later("Never guess. The combo is worth more than any one tile."),
         ),
-        versus_rule="Hit each lit tile before its bar runs out. An unlit one costs your combo.",
     )
 
     def paint(self, painter: Painter, rect: Rect, scene: Scene[State]) -> None:
@@ -105,8 +103,11 @@ class GrooveView(View[State, Strike]):
         return state.ends_ms if len(state.boards) > 1 else None
 
     def summary(self, state: State) -> Sequence[tuple[str, str]]:
-        lines = [("Level", f"{state.level} ({state.tempo.bpm} BPM)"), ("Tiles hit", str(state.boards[0].hits))]
-        return [*lines, ("Lasted", f"{state.ends_ms / 1000:.1f} s")] if state.over else lines
+        lines = [
+            (tr("Level"), tr("{level} ({bpm} BPM)", level=state.level, bpm=state.tempo.bpm)),
+            (tr("Tiles hit"), str(state.boards[0].hits)),
+        ]
+        return [*lines, (tr("Lasted"), figures.seconds(state.ends_ms, 1))] if state.over else lines
 
     def beats(self, state: State, from_ms: int, to_ms: int) -> Sequence[Beat]:
         beats = []
@@ -154,8 +155,8 @@ def _draw_tempo(sketch: Sketch, scene: Scene[State], left: float, y: float) -> N
 def _draw_level(
     sketch: Sketch, left: float, y: float, level: int, bpm: int, colour: Colour, playing: int | None
 ) -> None:
-    sketch.text(f"LEVEL {level}", (left, y), 24, colour, "midleft", glow=True)
-    sketch.text(f"{bpm} BPM", (left + 120, y + 1), 16, theme.MUTED, "midleft")
+    sketch.text(tr("LEVEL {level}", level=level), (left, y), 24, colour, "midleft", glow=True, width=114)
+    sketch.text(tr("{bpm} BPM", bpm=bpm), (left + 120, y + 1), 16, theme.MUTED, "midleft")
     for in_bar in range(BEATS_A_BAR):
         sketch.disc((left + 216 + 20 * in_bar, y + 1), 5, colour if in_bar == playing else theme.LINE)
 
@@ -174,7 +175,7 @@ def _draw_combo_and_lives(sketch: Sketch, combo: int, lives: int) -> None:
         sketch.glow((own.right - 87 + 33.6 * life, own.y - 27), 36, theme.RED, 0.5)
     draw_hearts(sketch.painter, sketch.point((own.right - 6, own.y - 27)), lives, 14 * sketch.scale)
     colour = theme.GOLD if combo == MOST_COMBO else theme.CYAN if combo else theme.MUTED
-    sketch.text(f"COMBO ×{combo}", (own.x + 6, own.bottom + 32), 28, colour, "midleft", glow=combo > 0)
+    sketch.text(tr("COMBO ×{combo}", combo=combo), (own.x + 6, own.bottom + 32), 28, colour, "midleft", glow=combo > 0)
     for pip in range(MOST_COMBO):
         sketch.bar((own.x + 192 + 40 * pip, own.bottom + 27, 34, 10), colour if pip < combo else theme.PANEL)
 

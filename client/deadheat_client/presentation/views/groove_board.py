@@ -10,6 +10,7 @@ from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views.sketch import Sketch, ease_out, fade
 from deadheat_protocol.games.groove import CELLS, LIVES, SIDE, State, Tile
+from deadheat_protocol.language import tr
 from deadheat_protocol.rules import Verdict
 
 NEONS = (theme.CYAN, theme.MAGENTA, theme.CHARTREUSE, theme.ORANGE, theme.VIOLET)
@@ -105,8 +106,10 @@ class BoardPicture:
         left, top, side, _ = self._box
         seconds = max(1, -((self._now_ms - self._board.back_ms) // 1000))
         self._sketch.painter.wash(area, theme.CANVAS, 0.7)
-        self._sketch.text("OUT", (left + side / 2, top + side * 0.42), side * 0.2, theme.RED, glow=True)
-        self._sketch.text(f"back in {seconds}", (left + side / 2, top + side * 0.62), max(14, side * 0.06))
+        self._sketch.text(tr("OUT"), (left + side / 2, top + side * 0.42), side * 0.2, theme.RED, glow=True)
+        self._sketch.text(
+            tr("back in {seconds}", seconds=seconds), (left + side / 2, top + side * 0.62), max(14, side * 0.06)
+        )
 
 
 def draw_hearts(painter: Painter, midright: Point, lives: int, radius_px: float) -> None:

@@ -13,8 +13,9 @@ from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views.sketch import Sketch, ease_out, fade, name_of, watching_several
 from deadheat_client.presentation.views.view import EFFECT_MS, Cue, Guide, Key, Press, Scene, View
 from deadheat_protocol.games.pendulum import AMPLITUDE, DEGREE, PASSES, STAGES, Mark, Stage, State, Tap
-from deadheat_protocol.match.story import off_the_mark
+from deadheat_protocol.language import tr, tr_later
 from deadheat_protocol.rules import Verdict
+from deadheat_protocol.text import figures
 from deadheat_protocol.timing import NEVER
 
 PERFECT_MS = 15
@@ -32,26 +33,17 @@ _TRAIL_STEP_MS = 30
 class PendulumView(View[State, Tap]):
     accent = theme.GOLD
     remembered_kinds = frozenset(["placed", "stage"])
-    keys = (Key("pendulum.tap", "Tap", keyboard.SPACE),)
+    keys = (Key("pendulum.tap", tr_later("Tap"), keyboard.SPACE),)
     guide = Guide(
-        tagline="Watch. Wait. One tap.",
-        controls="Click, touch or press {keys}.",
-        solo=(
-            "Tap while the bob is in the green zone to clear the stage. There are ten.",
-            "A miss shows whether you were early or late, and you try again.",
-            "Fewer tries and smaller errors score more.",
-        ),
-        versus=(
-            "You have one tap a stage, on any of three passes. Nobody sees it until the stage ends.",
-            "A hit scores 1,000 for each opponent who was further from the centre line, or missed.",
-            "Up to 99 more for precision settles ties.",
-        ),
+        tagline=tr_later("Watch. Wait. One tap."),
+        controls=tr_later("Click, touch or press {keys}."),
+        solo=(tr_later("Tap while the bob is in the green zone to clear the stage. There are ten."),),
+        versus=(tr_later("You have one tap a stage. Make it as the bob crosses the zone's centre line."),),
         tips=(
-            "Let one pass go by to learn the pace. The trail shows the speed.",
-            "Go for the zone's centre line: later zones are not at the bottom of the swing.",
-            "EARLY means wait a little longer next time, whichever way the bob was going.",
+            tr_later("Let one pass go by to learn the pace. The trail shows the speed."),
+            tr_later("Go for the zone's centre line: later zones are not at the bottom of the swing."),
+            tr_later("EARLY means wait a little longer next time, whichever way the bob was going."),
         ),
-        versus_rule="You have one tap a stage. Make it as the bob crosses the zone's centre line.",
     )
 
     def paint(self, painter: Painter, rect: Rect, scene: Scene[State]) -> None:
@@ -89,8 +81,11 @@ class PendulumView(View[State, Tap]):
         return state.ends_ms if len(state.seats) > 1 else None
 
     def summary(self, state: State) -> Sequence[tuple[str, str]]:
-        stages = [(f"Stage {number}", off_the_mark(error_ms)) for number, error_ms in enumerate(state.errors_ms, 1)]
-        return [("Taps used", str(state.seats[0].taps)), *stages]
+        stages = [
+            (tr("Stage {number}", number=number), figures.off_the_mark(error_ms))
+            for number, error_ms in enumerate(state.errors_ms, 1)
+        ]
+        return [(tr("Taps used"), str(state.seats[0].taps)), *stages]
 
     def stages_cleared(self, state: State) -> int:
         return len(state.errors_ms)
@@ -146,7 +141,7 @@ def _backdrop(painter: Painter) -> None:
 
 
 def _draw_progress(sketch: _Swing, number: int, pips: tuple[Colour, ...], label: str, value: int) -> None:
-    sketch.text("STAGE", (24, 24), 14, theme.MUTED, "midleft")
+    sketch.text(tr("STAGE"), (24, 24), 14, theme.MUTED, "midleft")
     sketch.text(f"{number}/{len(STAGES)}", (24, 54), 34, theme.GOLD, "midleft", glow=True)
     for index, colour in enumerate(pips):
         pip = Rect(sketch.middle - 177 + 36 * index, 96 if sketch.upright else 22, 30, 6)
@@ -160,8 +155,8 @@ def _draw_progress(sketch: _Swing, number: int, pips: tuple[Colour, ...], label:
 
 def _tally(scene: Scene[State]) -> tuple[str, int]:
     if len(scene.state.seats) == 1:
-        return "TAPS", scene.state.seats[0].taps
-    return "PASSES LEFT", max(0, PASSES - scene.state.stage.pass_at(max(0, scene.now_ms)))
+        return tr("TAPS"), scene.state.seats[0].taps
+    return tr("PASSES LEFT"), max(0, PASSES - scene.state.stage.pass_at(max(0, scene.now_ms)))
 
 
 def _pip_colours(scene: Scene[State]) -> list[Colour]:
@@ -251,11 +246,15 @@ def _draw_landing(sketch: _Swing, scene: Scene[State], mark: Mark) -> None:
 def _draw_call(sketch: _Swing, scene: Scene[State], mark: Mark) -> None:
     alpha = _shown(scene, mark)
     if not mark.hit:
-        call, detail, colour = "EARLY" if mark.error_ms < 0 else "LATE", f"by {abs(mark.error_ms)} ms", theme.RED
+        call, detail, colour = (
+            tr("EARLY") if mark.error_ms < 0 else tr("LATE"),
+            tr("by {ms} ms", ms=abs(mark.error_ms)),
+            theme.RED,
+        )
     elif abs(mark.error_ms) <= PERFECT_MS:
-        call, detail, colour = "PERFECT", off_the_mark(mark.error_ms), theme.GOLD
+        call, detail, colour = tr("PERFECT"), figures.off_the_mark(mark.error_ms), theme.GOLD
     else:
-        call, detail, colour = "HIT", off_the_mark(mark.error_ms), theme.GREEN
+        call, detail, colour = tr("HIT"), figures.off_the_mark(mark.error_ms), theme.GREEN
     sketch.text(call, (sketch.middle, sketch.words_y + 50), 56, colour, glow=True, alpha=alpha)
     sketch.text(detail, (sketch.middle, sketch.words_y + 100), 24, colour, alpha=alpha)
     for verdict in scene.verdicts:
@@ -288,7 +287,9 @@ def _draw_table(sketch: _Swing, ended: int, named: tuple[tuple[Verdict, str], ..
     # The rod swings behind the table.
     table = sketch.box((sketch.middle - 212, top - 40, 424, 24 * len(placings) + 34))
     sketch.painter.wash(table, theme.PANEL, 0.88 * alpha)
-    sketch.text(f"STAGE {ended}", (sketch.middle - 198, top - 24), 14, theme.GOLD, "midleft", alpha=alpha)
+    sketch.text(
+        tr("STAGE {number}", number=ended), (sketch.middle - 198, top - 24), 14, theme.GOLD, "midleft", alpha=alpha
+    )
     for place, (verdict, name) in reversed([*enumerate(placings)]):
         x, y = sketch.middle - 190, top + 24 * place
         angle, error_ms, hit = verdict.detail[:3]
@@ -297,8 +298,16 @@ def _draw_table(sketch: _Swing, ended: int, named: tuple[tuple[Verdict, str], ..
         sketch.seat(verdict.seat, pin, 8, alpha)
         sketch.seat(verdict.seat, (x, y), 8, alpha)
         sketch.text(name, (x + 18, y), 17, colour, "midleft", alpha=alpha, width=150)
-        sketch.text(off_the_mark(error_ms), (x + 304, y), 17, theme.TEXT if hit else theme.RED, "midright", alpha=alpha)
-        points = f"+{verdict.points:,}" if hit else "miss"
+        sketch.text(
+            figures.off_the_mark(error_ms),
+            (x + 304, y),
+            17,
+            theme.TEXT if hit else theme.RED,
+            "midright",
+            alpha=alpha,
+            width=130,
+        )
+        points = f"+{verdict.points:,}" if hit else tr("miss")
         sketch.text(points, (x + 386, y), 17, theme.GOLD if hit else theme.RED, "midright", alpha=alpha)
 
 
@@ -313,4 +322,6 @@ def _draw_open_taps(sketch: _Swing, marks_by_seat: tuple[tuple[Mark, ...], ...])
             sketch.line(sketch.polar(mark.angle, sketch.length), pin, sketch.painter.seat_colour(index), 2)
             sketch.seat(index, pin, 8)
             sketch.seat(index, (32, y), 7)
-            sketch.text(off_the_mark(mark.error_ms), (48, y), 16, theme.GREEN if mark.hit else theme.RED, "midleft")
+            sketch.text(
+                figures.off_the_mark(mark.error_ms), (48, y), 16, theme.GREEN if mark.hit else theme.RED, "midleft"
+            )

@@ -5,9 +5,11 @@ from typing import Any
 
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Anchor, Box, Point, Rect
+from deadheat_client.presentation.lines import shrunk
 from deadheat_client.presentation.painter import Painter
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views.view import Scene, Share
+from deadheat_protocol.language import tr
 
 WIDTH, HEIGHT = 1040, 640
 MIDDLE = WIDTH / 2
@@ -67,6 +69,7 @@ class Sketch(Layout):
         size_px, most_px = size * self.scale, width and width * self.scale
         if size_px >= SMALLEST_TEXT_PX and alpha > 0:
             at, bold = self.point(at), size >= 18
+            size_px = shrunk(self.painter.text_width, string, size_px, most_px) if most_px else size_px
             self.painter.text(string, at, size_px, colour, anchor, bold=bold, glow=glow, alpha=alpha, max_width=most_px)
 
     def disc(self, at: Point, radius: float, colour: Colour, width: float = 0) -> None:
@@ -122,7 +125,7 @@ def ease_out(share: float) -> float:
 
 
 def name_of(scene: Scene[Any], seat: int) -> str:
-    return scene.names[seat] if seat < len(scene.names) else f"Seat {seat + 1}"
+    return scene.names[seat] if seat < len(scene.names) else tr("Seat {number}", number=seat + 1)
 
 
 def watching_several(scene: Scene[Any], seats: int) -> bool:

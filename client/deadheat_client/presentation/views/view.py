@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from deadheat_client.presentation.geometry import Point, Rect
 from deadheat_client.presentation.painter import Painter
+from deadheat_protocol.language import tr, trn
 from deadheat_protocol.palette import Colour
 from deadheat_protocol.rules import Action, State, Step, Verdict
 
@@ -30,6 +31,12 @@ class Key(Struct, frozen=True):
     label: str
     scancode: int
     """Where the key lies: its USB HID usage, as in `presentation.keys`."""
+    arguments: Mapping[str, int] = {}
+    """The values of any names in braces in the label."""
+
+    @property
+    def does(self) -> str:
+        return tr(self.label, **self.arguments)
 
 
 class Press(Struct, frozen=True):
@@ -51,7 +58,10 @@ class Beat(Struct, frozen=True):
 
 
 class Guide(Struct, frozen=True):
-    """How to play, in sentences."""
+    """How to play, in sentences, which are translated where they are shown.
+
+    Of each list of rules, the first matters most.
+    """
 
     tagline: str
     controls: str
@@ -61,6 +71,9 @@ class Guide(Struct, frozen=True):
     tips: tuple[str, ...]
     versus_rule: str = ""
     """The one thing to know before a first match, for its countdown. It is the first of `versus` if not given."""
+
+    def first_rule(self, seats: int) -> str:
+        return self.solo[0] if seats == 1 else self.versus_rule or self.versus[0]
 
 
 class Scene(Struct, Generic[State], frozen=True):
@@ -142,11 +155,12 @@ class View(ABC, Generic[State, Action]):
     def controls(self, key_labels: Mapping[str, str]) -> str:
         """The guide's sentence, with the player's own keys if they are few enough to list."""
         labels = [key_labels[key.name] for key in self.keys if key.name in key_labels]
-        if "{keys}" in self.guide.controls:
-            return self.guide.controls.replace("{keys}", " or ".join(labels) or "its key")
+        sentence, listing = self.guide.controls, " / ".join(labels)
+        if "{keys}" in sentence:
+            return tr(sentence, keys=listing or tr("its key"))
         if not 0 < len(labels) <= _MOST_KEYS_LISTED:
-            return self.guide.controls
-        return f"{self.guide.controls} {'Key' if len(labels) == 1 else 'Keys'}: {', '.join(labels)}."
+            return tr(sentence)
+        return f"{tr(sentence)} {trn('Key: {keys}.', 'Keys: {keys}.', len(labels), keys=listing)}"
 
     def share_at(self, rect: Rect, seats: int, position: Point) -> Share:
         """A position in pixels as the game sees it. A view that turns its picture turns this back."""

@@ -3,12 +3,13 @@
 from itertools import count
 
 from deadheat_protocol.bots import SKILLS
+from deadheat_protocol.language import sentence
 from deadheat_server.core.effects import RefusedError
 
 
 def check_skill(skill: str) -> None:
     if skill not in SKILLS:
-        raise RefusedError("unknown_skill", f"A bot's skill is one of {', '.join(SKILLS)}.")
+        raise RefusedError("unknown_skill", sentence("A bot's skill is one of {skills}.", skills=", ".join(SKILLS)))
 
 
 def name_bot(skill: str, taken: set[str]) -> str:

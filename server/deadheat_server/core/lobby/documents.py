@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.timing import LOBBY_SILENCE_MS
 from deadheat_server.core.effects import RefusedError
 from deadheat_server.core.journal import Journal
@@ -57,7 +58,7 @@ class Documents:
         """Change a player's document, whether they are here or not. `stored` gets the value once the store has it."""
         unstored = self._unstored.setdefault(player_id, {}).setdefault(kind.name, [])
         if len(unstored) >= MOST_UNSTORED:
-            raise RefusedError("store_away", "The server cannot save that just now; try again in a moment.")
+            raise RefusedError("store_away", sentence("The server cannot save that just now; try again in a moment."))
         change = kind.change(player_id, edit, expires_s)
         unstored.append(_Unstored(change, (lambda data: stored(kind.read(data))) if stored else None))
         if guest := self._guests.get(player_id):

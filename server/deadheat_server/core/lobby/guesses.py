@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from deadheat_protocol.language import sentence
 from deadheat_server.core.effects import RefusedError
 from deadheat_server.core.rate_limits import AddressBuckets
 
@@ -21,7 +22,7 @@ class Guesses:
         if (address, code) in self._missed:
             return
         if not self._allowed.take(address, now_ms):
-            raise RefusedError("rate", "Too many wrong codes; wait a minute and try again.")
+            raise RefusedError("rate", sentence("Too many wrong codes; wait a minute and try again."))
         if found:
             self._allowed.give_back(address)
         else:

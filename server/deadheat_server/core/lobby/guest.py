@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import START_RATING, Player
 from deadheat_server.core.addresses import address_group
 from deadheat_server.core.effects import ConnectionId, RefusedError
@@ -55,7 +56,9 @@ class Guest:
     def check_games(self, games: Iterable[str]) -> None:
         for game in games:
             if game not in self.versions:
-                raise RefusedError("unknown_game", f"This server and your client do not both have the game {game}.")
+                raise RefusedError(
+                    "unknown_game", sentence("This server and your client do not both have the game {game}.", game=game)
+                )
 
 
 def shared_version(guests: Iterable[Guest], game: str) -> int | None:

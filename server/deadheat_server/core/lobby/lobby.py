@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.timing import AWAY_MS
 from deadheat_protocol.wire import messages
 from deadheat_protocol.wire.messages import REVISION, FromClient, Seat, Status, Welcome
@@ -20,7 +21,7 @@ from deadheat_server.records import Account, Moderation, as_shown
 
 F = TypeVar("F", bound=Feature)
 
-_REPLACED = "replaced", "You have logged in from another window, which takes over."
+_REPLACED = "replaced", sentence("You have logged in from another window, which takes over.")
 
 
 class Lobby:
@@ -54,7 +55,7 @@ class Lobby:
     def why_busy(self, guest: Guest, asker: Feature | None = None) -> str | None:
         """Why a guest is busy, as a sentence: they are in a match, or a feature other than the asker occupies them."""
         if guest.player.id in self.placements.by_player:
-            return "You are already in a match."
+            return sentence("You are already in a match.")
         return next(filter(None, (feature.why_busy(guest) for feature in self.features if feature is not asker)), None)
 
     def check_free(self, guest: Guest, asker: Feature | None = None) -> None:
@@ -83,14 +84,16 @@ class Lobby:
             self.logins.check(connection, message, now_ms, self.moderation, self._is_here)
             return [self.logins.look_up(connection)] if self.gate.is_open else []
         if (guest := self.connected.get(connection)) is None:
-            raise RefusedError("unexpected", "Log in first.", closing=True)
+            raise RefusedError("unexpected", sentence("Log in first."), closing=True)
         if isinstance(message, messages.Pong):
             return []
         if (feature := self._handlers.get(type(message))) is None:
-            raise RefusedError("unexpected", "That message is not for the lobby.", closing=True)
+            raise RefusedError("unexpected", sentence("That message is not for the lobby."), closing=True)
         self.updates.touch([guest])
         if feature not in self.features:
-            raise RefusedError("store_away", "The server cannot read what it has stored for that; tell its owner.")
+            raise RefusedError(
+                "store_away", sentence("The server cannot read what it has stored for that; tell its owner.")
+            )
         feature.receive(guest, message, now_ms)
         return []
 
@@ -214,7 +217,7 @@ class Lobby:
         self.updates.touch(guests)
         if change.lost:
             self.updates.tell(
-                guests, "match_lost", "The server that ran your match has gone. The match does not count."
+                guests, "match_lost", sentence("The server that ran your match has gone. The match does not count.")
             )
         if result := change.result:
             # Players in a match are not told how many are online, so send them the latest count now.

@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec import Struct
 
 from deadheat_protocol.catalog import Catalog
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import Player
 from deadheat_protocol.names import TextError, clean_name, printable
 from deadheat_protocol.wire.hosts import ip_of, is_local
@@ -19,12 +20,14 @@ from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.rate_limits import HOUR_MS, AddressBuckets
 from deadheat_server.records import Account, Moderation, as_shown
 
-BANNED = "banned", "You are banned from this server."
+BANNED = "banned", sentence("You are banned from this server.")
 RETRY_MS = 1000
 """How often the log-ins that wait for the store are looked up again."""
 EXPLAIN_MS = 3000
 """How long a log-in waits before its player is told why."""
-_WAITING = Error("waiting_for_store", "The server is waiting for its store, and will let you in when that answers.")
+_WAITING = Error.of(
+    "waiting_for_store", sentence("The server is waiting for its store, and will let you in when that answers.")
+)
 
 
 class _Greeted(Struct, frozen=True):
@@ -71,16 +74,20 @@ class Logins:
     ) -> None:
         """Check a log-in's signature, name and limits, which need no store. Each connection gets one attempt."""
         if (greeted := self._greeted.pop(connection, None)) is None:
-            raise RefusedError("unexpected", "This connection has already logged in.", closing=True)
+            raise RefusedError("unexpected", sentence("This connection has already logged in."), closing=True)
         try:
             Ed25519PublicKey.from_public_bytes(login.key).verify(login.signature, statement(greeted.nonce, login.host))
         except (InvalidSignature, ValueError):
-            raise RefusedError("bad_signature", "The log-in is not signed for this connection.", closing=True) from None
+            raise RefusedError(
+                "bad_signature", sentence("The log-in is not signed for this connection."), closing=True
+            ) from None
         self._check_host(login.host, greeted.own_address)
         try:
             player = as_shown(Player(player_id(login.key), clean_name(login.name), login.bot), moderation.names)
         except TextError as error:
-            raise RefusedError("bad_name", f"Choose another name: {error}.", closing=True) from None
+            raise RefusedError(
+                "bad_name", sentence("Choose another name: {reason}.", reason=error), closing=True
+            ) from None
         if player.id in moderation.players:
             raise RefusedError(*BANNED, closing=True)
         versions = {
@@ -130,7 +137,7 @@ class Logins:
             return None
         guest = checked.guest
         if account is None:
-            text = "Too many new players have come from your address; try again later."
+            text = sentence("Too many new players have come from your address; try again later.")
             raise RefusedError("too_many_players", text, closing=True)
         if guest.player.id in moderation.players:
             raise RefusedError(*BANNED, closing=True)
@@ -149,11 +156,12 @@ class Logins:
         host = _host_key(signed_host)
         if self._public_host:
             if host != _host_key(self._public_host):
-                text = f"This server only takes log-ins made to {self._public_host}."
+                text = sentence("This server only takes log-ins made to {public_host}.", public_host=self._public_host)
                 raise RefusedError("wrong_host", text, closing=True)
         elif not is_local(host) and host not in (_host_key(own_address), _host_key(self._listening_host)):
-            text = (
-                f"This server does not know itself as {printable(signed_host)}; its owner must give it a --public-url."
+            text = sentence(
+                "This server does not know itself as {signed_host}; its owner must give it a --public-url.",
+                signed_host=printable(signed_host),
             )
             raise RefusedError("wrong_host", text, closing=True)
 

@@ -32,7 +32,6 @@ from deadheat_server.core.services import Services
 RESOLVING_MS = 2000
 """How long players wait for the store to say whether their lost match counted, before they are free to play another."""
 GIVEN_UP_KEPT = 10_000
-NO_CAPACITY = "The server cannot start a match just now."
 _ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
 
 

@@ -28,4 +28,4 @@ class Updates:
 
     def tell(self, guests: Iterable[Guest], code: str, text: str) -> None:
         """Send these guests a notice: a sentence that every client shows as it is."""
-        self.send(guests, Error(code, text))
+        self.send(guests, Error.of(code, text))

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deadheat_protocol.catalog import Catalog
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.timing import GREETING_MS
 from deadheat_protocol.wire.messages import MAX_SERVER_BYTES, Claim, Ended, FromClient, Leave, Ping, Play, Pong
@@ -34,10 +35,10 @@ MOVES_CLOSED_A_TICK = 5000
 """How many moves are turned into records in one tick. Long matches that end together take turns."""
 LARGEST_SENT_REPLAY = MAX_SERVER_BYTES // 2
 
-_REPLACED = "replaced", "You are now playing in another window."
-_NO_SUCH_MATCH = "no_such_match", "That match is over, or the server has restarted."
-_CALLED_OFF = "The server called the match off. It does not count."
-_NOT_KEPT = "The server could not save the result of the match. Its operator has been told why."
+_REPLACED = "replaced", sentence("You are now playing in another window.")
+_NO_SUCH_MATCH = "no_such_match", sentence("That match is over, or the server has restarted.")
+_CALLED_OFF = sentence("The server called the match off. It does not count.")
+_NOT_KEPT = sentence("The server could not save the result of the match. Its operator has been told why.")
 
 
 class _Past(Struct):
@@ -141,7 +142,7 @@ class Node:
             return match.play(seat, message, now_ms, over_rate=over_rate)
         if seat and type(message) is Leave:
             return match.stop(seat, now_ms)
-        raise RefusedError("unexpected", "That message is not for this connection.", closing=True)
+        raise RefusedError("unexpected", sentence("That message is not for this connection."), closing=True)
 
     def closed(self, connection: ConnectionId, now_ms: int) -> None:
         if joined := self._joined.pop(connection, None):
@@ -272,7 +273,9 @@ class Node:
             return self._call_off(match, now_ms)
         if not absent or len(match.seats) - len(absent) >= 2:
             return self._start(match, now_ms)
-        return self._call_off(match, now_ms, "The match was called off, because a player did not arrive.", absent)
+        return self._call_off(
+            match, now_ms, sentence("The match was called off, because a player did not arrive."), absent
+        )
 
     def _start(self, match: Match, now_ms: int) -> list[Effect]:
         self._reporter.hurry()
@@ -310,7 +313,7 @@ def _seat_of(token: bytes, tokens: tuple[bytes, ...]) -> int:
     for index, known in enumerate(tokens):
         if compare_digest(token, known):
             return index
-    raise RefusedError("bad_token", "That is not a seat of this match.", closing=True)
+    raise RefusedError("bad_token", sentence("That is not a seat of this match."), closing=True)
 
 
 def _farewell(connections: list[ConnectionId], farewell: Ended | str) -> list[Effect]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.features.daily import LONGEST_TRY_MS, TRIES, AskDaily, Daily, DailyGame, StartTry
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.wire.messages import FromClient
 from deadheat_server.core.effects import RefusedError
@@ -11,7 +12,6 @@ from deadheat_server.core.journal import KeepReplay
 from deadheat_server.core.lobby.feature import Feature
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.lobby import Lobby
-from deadheat_server.core.lobby.placement import NO_CAPACITY
 from deadheat_server.core.services import Services
 from deadheat_server.features.daily.board import Eligibility
 from deadheat_server.features.daily.day import Began, Day, GivenBack, Scored
@@ -77,7 +77,9 @@ class DailyFeature(Feature):
 
     def receive(self, guest: Guest, message: FromClient, now_ms: int) -> None:
         if guest.is_simple:
-            raise RefusedError("version", "The daily challenge needs a client that logs in with revision 1 or later.")
+            raise RefusedError(
+                "version", sentence("The daily challenge needs a client that logs in with revision 1 or later.")
+            )
         self._followers[guest] = None
         day = self.days.today()
         if isinstance(message, StartTry):
@@ -111,7 +113,9 @@ class DailyFeature(Feature):
                     self._start(guest, day, game, now_ms)
                 elif now_ms - since_ms >= STORE_WAIT_MS:
                     del self._waiting[guest]
-                    raise RefusedError("store_away", "The server cannot reach its store, so no try began. Try again.")
+                    raise RefusedError(
+                        "store_away", sentence("The server cannot reach its store, so no try began. Try again.")
+                    )
             except RefusedError as error:
                 self._lobby.updates.send([guest], error.message)
 
@@ -121,7 +125,11 @@ class DailyFeature(Feature):
         lobby.check_free(guest, self)
         if not day.tries_left(game, guest.player.id):
             title = self._services.catalog[game].title
-            text = f"You have had today's {TRIES} tries at {title}. The next challenge opens at midnight UTC."
+            text = sentence(
+                "You have had today's {tries} tries at {title}. The next challenge opens at midnight UTC.",
+                tries=TRIES,
+                title=title,
+            )
             raise RefusedError("no_tries_left", text)
         attempt = self._new_try(day)
         placement = lobby.placements.place(
@@ -136,7 +144,7 @@ class DailyFeature(Feature):
             limit_ms=traits_of(game, self._services.catalog).timed_ms or LONGEST_TRY_MS,
         )
         if placement is None:
-            raise RefusedError("full", f"{NO_CAPACITY} You keep your try.")
+            raise RefusedError("full", sentence("The server cannot start a match just now. You keep your try."))
         attempt.match = placement.order.match
         self.days.record(day, Began(attempt.match, game, guest.player))
         lobby.call_away(guest, now_ms)
@@ -161,7 +169,9 @@ class DailyFeature(Feature):
         if (guest := self._lobby.guests.get(began.player.id)) is None:
             return
         if score is None:
-            self._lobby.updates.tell([guest], "try_given_back", "That try did not count, so you have it back.")
+            self._lobby.updates.tell(
+                [guest], "try_given_back", sentence("That try did not count, so you have it back.")
+            )
         if guest in self._followers and (today := self.days.today()):
             self._tell(guest, today)
 

@@ -5,6 +5,7 @@ from datetime import date
 from functools import partial
 
 from deadheat_protocol.features.daily import TRIES, Board, DayWinners, PastWinners, TryPace
+from deadheat_protocol.language import sentence, tr_later
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.features.daily.board import Summary
 from deadheat_server.features.daily.feature import DailyFeature
@@ -64,7 +65,7 @@ class Boards:
 
 def add_routes(site: Site, lobby: Lobby) -> None:
     boards, daily = Boards(site.store, lobby), lobby.feature(DailyFeature)
-    site.menu = {"Daily": "/daily", **site.menu}
+    site.menu = {tr_later("Daily"): "/daily", **site.menu}
     site.archive.is_closed = daily.is_closed
 
     def game_of(request: Request) -> str:
@@ -77,7 +78,9 @@ def add_routes(site: Site, lobby: Lobby) -> None:
         try:
             return date.fromisoformat(typed).isoformat()
         except ValueError as error:
-            raise bad_parameter(f"date cannot be '{quoted(typed)}'; write it like {daily.days.date}") from error
+            raise bad_parameter(
+                sentence("date cannot be '{typed}'; write it like {date}", typed=quoted(typed), date=daily.days.date)
+            ) from error
 
     @site.routes.get("/api/daily")
     async def board(request: Request) -> Page:
@@ -92,7 +95,9 @@ def add_routes(site: Site, lobby: Lobby) -> None:
         """A daily try's scores over time. They are public at once, because they do not give the seed away."""
         stored = await site.store.stored_match(match_id) if ID.fullmatch(match_id) else None
         if stored is None or stored.result.daily is None:
-            raise not_found(f"there is no try '{quoted(match_id)}'; use a match from a daily board")
+            raise not_found(
+                sentence("there is no try '{match_id}'; use a match from a daily board", match_id=quoted(match_id))
+            )
         return json_answer(TryPace(match_id, stored.story.series[0]))
 
     @site.routes.get("/daily")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from deadheat_protocol.features.fair_play import Held
+from deadheat_protocol.language import sentence, tr_later
 from deadheat_protocol.match.results import Result
 from deadheat_server.core.lobby.feature import Feature
 from deadheat_server.core.lobby.guest import Guest
@@ -44,7 +45,7 @@ class Holds(Feature):
             self._say_if_held(guests[player_id])
 
     def why_unrated(self, guest: Guest) -> str | None:
-        return "One of you is held for review." if guest.player.id in self._lobby.moderation.held else None
+        return tr_later("One of you is held for review.") if guest.player.id in self._lobby.moderation.held else None
 
     def arrived(self, guest: Guest, now_ms: int) -> None:
         self._say_if_held(guest)
@@ -69,5 +70,5 @@ class Holds(Feature):
         documents = self._lobby.documents
         if waiting := documents.get(NOTICES, guest).waiting:
             for notice in waiting:
-                self._lobby.updates.tell([guest], notice.code, notice.text)
+                self._lobby.updates.tell([guest], notice.code, sentence(notice.key, **notice.arguments))
             documents.change(NOTICES, guest.player.id, partial(without_notices, waiting[-1].ruling))

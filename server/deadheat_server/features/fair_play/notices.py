@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.features.fair_play import HELD_TEXT
+from deadheat_protocol.language import tr_later
 from deadheat_server.documents import DocumentKind
 from deadheat_server.records import Ruling
 
@@ -19,7 +20,9 @@ class Notice(Struct, frozen=True, array_like=True):
     ruling: int
     """The number of the ruling, which held a player for review or cleared them, that caused this notice."""
     code: str
-    text: str
+    key: str
+    """The notice's English text, with its arguments still in braces."""
+    arguments: dict[str, str] = {}
 
 
 class Notices(Struct, frozen=True):
@@ -50,15 +53,18 @@ def notices_of(number: int, ruling: Ruling, catalog: Catalog) -> dict[str, list[
     if ruling.held:
         notices[ruling.player].append(Notice(number, "held", HELD_TEXT))
     else:
-        notices[ruling.player].append(Notice(number, "cleared", "A moderator has cleared you. Your rank is restored."))
+        notices[ruling.player].append(
+            Notice(number, "cleared", tr_later("A moderator has cleared you. Your rank is restored."))
+        )
     for refund in ruling.refunds:
         rules = catalog.get(refund.game)
-        points = f"{refund.points:.0f} rating {'point' if round(refund.points) == 1 else 'points'}"
-        what = f"{points} in {rules.title if rules else refund.game}"
+        arguments = {"points": f"{refund.points:.0f}", "game": rules.title if rules else refund.game}
         if ruling.held:
-            text = f"You have been given back {what}, lost to a player who is now held for review."
-            notices[refund.player].append(Notice(number, "refunded", text))
+            key = tr_later(
+                "Your rating in {game} goes up by {points}, which you lost to a player who is now held for review."
+            )
+            notices[refund.player].append(Notice(number, "refunded", key, arguments))
         else:
-            text = f"A player you lost to has been cleared, so your refund of {what} is taken back."
-            notices[refund.player].append(Notice(number, "refund_undone", text))
+            key = tr_later("A player you lost to has been cleared, so your refund of {points} in {game} is taken back.")
+            notices[refund.player].append(Notice(number, "refund_undone", key, arguments))
     return notices

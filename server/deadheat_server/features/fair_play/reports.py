@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from deadheat_protocol.features.fair_play import Report
 from deadheat_protocol.formats import codec
+from deadheat_protocol.language import sentence
 from deadheat_protocol.wire.messages import FromClient
 from deadheat_server.core.addresses import address_group
 from deadheat_server.core.effects import RefusedError
@@ -44,7 +45,7 @@ class Reports(Feature):
         self._recent.append(made)
         at_s = self._services.wall_ms() // 1000
         event = Reported(message.player, at_s, guest.player, message.complaint, message.match)
-        thanks = "Thank you. Your report is with this server's moderators."
+        thanks = sentence("Thank you. Your report is with this server's moderators.")
         self._services.journal.append(
             CASES_STREAM, codec.pack(event), lambda _: self._updates.tell([guest], "reported", thanks)
         )
@@ -54,13 +55,20 @@ class Reports(Feature):
         while recent and made.at_ms - recent[0].at_ms >= HOUR_MS:
             recent.popleft()
         if made.report.player == made.reporter:
-            raise RefusedError("bad_report", "You cannot report yourself.")
+            raise RefusedError("bad_report", sentence("You cannot report yourself."))
         own = [other.report for other in recent if other.reporter == made.reporter]
         if any((report.player, report.complaint) == (made.report.player, made.report.complaint) for report in own):
-            raise RefusedError("already_reported", "You have already reported this player for that.")
+            raise RefusedError("already_reported", sentence("You have already reported this player for that."))
         if len(own) >= PLAYER_LIMIT:
-            raise RefusedError("too_many_reports", f"You can make {PLAYER_LIMIT} reports an hour. Try again later.")
+            raise RefusedError(
+                "too_many_reports",
+                sentence("You can make {player_limit} reports an hour. Try again later.", player_limit=PLAYER_LIMIT),
+            )
         if sum(other.address_group == made.address_group for other in recent) >= ADDRESS_LIMIT:
-            raise RefusedError("too_many_reports", "Too many reports have come from your address. Try again later.")
+            raise RefusedError(
+                "too_many_reports", sentence("Too many reports have come from your address. Try again later.")
+            )
         if len(recent) >= SERVER_LIMIT or self._services.journal.backlog >= _LONGEST_BACKLOG:
-            raise RefusedError("too_many_reports", "The server cannot take a report just now. Try again later.")
+            raise RefusedError(
+                "too_many_reports", sentence("The server cannot take a report just now. Try again later.")
+            )

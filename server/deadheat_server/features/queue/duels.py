@@ -4,11 +4,11 @@ from collections import Counter
 
 from msgspec import Struct, field
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.wire.messages import Series
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.lobby import Lobby
-from deadheat_server.core.lobby.placement import NO_CAPACITY
 from deadheat_server.core.services import Services
 from deadheat_server.features.queue.offers import Offers, Pairing
 from deadheat_server.features.queue.queue import Ticket
@@ -61,7 +61,7 @@ class Duels:
     def ask_rematch(self, guest: Guest, now_ms: int) -> None:
         rivalry = self._rivalries.get(guest)
         if rivalry is None or not rivalry.played:
-            self._updates.tell([guest], "no_rematch", "Your opponent has left.")
+            self._updates.tell([guest], "no_rematch", sentence("Your opponent has left."))
         elif guest in self.offers.by_guest:
             self.offers.accept(guest, now_ms)
         else:
@@ -119,7 +119,7 @@ class Duels:
 
     def called_off(self, rivalry: Rivalry, absent: set[str], now_ms: int) -> None:
         if not rivalry.tickets and not absent:
-            self._updates.tell(rivalry.guests, "called_off", "The match could not be started; ask again.")
+            self._updates.tell(rivalry.guests, "called_off", sentence("The match could not be started; ask again."))
         for guest in rivalry.guests:
             if guest.player.id in absent and not rivalry.played:
                 self.offers.spoilers.spoiled(guest, now_ms)
@@ -190,5 +190,7 @@ class Duels:
             # for.
             self._updates.postpone(rivalry.guests)
         else:
-            self._updates.tell(rivalry.tickets, "full", f"{NO_CAPACITY} You keep your place.")
+            self._updates.tell(
+                rivalry.tickets, "full", sentence("The server cannot start a match just now. You keep your place.")
+            )
             self.called_off(rivalry, set(), now_ms)

@@ -1,11 +1,11 @@
 """Duels in the lobby: what a player may ask of the queue, and what their status says of it."""
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.wire import messages
 from deadheat_server.core.lobby.feature import Feature, StatusFields
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.lobby import Lobby
-from deadheat_server.core.lobby.placement import NO_CAPACITY
 from deadheat_server.core.services import Services
 from deadheat_server.features.queue.duels import Duels
 
@@ -72,4 +72,6 @@ class QueueFeature(Feature):
         lobby.call_away(guest, now_ms, self)
         self.duels.offers.enqueue(guest, tuple(dict.fromkeys(games)), now_ms)
         if lobby.spare_capacity(now_ms) <= 0 and guest in self.duels.queue.tickets:
-            lobby.updates.tell([guest], "full", f"{NO_CAPACITY} You keep your place.")
+            lobby.updates.tell(
+                [guest], "full", sentence("The server cannot start a match just now. You keep your place.")
+            )

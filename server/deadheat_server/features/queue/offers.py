@@ -6,6 +6,7 @@ from math import ceil
 
 from msgspec import Struct
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.timing import ACCEPT_MS, GREETING_MS
 from deadheat_protocol.wire.messages import Offer
 from deadheat_server.core.lobby.guest import Guest
@@ -65,7 +66,10 @@ class Offers:
         self._expected_back.pop(guest, None)
         wait_ms = self.spoilers.wait_ms(guest, now_ms)
         if wait_ms and guest not in self.queue.tickets:
-            text = f"You turned down or left several matches lately, so your search starts in {ceil(wait_ms / 1000)} s."
+            text = sentence(
+                "You turned down or left several matches lately, so your search starts in {seconds} s.",
+                seconds=ceil(wait_ms / 1000),
+            )
             self._updates.tell([guest], "spoiled", text)
         self.queue.add(Ticket(guest, games, now_ms + wait_ms, self.spoilers.let_downs(guest)))
 
@@ -115,7 +119,7 @@ class Offers:
         self._expected_back = {guest: until_ms for guest, until_ms in self._expected_back.items() if until_ms > now_ms}
         for pairing in [*takewhile(lambda pairing: now_ms - pairing.made_ms >= ACCEPT_MS, self._pairings)]:
             late = [guest for guest in pairing.guests if guest not in pairing.accepted]
-            self._updates.tell(late, "not_accepted", "You did not accept in time, and have left the queue.")
+            self._updates.tell(late, "not_accepted", sentence("You did not accept in time, and have left the queue."))
             self._dissolve(pairing, late, now_ms)
 
     def pair(self, games: Set[str], most: int, now_ms: int) -> list[Guest]:
@@ -170,10 +174,13 @@ class Offers:
             elif ticket:
                 reached = Commitment.ACCEPTED if guest in pairing.accepted else Commitment.OFFERED
                 self.give_back(ticket, reached if leavers and blamed else None, now_ms)
-                why = "did not accept" if leavers and blamed else "could not wait"
-                self._updates.tell([guest], "declined", f"The other player {why}. You keep your place.")
+                if leavers and blamed:
+                    why = sentence("The other player did not accept. You keep your place.")
+                else:
+                    why = sentence("The other player could not wait. You keep your place.")
+                self._updates.tell([guest], "declined", why)
             else:
-                self._updates.tell([guest], "declined", "The other player did not accept.")
+                self._updates.tell([guest], "declined", sentence("The other player did not accept."))
 
     def _close(self, pairing: Pairing) -> None:
         del self._pairings[pairing]

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from deadheat_protocol.language import tr_later
 from deadheat_protocol.match.results import Result
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.lobby import Lobby
@@ -30,16 +31,16 @@ class RatedPolicy:
         settings = self._settings
         if settings.public_url:
             if one.player.bot or other.player.bot:
-                return "Bots are not rated on a public server."
+                return tr_later("Bots are not rated on a public server.")
             if one.address_group == other.address_group and not settings.rate_same_address:
-                return "You are both at the same address."
+                return tr_later("You are both at the same address.")
         for feature in self._lobby.features:
             if why := feature.why_unrated(one) or feature.why_unrated(other):
                 return why
         lower, higher = sorted((one, other), key=lambda guest: guest.player.id)
         meetings = _in_last_hour(self._lobby.documents.get(MEETINGS, lower), self._wall_ms() // 1000)
         if sum((each.game, each.rival) == (game, higher.player.id) for each in meetings) >= settings.max_pair_matches:
-            return f"You two have had {settings.max_pair_matches} rated matches of this game in the last hour."
+            return tr_later("You two have had all the rated matches of this game that one hour allows.")
         return None
 
     def note(self, result: Result) -> None:

@@ -1,5 +1,6 @@
 """Rooms in the lobby: making and joining one, what members may ask of it, and what only its owner may."""
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import Player
 from deadheat_protocol.rules import MAX_SEATS
 from deadheat_protocol.wire import messages
@@ -87,14 +88,14 @@ class RoomFeature(Feature):
         if isinstance(message, messages.LeaveRoom):
             return self.rooms.leave(guest)
         if room is None:
-            raise RefusedError("not_in_room", "You are not in a room.")
+            raise RefusedError("not_in_room", sentence("You are not in a room."))
         if isinstance(message, messages.Ready):
             guest.check_games((room.game,))
             room.set_ready(guest, ready=message.ready)
         elif guest is room.acting_owner:
             self._obey(guest, room, message, now_ms)
         else:
-            raise RefusedError("not_owner", "Only the room's owner can do that.")
+            raise RefusedError("not_owner", sentence("Only the room's owner can do that."))
         return room.touch()
 
     def _obey(self, owner: Guest, room: Room, request: messages.FromClient, now_ms: int) -> None:
@@ -132,11 +133,11 @@ class RoomFeature(Feature):
         if member is not owner:
             room.keep_out(member.player.id)
         self.rooms.leave(member)
-        self._lobby.updates.tell([member], "removed", "The owner removed you from the room.")
+        self._lobby.updates.tell([member], "removed", sentence("The owner removed you from the room."))
 
     def _add_bot(self, room: Room, skill: str) -> None:
         if len(room.seating.seated()) >= MAX_SEATS or len(room.members) >= MAX_MEMBERS:
-            raise RefusedError("seats_full", "There is no seat left for a bot.")
+            raise RefusedError("seats_full", sentence("There is no seat left for a bot."))
         name = name_bot(skill, {member.player.name for member in room.members})
         bot = RoomBot(Player(player_id(self._services.random_bytes(32)), name, bot=True), skill, self._services.catalog)
         bot.check_games(room.options.playlist)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import Player, Result
 from deadheat_protocol.wire.api import Member, RoomView
 from deadheat_protocol.wire.messages import RoomOptions
@@ -84,7 +85,7 @@ class Room:
         for guest in self.members:
             if guest.player.id == player_id:
                 return guest
-        raise RefusedError("no_such_member", "That player is not in the room.")
+        raise RefusedError("no_such_member", sentence("That player is not in the room."))
 
     def keep_out(self, player_id: str) -> None:
         self.removed = [*self.removed, player_id][-MOST_REMOVED:]

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.names import CODE_LENGTH, CODE_LETTERS, TextError, clean_code
 from deadheat_protocol.wire.api import RoomView
 from deadheat_server.core.effects import RefusedError
@@ -61,18 +62,22 @@ class Rooms:
     def join(self, guest: Guest, typed_code: str, now_ms: int) -> None:
         room = self._look_up(typed_code, guest.address, now_ms)
         if room is None:
-            raise RefusedError("no_such_room", "There is no room with that code. Check its four letters.")
+            raise RefusedError("no_such_room", sentence("There is no room with that code. Check its four letters."))
         if guest in room.members:
             return
         if guest.player.id in room.removed:
-            raise RefusedError("removed", "The owner removed you from that room, and only they can let you back.")
+            raise RefusedError(
+                "removed", sentence("The owner removed you from that room, and only they can let you back.")
+            )
         if room.is_closed and guest.player.id not in room.seating.absent:
             # Tell a simple client that the room is full, since it would wait for ever on a refusal that it does not
             # know.
             code = "room_full" if guest.is_simple else "room_closed"
-            raise RefusedError(code, "That room's door is closed. Ask its owner to open it.")
+            raise RefusedError(code, sentence("That room's door is closed. Ask its owner to open it."))
         if len(room.members) >= MAX_MEMBERS:
-            raise RefusedError("room_full", f"That room is full: it holds {MAX_MEMBERS}.")
+            raise RefusedError(
+                "room_full", sentence("That room is full: it holds {max_members}.", max_members=MAX_MEMBERS)
+            )
         guest.check_games(room.options.playlist)
         self._enter(guest, room)
 
@@ -156,18 +161,19 @@ class Rooms:
         other = self._lobby.code_names(code, self._feature)
         self._lobby.guesses.check(code, address, now_ms, found=self.has_code(code) or other is not None)
         if other:
-            advice = f"Enter it as a {other}; if your client has no such thing, update Dead Heat."
-            raise RefusedError("no_such_room", f"{code} is a {other}, not a room. {advice}")
+            raise RefusedError(
+                "no_such_room", sentence("{code} is a tournament, not a room. Open it under Tournaments.", code=code)
+            )
         return self.by_code.get(code) or self._vacant.get(code)
 
     def _new_code(self, guest: Guest, now_ms: int) -> str:
         if not self._creations.take(guest.address, now_ms):
-            raise RefusedError("rate", "Too many new rooms from your address; wait a minute and try again.")
+            raise RefusedError("rate", sentence("Too many new rooms from your address; wait a minute and try again."))
         for _ in range(_CODE_TRIES):
             code = "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in self._random_bytes(CODE_LENGTH))
             if not self.has_code(code) and not self._lobby.code_names(code):
                 return code
-        raise RefusedError("room_full", "This server has no room codes left; try again later.")
+        raise RefusedError("room_full", sentence("This server has no room codes left; try again later."))
 
     def _restore(self, code: str, events: list[bytes], now_ms: int) -> None:
         """Bring back a room of an earlier lobby, with all its members absent."""

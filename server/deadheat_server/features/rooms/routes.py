@@ -1,5 +1,6 @@
 """Rooms as JSON, and the page that a room's link opens."""
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.names import TextError, clean_code
 from deadheat_protocol.wire import api
 from deadheat_server.clock import now_ms
@@ -26,7 +27,7 @@ def add_routes(site: Site, lobby: Lobby) -> None:
                 raise not_found(str(error)) from error
             raise RouteError(429, "too_many_guesses", str(error)) from error
         if room is None:
-            raise not_found("no room has that code; check it with the room's owner")
+            raise not_found(sentence("no room has that code; check it with the room's owner"))
         return room.view(now_ms())
 
     @site.routes.get("/api/rooms")

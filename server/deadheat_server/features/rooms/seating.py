@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
+from deadheat_protocol.language import sentence
 from deadheat_protocol.rules import MAX_SEATS
 from deadheat_server.core.effects import RefusedError
 from deadheat_server.core.lobby.guest import Guest
@@ -49,7 +50,9 @@ class Seating:
 
     def swap(self, seat: Guest | None, unseat: Guest | None) -> None:
         if seat and len({*self.seated()} - {unseat} | {seat}) > MAX_SEATS:
-            raise RefusedError("seats_full", f"All {MAX_SEATS} seats are taken; swap someone out.")
+            raise RefusedError(
+                "seats_full", sentence("All {max_seats} seats are taken; swap someone out.", max_seats=MAX_SEATS)
+            )
         if unseat:
             self.members[unseat] = Membership(benched=seat is None, since_turn=self._turn)
         if seat and not self.members[seat].seated:

@@ -5,6 +5,7 @@ from itertools import takewhile
 from msgspec import Struct
 
 from deadheat_protocol.features.social import AnswerChallenge, SendChallenge
+from deadheat_protocol.language import sentence
 from deadheat_protocol.names import shown_names
 from deadheat_protocol.timing import CHALLENGE_MS
 from deadheat_protocol.wire.messages import DuelChallenge, FromClient
@@ -12,7 +13,6 @@ from deadheat_server.core.effects import RefusedError
 from deadheat_server.core.lobby.feature import Feature, StatusFields
 from deadheat_server.core.lobby.guest import Guest, shared_version
 from deadheat_server.core.lobby.lobby import Lobby
-from deadheat_server.core.lobby.placement import NO_CAPACITY
 from deadheat_server.core.rate_limits import Bucket
 from deadheat_server.features.queue.feature import QueueFeature
 from deadheat_server.features.rooms.feature import RoomFeature
@@ -65,10 +65,10 @@ class Challenges(Feature):
                 self._send(guest, other, message.game, now_ms)
         elif message.accept:
             if theirs is None:
-                raise RefusedError("no_challenge", "That challenge has been withdrawn, or has run out.")
+                raise RefusedError("no_challenge", sentence("That challenge has been withdrawn, or has run out."))
             self._accept(theirs, now_ms)
         elif theirs:
-            self._decline(theirs, f"{_name(guest)} declined your challenge.", now_ms)
+            self._decline(theirs, sentence("{name} declined your challenge.", name=_name(guest)), now_ms)
         elif (own := self._by_sender.get(guest)) and own.receiver is other:
             self._close(own)
 
@@ -80,7 +80,9 @@ class Challenges(Feature):
 
     def tick(self, now_ms: int) -> None:
         for challenge in [*takewhile(lambda c: now_ms - c.made_ms >= CHALLENGE_MS, self._by_sender.values())]:
-            self._decline(challenge, f"{_name(challenge.receiver)} did not answer your challenge.", now_ms)
+            self._decline(
+                challenge, sentence("{name} did not answer your challenge.", name=_name(challenge.receiver)), now_ms
+            )
         while self._declined and now_ms - self._declined[oldest := next(iter(self._declined))] >= DECLINED_MS:
             del self._declined[oldest]
 
@@ -92,12 +94,12 @@ class Challenges(Feature):
             self.call_off(guest)
         for challenge in [*self._by_guest.get(guest, ())]:
             if challenge.receiver is guest and not self._privacy.takes_challenges(guest, challenge.sender):
-                self._refuse(challenge, f"{_name(guest)} declined your challenge.")
+                self._refuse(challenge, sentence("{name} declined your challenge.", name=_name(guest)))
 
     def call_off(self, guest: Guest) -> None:
         for challenge in [*self._by_guest.get(guest, ())]:
             if challenge.receiver is guest:
-                self._refuse(challenge, f"{_name(guest)} is no longer free for your challenge.")
+                self._refuse(challenge, sentence("{name} is no longer free for your challenge.", name=_name(guest)))
             else:
                 self._close(challenge)
 
@@ -107,28 +109,36 @@ class Challenges(Feature):
 
     def _why_engaged(self, guest: Guest) -> str | None:
         """Why a guest cannot take up a duel, if they cannot."""
-        return "Leave the room first." if guest in self._rooms.by_guest else self._lobby.why_busy(guest)
+        return sentence("Leave the room first.") if guest in self._rooms.by_guest else self._lobby.why_busy(guest)
 
     def _send(self, guest: Guest, other: Guest | None, game: str, now_ms: int) -> None:
         if why := self._why_engaged(guest):
             raise RefusedError("busy", why)
         if other is guest:
-            raise RefusedError("not_available", "You cannot challenge yourself.")
+            raise RefusedError("not_available", sentence("You cannot challenge yourself."))
         if not self._allowed.setdefault(guest, Bucket(CHALLENGE_BURST, CHALLENGE_REFILL_MS)).take(now_ms):
-            raise RefusedError("too_many_challenges", "Too many challenges; wait a few seconds and try again.")
+            raise RefusedError(
+                "too_many_challenges", sentence("Too many challenges; wait a few seconds and try again.")
+            )
         # Give one answer whether the other player is away, takes no challenges or has blocked the sender, to hide a
         # block.
         if other is None or other.connection is None or not self._privacy.takes_challenges(other, guest):
-            raise RefusedError("not_available", "That player is not here, or is not taking challenges.")
+            raise RefusedError("not_available", sentence("That player is not here, or is not taking challenges."))
         name = _name(other)
         if other.is_simple:
-            raise RefusedError("not_available", f"{name} has to update Dead Heat to take challenges.")
+            raise RefusedError(
+                "not_available", sentence("{name} has to update Dead Heat to take challenges.", name=name)
+            )
         if shared_version((guest, other), game) is None:
-            raise RefusedError("unknown_game", f"You and {name} do not both have the game {game}.")
+            raise RefusedError(
+                "unknown_game", sentence("You and {name} do not both have the game {game}.", name=name, game=game)
+            )
         if self._why_engaged(other) or len(self._by_guest.get(other, ())) >= MOST_RECEIVED:
-            raise RefusedError("not_available", f"{name} is busy just now; try again in a minute.")
+            raise RefusedError("not_available", sentence("{name} is busy just now; try again in a minute.", name=name))
         if (guest.player.id, other.player.id) in self._declined:
-            raise RefusedError("too_many_challenges", f"{name} has just turned you down; give them a minute.")
+            raise RefusedError(
+                "too_many_challenges", sentence("{name} has just turned you down; give them a minute.", name=name)
+            )
         if earlier := self._by_sender.get(guest):
             self._close(earlier)
         challenge = self._by_sender[guest] = _Challenge(guest, other, game, now_ms)
@@ -140,9 +150,9 @@ class Challenges(Feature):
         guests = challenge.sender, challenge.receiver
         if any(map(self._why_engaged, guests)):
             self._close(challenge)
-            raise RefusedError("no_challenge", "One of you has just begun something else.")
+            raise RefusedError("no_challenge", sentence("One of you has just begun something else."))
         if self._lobby.spare_capacity(now_ms) <= 0:
-            raise RefusedError("full", f"{NO_CAPACITY} Try again in a moment.")
+            raise RefusedError("full", sentence("The server cannot start a match just now. Try again in a moment."))
         for other in [c for c in self._by_guest[challenge.sender] if {c.sender, c.receiver} == {*guests}]:
             self._close(other)
         for guest in guests:

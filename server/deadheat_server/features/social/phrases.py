@@ -1,6 +1,7 @@
 """Fixed phrases, said to a room or to the others of the match just played."""
 
 from deadheat_protocol.features.social import PHRASES, Said, Say
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.wire.messages import FromClient
 from deadheat_server.core.effects import RefusedError
@@ -31,14 +32,14 @@ class Phrases(Feature):
     def receive(self, guest: Guest, message: FromClient, now_ms: int) -> None:
         assert isinstance(message, Say)
         if message.phrase not in PHRASES:
-            raise RefusedError("unknown_phrase", "This server does not have that phrase.")
+            raise RefusedError("unknown_phrase", sentence("This server does not have that phrase."))
         if self._is_playing(guest):
-            raise RefusedError("busy", "Phrases wait until the match is over.")
+            raise RefusedError("busy", sentence("Phrases wait until the match is over."))
         company = [other for other in self._company(guest, now_ms) if not self._is_playing(other)]
         if not company:
-            raise RefusedError("nobody_hears", "There is nobody left to say that to.")
+            raise RefusedError("nobody_hears", sentence("There is nobody left to say that to."))
         if not self._allowed.setdefault(guest, Bucket(PHRASE_BURST, PHRASE_REFILL_MS)).take(now_ms):
-            raise RefusedError("too_many_phrases", "That is enough for a moment; wait a few seconds.")
+            raise RefusedError("too_many_phrases", sentence("That is enough for a moment; wait a few seconds."))
         hearers = [other for other in company if self._privacy.takes_phrases(other, guest)]
         self._updates.send([guest, *hearers], Said(guest.player, message.phrase))
 

@@ -5,6 +5,7 @@ from functools import partial
 from msgspec.structs import asdict, replace
 
 from deadheat_protocol.features.social import MOST_BLOCKED, Block, Privacy, SetPrivacy
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import Player
 from deadheat_protocol.names import plain_name
 from deadheat_protocol.wire.messages import FromClient
@@ -54,7 +55,10 @@ class PrivacyChoices(Feature):
     def _to_block(self, guest: Guest, request: Block) -> Player:
         choice = self._lobby.documents.get(PRIVACY, guest)
         if request.blocked and len(choice.blocked) >= MOST_BLOCKED and not _blocks(choice, request.player):
-            text = f"You can block at most {MOST_BLOCKED} players. Unblock one, or refuse all challenges."
+            text = sentence(
+                "You can block at most {most_blocked} players. Unblock one, or refuse all challenges.",
+                most_blocked=MOST_BLOCKED,
+            )
             raise RefusedError("too_many_blocked", text)
         other = self._lobby.guests.get(request.player)
         return other.player if other else Player(request.player, plain_name(request.player), bot=False)

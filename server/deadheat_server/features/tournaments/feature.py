@@ -21,6 +21,7 @@ from deadheat_protocol.features.tournaments import (
     clean_title,
     clean_tournament_code,
 )
+from deadheat_protocol.language import sentence
 from deadheat_protocol.names import CODE_LENGTH, CODE_LETTERS, TextError
 from deadheat_protocol.wire.messages import FromClient
 from deadheat_server.core.effects import Fault, RefusedError
@@ -99,7 +100,7 @@ class TournamentFeature(Feature):
 
     def receive(self, guest: Guest, message: FromClient, now_ms: int) -> None:
         if not self._rates[guest].take(now_ms):
-            raise RefusedError("rate", "Too many requests about tournaments; wait a moment.")
+            raise RefusedError("rate", sentence("Too many requests about tournaments; wait a moment."))
         match message:
             case CreateTournament(plan):
                 self._follow(guest, self._create(guest, plan, now_ms), now_ms)
@@ -114,7 +115,7 @@ class TournamentFeature(Feature):
                 if runner := self.runners.get(code):
                     self._requests.leave(runner, guest, now_ms)
             case _ if guest not in self._followed:
-                raise RefusedError("not_in_tournament", "You are not following a tournament.")
+                raise RefusedError("not_in_tournament", sentence("You are not following a tournament."))
             case Organise():
                 self._requests.organise(self._followed[guest], guest, message, now_ms)
 
@@ -132,7 +133,7 @@ class TournamentFeature(Feature):
     def why_busy(self, guest: Guest) -> str | None:
         runner = self._followed.get(guest)
         if runner and runner.record.state == "running" and runner.record.has_part(guest.player.id):
-            return "You are playing in a tournament. Leave it first."
+            return sentence("You are playing in a tournament. Leave it first.")
         return None
 
     def tick(self, now_ms: int) -> None:
@@ -193,7 +194,9 @@ class TournamentFeature(Feature):
     def _follow_code(self, guest: Guest, typed_code: str, now_ms: int) -> Runner | None:
         code = self.find(typed_code, guest.address, now_ms)
         if code is None:
-            raise RefusedError("no_such_tournament", "There is no tournament with that code. Check its letters.")
+            raise RefusedError(
+                "no_such_tournament", sentence("There is no tournament with that code. Check its letters.")
+            )
         runner = self.runners.get(code)
         self._follow(guest, runner, now_ms)
         if runner:
@@ -207,16 +210,16 @@ class TournamentFeature(Feature):
             tournament = as_moderated(read_summary(summary or b""), self._lobby.moderation)
             self._lobby.updates.send([guest], TournamentNews(tournament))
         except MalformedError:
-            self._lobby.updates.tell([guest], "no_such_tournament", "The server cannot read that tournament.")
+            self._lobby.updates.tell([guest], "no_such_tournament", sentence("The server cannot read that tournament."))
 
     def _create(self, guest: Guest, plan: Plan, now_ms: int) -> Runner:
         guest.check_games(plan.games)
         if plan.players == 1:
-            raise RefusedError("too_few", "A tournament needs two entrants or more.")
+            raise RefusedError("too_few", sentence("A tournament needs two entrants or more."))
         try:
             plan = replace(plan, title=clean_title(plan.title), pause_s=plan.pause_s or self._usual_pause_s())
         except TextError as error:
-            raise RefusedError("bad_title", f"Choose another title: {error}.") from None
+            raise RefusedError("bad_title", sentence("Choose another title: {reason}.", reason=error)) from None
         self._check_limits(guest, now_ms)
         code = self._new_code()
         at = datetime.fromtimestamp(self._services.wall_ms() // 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -232,15 +235,19 @@ class TournamentFeature(Feature):
     def _check_limits(self, guest: Guest, now_ms: int) -> None:
         in_progress = [runner.record for runner in self.runners.values() if not runner.record.over]
         if len(in_progress) >= MOST_IN_PROGRESS:
-            raise RefusedError("too_many_tournaments", "This server runs as many tournaments as it can; try later.")
+            raise RefusedError(
+                "too_many_tournaments", sentence("This server runs as many tournaments as it can; try later.")
+            )
         if not self._services.settings.public_url:
             return
         own = [record.code for record in in_progress if record.organiser.id == guest.player.id]
         if len(own) >= MOST_FOR_ONE_ORGANISER:
-            text = f"You already organise {' and '.join(own)}. Finish or cancel one of them first."
+            text = sentence("You already organise {codes}. Finish or cancel one of them first.", codes=", ".join(own))
             raise RefusedError("too_many_tournaments", text)
         if not self._creations.take(guest.address, now_ms):
-            raise RefusedError("too_many_tournaments", "Too many new tournaments from your address; try again later.")
+            raise RefusedError(
+                "too_many_tournaments", sentence("Too many new tournaments from your address; try again later.")
+            )
 
     def _new_code(self) -> str:
         """A code for a new tournament. It is as short as a room's, until so many are used up that rooms would run

@@ -5,6 +5,7 @@ from statistics import fmean
 
 from deadheat_protocol.bots import BOTS, SKILLS
 from deadheat_protocol.features.tournaments import MAX_ENTRANTS, Organise
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import START_RATING, Player
 from deadheat_server.core.effects import RefusedError
 from deadheat_server.core.lobby.bot_names import check_skill, name_bot
@@ -32,15 +33,17 @@ class Requests:
         record = runner.record
         entrant = record.entrants.get(guest.player.id)
         if guest.player.id in record.removed:
-            raise RefusedError("removed", "The organiser removed you from this tournament.")
+            raise RefusedError("removed", sentence("The organiser removed you from this tournament."))
         if guest.player.id in self._lobby.moderation.held:
-            raise RefusedError("held", "You cannot enter tournaments while your play is held for review.")
+            raise RefusedError("held", sentence("You cannot enter tournaments while your play is held for review."))
         if entrant and (record.over or not entrant.left):
             return
         if entrant is None:
             _check_room_for(runner, 1)
         if not runner.attendance.can_play(guest):
-            raise RefusedError("unknown_game", "This tournament has a game that your client lacks; update Dead Heat.")
+            raise RefusedError(
+                "unknown_game", sentence("This tournament has a game that your client lacks; update Dead Heat.")
+            )
         _check_length(runner)
         self._lobby.call_away(guest, now_ms)
         self._admit(runner, events.Entered(guest.player, fmean(map(guest.rating, record.plan.games))), now_ms)
@@ -60,15 +63,17 @@ class Requests:
     def organise(self, runner: Runner, guest: Guest, request: Organise, now_ms: int) -> None:
         record = runner.record
         if guest.player.id != record.organiser.id:
-            raise RefusedError("not_organiser", "Only the tournament's organiser can do that.")
+            raise RefusedError("not_organiser", sentence("Only the tournament's organiser can do that."))
         if record.over:
-            raise RefusedError("tournament_over", "That tournament is over.")
+            raise RefusedError("tournament_over", sentence("That tournament is over."))
         if request.order in ("pause", "play_again", "add_bots"):
             _check_length(runner)
         match request.order:
             case "start" if record.state == "open":
                 if len(record.entrants) < 2:
-                    raise RefusedError("too_few", "A tournament needs two entrants. Wait for more, or add bots.")
+                    raise RefusedError(
+                        "too_few", sentence("A tournament needs two entrants. Wait for more, or add bots.")
+                    )
                 runner.add(events.Started(), now_ms)
             case "pause" | "resume" if record.state == "running" and record.paused != (request.order == "pause"):
                 runner.add(events.Paused(not record.paused), now_ms)
@@ -91,16 +96,16 @@ class Requests:
 
     def _remove(self, runner: Runner, player_id: str, now_ms: int) -> None:
         if player_id not in runner.record.entrants or player_id in runner.record.removed:
-            raise RefusedError("no_such_member", "That player is not in the tournament.")
+            raise RefusedError("no_such_member", sentence("That player is not in the tournament."))
         runner.add(events.Removed(player_id), now_ms)
         if removed := runner.attendance.followers.get(player_id):
-            self._lobby.updates.tell([removed], "removed", "The organiser removed you from the tournament.")
+            self._lobby.updates.tell([removed], "removed", sentence("The organiser removed you from the tournament."))
 
     def _play_again(self, runner: Runner, match: str, now_ms: int) -> None:
         record = runner.record
         fixture = record.annullable(match)
         if fixture is None:
-            raise RefusedError("too_late", "Only a match of the current round can be played again.")
+            raise RefusedError("too_late", sentence("Only a match of the current round can be played again."))
         # Annul the tie's running match too, since it would count towards a score that is no longer true.
         for annulled in dict.fromkeys([fixture.ordered or match, match]):
             if record.awaits(annulled):
@@ -108,17 +113,25 @@ class Requests:
             runner.add(events.Annulled(annulled), now_ms)
         runner.wait_again(fixture, now_ms)
         told = filter(None, map(runner.attendance.followers.get, fixture.known_players))
-        self._lobby.updates.tell(told, "play_again", "The organiser is having your match played again.")
+        self._lobby.updates.tell(told, "play_again", sentence("The organiser is having your match played again."))
 
     def _add_bots(self, runner: Runner, skill: str, count: int, now_ms: int) -> None:
         record = runner.record
         check_skill(skill)
         if lacking := next((game for game in record.plan.games if game not in BOTS), None):
-            raise RefusedError("unknown_game", f"This server has no bot for the game {lacking}.")
+            raise RefusedError(
+                "unknown_game", sentence("This server has no bot for the game {lacking}.", lacking=lacking)
+            )
         _check_room_for(runner, count)
         bots = [entrant for entrant in record.entrants.values() if entrant.skill]
         if self._services.settings.public_url and len(bots) + count > MOST_PUBLIC_BOTS:
-            raise RefusedError("too_many_bots", f"This server plays at most {MOST_PUBLIC_BOTS} bots in a tournament.")
+            raise RefusedError(
+                "too_many_bots",
+                sentence(
+                    "This server plays at most {most_public_bots} bots in a tournament.",
+                    most_public_bots=MOST_PUBLIC_BOTS,
+                ),
+            )
         taken = {entrant.player.name for entrant in bots}
         rating = START_RATING + _BOT_RATING_STEP * (SKILLS.index(skill) - len(SKILLS) // 2)
         for _ in range(count):
@@ -132,14 +145,19 @@ class Requests:
 def _check_room_for(runner: Runner, count: int) -> None:
     record = runner.record
     if record.over:
-        raise RefusedError("tournament_over", "That tournament is over.")
+        raise RefusedError("tournament_over", sentence("That tournament is over."))
     if not record.takes_entries:
-        reason = "its bracket is drawn" if record.plan.format == "knockout" else "its final has begun"
-        raise RefusedError("entries_closed", f"It is too late to enter this tournament: {reason}. You can watch.")
+        if record.plan.format == "knockout":
+            text = sentence("It is too late to enter this tournament: its bracket is drawn. You can watch.")
+        else:
+            text = sentence("It is too late to enter this tournament: its final has begun. You can watch.")
+        raise RefusedError("entries_closed", text)
     if len(record.entrants) + count > MAX_ENTRANTS:
-        raise RefusedError("tournament_full", f"A tournament holds at most {MAX_ENTRANTS}.")
+        raise RefusedError(
+            "tournament_full", sentence("A tournament holds at most {max_entrants}.", max_entrants=MAX_ENTRANTS)
+        )
 
 
 def _check_length(runner: Runner) -> None:
     if runner.log.length >= MOST_EVENTS:
-        raise RefusedError("rate", "This tournament has had too many changes, and takes no more.")
+        raise RefusedError("rate", sentence("This tournament has had too many changes, and takes no more."))

@@ -8,6 +8,7 @@ from functools import partial
 
 from deadheat_protocol.errors import MalformedError
 from deadheat_protocol.features.tournaments import Tournament, Tournaments
+from deadheat_protocol.language import sentence
 from deadheat_protocol.names import shown_names
 from deadheat_protocol.text import tournament_words
 from deadheat_server.clock import now_ms
@@ -54,7 +55,7 @@ class Views:
         except RefusedError as error:
             raise RouteError(429, "too_many_guesses", str(error)) from error
         if code is None:
-            raise not_found("no tournament has that code; check it with the organiser")
+            raise not_found(sentence("no tournament has that code; check it with the organiser"))
         return code
 
     async def _view(self, code: str) -> Tournament:
@@ -64,7 +65,7 @@ class Views:
         try:
             return as_moderated(read_summary(summary or b""), self._lobby.moderation)
         except MalformedError as error:
-            raise RouteError(503, "store_away", "the server cannot read that tournament just now") from error
+            raise RouteError(503, "store_away", sentence("the server cannot read that tournament just now")) from error
 
     async def _draw_tables(self, code: str) -> tuple[Tournament, str]:
         tournament = await self._view(code)

@@ -6,9 +6,9 @@ from itertools import combinations
 from msgspec.msgpack import decode, encode
 
 from deadheat_protocol.match.results import Player, Result
-from deadheat_protocol.wire.api import RatingPoint
+from deadheat_protocol.wire.api import HISTORY_POINTS, RatingPoint
 from deadheat_server.records import Record
-from deadheat_server.store.interface import EXPIRING_AT_ONCE, HISTORY_POINTS, KnownPlayer, replay_pool
+from deadheat_server.store.interface import EXPIRING_AT_ONCE, KnownPlayer, replay_pool
 from deadheat_server.store.ratings.standings import RatingRecord, RatingRecords, score_of
 from deadheat_server.store.redis.client import Command
 from deadheat_server.store.search import bucket_of, line_of

@@ -14,13 +14,12 @@ from msgspec.structs import replace
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.match.story import Story
 from deadheat_protocol.names import plain_name
-from deadheat_protocol.wire.api import HeadToHead, Matches, Ranked, Rankings, RatingPoint
+from deadheat_protocol.wire.api import HISTORY_POINTS, HeadToHead, Matches, Ranked, Rankings, RatingPoint
 from deadheat_server.documents import Document, DocumentChange
 from deadheat_server.records import Account, JournalEvent, LogLine, Moderation, Record, Ruling
 from deadheat_server.store.errors import StoreError
 from deadheat_server.store.identity import KnownStore
 from deadheat_server.store.interface import (
-    HISTORY_POINTS,
     ROOM_FOR_A_RESULT,
     Access,
     KnownPlayer,

@@ -14,14 +14,14 @@ function patch(shown, fresh) {
   }
 }
 
-const AWAY = "The server does not answer. Trying again…";
+const WORDS = document.body.dataset;
 // A match's result reaches the store a moment after the match has ended.
 const MISSES_BEFORE_RELOAD = 3;
 
 function setAway(away) {
   document.body.classList.toggle("out-of-date", away);
   const notice = document.getElementById("away");
-  if (away !== Boolean(notice.textContent)) notice.textContent = away ? AWAY : "";
+  if (away !== Boolean(notice.textContent)) notice.textContent = away ? WORDS.away : "";
 }
 
 // The server draws each part afresh, so names are escaped in one place only. Parts with one source share a request.
@@ -53,7 +53,7 @@ async function copy(button) {
   const code = button.previousElementSibling;
   getSelection().selectAllChildren(code);
   const copied = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
-  button.textContent = copied || document.execCommand("copy") ? "Copied" : "Selected";
+  button.textContent = copied || document.execCommand("copy") ? WORDS.copied : WORDS.selected;
   button.dataset.busy = "yes";
   setTimeout(() => {
     button.textContent = label;

@@ -44,7 +44,7 @@ async function send(fields = {}) {
 // A link brings the secret after its "#", which a browser sends to no server.
 function start() {
   if (location.hash) {
-    sessionStorage.setItem(SECRET, decodeURIComponent(location.hash.slice(1)));
+    sessionStorage.setItem(SECRET, new URLSearchParams(`secret=${location.hash.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get("secret"));
     history.replaceState(null, "", location.pathname);
   }
   if (sessionStorage.getItem(SECRET)) send();

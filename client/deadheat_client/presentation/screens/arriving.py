@@ -1,0 +1,35 @@
+"""The way from a link, or a command line, to the screens that it opens on a server."""
+
+from deadheat_client.address import Address
+from deadheat_client.links import Destination
+from deadheat_client.presentation.screens.daily.part import DailyPart
+from deadheat_client.presentation.screens.lobby import LobbyModel
+from deadheat_client.presentation.screens.model import App
+from deadheat_client.presentation.screens.tournaments.listing import TournamentsPart
+from deadheat_client.presentation.screens.visit import Visit
+from deadheat_client.presentation.screens.watching.spectate import SpectateModel
+from deadheat_protocol.names import clean_code
+from deadheat_protocol.wire.messages import JoinRoom, Queue
+
+
+def go_to(app: App, address: Address, to: Destination, *, queue: bool = False, take_part: bool = False) -> None:
+    """Open what a link names. `queue` asks for a match of any game. `take_part` enters a tournament or starts a try."""
+    if to.page in ("match", "tv"):
+        app.push(SpectateModel(app, address, to.match, to.room, to.page == "tv", to.tournament))
+        return
+    profile = app.platform.profile
+    profile.remember_server(address)
+    visit = Visit(app.platform, address, app.name)
+    app.push(lobby := LobbyModel(app, visit))
+    if to.tournament:
+        lobby.part(TournamentsPart).open(to.tournament, enter=take_part)
+    elif to.page == "daily":
+        lobby.part(DailyPart).open(to.game, start=take_part)
+    if held := profile.held_seat([address]):
+        visit.claim(held.seat)
+    elif to.room:
+        visit.request(JoinRoom(clean_code(to.room)))
+    elif to.game and to.page == "play":
+        visit.request(Queue((to.game,)))
+    elif queue:
+        lobby.queue.join_once_online()

@@ -1,0 +1,145 @@
+"""A server's lobby: the queue, its rooms and who is here."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from deadheat_client import links, routes
+from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.screens.challenge import ChallengePart
+from deadheat_client.presentation.screens.daily.part import DailyPart
+from deadheat_client.presentation.screens.dialogs import waiting_page
+from deadheat_client.presentation.screens.fair_play import FairPlayPart
+from deadheat_client.presentation.screens.feed import Feed
+from deadheat_client.presentation.screens.lobby_part import LobbyPart
+from deadheat_client.presentation.screens.model import App
+from deadheat_client.presentation.screens.people import own_name, people_list, players_here
+from deadheat_client.presentation.screens.phrases import PhrasePart
+from deadheat_client.presentation.screens.player import PlayerModel
+from deadheat_client.presentation.screens.queue import QueueModel
+from deadheat_client.presentation.screens.rankings import RankingsModel
+from deadheat_client.presentation.screens.settings import settings_action
+from deadheat_client.presentation.screens.sharing import SharedLink
+from deadheat_client.presentation.screens.tournaments.listing import TournamentsPart
+from deadheat_client.presentation.screens.visit import Visit
+from deadheat_client.presentation.screens.visiting import VisitingModel
+from deadheat_client.presentation.screens.watching.live import LiveModel
+from deadheat_client.presentation.ui.controls import Action, Card, Field
+from deadheat_client.presentation.ui.screens import Page, Screen
+from deadheat_client.presentation.ui.widgets import Columns, Line, Row, Text, Widget, muted, section
+from deadheat_protocol.language import tr, tr_later
+from deadheat_protocol.names import clean_code, printable
+from deadheat_protocol.text.people import listed, player_count
+from deadheat_protocol.text.results import game_title
+from deadheat_protocol.wire.messages import Cancel, CreateRoom, JoinRoom
+
+PARTS: tuple[type[LobbyPart], ...] = (TournamentsPart, DailyPart, FairPlayPart, ChallengePart, PhrasePart)
+
+_MOST_ROOMS = 20
+_LAN_POLL_MS = 2000
+_PUBLIC_POLL_MS = 10_000
+
+
+class LobbyModel(VisitingModel):
+    def __init__(self, app: App, visit: Visit) -> None:
+        super().__init__(app, visit)
+        address, every_ms = visit.address, _LAN_POLL_MS if visit.address.local else _PUBLIC_POLL_MS
+        self.info = Feed.of(self, address, routes.info, every_ms)
+        self.rooms = Feed.of(self, address, routes.rooms, every_ms)
+        self.queue = QueueModel(self, visit)
+        self.parts = [part(self, visit) for part in PARTS]
+        self.link = SharedLink(self, address, links.play)
+
+    @property
+    def waiting_for(self) -> str | None:
+        """What the player is waiting for, while the lobby cannot be shown."""
+        now = self.visit.now
+        if now.phase == "online" and now.you:
+            return None
+        waits = tr_later("Reconnecting to {server}") if now.you else tr_later("Logging in to {server}")
+        return tr(waits, server=self.visit.address)
+
+    @property
+    def path(self) -> str:
+        return "/play"
+
+    def layout(self, now_ms: float) -> Screen:
+        now = self.visit.now
+        if self.waiting_for or now.you is None:
+            return waiting_page(self.waiting_for or "", self.close)
+        places = (
+            *(part.action for part in self.parts),
+            Action("watch", tr("Watch"), self.opener(LiveModel, self.visit.address), icon=icons.EYE),
+            Action("rankings", tr("Rankings"), self._open_rankings, icon=icons.BARS),
+        )
+        profile = Action("own_profile", tr("Your profile"), partial(self.open_player, now.you.id))
+        return Page(
+            printable(now.server_name),
+            self.back,
+            Columns(self.queue.layout(now_ms), self._friends()),
+            Row(places),
+            self._people(),
+            Row(own_name(self, now.you.name), profile, settings_action(self), small=True),
+            colour=theme.MAGENTA,
+        )
+
+    def _friends(self) -> Widget:
+        create = partial(self.visit.request, CreateRoom(self.queue.first_game))
+        rooms = (
+            Card(
+                "room",
+                room.code,
+                partial(self.join_room, room.code),
+                Line(
+                    Text(room.code, "bold", theme.MAGENTA),
+                    game_title(room.game),
+                    muted(player_count(len(room.members))),
+                    wide=1,
+                ),
+                colour=theme.MAGENTA,
+            )
+            for room in (self.rooms.value.rooms[:_MOST_ROOMS] if self.rooms.value else ())
+        )
+        return section(
+            tr("Play with friends"),
+            Action("create_room", tr("Create a room"), create, colour=theme.MAGENTA),
+            Field("room_code", tr("Room code"), tr("Join"), self.join_room, hint="KRMX", capitals=True),
+            self.link.invitation(tr("Friends join at")),
+            rooms,
+        )
+
+    def _people(self) -> Widget | None:
+        """The others who are here, on a server that lists them."""
+        everyone = listed(self.info.value.players if self.info.value else ())
+        others = [name for name in everyone if name.id != self.visit.your_id]
+        return section(players_here(len(everyone)), people_list(others, self.open_player)) if others else None
+
+    def join_room(self, typed: str) -> None:
+        """Join a room by its code or its link. A tournament's code opens that tournament."""
+        code = typed.partition("/rooms/")[2].partition("?")[0] or typed
+        if not self.part(TournamentsPart).takes_code(code):
+            self.visit.request(JoinRoom(clean_code(code)))
+
+    def open_player(self, player: str) -> None:
+        self.app.push(PlayerModel(self.app, self.visit.address, player, self.queue.first_game, self.visit.your_id))
+
+    def update(self, now_ms: float) -> None:
+        super().update(now_ms)
+        now = self.visit.now
+        self.queue.update(now_ms)
+        if now.server_name and self.profile.saved.last_server_name != now.server_name:
+            self.profile.change(lambda saved: replace(saved, last_server_name=now.server_name))
+        self.refresh_ms = theme.SPINNER_MS if now.status.queued or now.phase != "online" else None
+        if self.on_top and now.phase == "online":
+            self.info.update(now_ms)
+            self.rooms.update(now_ms)
+            self.link.update(now_ms)
+
+    def back(self) -> None:
+        if self.visit.now.status.queued and self.visit.now.phase == "online":
+            self.visit.request(Cancel())
+        else:
+            self.close()
+
+    def _open_rankings(self) -> None:
+        self.app.push(RankingsModel(self.app, self.visit.address, self.queue.first_game, self.visit.your_id))

@@ -1,0 +1,95 @@
+"""The settings. Each change is saved as it is made."""
+
+from collections.abc import Callable
+from functools import partial
+
+from deadheat_client.presentation import icons
+from deadheat_client.presentation.platform import Web
+from deadheat_client.presentation.screens.bindings import BindingsModel
+from deadheat_client.presentation.screens.calibration import CalibrationModel, offset_slider
+from deadheat_client.presentation.screens.dialogs import Confirm
+from deadheat_client.presentation.screens.model import Model
+from deadheat_client.presentation.screens.people import own_name
+from deadheat_client.presentation.screens.privacy import privacy_section
+from deadheat_client.presentation.screens.visit import VisitOwner
+from deadheat_client.presentation.ui.controls import Action, Choice, FileChooser, Slider, Toggle
+from deadheat_client.presentation.ui.screens import Page, Screen
+from deadheat_client.presentation.ui.widgets import Columns, Row, Stack, Widget, muted, section
+from deadheat_protocol.language import tr
+
+_FRAME_CAPS = (30, 60, 120, 144, 165, 240)
+
+
+def settings_action(model: Model) -> Action:
+    return Action("settings", tr("Settings"), model.opener(SettingsModel))
+
+
+def player_row(model: Model) -> Row:
+    """The player's name and the settings, for the screens that a link opens without the menu."""
+    return Row(own_name(model), settings_action(model), small=True)
+
+
+class SettingsModel(Model):
+    def layout(self, now_ms: float) -> Screen:
+        visit = next((model.visit for model in self.app.models if isinstance(model, VisitOwner)), None)
+        privacy = privacy_section(visit) if visit and visit.now.phase == "online" else None
+        body = Columns(Stack(self._player(), self._picture()), Stack(self._sound(), privacy))
+        return Page(tr("Settings"), self.back, body, note=tr("Changes are saved at once"))
+
+    def _player(self) -> Widget:
+        if (web := self.platform.web) is None:
+            where = tr("Your key, bests and replays are in {folder}", folder=self.desktop.folder)
+            return section(tr("Player"), own_name(self), muted(where))
+        note = tr(
+            "Your ratings belong to a key that only this browser holds. Save it to be the same player in another "
+            "browser, or in the desktop client. Whoever has the file can play as you."
+        )
+        load = FileChooser("load_key", tr("Load a key"), partial(self._load_key, web))
+        return section(
+            tr("Player"), own_name(self), Row(Action("save_key", tr("Save your key"), web.save_key), load), muted(note)
+        )
+
+    def _sound(self) -> Widget:
+        volume = self.profile.preferences.volume
+        return section(
+            tr("Sound"),
+            not self.sound.available and muted(tr("No sound device was found.")),
+            Slider("volume", tr("Volume"), volume, range(0, 101, 5), self._set_volume, f"{volume}%"),
+            self._toggle("muted", tr("Mute")),
+            offset_slider(self.profile),
+            Action("calibrate", tr("Calibrate by tapping"), self.opener(CalibrationModel), icon=icons.SPEAKER),
+        )
+
+    def _picture(self) -> Widget:
+        platform, cap = self.platform, self.profile.preferences.frame_cap
+        caps, label = {each: str(each) for each in sorted({*_FRAME_CAPS, cap})}, tr("Most frames a second")
+        return section(
+            tr("Screen and keys"),
+            platform.full_screen is not None
+            and Toggle("full_screen", tr("Full screen"), platform.full_screen, platform.set_full_screen),
+            self._toggle("reduced_flashing", tr("Reduced flashing")),
+            Action("bindings", tr("Key bindings"), self.opener(BindingsModel)),
+            bool(platform.desktop) and section(label, Choice("frame_cap", label, caps, cap, self._sets("frame_cap"))),
+        )
+
+    def _toggle(self, preference: str, label: str) -> Toggle:
+        return Toggle(preference, label, getattr(self.profile.preferences, preference), self._sets(preference))
+
+    def _sets(self, preference: str) -> Callable[[object], None]:
+        return lambda value: self.profile.update(**{preference: value})
+
+    def _set_volume(self, volume: int) -> None:
+        self.profile.update(volume=volume)
+        self.sound.play("select")
+
+    def _load_key(self, web: Web, content: bytes) -> None:
+        if (use := web.read_key(content)) is None:
+            self.app.toast(tr("That is the key that you already have."))
+            return
+
+        def agree() -> None:
+            use()
+            self.app.toast(tr("You are now the player of that key."))
+
+        detail = tr("Your present key will be gone from this browser, with its ratings, unless you have saved it.")
+        self.app.push(Confirm(self.app, tr("Use this key?"), detail, tr("Use it"), agree, tr("Cancel")))

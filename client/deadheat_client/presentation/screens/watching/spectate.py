@@ -1,0 +1,248 @@
+"""Watching a match, a room, a tournament or whatever is best, with no log-in. TV mode is this, left to itself."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from deadheat_client import links, routes
+from deadheat_client.address import Address
+from deadheat_client.presentation import theme
+from deadheat_client.presentation.boards import scenes
+from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.screens.dialogs import Confirm
+from deadheat_client.presentation.screens.feed import Feed
+from deadheat_client.presentation.screens.match.live import LiveMatchModel
+from deadheat_client.presentation.screens.match.photo_finish import PhotoFinishModel
+from deadheat_client.presentation.screens.match.result import ResultModel
+from deadheat_client.presentation.screens.model import App
+from deadheat_client.presentation.screens.room_words import tally
+from deadheat_client.presentation.screens.watching.director import STILL_MS, Director, closest
+from deadheat_client.presentation.screens.watching.intermission import FOLLOW_MS, IntermissionModel
+from deadheat_client.presentation.screens.watching.replays import OpenReplayModel
+from deadheat_client.presentation.stage import Stage
+from deadheat_client.presentation.ui.controls import Action
+from deadheat_client.presentation.ui.screens import Page, Playfield, Screen
+from deadheat_client.presentation.ui.widgets import Row, Stack, Text
+from deadheat_protocol.features.tournaments import clean_tournament_code
+from deadheat_protocol.language import capitalised, tr, tr_later
+from deadheat_protocol.names import clean_code
+from deadheat_protocol.text.tournament_words import fixture_name
+
+RESULT_MS = 8000
+"""How long a result stays up before the best live match takes its place, where there is no director."""
+
+_TV_BUTTONS_MS = 4000
+
+
+class SpectateModel(LiveMatchModel):
+    """A spectator's screen. Between matches it shows the `intermission`. TV mode and a tournament are `directed`."""
+
+    waiting_for = tr_later("Joining the match")
+
+    def __init__(
+        self,
+        app: App,
+        address: Address,
+        match: str | None = None,
+        room: str | None = None,
+        tv: bool = False,
+        tournament: str | None = None,
+        *,
+        inset: bool = False,
+    ) -> None:
+        """An `inset` spectator is within one of the server's pages, which has its own list of matches."""
+        room, tournament = room and clean_code(room), tournament and clean_tournament_code(tournament)
+        super().__init__(app, app.platform.connect(address, None), address)
+        self.tv, self.directed, self._inset = tv, tv or bool(tournament), inset
+        self.director = Director()
+        self.director.cut_to("board", self.platform.now_ms(), pages=0)
+        self.intermission = IntermissionModel(self, address, room, tournament)
+        self._only = None if tv else match
+        """The one match to watch, if it is not to move on from it."""
+        self._live = Feed.of(self, address, routes.live, FOLLOW_MS)
+        self._photo: PhotoFinishModel | None = None
+        self._rolled = False
+        self._fixture_name = ""
+        # A match stays listed for a moment after its end, and one that cannot be shown stays to its end.
+        self._seen: deque[str] = deque(maxlen=32)
+        self._stirred_at = 0.0
+        if tv:
+            self.sound.mute_this_window()
+        if match:
+            self._watch(match)
+
+    @property
+    def line(self) -> str:
+        room = self.intermission.room and self.intermission.room.value
+        return tally(room) if room else "" if self._only else tr("The next match follows by itself")
+
+    def layout(self, now_ms: float) -> Screen:
+        if self._inset and not self.report:
+            return self.playfield(self.frame, footer=Row(self.mute, small=True)) if self.frame else Page("", None)
+        unattended = self.unattended(now_ms)
+        if self.shows_scene:
+            platform, is_full = self.platform, self.platform.full_screen
+            fill = is_full is not None and Action(
+                "full_screen", tr("Full screen"), partial(platform.set_full_screen, not is_full)
+            )
+            footer = None if unattended else Row(self.buttons[0], fill, small=True)
+            label = self.describe_scene(now_ms)
+            return Playfield(self.intermission.title, label, self._paint_scene, moving=self.scene_moves, footer=footer)
+        if self.frame and unattended:
+            caption = Text(self._fixture_name or self.intermission.invitation, colour=theme.GREEN)
+            return self.playfield(self.frame, footer=Stack(caption, centred=True))
+        return super().layout(now_ms)
+
+    @property
+    def shows_scene(self) -> bool:
+        """Whether the screen is one of TV mode's painted scenes, and not a match or its result."""
+        return self.match is None or (self.directed and self.frame is None)
+
+    @property
+    def scene_moves(self) -> bool:
+        return self._photo is not None and self._photo.playhead_ms is not None
+
+    @property
+    def path(self) -> str | None:
+        if self._only:
+            return links.match(self.address, self._only).removeprefix(self.address.http_url)
+        code = self.intermission.code
+        following = (code, None) if self.intermission.room else (None, code)
+        return links.tv(self.address, *following).removeprefix(self.address.http_url) if self.directed else None
+
+    def describe_scene(self, now_ms: float) -> str:
+        """The painted scene in words, for a screen reader."""
+        if self.report:
+            return f"{self.report.headline[0]}. {self.intermission.invitation}"
+        return f"{self.intermission.title}. {self.intermission.status(now_ms)} {self.intermission.invitation}"
+
+    def _paint_scene(self, whole: Stage, box: Rect, _: Callable[[], None]) -> None:
+        whole.backdrop()
+        stage, now_ms = whole.fitted(box), self.platform.now_ms()
+        if self._photo:
+            scenes.draw_photo(stage, self._photo, self.intermission.invitation)
+        elif self.report:
+            scenes.draw_result(
+                stage,
+                self.report,
+                self.line if self.intermission.room else self._fixture_name,
+                self.intermission.invitation,
+            )
+        else:
+            scenes.draw_board(stage, self.intermission, self.director.shown_ms(now_ms), now_ms)
+
+    def stir(self, now_ms: float) -> None:
+        if self.unattended(now_ms):
+            self.app.redraw()
+        self._stirred_at = now_ms
+
+    def unattended(self, now_ms: float) -> bool:
+        """Whether to show the invitation in place of the buttons."""
+        return self.tv and now_ms - self._stirred_at > _TV_BUTTONS_MS
+
+    def update(self, now_ms: float) -> None:
+        super().update(now_ms)
+        if self._only or self not in self.app.models:
+            return
+        intermission, director = self.intermission, self.director
+        if director.scene != "match" or intermission.tournament or intermission.info.value is None:
+            intermission.update(now_ms)
+        if director.scene == "match":
+            self._cut_to_closer(now_ms)
+        elif self.directed and director.scene != "board":
+            self._dwell(now_ms)
+        elif self.on_top:
+            self._find_match(now_ms)
+
+    def reported(self, report: ResultModel, now_ms: float) -> None:
+        self.director.cut_to("result", now_ms)
+        self.intermission.feature(report.result.game)
+
+    def give_up(self, reason: str) -> None:
+        if not self._only:
+            # It may be tried again, in case only the link was at fault.
+            if self.match and self.match.phase == "lost" and self.match.begin:
+                self._seen.pop()
+            self._drop(pages=0)
+            return
+        self.close()
+        detail = f"{capitalised(reason).rstrip('.')}. {tr('If it has ended, it has a replay.')}"
+        replay = self.opener(OpenReplayModel, match=self._only, address=self.address)
+        self.app.push(
+            Confirm(
+                self.app, tr("This match cannot be watched live"), detail, tr("Open the replay"), replay, tr("Back")
+            )
+        )
+
+    def closed(self) -> None:
+        super().closed()
+        self.online.close()
+        if self.tv:
+            self.sound.follow_profile()
+
+    def _cut_to_closer(self, now_ms: float) -> None:
+        tournament = self.intermission.tournament
+        if not (tournament and self.match and not self.match.over and self.on_top):
+            return
+        if (closer := self.director.closer_than(self.match.id, tournament, now_ms)) and closer not in self._seen:
+            self._seen.pop()
+            self._watch(closer)
+
+    def _dwell(self, now_ms: float) -> None:
+        """Go from the result to its closest call, if it has one, and then to the board."""
+        director, recording = self.director, self.report and self.report.recording.value
+        if self._photo:
+            if director.shown_ms(now_ms) >= STILL_MS and not self._rolled:
+                self._rolled = True
+                self._photo.toggle_slow_motion()
+            self._photo.update(now_ms)
+            if self.scene_moves:
+                self.refresh_ms = 1000 / self.profile.preferences.frame_cap
+        if not director.has_had_its_time(now_ms):
+            return
+        if director.scene == "result" and recording and recording.run.story.calls:
+            self._photo, self._rolled = PhotoFinishModel(self.app, recording), False
+            director.cut_to("photo", now_ms)
+        else:
+            self._drop(self.intermission.pages)
+
+    def _find_match(self, now_ms: float) -> None:
+        room, tournament = self.intermission.room, self.intermission.tournament
+        if tournament:
+            best = closest([match for match in tournament.live if match.match not in self._seen], tournament)
+            candidates = [best.match] if best else []
+        elif room:
+            candidates = [room.value.match] if room.value and room.value.match else []
+        elif self.intermission.code:
+            return
+        else:
+            self._live.update(now_ms)
+            candidates = [match.match for match in self._live.value.matches] if self._live.value else []
+        if self.directed:
+            due = self.director.has_had_its_time(now_ms)
+        else:
+            # Someone who follows a room has come for its matches, and would not miss the start of one.
+            due = bool(room) or self.report is None or self.director.shown_ms(now_ms) >= RESULT_MS
+        if due and (upcoming := next((match for match in candidates if match not in self._seen), None)):
+            self._watch(upcoming)
+
+    def _watch(self, match_id: str) -> None:
+        now_ms, tournament = self.platform.now_ms(), self.intermission.tournament
+        self._seen.append(match_id)
+        self._live.reload()
+        self.director.cut_to("match", now_ms)
+        if tournament:
+            self._fixture_name = next(
+                (fixture_name(tournament, f) for f in tournament.fixtures if f.live == match_id), ""
+            )
+        with self.online.session() as session:
+            session.watch(match_id, now_ms)
+            match = session.match
+        self.follow(match)
+
+    def _drop(self, pages: int) -> None:
+        with self.online.session() as session:
+            session.dismiss_match()
+        self._photo = None
+        self.director.cut_to("board", self.platform.now_ms(), pages=pages)
+        self.follow(None)

@@ -1,1 +1,0 @@
-"""The widgets with which the window lays a screen out."""
