@@ -19,7 +19,7 @@ def test_each_game_is_played_against_a_bot_while_queued_until_someone_comes(new_
         tab.press("Play a bot")
         tab.check("choose-bot")
         for game, rules in CATALOG.items():
-            tab.press(rules.title.upper(), exact=False)
+            tab.press(rules.title, exact=False)
             wait_in_play(tab, 100)
             # An upright phone has Breakpoint's arena turned, and the rest laid out afresh.
             (left, top), (right, bottom) = in_play_area(tab, 0, 0), in_play_area(tab, 1, 1)
@@ -32,7 +32,7 @@ def test_each_game_is_played_against_a_bot_while_queued_until_someone_comes(new_
             tab.check(f"bot-result-{game}")
             tab.press("Leave")
 
-        tab.press("GROOVE GRID", exact=False)
+        tab.press("Groove Grid", exact=False)
         wait_in_play(tab)
         with start_client("bot", server.url, "--game", "groove"):
             expect(tab.button("Accept")).to_be_visible()

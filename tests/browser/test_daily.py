@@ -36,6 +36,3 @@ def test_link_leads_through_a_try_to_its_board_and_progress_outlasts_a_reload(ne
         tab.press("Solo")
         tab.wait_text("Nothing here yet")
         tab.check("progress-empty")
-        tab.press("Back")
-        tab.press("Play solo")
-        tab.check("choose-solo")

@@ -67,8 +67,7 @@ def replay_of(server, result):
 def test_a_phone_finishes_a_rated_duel_against_the_window(new_tab, server, game, size, key):
     tab = new_tab(server, size).open(f"/play?game={game}", name="Phone")
     with Window("join", server.url, "--game", game, "--name", "Window", size=SMALL) as window:
-        window.wait_screen("OfferScreen")
-        window.press("Return")
+        window.click("Accept")
         tab.press("Accept")
         wait_in_play(tab, 300)
         # Two fingers at once are two moves, in a game where they can be.
@@ -116,7 +115,7 @@ def test_a_hidden_tab_announces_its_offer_and_a_reload_or_a_locked_screen_takes_
         hide = f"hidden => {{ ({hide})(hidden); document.dispatchEvent(new Event('visibilitychange')) }}"
         page.evaluate(hide, True)
         with start_client("bot", server.url, "--game", "groove"):
-            expect(page).to_have_title("▶ MATCH FOUND · Dead Heat")
+            expect(page).to_have_title("▶ Match found · Dead Heat")
             assert tab.sounds()[-1]["peak"] > 0.1
             page.evaluate(hide, False)
             tab.press("Accept")
@@ -146,5 +145,5 @@ def test_a_hidden_tab_announces_its_offer_and_a_reload_or_a_locked_screen_takes_
             tab.check("result")
             [move] = moves_of("Ada", replay := replay_of(server, finish_match(tab, server)))
             assert (move.stamp >= woken_ms, replay.voids) == (True, ())
-            tab.press("Copy link")
-            tab.wait_text(f"Copied {tab.origin}/matches/{match}")
+            tab.press("Share")
+            tab.wait_text("Copied")

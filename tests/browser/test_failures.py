@@ -112,7 +112,7 @@ def test_a_server_that_goes_away_is_waited_for_and_offers_a_reload_if_it_comes_b
     with ServerProcess("--port", server.port):
         expect(tab.button("Find a match")).to_be_visible()
         tab.wait_text("The server has been updated.")
-        tab.press("Challenges")
+        tab.press("Playing as", exact=False)
         expect(tab.app.get_by_role("dialog")).to_contain_text("The server has been updated.")
         with tab.page.expect_navigation():
             tab.press("Reload")

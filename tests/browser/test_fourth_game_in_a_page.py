@@ -50,7 +50,7 @@ def test_a_fourth_game_is_queued_drawn_and_played_by_touch_with_no_javascript_ad
     ):
         tab = new_tab(server).open("/play?game=snap", name="Ada")
         tab.press("Accept")
-        canvas = tab.app.locator(".match canvas")
+        canvas = tab.app.locator(".playfield canvas")
         # The countdown has the lamp's colour and place.
         wait_in_play(tab)
         wait_until(lambda: tuple(canvas.evaluate(MIDDLE_PIXEL)) == theme.ORANGE, "the lamp")

@@ -30,7 +30,7 @@ def test_player_goes_from_the_rankings_to_a_profile_reports_it_and_is_told_of_a_
         tab.wait_text(HOSTILE)
         tab.check("rankings")
         tab.press(f"#{tag(ADA.id)}", exact=False)
-        tab.wait_text("You have not met yet")
+        tab.wait_text("Matches")
         tab.check("profile")
         tab.press("Report")
         tab.check("report")

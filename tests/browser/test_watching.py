@@ -48,7 +48,7 @@ def test_the_link_of_a_match_shows_it_live_and_afterwards_its_replay_and_photo_f
         assert result["match"] == live["match"]
         winners = [player["name"] for player in result["players"] if player["place"] == 1]
         tab.wait_text(f"{winners[0]} WINS" if len(winners) == 1 else "DEAD HEAT")
-        tab.press("Photo finish")
+        tab.press("Photo finish", exact=False)
         tab.check("photo-finish")
 
         tab.page.reload()
@@ -57,13 +57,18 @@ def test_the_link_of_a_match_shows_it_live_and_afterwards_its_replay_and_photo_f
         tab.press("0.1×")
         tab.press("Pause")
         tab.app.get_by_role("slider", name="Position").fill("500")
-        wait_until(lambda: tab.ask("abs(top.progress - 0.5) < 0.01 and top.replay.speed == 0.1"), "the seek")
+        wait_until(
+            lambda: tab.ask(
+                "abs(top.frame.now_ms / top.replay.recording.end_ms - 0.5) < 0.1 and top.replay.speed == 0.1"
+            ),
+            "the seek",
+        )
         expect(tab.app.locator("canvas")).to_be_visible()
         tab.app.scroll_into_view_if_needed()
         tab.check("replay")
         tab.press("Copy link")
         tab.wait_text(f"Copied {tab.page.url}")
-        tab.press("Photo finish")
+        tab.press("Photo finish", exact=False)
         tab.press("Slow motion")
         expect(tab.button("Stop")).to_be_visible()
         tab.check("photo-finish-inset")

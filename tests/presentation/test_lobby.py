@@ -39,7 +39,7 @@ def play_duel(town, ada, lobby, opponent):
 
 
 def test_the_player_is_not_counted_among_those_who_wait(town, ada):
-    lobby = ada.enter_lobby()
+    ada.enter_lobby()
     other = town.arrive(rating=3900)
 
     def notes_for(ms):
@@ -70,7 +70,7 @@ def test_one_who_keeps_declining_sees_how_long_they_wait(town, ada):
 
 
 def test_new_name_from_settings_reaches_the_server_and_keeps_the_ticket(town, ada):
-    lobby = ada.enter_lobby()
+    ada.enter_lobby()
     ada.tap("find_match")
     town.run(200)
     ada.tap("settings")
@@ -88,7 +88,7 @@ def test_next_opponent_queues_again_for_the_same_games(town, ada, opponent_leave
     wanted = "breakpoint", "groove"
     bob.ask(messages.Queue(("breakpoint",)))
     town.run(200)
-    versus = play_duel(town, ada, lobby, bob)
+    play_duel(town, ada, lobby, bob)
     if opponent_leaves:
         bob.ask(messages.Cancel())
         town.run(200)

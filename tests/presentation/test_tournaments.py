@@ -173,7 +173,7 @@ def test_the_organiser_removes_replays_and_cancels_each_after_a_question():
     ann.tap("organise")
     ann.tap(f"remove {bob.identity.id}")
     ann.do(ann.top.yes)
-    ann.tap("play_again")
+    ann.tap(f"play_again {first}")
     ann.do(ann.top.yes)
     hall.until(lambda: hall.view.live and hall.view.live[0].match != first)
     assert [player.name for player in hall.view.live[0].players] == ["cy", "dee"]

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from deadheat_protocol import CATALOG
 from deadheat_protocol.catalog import traits_of
+from deadheat_protocol.text import figures
 from deadheat_protocol.text.figures import off_the_mark
+from deadheat_protocol.text.results import rating_change
 from deadheat_server.web import live_cards
 from tests.rigs.records import GAME, player, record
 from tests.rigs.site import ADA, CROWD, HOSTILE, LIVE, MALLORY, OTHER_ADA, Visitor, played
@@ -79,7 +81,7 @@ async def test_a_leader_who_left_is_marked(visitor, said):
 
 def test_a_ratings_change_adds_up():
     placing = replace(record(ADA, MALLORY).result.players[0], rating_before=2035.4, rating_after=1988.6)
-    assert wording.signed(wording.rating_change(placing)) == "−46"
+    assert figures.signed(rating_change(placing)) == "−46"
 
 
 async def test_a_page_past_the_end_is_the_last_and_a_player_is_found_by_name_or_rank(visitor):

@@ -11,10 +11,10 @@ from websockets.sync.client import connect
 
 from bundler.tools import developer_packages
 from deadheat_protocol import CATALOG
-from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.formats import codec
 from deadheat_protocol.names import tag
 from deadheat_protocol.palette import SEAT_COLOURS
+from deadheat_protocol.text.close_calls import call_words
 from deadheat_protocol.wire import messages
 from deadheat_protocol.wire.login import PROTOCOL_VERSION
 from tests.rigs.browser import PICTURES, launch_chromium
@@ -143,7 +143,7 @@ def test_each_games_report_shows_its_close_calls_and_gives_its_replay(tab):
         tab.page.goto(f"{tab.origin}/matches/{match.result.match}")
         assert match.story.calls
         expect(tab.page.locator(".verdict")).to_contain_text(
-            [wording.close_call(call, traits_of(game)) for call in match.story.calls]
+            [call_words(call, match.result) for call in match.story.calls]
         )
         tab.check(game)
     with tab.page.expect_download() as download:

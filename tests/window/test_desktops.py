@@ -33,7 +33,7 @@ def on_clipboard(window, data):
 @pytest.mark.linux
 def test_latin_1_on_the_clipboard_is_pasted():
     with Window(size=SMALL) as window, on_clipboard(window, "Zoë".encode("latin-1")):
-        window.click("name")
+        window.click("rename")
         window.wait_screen("RenameScreen")
         window.press("ctrl+v", "Return")
         window.wait_text("Playing as Zoë")
@@ -43,13 +43,13 @@ def test_latin_1_on_the_clipboard_is_pasted():
 def test_shortcuts_work_on_a_russian_layout():
     with Window("solo", "pendulum", size=SMALL) as window, on_clipboard(window, b"Ada"):
         subprocess.run(["setxkbmap", "ru"], env=os.environ | desktop(window.display), check=True)
-        window.click("START GAME")
+        window.click("start")
         wait_until(lambda: window.ask("app.top.in_play"), "play")
         window.press(M, P)
-        window.wait_text("PAUSED")
+        window.wait_text("Paused")
         assert Profile().preferences.muted
         window.click("Leave")
-        window.click("name")
+        window.click("rename")
         window.wait_screen("RenameScreen")
         window.xdotool("keydown", CONTROL, "key", V, "keyup", CONTROL)
         window.wait(lambda look: any("Ada" in text for text in look["texts"]), "the paste")
@@ -62,7 +62,7 @@ def test_the_keypads_arrows_move_the_focus_with_num_lock_off():
     with Window(size=SMALL) as window:
         window.wait_control("Play a bot")
         window.press(KEYPAD_RIGHT)
-        window.wait(lambda look: look["focus"] == "Play solo", "the focus to move")
+        window.wait(lambda look: look["focus"] == "join", "the focus to move")
 
 
 def test_a_replay_dropped_on_the_window_opens_and_another_file_says_what_it_is(desk):

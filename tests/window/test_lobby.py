@@ -64,7 +64,7 @@ def test_full_room_fits_for_its_owner_and_for_a_guest(visitor, desk):
     visitor.click("Options", "Groove Grid", "Watchers take turns", "Score by", "First to")
     visitor.check("room-options")
     visitor.click("Done", "pause")
-    assert (room.room.first_to, room.room.turns, room.room.held) == (3, True, True)
+    assert (room.room.first_to, room.room.turns, room.room.held) == (10, True, True)
     visitor.check("room-owner")
     code = room.room.code
     visitor.visit.request(messages.LeaveRoom())

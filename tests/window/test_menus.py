@@ -17,8 +17,8 @@ def test_two_clicks_start_a_match_against_a_bot_which_needs_no_other_process():
     with Window(size=SMALL) as window:
         assert not {"urllib3", "websockets", "zeroconf"} & set(window.ask("[*__import__('sys').modules]"))
         window.click("Play a bot")
-        window.click("breakpoint")
-        window.wait_screen("VersusScreen")
+        window.click("play breakpoint")
+        window.wait_screen("BotMatchScreen")
         window.wait_text("Easy Bot")
         assert children_of(window.process.process.pid) == []
         window.close()
@@ -31,10 +31,9 @@ def test_two_clicks_start_a_match_against_a_bot_which_needs_no_other_process():
 def test_the_keyboard_opens_every_menu_and_escape_or_the_mouse_comes_back():
     opens = {
         "Play a bot": "ChooseBotScreen",
-        "Play solo": "ChooseSoloScreen",
         "Join a server": "JoinScreen",
-        "name": "RenameScreen",
-        "Rules": "GuideScreen",
+        "rename": "RenameScreen",
+        "guide": "GuideScreen",
         "Replays": "ReplaysScreen",
         "Settings": "SettingsScreen",
     }
@@ -57,14 +56,14 @@ def test_settings_persist_and_a_taken_key_is_swapped():
     with Window(size=SMALL) as window:
         window.click("Settings")
         window.wait_screen("SettingsScreen")
-        window.click("name")
+        window.click("rename")
         window.wait_screen("RenameScreen")
         window.press("BackSpace", "Return")
         window.wait_text("at least one visible character")
         window.type("ada 99")
         window.press("Return")
         window.click("Reduced flashing")
-        window.click("frame cap", across=0.95)
+        window.click("frame_cap", across=0.95)
         window.tab_to("Volume")
         window.press("Left", "Left", "Down", "Return", "Down", "Right")
         window.click("Key bindings")

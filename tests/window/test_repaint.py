@@ -148,7 +148,7 @@ def test_the_x_server_shows_the_surface_through_play_a_dialog_a_resize_an_expose
                 return zlib.crc32(pygame.image.tobytes(x_picture(tmp_path).subsurface(box), "RGB")) == own
 
         window_size = SMALL
-        window.click("START GAME")
+        window.click("start")
         for now_ms in (100, 400, 700):
             wait_until(lambda now_ms=now_ms: window.ask(f"app.top.in_play and app.top.frame.now_ms > {now_ms}"), "play")
             assert shows_its_surface()

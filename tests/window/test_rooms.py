@@ -11,8 +11,8 @@ pytestmark = pytest.mark.linux
 def create_room(window):
     """The code, read off the screen."""
     window.click("Create a room")
-    texts = window.wait_text("Friends join with the code")["texts"]
-    return next(text for text in texts if len(text) == 7 and text[1::2] == "   ").replace(" ", "")
+    texts = window.wait_control("Options")["texts"]
+    return next(text for text in texts if len(text) == 4 and text.isupper() and f"Room {text}" in texts)
 
 
 def test_two_friends_meet_by_code_play_and_rematch_and_the_room_passes_on(tmp_path):
@@ -34,9 +34,10 @@ def test_two_friends_meet_by_code_play_and_rematch_and_the_room_passes_on(tmp_pa
         for window in (owner, guest):
             window.click("ready")
         for window in (owner, guest):
-            window.wait_text("Rematch (Enter)")
+            window.wait_control("replay")
         first = guest.ask(RESULT)
         for window in (owner, guest):
+            window.wait(lambda look: look["settled"], "the result to take presses")
             window.press("Return")
         for window in (owner, guest):
             wait_until(lambda window=window: window.ask(RESULT) not in (None, first), "the rematch's result")
@@ -60,12 +61,12 @@ def test_the_owner_unlocks_adds_a_bot_benches_it_and_removes_it():
         assert wait_until(lambda: server.get("/api/rooms")["rooms"])[0]["code"] == code
 
         window.click("Hard")
-        window.wait(lambda look: "READY" in look["texts"], "the bot")
+        window.wait(lambda look: "ready" in look["texts"], "the bot")
         bot = next(member["id"] for member in server.get(f"/api/rooms/{code}")["members"] if member["bot"])
-        for action, watching in (("Make a watcher", 1), ("Give a seat", 0)):
+        for action, watching in (("Make a watcher", True), ("Give a seat", False)):
             window.click(bot)
             window.click(action)
-            window.wait_text(f"Watching ({watching})")
+            window.wait(lambda look, watching=watching: ("WATCHING" in look["texts"]) == watching, "the move")
         window.click(bot)
         window.click("Remove")
         window.wait_text("A match takes two")

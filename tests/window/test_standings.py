@@ -25,14 +25,14 @@ async def test_your_rank_leads_to_its_page_and_a_namesake_to_your_record_against
             first_page = window.wait_control(namesakes[0].id)
             assert {f"#{tag(sam.id)}" for sam in namesakes[:2]} <= {*first_page["texts"]}
             assert you.id not in first_page["controls"]
-            window.wait_text("? provisional")
+            window.wait_text("? marks a provisional")
 
-            window.click("your rank")
+            window.click("own_rank")
             assert namesakes[0].id not in window.wait_control(you.id)["controls"]
-            window.press("Page_Up")
+            window.click("previous")
             window.click(namesakes[0].id)
             window.wait_text("Your record against them 0 won · 0 drawn · 2 lost")
-            window.wait(lambda look: look["texts"].count("WON") == 2, "their history")
+            window.wait(lambda look: look["texts"].count("Won") == 2, "their history")
 
             window.press("Escape")
             window.wait_screen("RankingsScreen")

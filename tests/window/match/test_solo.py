@@ -17,7 +17,7 @@ GROOVE_KEYS = "1234qwerasdfzxcv"
 def started(desk, game):
     desk.stop_clock()
     screen = desk.open(SoloModel(desk.app, game))
-    desk.click("START GAME")
+    desk.click("start")
     desk.run(RESUME_MS * (game == "groove") + 100, frame_ms=500)
     return screen
 
