@@ -7,6 +7,7 @@ import pygame
 import pytest
 
 from deadheat_client import clock
+from deadheat_client.presentation import lines
 from deadheat_client.profile import Profile
 from deadheat_client.window import painter, text
 from deadheat_client.window.app import App
@@ -14,10 +15,12 @@ from deadheat_client.window.audio import Sound
 from deadheat_client.window.canvas import Canvas
 from deadheat_client.window.display import Display
 from deadheat_client.window.repaint import Repaint
+from deadheat_protocol.language import speaking
 from tests.rigs.processes import wait_until
-from tests.rigs.trees import names_of_control
+from tests.rigs.trees import PSEUDO, names_of_control, words_in
 
 FRAME_MS = 50
+CHECKED_SIZES = (800, 450), (1920, 1080)
 
 
 class Ears(Sound):
@@ -40,12 +43,13 @@ class Desk:
     def __init__(self, app, patch):
         self.app, self.profile, self.sound = app, app.profile, app.sound
         self.now_ms = None
-        self._patch, self._texts = patch, []
+        self._patch, self._texts, self._clips = patch, [], []
         draw = text.draw
 
         def noted(canvas, string, *arguments, **options):
             place = draw(canvas, string, *arguments, **options)
             self._texts.append((canvas, string, place))
+            self._clips.append((string, place, pygame.Rect(canvas.clip())))
             return place
 
         patch.setattr(text, "draw", noted)
@@ -112,6 +116,7 @@ class Desk:
     def look(self, size=None):
         """Draw all of the window afresh, and return each string in it with its place."""
         self._texts.clear()
+        self._clips.clear()
         frame = nullcontext(Canvas(pygame.Surface(size))) if size else self.app.display.frame()
         with pytest.MonkeyPatch.context() as patch, frame as canvas:
             patch.setattr(painter.SurfacePainter, "layer", self._layer_afresh)
@@ -119,6 +124,37 @@ class Desk:
             self.app.redraw()
             self.app.draw(canvas, clock.local_ms())
         return [(string, place) for drawn_on, string, place in self._texts if drawn_on._surface is canvas._surface]
+
+    def misfits(self):
+        """What is cut short or overprinted on the top screen, at the smallest and a large size, in longer words."""
+        found, fit, app = [], lines.fit, self.app
+
+        def noted_fit(width, string, *room):
+            if (fitted := fit(width, string, *room)) != string and "«" in string:
+                found.append(("cut", string))
+            return fitted
+
+        with pytest.MonkeyPatch.context() as patch, speaking(PSEUDO):
+            patch.setattr(lines, "fit", noted_fit)
+            patch.setattr(app, "toasts", [])
+            patch.setattr(type(app), "visible", [app.top])
+            for size in CHECKED_SIZES:
+                texts = self.look(size)
+                screen, window = app.screens[app.top], pygame.Rect((0, 0), size)
+                if getattr(screen, "card", None):
+                    on_card = " ".join(words_in(screen.card)).lower()
+                    texts = [(string, place) for string, place in texts if "«" in string and string.lower() in on_card]
+                clips = {(string, tuple(place)): clip for string, place, clip in self._clips}
+                boxes = []
+                for string, place in texts:
+                    clip = clips.get((string, tuple(place)), window)
+                    if string.strip() and (place.left < -1 or place.right > window.right + 1):
+                        found.append(("outside", string))
+                    box = place.inflate(-4, -0.45 * place.height).clip(clip)
+                    found += [("overprinted", string, other) for other, its in boxes if box.colliderect(its)]
+                    boxes += [(string, box)] * bool(string.strip())
+        app.redraw()
+        return found
 
     @property
     def _layer_afresh(self):

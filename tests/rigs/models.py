@@ -14,6 +14,11 @@ from deadheat_client.presentation.screens.navigator import Navigator
 from deadheat_client.presentation.screens.visit import Visit
 from deadheat_client.presentation.ui.controls import Control
 from deadheat_client.progress.history import History
+from deadheat_protocol.features.daily import Board
+from deadheat_protocol.features.tournaments import Tournaments
+from deadheat_protocol.wire.api import Rooms, ServerInfo
+from deadheat_server.features.rooms.feature import RoomFeature
+from deadheat_server.features.tournaments.feature import TournamentFeature
 from sim.computer import Hardware, make_identity
 from tests.rigs.progress import MemoryStorage
 from tests.rigs.town import Person
@@ -109,6 +114,26 @@ class TownPlatform:
 
     def copy(self, text):
         self.clipboard = text
+
+
+def answer_from(town, platform):
+    """Have the routes that tell of the present answer from the town's lobby."""
+
+    def tournaments():
+        runners = town.host.lobby.feature(TournamentFeature).runners
+        return Tournaments(tuple(runner.view(int(town.world.now_ms)) for runner in runners.values()))
+
+    def info(_):
+        players = tuple(guest.player for guest in town.host.lobby.guests.values())
+        return ServerInfo("id", "", 1, (), 1, players, (), public=False)
+
+    platform.answers |= {
+        "/api/server": info,
+        "/api/rooms": lambda _: Rooms(town.host.lobby.feature(RoomFeature).rooms.listed(10, 0)),
+        "/api/live": lambda _: town.host.lobby.placements.live(),
+        "/api/tournaments": lambda _: tournaments(),
+        "/api/daily": lambda _: Board("breakpoint", "2000-01-01", 0, ()),
+    }
 
 
 class Player(Navigator):

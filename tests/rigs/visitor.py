@@ -7,9 +7,7 @@ import pygame
 
 from deadheat_client.presentation.screens.lobby import LobbyModel
 from deadheat_client.presentation.screens.visit import Visit
-from deadheat_protocol.wire.api import Rooms, ServerInfo
-from deadheat_server.features.rooms.feature import RoomFeature
-from tests.rigs.models import ADDRESS, TownPlatform
+from tests.rigs.models import ADDRESS, TownPlatform, answer_from
 
 PICTURES = os.environ.get("DEADHEAT_PICTURES")
 
@@ -24,11 +22,7 @@ class Visitor:
         desk.now_ms = 0
         for name in ("connect", "fetch"):
             monkeypatch.setattr(desk.app.platform, name, getattr(self.platform, name))
-        lobby = self.town.host.lobby
-        self.platform.answers["/api/rooms"] = lambda _: Rooms(lobby.feature(RoomFeature).rooms.listed(10, 0))
-        self.platform.answers["/api/server"] = lambda _: ServerInfo(
-            "id", "", 1, (), 1, tuple(guest.player for guest in lobby.guests.values()), (), public=False
-        )
+        answer_from(town, self.platform)
         self.visit = Visit(desk.app.platform, ADDRESS, desk.app.name)
         self.lobby = desk.open(LobbyModel(desk.app, self.visit))
         self.run(500)
@@ -48,15 +42,12 @@ class Visitor:
             self.desk.click(key)
             self.run(300)
 
-    def check(self, picture):
-        """No two texts of the screen on top overlap, and none leaves the window."""
-        texts = self.desk.look()
+    def picture(self, name):
         if PICTURES:
-            pygame.image.save(self.desk.app.display.surface, Path(PICTURES, f"window-{picture}.png"))
-        window = self.desk.app.display.surface.get_rect()
-        assert [string for string, place in texts if string and not window.contains(place)] == []
-        if not (self.desk.top.overlay or self.desk.app.toasts):
-            boxes = [(string, pygame.Rect(place).inflate(-2, -8)) for string, place in texts if string.strip()]
-            assert [
-                (a, b) for at, (a, one) in enumerate(boxes) for b, other in boxes[:at] if one.colliderect(other)
-            ] == []
+            self.desk.look()
+            pygame.image.save(self.desk.app.display.surface, Path(PICTURES, f"window-{name}.png"))
+
+    def check(self, picture):
+        self.run(500)
+        self.picture(picture)
+        assert self.desk.misfits() == []

@@ -41,7 +41,7 @@ class SharedLink:
             return None
         shown = Text(code, "large", theme.GOLD) if code else Text(url, "muted", theme.GOLD)
         words = Stack(Text(heading, "heading"), shown, tight=True)
-        return Panel(Line(qr_code(url, 132), Stack(words, Row(self.copy, small=True)), wide=1))
+        return Panel(Line(qr_code(url, 156), Stack(words, Row(self.copy, small=True)), wide=1))
 
     def update(self, now_ms: float) -> None:
         if self._address.loopback:
