@@ -38,9 +38,9 @@ class Autopilot:
         """
         self.session = session
         self.results: list[Result] = []
-        """Results not yet taken by the caller."""
+        """The results that the caller has not yet taken."""
         self.room_code: str | None = None
-        """Of the room that it was told to play in, once it is there."""
+        """The code of the room that the bot was told to play in, once it has joined."""
         self._game, self._bot_for, self._room = game, bot_for, room
         self._left = -1 if tournament else matches or -1
         self._match: MatchSession | None = None
@@ -59,7 +59,7 @@ class Autopilot:
         return self._left == 0
 
     def step(self, now_ms: float) -> float:
-        """Do what is due, and return the wait until more is. Call it after each message too."""
+        """Do whatever is due, and return the milliseconds until the next step. Also call this after each message."""
         session = self.session
         if session.failure:
             raise DeadHeatError(session.failure)
@@ -85,7 +85,10 @@ class Autopilot:
         return IDLE_MS
 
     def move(self, match: MatchSession, action: object, at_ms: int, now_ms: float) -> None:
-        """A bot hands in the match time that it planned. The simulator's people press instead."""
+        """Make a move at the match time that the bot planned.
+
+        The simulator overrides this, to press as a person does.
+        """
         match.play(action, at_ms)
 
     def _note_room(self, room: RoomView | None) -> None:
@@ -117,7 +120,7 @@ class Autopilot:
         if tournament and tournament.over and not standing:
             raise DeadHeatError("That tournament is over.")
         if tournament and standing and not standing.alive:
-            # Until its last round is past, the organiser may yet have its match played again.
+            # Until the last round is over, the organiser may still order a match to be played again.
             this_round = (fixture for fixture in tournament.fixtures if fixture.round == tournament.round)
             if tournament.over or not any(standing.id in fixture.players for fixture in this_round):
                 self._left = 0

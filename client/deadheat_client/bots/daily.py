@@ -9,7 +9,7 @@ _REFUSALS = frozenset(["no_tries_left", "full", "store_away", "busy"])
 
 
 class DailyPilot(Autopilot):
-    """Each of its `matches` is a try. One that is lost with its server is given back, and so is played again."""
+    """Plays `matches` daily tries. A try that is lost in a server crash is refunded, and so is played again."""
 
     def step(self, now_ms: float) -> float:
         for notice in self.session.notices:

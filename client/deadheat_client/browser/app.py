@@ -30,7 +30,7 @@ _PRODUCT = "Dead Heat"
 
 class App:
     def __init__(self, page: PageApi, typed_name: str, wants_match: bool) -> None:
-        """The last two are what the player did on the server's page while Python loaded."""
+        """`typed_name` and `wants_match` are what the player did on the server's page while Python loaded."""
         RecordingPainter.measure = staticmethod(lru_cache(maxsize=1024)(page.textWidth))
         self.platform = PagePlatform(page)
         self.navigator = Navigator(self.platform)

@@ -10,7 +10,7 @@ from deadheat_protocol.language import tr
 SECRET_BYTES = 32
 
 _PKCS8_ED25519 = bytes.fromhex("302e020100300506032b657004220420")
-"""What comes before the secret."""
+"""The bytes that come before the secret in a PKCS #8 file of an Ed25519 key."""
 _PEM = re.compile(rb"-----BEGINPRIVATEKEY-----([A-Za-z0-9+/]{64})-----ENDPRIVATEKEY-----")
 
 
@@ -19,7 +19,9 @@ class KeyFileError(DeadHeatError):
 
 
 class PageKey:
-    """It serves as its own public key too, which is all that `Identity` asks of one."""
+    """An Ed25519 key that the page's JavaScript signs with. It is also its own public key, which is all that `Identity`
+    needs.
+    """
 
     def __init__(self, device: Device, secret: bytes) -> None:
         self._device, self._secret = device, secret

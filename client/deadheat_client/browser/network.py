@@ -59,7 +59,7 @@ class Connections:
     def closed(self, number: int) -> None:
         if number in self._dials:
             session, dial = self._dials.pop(number)
-            # A browser does not tell a page why.
+            # A browser does not tell a page why a socket closed.
             session.closed(dial.line, _no_answer(dial.address))
             self.flush(session)
 

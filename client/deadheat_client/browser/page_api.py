@@ -10,7 +10,7 @@ class JsBytes(Protocol):
 
 
 class Network(Protocol):
-    """It answers through `App.opened`, `received`, `closed` and `fetched`."""
+    """The page's sockets and requests. They answer through `App.opened`, `received`, `closed` and `fetched`."""
 
     def dial(self, connection: int, url: str) -> None: ...
     def send(self, connection: int, data: bytes) -> None: ...

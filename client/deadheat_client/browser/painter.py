@@ -15,7 +15,7 @@ from deadheat_protocol.names import printable
 
 Operation = tuple[object, ...]
 
-# Of JetBrains Mono, as shares of its size.
+# The measurements of JetBrains Mono, as shares of the text's size.
 _ADVANCE = 0.6
 _ASCENT = 1.02
 _LINE = 1.32
@@ -59,7 +59,7 @@ class Layers:
         return painter.lines()
 
     def trim(self) -> None:
-        """Call it between frames, when the page holds no number that it has yet to ask about."""
+        """Forget old layers. Call this between frames, when the page has asked for every layer that it needs."""
         if len(self._layers) > _MOST_LAYERS:
             self._numbers.clear()
             self._layers.clear()
@@ -182,6 +182,6 @@ class RecordingPainter(Painter):
 
 
 def _whole(box: Box) -> tuple[int, int, int, int]:
-    """In whole pixels, as in the window. Edges between pixels would be blurred, and slower to paint."""
+    """A box in whole pixels, as in the window. Edges between pixels would be blurred, and slower to paint."""
     x, y, width, height = box
     return int(x), int(y), int(width), int(height)

@@ -16,7 +16,7 @@ from deadheat_protocol.wire.login import player_id
 
 _KEPT_REPLAYS = 20
 _MOST_REPLAY_BYTES = 1_000_000
-"""Of all that are kept. A browser allows a site about five million characters."""
+"""The limit on all kept replays together. A browser allows a site about five million characters."""
 
 _REFUSED = tr_later(
     "This browser does not let the game store anything, so your name and ratings last only until you "
@@ -41,7 +41,7 @@ class LocalStorage:
             self._notices.append(tr(_REFUSED))
 
     def locked(self) -> AbstractContextManager[None]:
-        """Only the tab that is logged in plays, and a change takes no time."""
+        """No lock is needed: only the tab that is logged in plays, and a change is instant."""
         return nullcontext()
 
 

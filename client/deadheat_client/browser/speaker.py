@@ -10,9 +10,11 @@ from deadheat_client.presentation.sound.recipes import DRUMS, EFFECTS
 from deadheat_client.presentation.sound.rhythm import Rhythm, Stroke
 
 _AHEAD_MS = 350
-"""How long before it sounds a stroke is handed over. A stall shorter than this is not heard."""
+"""How long before a drum stroke sounds it is handed to the page. A stall shorter than this is not heard."""
 _SLIP_MS = 25
-"""If the match's clock moves by more than this, as after a pause or a seek, what was handed over is wrong."""
+"""If the match's clock moves by more than this, as after a pause or a seek, the strokes already handed over are
+cancelled.
+"""
 
 
 class PageSpeaker:

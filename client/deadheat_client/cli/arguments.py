@@ -36,7 +36,7 @@ _TIMED_GAMES = [game for game in CATALOG if traits_of(game).timed_ms]
 
 
 class UsageError(DeadHeatError):
-    """A wrong call."""
+    """A mistake on the command line."""
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
@@ -138,7 +138,7 @@ def _parser() -> _Parser:
         parser = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
         for add_shared in shared:
             add_shared(parser)
-        # Suppressed, so that they do not undo the same options given before the command.
+        # These defaults are suppressed, so that they do not undo the same options given before the command.
         _add_identity(parser, default=argparse.SUPPRESS)
         return parser.add_argument
 
@@ -257,7 +257,7 @@ def _checked(read: Callable[[str], T]) -> Callable[[str], T]:
 
 
 def _address(typed: str) -> str:
-    """Checked now, but kept as typed: whether it means ws or wss is settled by asking."""
+    """Check an address, but keep it as typed: only asking the server tells whether it means ws or wss."""
     _checked(parse_address)(typed)
     return typed
 

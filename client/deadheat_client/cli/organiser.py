@@ -91,12 +91,12 @@ class Organiser:
 
 
 def _names(tournament: Tournament) -> dict[str, str]:
-    """By id."""
+    """The entrants' names, by id."""
     return dict(zip((s.id for s in tournament.standings), shown_names(tournament.standings), strict=True))
 
 
 def _progress(before: Tournament, now: Tournament) -> Iterator[str]:
-    """What has happened since. Each match is given with its id, which `again` takes."""
+    """Lines that tell what has changed in the tournament. Each match is given with its id, which `again` takes."""
     names, counted, live = _names(now), set(before.matches), {fixture.live for fixture in before.fixtures}
     for fixture in now.fixtures:
         if fixture.matches and fixture.matches[-1] not in counted:

@@ -66,7 +66,7 @@ def tournament(options: Namespace) -> None:
         listed=not options.unlisted,
     )
     api = Api(_reach(options))
-    # A key of its own, or it would take over from the same person's window.
+    # A bot gets a key of its own. With the person's key, its log-in would disconnect their window.
     identity = Identity(Ed25519PrivateKey.generate(), options.name or "Organiser", bot=True)
     session = Session(api.address, identity, local_ms())
     organiser = Organiser(
@@ -153,7 +153,8 @@ COMMANDS = {command.__name__: command for command in (bot, tournament, watch, de
 
 
 def _reach(options: Namespace, profile: Profile | None = None) -> Address:
-    # Otherwise a profile only remembers where TLS has worked, so none is made for a LAN and none is insisted on.
+    # Here a profile only remembers where TLS has worked. So a LAN address needs none, and a failure to open one is
+    # ignored.
     if profile is None and any(address.secure for address in readings(options.address)):
         with suppress(ProfileError):
             profile = Profile(options.profile)

@@ -30,7 +30,7 @@ def say(*lines: str) -> None:
         sys.stdout.write(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
         sys.stdout.flush()
     except OSError as error:
-        # Or Python would try again on exit, and complain.
+        # Redirect the output, or Python would flush it again on exit and print an error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         # Windows reports a closed pipe as an invalid argument.
         if error.errno in {errno.EPIPE, errno.EINVAL}:

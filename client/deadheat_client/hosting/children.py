@@ -43,7 +43,7 @@ class Child:
         self._what = what
         self._stopped = False
         try:
-            # A file, since a pipe that nobody reads would fill up and stall the child.
+            # Log to a file, since a pipe that nobody reads would fill up and stall the child.
             self._log = tempfile.TemporaryFile()  # noqa: SIM115
             self._process = _spawn([package, *arguments, "--until-stdin-closes"], stdout, self._log, secret)
         except OSError as error:
@@ -59,7 +59,7 @@ class Child:
         return self._process.poll() is None
 
     def check(self) -> None:
-        """Raise a `ChildError` with the child's last words, if it has failed."""
+        """Raise a `ChildError` with the end of the child's output, if the child has failed."""
         if self._process.poll() and not self._stopped:
             self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 1000))
             last = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
@@ -134,7 +134,7 @@ def start_bot(
 
 
 def _options(**values: object) -> list[str]:
-    # Joined by "=", so that a name that starts with a hyphen is not taken for a flag.
+    # Join each flag to its value with "=", so that a name that starts with a hyphen is not taken for a flag.
     return [f"--{key.replace('_', '-')}={value}" for key, value in values.items() if value is not None]
 
 
@@ -149,7 +149,7 @@ def _program(package: str) -> list[str]:
 def _spawn(command: list[str], stdout: int, log: IO[bytes], secret: str) -> subprocess.Popen[bytes]:
     environment = {key: value for key, value in os.environ.items() if key in _PASSED_ON or key[:9] != "DEADHEAT_"}
     if secret:
-        # Not as a flag, which every user of the computer could read.
+        # Pass the secret in the environment, since every user of the computer can read a flag.
         environment["DEADHEAT_MODERATOR_SECRET"] = secret
     flags = 0
     if sys.platform == "win32":

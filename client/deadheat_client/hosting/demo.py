@@ -10,7 +10,7 @@ LAG_MS = 250
 
 
 class Demo:
-    """Starts its server at once. `stop` may be called at any time, from any thread."""
+    """The demo's processes. The server starts at once. `stop` may be called at any time, from any thread."""
 
     def __init__(self, game: str, match_seconds: int = MATCH_SECONDS) -> None:
         self._game = game

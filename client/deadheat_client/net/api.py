@@ -52,7 +52,7 @@ class Api:
 
 
 def reach(typed: str, profile: Profile | None = None) -> Address:
-    """The reading of the text at which a server of this protocol version answers."""
+    """The address, among those that the typed text may mean, at which a server of this protocol version answers."""
     candidates = readings(typed)
     pinned = [address for address in candidates if address.secure and profile and profile.was_secure(address)]
     failures: list[ApiError] = []

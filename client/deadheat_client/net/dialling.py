@@ -41,7 +41,7 @@ def proxy_for(address: Address) -> Url | None:
 
 
 def tls_context() -> ssl.SSLContext:
-    """Trusts what the system trusts, or else the authorities in `SSL_CERT_FILE`."""
+    """A TLS context that trusts the system's certificates, or else those in `SSL_CERT_FILE`."""
     file = ssl.get_default_verify_paths().cafile
     # On Linux that file is the system's store, and truststore would spend 50 ms reading it for every connection.
     return _context(file if sys.platform == "linux" or "SSL_CERT_FILE" in os.environ else None)

@@ -25,7 +25,7 @@ from deadheat_protocol.wire.messages import MAX_SERVER_BYTES
 POLL_S = 0.1
 MOST_QUEUED = 1000
 
-# What is on its way along a line: when it is due, and the frame. No frame is the end of the line.
+# The frames waiting to be sent on a connection, each with the time when it is due. None closes the connection.
 _Queue = asyncio.Queue[tuple[float, bytes | None]]
 
 
@@ -54,7 +54,7 @@ class Driver:
         self._lines: dict[int, _Connection] = {}
 
     async def run(self) -> None:
-        """Poll the session until it is closed and its last words are sent."""
+        """Poll the session until it is closed and its last messages have been sent."""
         try:
             while self._session.phase != "closed":
                 self.tell(lambda: self._session.poll(local_ms()))

@@ -24,7 +24,7 @@ _CUT_SHORT = ConnectionResetError, ConnectionAbortedError, BrokenPipeError, exce
 
 
 def fetch(address: Address, route: Route[T], timeout_s: float) -> T:
-    """It has `timeout_s` to connect, and as long again for all the rest."""
+    """Make the request. It has `timeout_s` to connect, and as long again for all the rest."""
     overdue = threading.Event()
     try:
         with ExitStack() as stack:

@@ -22,10 +22,10 @@ class NetworkThread:
         sys.setswitchinterval(SWITCH_S)
         self._session = Session(address, identity, local_ms())
         self._lock = threading.RLock()
-        # Not Windows' default loop, which would take over the signals of the thread that made it.
+        # Avoid Windows' default loop, which would take over the signals of the thread that made it.
         self._loop = asyncio.SelectorEventLoop()
         self._driver = Driver(self._session, link, self._lock)
-        # Not a daemon, so that a forfeit or a goodbye is still sent when the program ends.
+        # The thread is not a daemon, so that a forfeit or a goodbye is still sent when the program ends.
         threading.Thread(target=self._run, name="network").start()
 
     @contextmanager

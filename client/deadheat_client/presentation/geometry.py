@@ -88,7 +88,7 @@ class Rect(NamedTuple):
         return Rect(self.x if x is None else x, self.y if y is None else y, width, height)
 
     def through(self, last: "Rect") -> "Rect":
-        """From this one's top left to the other's bottom right."""
+        """The rectangle from this one's top left to the other's bottom right."""
         return Rect(self.x, self.y, last.right - self.x, last.bottom - self.y)
 
     def inflate(self, across: float, down: float) -> "Rect":

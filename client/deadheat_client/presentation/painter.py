@@ -24,7 +24,9 @@ class Painter(ABC):
     area: Rect
     """All that it can paint, from (0, 0)."""
     markers: tuple[int, ...] = ()
-    """By seat, which colour and shape it has, if not its own. A layer is drawn, and kept, with its painter's."""
+    """Each seat's colour and shape, where they are not the seat's own. A layer is drawn and kept with its painter's
+    markers.
+    """
 
     @abstractmethod
     def fill(self, box: Box, colour: Colour) -> None: ...

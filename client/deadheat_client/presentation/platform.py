@@ -64,11 +64,11 @@ class Platform(Protocol):
 
     @property
     def desktop(self) -> "Desktop | None":
-        """None in a browser."""
+        """What only the window can do. It is None in a browser."""
 
     @property
     def web(self) -> "Web | None":
-        """None in the window."""
+        """What only a browser can do. It is None in the window."""
 
     @property
     def full_screen(self) -> bool | None:

@@ -13,7 +13,7 @@ _BORDER = 4
 
 
 def draw_qr(stage: Stage, box: Box, link: str) -> None:
-    """As large as fits in the middle of the box, with every module a whole number of pixels."""
+    """Draw a QR code as large as fits in the middle of the box, with every module a whole number of pixels."""
     area, count = stage.rect(box), len(_modules(link))
     side = count * max(1, int(min(area.width, area.height) // count))
     corner = round(area.centerx - side / 2), round(area.centery - side / 2)

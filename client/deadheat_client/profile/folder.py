@@ -23,7 +23,7 @@ from deadheat_protocol.names import clean_name
 
 
 class Profile(PlayerProfile):
-    """Safe to use from several threads, and from several processes on one folder."""
+    """A profile folder. It is safe to use from several threads, and from several processes at once."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or user_data_path("deadheat", appauthor=False) / "profile").expanduser().absolute()
@@ -41,7 +41,7 @@ class Profile(PlayerProfile):
 
     def bot_key(self, name: str | None) -> Ed25519PrivateKey:
         """The key of the bot that this profile keeps under a name, or of its one unnamed bot."""
-        # Hashed, since a name may hold anything and some file systems ignore case.
+        # The name is hashed, since it may hold any character and some file systems ignore case.
         label = sha256((name or "").encode()).hexdigest()[:16]
         return load_key(self.folder / "bots" / f"{label}.pem", self.notices)
 

@@ -32,7 +32,9 @@ class SavedFile:
                 self.value = _load(path)
 
     def change(self, edit: Callable[[Saved], Saved]) -> None:
-        """If the file cannot be written, the change holds for this run and is tried again with the next."""
+        """Apply a change and save it. If the file cannot be written, the change lasts for this run and is saved with
+        the next.
+        """
         with self._lock:
             self._unsaved.append(edit)
             self.value = edit(self.value)

@@ -39,7 +39,7 @@ def tally_against(history: Iterable[Played], game: str, rival: str) -> Tally:
 
 
 def bot_tallies(history: Iterable[Played], game: str) -> dict[str, Tally]:
-    """By the bot's name, the most played first."""
+    """The player's record against each bot, by the bot's name, the most played first."""
     duels: dict[str, list[Played]] = {}
     for played in history:
         if played.game == game and played.rival and played.rival.startswith(BOT_PREFIX):
@@ -57,7 +57,7 @@ def timing_trend(games: Sequence[Played]) -> Trend | None:
 
 
 def accuracy_trend(games: Sequence[Played]) -> Trend | None:
-    """In per cent."""
+    """The player's accuracy over time, in per cent."""
     return _trend([(played, 100 * played.hits / played.attempts) for played in games if played.attempts])
 
 

@@ -46,7 +46,9 @@ class Notes(Struct, frozen=True):
 
 
 class History:
-    """It raises nothing. Trouble with the storage becomes a sentence in `notices`, and a damaged page is left alone."""
+    """A player's past games. Storage errors become messages in `notices`, not exceptions, and a damaged page is left
+    alone.
+    """
 
     def __init__(self, storage: Storage, notices: list[str]) -> None:
         self._storage, self._notices = storage, notices
@@ -59,7 +61,7 @@ class History:
         return self._load(f"notes-{game}-{mode}", Notes) or Notes()
 
     def everything(self) -> list[Played]:
-        """Oldest first. It reads every page, so it is for the screens that show the past."""
+        """Every game, oldest first. This reads every page, so only the screens that show the past should call it."""
         return [played for page in self._pages() for played in page]
 
     def add(self, played: Played, series: Series, timings: Sequence[int]) -> None:
@@ -87,7 +89,7 @@ class History:
         self._save(f"notes-{played.game}-{played.mode}", Notes(*best, (*notes.timings, *timings)[-USUAL_TIMINGS:]))
 
     def _summary(self) -> _Summary:
-        """Without a readable one, it is worked out again from the pages."""
+        """The summary document. If it cannot be read, it is rebuilt from the pages."""
         if summary := self._load("summary", _Summary):
             return summary
         return _Summary(FORMAT_VERSION, 0, reduce(Streak.after, (p.day for p in self.everything()), Streak()))
@@ -104,7 +106,7 @@ class History:
             self._tell(tr("Your progress cannot be read: {reason}.", reason=error))
 
     def _page(self, number: int) -> list[Played] | None:
-        """Empty if there is no such page, and None if it is damaged."""
+        """The games on a page: none if the page does not exist, and None if it is damaged."""
         data = self._storage.read(f"page-{number}")
         page = [] if data is None else _decode(data, list[Played])
         if page is None:

@@ -11,7 +11,7 @@ Series = tuple[tuple[int, int], ...]
 
 class Pace(Struct, frozen=True):
     whose: str
-    """Such as "your best"."""
+    """Whose run is being chased, such as "your best"."""
     series: Series
 
     @property
@@ -23,6 +23,6 @@ class Pace(Struct, frozen=True):
         return self.lead_after(bisect_right(self.series, now_ms, key=itemgetter(0)), score)
 
     def lead_after(self, times_scored: int, score: int) -> int:
-        """The same, for a game of stages, in which taking one's time costs nothing."""
+        """The lead after a number of stages, for a game in which taking one's time costs nothing."""
         reached = self.series[:times_scored][-1:]
         return score - (reached[0][1] if reached else 0)

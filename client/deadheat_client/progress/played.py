@@ -11,7 +11,7 @@ from deadheat_protocol.match.story import Form
 Mode = Literal["solo", "timed", "daily", "versus"]
 Outcome = Literal["won", "drawn", "lost"]
 
-# What every system can turn into a date.
+# The range of timestamps that every system can turn into a date.
 _EARLIEST_S, _LATEST_S = 86_400, 32_000_000_000
 
 
@@ -27,13 +27,13 @@ class Played(Struct, frozen=True, array_like=True, gc=False):
     place: int = 1
     seats: int = 1
     outcome: Outcome | None = None
-    """Only a duel has one."""
+    """Whether a duel was won, drawn or lost. Other games have no outcome."""
     rival: str | None = None
     """The opponent in a duel, as `rival_key` gives them."""
 
     @property
     def day(self) -> date:
-        """By the player's own calendar."""
+        """The day of the game, by the player's own calendar."""
         return date.fromtimestamp(self.at_s)
 
 

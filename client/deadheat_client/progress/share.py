@@ -8,7 +8,7 @@ SQUARES = 10
 
 
 def share_text(heading: str, standing: str, verdicts: Sequence[Verdict], link: str | None) -> str:
-    """`verdicts` are the player's own. Nothing here gives the course of a daily challenge away."""
+    """The text to share, from the player's own verdicts. It must not give away the course of a daily challenge."""
     hits = [verdict.hit for verdict in verdicts if verdict.hit is not None]
     accuracy = f"{_squares(hits)} {round(100 * sum(hits) / len(hits))}%" if hits else None
     return "\n".join(filter(None, (f"Dead Heat · {heading}", standing, accuracy, link)))

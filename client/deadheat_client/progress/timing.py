@@ -24,7 +24,7 @@ class Histogram(Struct, frozen=True):
     own: tuple[float, ...]
     rival: tuple[float, ...]
     usual: tuple[float, ...]
-    """These two are empty if there is nothing to show."""
+    """The usual timings and the opponent's. Either is empty if there is nothing to show."""
 
     @property
     def to_ms(self) -> int:

@@ -1,4 +1,7 @@
-"""A connection that dials again when it drops or falls silent, and the commands that carry that out."""
+"""A connection that dials again when it drops or falls silent, and the commands that carry that out.
+
+A "line" is one WebSocket connection, known by its number.
+"""
 
 from itertools import count
 
@@ -44,7 +47,7 @@ class Dialler:
     def __init__(self, commands: CommandQueue, address: Address, *, silence_ms: int, retry_ms: int) -> None:
         self.address = address
         self.line: int | None = None
-        """The open line."""
+        """The number of the connection that is open, if one is."""
         self.opened_ms = 0.0
         self._commands = commands
         self._silence_ms, self._retry_ms = silence_ms, retry_ms
@@ -56,7 +59,9 @@ class Dialler:
         return line == self.line or line in self._attempts
 
     def poll(self, now_ms: float) -> None:
-        """Dial if there is no line. Earlier attempts stay alive, since on a long link they may yet be first."""
+        """Dial if no connection is open. Earlier attempts stay alive, since on a slow link one of them may still open
+        first.
+        """
         if self.line is not None:
             if now_ms - self._heard_ms <= self._silence_ms:
                 return

@@ -38,7 +38,7 @@ class MatchSession:
         token: bytes | None,
         now_ms: float,
     ) -> None:
-        """With no token, it watches."""
+        """Join a match as a player or, with no seat token, as a spectator."""
         self.id = match_id
         self.dialler = Dialler(commands, address, silence_ms=SILENCE_MS, retry_ms=RETRY_MS)
         self.failure: str | None = None
@@ -83,7 +83,9 @@ class MatchSession:
         return self._prediction.timeline if self._prediction else None
 
     def time(self, now_ms: float) -> int:
-        """Match time. It draws the picture and stamps the presses, so an error in it costs the player nothing."""
+        """The match time at a local time. The picture and the presses both use it, so a clock error costs the player
+        nothing.
+        """
         return self._clock.time(now_ms)
 
     def press(self, action: object, pressed_ms: float) -> None:
@@ -143,7 +145,7 @@ class MatchSession:
                 self._end(message)
             case messages.Redirect(node):
                 self._redirect(node)
-            # After a timeout, or a refusal that left the line open, dialling again or going on is the answer.
+            # A timeout, or a refusal that leaves the connection open, is not fatal: we dial again or carry on.
             case messages.Error(code, _, closing) if closing and code != "timeout":
                 self.fail(printable(message.words))
             case _ if self.begin and self._prediction and self.phase == "live":
@@ -175,7 +177,8 @@ class MatchSession:
             self.tracks = [bytearray() for _ in range(seats)]
         elif (begin.game, begin.setup, begin.seat) != (self.begin.game, self.begin.setup, self.begin.seat):
             raise MalformedError("a different match under the same id")
-        # A spectator's clock is that of the messages as they come, so that it is never ahead of its news.
+        # A spectator's clock follows the messages' arrival times, so the picture never runs ahead of the moves
+        # received.
         rtt_ms = 0 if begin.seat is None else max(0, now_ms - self.dialler.opened_ms - begin.held_ms)
         self._clock.sample(begin.now_ms, rtt_ms, now_ms)
         unanswered = self._prediction.pending.values() if self._prediction else ()
@@ -249,7 +252,9 @@ class MatchSession:
 
 
 def node_address(node: str | None, lobby: Address) -> Address:
-    """Where a lobby says that a match is. A seat's token must not travel in the clear if the lobby's did not."""
+    """The address of the node that runs a match. If the lobby was reached over TLS, the node must be too, for the seat
+    token's sake.
+    """
     address = lobby if node is None else parse_address(node)
     if lobby.secure and not address.secure:
         raise MalformedError("a match node without TLS")

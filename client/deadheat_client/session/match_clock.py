@@ -8,9 +8,9 @@ from typing import NamedTuple
 SAMPLES_KEPT = 32
 CORRECTIONS_KEPT = 64
 SLEW = 0.02
-"""A small correction takes this many milliseconds from, or adds it to, each millisecond."""
+"""The rate of a gradual correction: the milliseconds that the clock gains or loses in each millisecond."""
 JUMP_MS = 60
-"""An error beyond this is not slewed: the clock jumps forward, or stands still until it is right."""
+"""An error larger than this is not corrected gradually: the clock jumps forward, or stands still until it is right."""
 ROUNDING_MS = 15
 """What two true samples may disagree by, from whole milliseconds and from drift."""
 
@@ -22,7 +22,7 @@ class _Correction(NamedTuple):
     offset_ms: float
     target_ms: float
     least_ms: float
-    """What it read as this began. It stands still there rather than run backwards."""
+    """The clock's reading when this correction began. The clock waits at that reading rather than run backwards."""
 
     def offset_at(self, local_ms: float) -> float:
         most_ms = max(0.0, local_ms - self.from_ms) * SLEW
@@ -33,9 +33,10 @@ class _Correction(NamedTuple):
 
 
 class MatchClock:
-    """Follows the fastest recent round trip, which has the least room for error. It never runs backwards.
+    """Estimates match time from the fastest recent round trip, which has the least room for error.
 
-    What it learns changes only its future. So a press has one stamp, whatever happens before it is handled.
+    The clock never runs backwards, and a new sample changes only later times. So a press has one stamp, whenever it is
+    handled.
     """
 
     def __init__(self) -> None:
@@ -43,7 +44,7 @@ class MatchClock:
         self._corrections: list[_Correction] = []
 
     def sample(self, server_ms: float, rtt_ms: float, came_ms: float, now_ms: float | None = None) -> None:
-        """Learn, now or at once, that a message sent at `server_ms` came at `came_ms`, on a round trip of `rtt_ms`."""
+        """Add a sample: a message sent at `server_ms` arrived at `came_ms`, on a round trip of `rtt_ms`."""
         offset_ms = server_ms + rtt_ms / 2 - came_ms
         # The truth is within half a round trip of each sample. If it cannot be near both, this computer has slept.
         if self._samples:
@@ -54,7 +55,9 @@ class MatchClock:
         self._aim(min(self._samples)[1], came_ms if now_ms is None else now_ms)
 
     def hear(self, server_ms: float, now_ms: float) -> None:
-        """Learn that the server's clock has already read `server_ms`. After a sleep, this is the first news."""
+        """Note that the server's clock has reached `server_ms`. After the computer has slept, this is the first sign of
+        it.
+        """
         offset_ms = server_ms - now_ms
         if self._corrections and offset_ms > self._corrections[-1].target_ms + JUMP_MS:
             fastest_ms = min(self._samples)[0] if self._samples else 0

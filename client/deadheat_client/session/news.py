@@ -15,7 +15,7 @@ class News:
 
     def __init__(self) -> None:
         self.count = 0
-        """Of all that have arrived, so that a change is cheap to notice."""
+        """How many messages have arrived in all, so that a change is cheap to notice."""
         self._latest: dict[type[FromServer], Any] = {}
         self._heard_ms: dict[type[FromServer], float] = {}
         self._unread: defaultdict[type[FromServer], deque[Any]] = defaultdict(lambda: deque(maxlen=MOST_UNREAD))
@@ -30,11 +30,11 @@ class News:
         return self._latest.get(kind)
 
     def heard_ms(self, kind: type[FromServer]) -> float:
-        """When the latest arrived, from which any time left that it gives is counted."""
+        """When the latest message of a kind arrived. Any countdown in that message runs from then."""
         return self._heard_ms.get(kind, 0.0)
 
     def take(self, kind: type[M]) -> list[M]:
-        """Those that have arrived since the last call, oldest first."""
+        """The messages of a kind that have arrived since the last call, oldest first."""
         return list(self._unread.pop(kind, ()))
 
     def forget(self, kind: type[FromServer]) -> None:

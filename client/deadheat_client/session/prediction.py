@@ -1,4 +1,6 @@
-"""The client's timeline: the server's word, plus its own moves that are not yet answered."""
+"""The client's timeline: the moves that the server has confirmed, plus the player's own that it has not
+yet answered.
+"""
 
 from typing import Any
 
@@ -47,11 +49,15 @@ class Prediction:
         return move is not None
 
     def overdue(self, sealed_ms: int) -> list[int]:
-        """Pending moves that the server has sealed past. Answers come in order with snapshots, so they are void."""
+        """The unanswered moves that are older than the server's last snapshot. Answers come before snapshots, so these
+        are void.
+        """
         return [number for number, move in self.pending.items() if move.stamp <= sealed_ms]
 
     def reconcile(self, snapshot: Snapshot) -> bool:
-        """Seal as the server has, and say whether the two agree. If not, the snapshot wins."""
+        """Compare our state with the server's snapshot, and say whether they agree. If they do not, the snapshot
+        replaces ours.
+        """
         timeline = self.timeline
         if len(snapshot.state) != len(self._fields):
             raise MalformedError("a snapshot that is not of this game")

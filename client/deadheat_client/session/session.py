@@ -37,10 +37,13 @@ class Signer(Protocol):
 
 
 class Session:
-    """Its driver reports on lines with `opened`, `received` and `closed`, polls it, and takes its commands."""
+    """The state of a stay on one server.
+
+    A driver reports socket events to it, polls it, and carries out its commands.
+    """
 
     def __init__(self, address: Address, identity: Signer | None, now_ms: float, catalog: Catalog = CATALOG) -> None:
-        """With no identity it never logs in, and can only watch."""
+        """A session with no identity never logs in, and can only watch."""
         self.address = address
         self.phase: Phase = "connecting" if identity else "online"
         self.failure: str | None = None
@@ -71,7 +74,7 @@ class Session:
         self._send_requests()
 
     def keep_requesting(self, message: FromClient) -> None:
-        """Ask now, and again after each reconnection. It takes the place of an earlier request of its kind."""
+        """Send a request now, and again after each reconnection. It replaces any earlier request of the same type."""
         self._standing[type(message)] = message
         if self.phase == "online":
             self._lobby.send(message)
@@ -87,7 +90,7 @@ class Session:
             self._lobby.move(self.address)
 
     def claim(self, seat: messages.Seat, now_ms: float) -> None:
-        """Take a seat. One that is known from before a restart need not wait for the log-in."""
+        """Take a seat in a match. A seat token that was saved before a restart works without waiting for the log-in."""
         self._join(node_address(seat.node, self.address), seat.match, seat.token, now_ms)
 
     def watch(self, match_id: str, now_ms: float) -> None:
@@ -196,7 +199,7 @@ class Session:
         if self.phase != "online":
             return
         self.phase, self._awaits_status, self._offline_ms = "reconnecting", True, None
-        # The lobby drops a ticket with its connection.
+        # The lobby forgets a place in the queue when the connection drops, so queue again after reconnecting.
         if games := self.status.queued or (self.status.offer and (self.status.offer.game,)):
             self._requests.appendleft(messages.Queue(games))
 

@@ -18,7 +18,7 @@ from deadheat_protocol.wire.messages import FromClient
 REFUSALS = frozenset(
     ["no_such_tournament", "too_many_tournaments", "bad_title", "unknown_game"],
 )
-"""The notices that mean that there will be no news of a tournament."""
+"""The error codes which mean that the lobby will send nothing about the tournament."""
 
 
 class TournamentSession:
@@ -44,7 +44,7 @@ class TournamentSession:
         self._stand_by(EnterTournament(code), code)
 
     def leave(self) -> None:
-        """Play no more, but go on following."""
+        """Withdraw from the tournament, but go on following it."""
         if self.code:
             self.session.request(LeaveTournament(self.code))
             self.follow(self.code)
@@ -53,7 +53,7 @@ class TournamentSession:
         self.session.request(Organise(order, subject, count))
 
     def close(self) -> None:
-        """Follow no more. An entry stands, and its player counts as away."""
+        """Stop following the tournament. The player stays entered, and counts as away."""
         self._stand_by(FollowTournament(None), None)
 
     def update(self) -> None:

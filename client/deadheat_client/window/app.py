@@ -38,7 +38,7 @@ _LOOKING_AWAY = (pygame.WINDOWFOCUSLOST, pygame.WINDOWMINIMIZED)
 
 
 class App(Navigator):
-    """Runs until the stack is empty."""
+    """The window's navigator. It runs until the stack of screens is empty."""
 
     def __init__(self, display: Display, profile: Profile, sound: Sound, name: str | None = None) -> None:
         self.window_platform = WindowPlatform(profile, sound)

@@ -17,7 +17,7 @@ _SHEET_ROWS = 16
 
 
 class Canvas:
-    """An image that is given to it is not changed afterwards. Opacities run from 0 to 255."""
+    """A surface to mark. An image that is given to it must not be changed afterwards. Opacities run from 0 to 255."""
 
     def __init__(self, surface: pygame.Surface) -> None:
         self._surface = surface
@@ -48,7 +48,7 @@ class Canvas:
             self.mark(_wash, area, colour, opacity)
 
     def circle(self, centre: Point, radius: float, colour: Colour, width: int, smooth: bool) -> None:
-        """Filled, unless it has a width."""
+        """Draw a circle: filled, or as a ring if it has a width."""
         x, y, radius = int(centre[0]), int(centre[1]), int(radius)
         box = x - radius - 2, y - radius - 2, 2 * radius + 5, 2 * radius + 5
         self.mark(circle, box, x, y, radius, width, colour, smooth)

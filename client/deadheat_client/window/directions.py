@@ -28,7 +28,7 @@ def embedding_levels(characters: list[str]) -> list[int]:
 
 
 def in_visual_order(runs: list[tuple[int, T]]) -> list[T]:
-    """From runs in the order of writing, each with its level."""
+    """Reorder runs of text from the order of writing to the order on screen, by their embedding levels."""
     for level in range(max((level for level, _ in runs), default=0), 0, -1):
         groups = [(deep, list(group)) for deep, group in groupby(runs, lambda run: run[0] >= level)]  # noqa: B023
         runs = [run for deep, group in groups for run in (reversed(group) if deep else group)]

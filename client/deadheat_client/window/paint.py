@@ -142,7 +142,9 @@ def _white_glow(radius: int) -> pygame.Surface:
 
 @lru_cache(maxsize=256)
 def _halo(size: tuple[int, int], light: Colour, reach: int, corner: int) -> Pieces:
-    """Corners and sides only: adding the dark middle of a large frame would cost more than all the rest."""
+    """A frame's glow, as corners and sides only. Adding the dark middle of a large frame would cost more than all the
+    rest.
+    """
     half = min(max(corner, reach), min(size) // 2) + reach
     tile = pygame.Surface((2 * half + 1, 2 * half + 1))
     for inset in range(min(2 * reach, half) + 1):
@@ -183,7 +185,7 @@ def _disc(radius: int, colour: Colour) -> pygame.Surface:
 
 @lru_cache(maxsize=24)
 def _polygon(corners: Polygon, colour: Colour) -> tuple[pygame.Surface, tuple[int, int]]:
-    """Drawn at twice the size and shrunk, which smooths it."""
+    """A polygon's image. It is drawn at twice the size and shrunk, which smooths it."""
     left, top = (round(min(axis)) - 2 for axis in zip(*corners, strict=True))
     fine = [(2 * (x - left), 2 * (y - top)) for x, y in corners]
     size = [int(max(axis)) // 2 + 2 for axis in zip(*fine, strict=True)]

@@ -9,7 +9,7 @@ from deadheat_client.window.canvas import Canvas, Draw, Pixels, circle, line
 from deadheat_client.window.tiles import Tiles
 
 _Mark = tuple[int, Draw, Pixels, Pixels, tuple[Any, ...]]
-"""The tiles that it touches, how it is drawn, its box, its clip and its details."""
+"""One drawing operation: the tiles that it touches, its function, its box, its clip and its arguments."""
 
 # pygame smooths these differently where a clip cuts them, so they are never painted in pieces.
 _INDIVISIBLE = (circle, line)
@@ -29,7 +29,9 @@ class Repaint(Canvas):
     """One frame, described whole. Nothing reaches the surface before `finish`."""
 
     def __init__(self, surface: pygame.Surface, shown: "Repaint | None" = None) -> None:
-        """`shown` is the finished frame that the surface holds, if that is known. It serves only once."""
+        """`shown` is the finished frame that the surface holds, if that is known. A frame can be used as `shown` only
+        once.
+        """
         super().__init__(surface)
         if shown and shown.size != self.size:
             shown = None

@@ -65,7 +65,7 @@ def draw(
 
 
 def width(string: str, size: float) -> int:
-    """Bold text is as wide as regular."""
+    """The width of a string in pixels. Bold text is as wide as regular."""
     if string.isascii() and string.isprintable():
         return typefaces.font(typefaces.REGULAR, _pixels(size)).size(string)[0]
     return render(string, _pixels(size), theme.TEXT, False).get_width()

@@ -16,7 +16,7 @@ class Tiles:
         self._size = size
         self._columns, rows = -(-size[0] // _SIDE), -(-size[1] // _SIDE)
         self._first_column = [0]
-        """By number of rows."""
+        """The set of tiles in the first column, for each number of rows."""
         for row in range(rows):
             self._first_column.append(self._first_column[-1] | 1 << row * self._columns)
         self._disc = lru_cache(maxsize=1024)(self._find_disc)
@@ -33,14 +33,14 @@ class Tiles:
         return ((1 << columns) - 1) * self._first_column[rows] << top * self._columns + left
 
     def near_circle(self, x: int, y: int, radius: int, width: int) -> int:
-        """At least the tiles that it touches. It is filled, unless it has a width."""
+        """A set that includes every tile that a circle touches. The circle is filled, unless it has a width."""
         if radius < 2 * _SIDE:
             return self.all
         inside = self._disc(x, y, (radius - width - 2) // 4 * 4, True) if width else 0
         return self._disc(x, y, (radius + 6) // 4 * 4, False) & ~inside
 
     def near_line(self, x: float, y: float, to_x: float, to_y: float, width: int) -> int:
-        """At least the tiles that it touches."""
+        """A set that includes every tile that a line touches."""
         across, down = to_x - x, to_y - y
         pieces = int(min(abs(across), abs(down), self._size[1]) // (2 * _SIDE))
         if pieces < 2:

@@ -16,7 +16,7 @@ _HEIGHTS = {1: 0.56, 2: 0.42, 3: 0.3}
 class Podium(NamedTuple):
     heading: str
     rows: Sequence[BoardRow]
-    """Those who are placed third or better. There are more than three if some share a place."""
+    """The entrants who are placed third or better. There are more than three if some share a place."""
     pages: int = 1
     own_page: int = 0
 

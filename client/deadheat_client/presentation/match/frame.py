@@ -20,7 +20,7 @@ class Conditions(Struct, frozen=True):
 
     rtt_ms: Sequence[int | None] = ()
     away_ms: Sequence[int | None] = ()
-    """By seat: how long until being away forfeits."""
+    """For each seat, the time left until a disconnected player forfeits."""
     spectators: int = 0
     rated: bool = False
     reconnecting: bool = False
@@ -55,7 +55,7 @@ class Frame(Struct, frozen=True):
     markers: tuple[int, ...] = ()
     remembered: Sequence[Verdict] = ()
     ratings: tuple[int, ...] = ()
-    """By seat, in a rated match."""
+    """Each seat's rating, in a rated match."""
 
     @property
     def count(self) -> int:

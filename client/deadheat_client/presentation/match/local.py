@@ -20,7 +20,7 @@ _SEAL_EVERY_MS = 250
 
 
 class LocalMatch(PlayedSource):
-    """It ends as a server's match does: with a result, each seat's form, and a replay that verifies."""
+    """A match against bots on this computer. Like a server's, it ends with a result, each seat's form, and a replay."""
 
     def __init__(
         self, rules: AnyRules, players: tuple[Player, Player], skill: str, seed: int, limit_ms: int, now: float
@@ -51,7 +51,7 @@ class LocalMatch(PlayedSource):
     def advance(self, now: float) -> None:
         """Let the bot play up to the present. A press that was held up still counts for `REWIND_MS`."""
         now_ms = self.time(now)
-        # In steps, so that the bot has played on however long the client was away.
+        # Advance in small steps, so that the bot has played on however long the client was away.
         while not self.ended and self._played_ms < now_ms:
             self._played_ms = min(now_ms, self._played_ms + _SEAL_EVERY_MS)
             self._play_to(self._played_ms)

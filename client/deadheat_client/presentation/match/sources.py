@@ -31,7 +31,7 @@ class Source(ABC):
 
     @abstractmethod
     def frame(self, now: float) -> Frame | None:
-        """None until there is something to show."""
+        """The frame to draw now, or None until there is something to show."""
 
 
 class PlayedSource(Source):
@@ -47,7 +47,7 @@ class PlayedSource(Source):
     def press(self, action: object, now: float) -> None: ...
 
     def point(self, share: Share | None, now: float) -> None:
-        """Only a match with spectators has a use for the pointer."""
+        """Note where the pointer is. Only a match with spectators uses that."""
 
     def _remembering(self, frame: Frame) -> Frame:
         """The frame, with the old verdicts that its view still shows and that the timeline no longer has."""
@@ -66,7 +66,7 @@ class SoloSource(PlayedSource):
         self.timeline = Timeline(rules, setup, keep_ms=EFFECT_MS)
         self.started = False
         self.verdicts: list[Verdict] = []
-        """Those that are final."""
+        """The verdicts that are final."""
         self._players = (player,)
         self._moves: list[LoggedMove] = []
         self._held_ms = -1

@@ -67,7 +67,7 @@ def _draw_loupe(stage: Stage, picture: Rect, frame: Frame) -> None:
         return
     middle_x, middle_y = ((min(along) + max(along)) / 2 for along in zip(*aims, strict=True))
     reach = max(dist(aim, (middle_x, middle_y)) for aim in aims) + _LOUPE_MARGIN
-    # In a few steps, because a picture is kept for each size.
+    # The magnification takes only a few values, because a picture is kept for each size.
     power = next((power for power in _LOUPE_POWERS if reach * power <= _LOUPE_RADIUS), _LOUPE_POWERS[-1])
     zoom = min(power * stage.scale, _WIDEST_ZOOM_PX / picture.width)
     large = Rect(0, 0, int(picture.width * zoom), int(picture.height * zoom))

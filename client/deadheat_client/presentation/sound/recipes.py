@@ -12,7 +12,9 @@ _BELL = 1, 0.3, 0.2
 
 
 class Voice(Struct, frozen=True, kw_only=True):
-    """It decays exponentially, and falls to nothing over its last millisecond so that the speaker does not click."""
+    """One tone of a sound. It decays exponentially, and falls to nothing in its last millisecond so that it does not
+    click.
+    """
 
     gain: float
     seconds: float
@@ -55,7 +57,7 @@ def _tune(semitones: Iterable[int], step_s: float, decay_s: float, peak: float =
     return Recipe(tuple(notes), peak)
 
 
-# At levels that do not clip when kick and snare fall together.
+# The drums' levels are low enough not to clip when the kick and the snare fall together.
 DRUMS: dict[Drum, Recipe] = {
     "kick": Recipe((Tone(hz=48, glide=(190, 0.028), gain=0.58, seconds=0.24, decay_s=0.085),)),
     "snare": Recipe(

@@ -6,10 +6,10 @@ from deadheat_client.presentation.sound.rhythm import Rhythm
 
 
 class Speaker(Protocol):
-    """It plays at the square of the preferred volume, since loudness is heard on a curve."""
+    """Plays sounds at the square of the preferred volume, since loudness is heard on a curve."""
 
     available: bool
-    """Without a sound device, every call does nothing."""
+    """Whether there is a sound device. Without one, every call does nothing."""
 
     @property
     def muted(self) -> bool: ...
@@ -22,7 +22,7 @@ class Speaker(Protocol):
     def follow_profile(self) -> None: ...
 
     def play(self, name: str) -> None:
-        """One of `EFFECTS`."""
+        """Play one of `EFFECTS`."""
 
     def drum(self, rhythm: Rhythm | None) -> None:
         """Say what the drums play for the next second, or stop them. They are sent early by the audio offset."""

@@ -138,7 +138,7 @@ def _draw_rings(sketch: Sketch, beats: Sequence[Beat], scene: Scene[State]) -> N
         strength = fade(age_ms, RING_MS) * (0.8 if strong else 0.5)
         colour = theme.mix(theme.CANVAS, NEONS[(scene.state.level - 1) % len(NEONS)], strength)
         radius, width = (120 + 520 * ease_out(age_ms / RING_MS)) * sketch.scale, (2 + strong) * sketch.scale
-        # Not smoothed: at this size that would cost more than the rest of the picture.
+        # The ring is not smoothed: at this size that would cost more than the rest of the picture.
         sketch.painter.disc(sketch.rect.center, radius, colour, width, smooth=False)
 
 

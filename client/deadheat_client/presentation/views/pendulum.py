@@ -160,7 +160,9 @@ def _tally(scene: Scene[State]) -> tuple[str, int]:
 
 
 def _pip_colours(scene: Scene[State]) -> list[Colour]:
-    """By stage: green if the player hit, red if they missed or never tapped, and grey if that is not known."""
+    """A colour for each stage: green if the player hit, red if they missed or never tapped, and grey if that is not
+    known.
+    """
     state = scene.state
     past = [theme.GREEN] * len(state.errors_ms) if len(state.seats) == 1 else _versus_pips(scene)
     playing = [theme.GOLD] * (state.stage.number - len(past))
@@ -203,7 +205,7 @@ def _draw_bob(sketch: _Swing, scene: Scene[State], own: Sequence[Mark]) -> None:
     stage, now_ms = scene.state.stage, max(0, min(scene.now_ms, scene.state.ends_ms))
     colour = theme.CYAN
     for mark in own:
-        # In steps, because every shade of a glow is a sprite.
+        # The flash fades in a few steps, because every shade of a glow is a sprite.
         flash = round(4 * fade(scene.now_ms - mark.stamp, FLASH_MS, FLASH_MS / 3)) / 4
         colour = theme.mix(colour, theme.GREEN if mark.hit else theme.RED, flash)
     angles = [stage.angle(max(0, now_ms - age_ms)) for age_ms in range(0, TRAIL_MS + 1, _TRAIL_STEP_MS)]

@@ -81,7 +81,7 @@ class Scene(Struct, Generic[State], frozen=True):
 
     state: State
     verdicts: Sequence[Verdict]
-    """Those of the last `EFFECT_MS`, in order of time."""
+    """The verdicts of the last `EFFECT_MS`, in order of time."""
     now_ms: int
     """Negative before play, in a countdown or while solo waits to be started."""
     seat: int | None
@@ -95,7 +95,7 @@ class Scene(Struct, Generic[State], frozen=True):
     hover: Share | None = None
     """The player's own pointer."""
     key_labels: Mapping[str, str] = {}
-    """By `Key.name`: what is printed on the key that the player has bound to it."""
+    """What is printed on the key that the player has bound to each action, by `Key.name`."""
     reduced_flashing: bool = False
     breathe: Callable[[], None] = lambda: None
     """Call it between the larger steps of a drawing. It stamps the input that has come meanwhile."""
@@ -144,7 +144,9 @@ class View(ABC, Generic[State, Action]):
         """Labels and values to show under a solo game's score, which is also its measure for a personal best."""
 
     def stages_cleared(self, state: State) -> int | None:
-        """For a solo game that scores once a stage. Its pace is then compared by stage, and not by the clock."""
+        """How many stages are cleared, in a solo game that scores once a stage. Its pace is then compared by stage, not
+        by time.
+        """
         return None
 
     def aimed_at(self, rect: Rect, scene: Scene[State]) -> Sequence[Point]:

@@ -18,7 +18,8 @@ PIECE_SAMPLES = 8 * BUFFER_SAMPLES
 SAMPLE_MS = 1000 / RATE_HZ
 PIECE_MS = PIECE_SAMPLES * SAMPLE_MS
 
-# Two seconds: enough sightings that one was prompt, and too few for a sound card to drift a millisecond.
+# How many observations of the stream's start are kept: two seconds' worth. That is enough for one to be prompt, and too
+# few for a sound card to drift.
 _SIGHTINGS = 24
 _JUMP_MS = 60
 
@@ -40,13 +41,13 @@ class DrumMachine:
 
     def feed(self, rhythm: Rhythm, offset_ms: int, gain: float) -> None:
         """Queue the next piece if there is room. Sound that reaches the ear `offset_ms` late is sent that early."""
-        # Not `get_busy`, which is false for a moment between any two pieces.
+        # Do not ask `get_busy`, which is false for a moment between any two pieces.
         if not self._pieces or self._channel.get_sound() is None:
             self.stop()
             origin_ms = self._clock_ms()
             self._channel.play(self._render(rhythm, origin_ms + offset_ms, gain))
         elif self._channel.get_queue() is None:
-            # The newest piece has begun. We may be late in noticing but never early, so the least is the truest.
+            # The newest piece has begun. We can notice that late but never early, so the earliest estimate is the best.
             self._origins_ms.append(self._clock_ms() - (self._pieces - 1) * PIECE_MS)
             origin_ms = min(self._origins_ms)
         else:

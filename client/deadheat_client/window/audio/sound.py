@@ -66,7 +66,9 @@ class Sound:
             self._wanted.set()
 
     def reopen(self) -> None:
-        """The device has gone, as when the sound server restarts or headphones are unplugged."""
+        """Open the sound device again after it has gone, as when the sound server restarts or headphones
+        are unplugged.
+        """
         self._lost = True
         self._wanted.set()
 
@@ -77,7 +79,7 @@ class Sound:
             self._thread.join()
 
     def _gain(self) -> float:
-        # Squared, because loudness is heard on a curve.
+        # The volume is squared, because loudness is heard on a curve.
         return 0.0 if self.muted else (self._profile.preferences.volume / 100) ** 2
 
     def _run(self) -> None:

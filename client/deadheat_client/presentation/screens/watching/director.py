@@ -32,7 +32,7 @@ def tournaments_route() -> Route[Tournaments]:
 
 
 def lead(match: LiveMatch) -> float:
-    """By what share of their score the leader is ahead."""
+    """The leader's lead, as a share of their score."""
     first, second, *_ = [*sorted((player.score for player in match.players), reverse=True), 0, 0]
     return (first - second) / max(first, 1)
 
@@ -49,7 +49,7 @@ def closest(matches: Sequence[LiveMatch], tournament: Tournament) -> LiveMatch |
 
 
 class Director:
-    """Each scene has its time, however soon the next match starts."""
+    """Chooses what TV mode shows. Each scene has its time, however soon the next match starts."""
 
     def __init__(self) -> None:
         self.scene: Scene = "board"
