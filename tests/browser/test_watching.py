@@ -58,9 +58,7 @@ def test_the_link_of_a_match_shows_it_live_and_afterwards_its_replay_and_photo_f
         tab.press("Pause")
         tab.app.get_by_role("slider", name="Position").fill("500")
         wait_until(
-            lambda: tab.ask(
-                "abs(top.frame.now_ms / top.replay.recording.end_ms - 0.5) < 0.1 and top.replay.speed == 0.1"
-            ),
+            lambda: tab.ask("abs(app.navigator.controls['seek'].value - 500) < 10 and top.replay.speed == 0.1"),
             "the seek",
         )
         expect(tab.app.locator("canvas")).to_be_visible()

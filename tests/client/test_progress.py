@@ -168,14 +168,14 @@ def test_pace_compares_at_the_same_time_or_after_as_many_stages():
         ("error", [-20, -8], [], "You tap 14 ms early on average."),
         ("error", [30], [], "You tap 30 ms late on average."),
         ("error", [-9, 10], [], "You tap neither early nor late on average."),
-        ("error", [], [], "You made no tap to time."),
+        ("error", [], [], "You did not tap."),
         ("reaction", [300], [900], "You react in 300 ms on average."),
-        ("reaction", [300], [320] * 10, "You react in 300 ms on average, 20 ms quicker than usual."),
-        ("reaction", [300], [301] * 10, "You react in 300 ms on average, as usual."),
-        ("interval", [1200], [700] * 10, "You hit every 1,200 ms on average, 500 ms slower than usual."),
+        ("reaction", [300], [320] * 10, "You react in 300 ms on average. That is 20 ms quicker than usual."),
+        ("reaction", [300], [301] * 10, "You react in 300 ms on average. That is your usual pace."),
+        ("interval", [1200], [700] * 10, "You hit every 1,200 ms on average. That is 500 ms slower than usual."),
     ],
 )
-def test_lesson_is_one_plain_sentence(kind, own, usual, sentence):
+def test_lesson_is_plain(kind, own, usual, sentence):
     assert lesson(kind, own, usual) == sentence
 
 

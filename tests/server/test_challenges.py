@@ -70,7 +70,7 @@ def test_challenges_share_the_queues_limits_on_rating():
     town, ann, bob = pair(match_seconds=1, max_pair_matches=1)
     town.played(*town.duel(ann, bob))
     challenge(town, ann, bob)
-    assert "1 rated matches" in bob.status.challenges[0].unrated
+    assert "all the rated matches" in bob.status.challenges[0].unrated
     answer(town, bob, ann, accept=True)
     town.begun(ann, bob)
     assert not town.played(ann, bob).rated

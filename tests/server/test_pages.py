@@ -40,7 +40,7 @@ def with_players(match, *changes):
 
 
 async def test_a_running_match_has_a_page_and_its_card_stays_to_name_the_winner(visitor, monkeypatch):
-    assert f"{HOSTILE} vs Ada" in await words(visitor, f"/matches/{LIVE.match}")
+    assert f"{HOSTILE} – Ada" in await words(visitor, f"/matches/{LIVE.match}")
     assert f'href="/matches/{LIVE.match}">Watch' in await visitor.html("/live")
     visitor.present.matches = ()
     assert "Waiting for the result" in await words(visitor, "/live")
@@ -56,7 +56,10 @@ async def test_a_running_match_has_a_page_and_its_card_stays_to_name_the_winner(
 async def test_a_pendulum_report_gives_each_taps_error(visitor, kept):
     match = played("pendulum", ADA, MALLORY)
     calls = match.story.calls
-    bare = [replace(call, inputs=tuple(replace(tap, timing_ms=None) for tap in call.inputs)) for call in calls]
+    bare = [
+        replace(call, stage=0, inputs=tuple(replace(tap, timing_ms=None, points=0) for tap in call.inputs))
+        for call in calls
+    ]
     text = await report(visitor, match if kept else replace(match, story=replace(match.story, calls=tuple(bare))))
     assert calls
     for call in calls:
@@ -66,9 +69,10 @@ async def test_a_pendulum_report_gives_each_taps_error(visitor, kept):
     assert ("Average tap" in text, "arrived at" in text) == (True, False)
 
 
-async def test_nobody_wins_a_call_in_groove_grid(visitor):
+async def test_a_call_in_groove_grid_says_who_was_sooner_and_what_that_was_worth(visitor):
     text = await report(visitor, played("groove", ADA, MALLORY))
-    assert ("won by" in text, "ms sooner; being first earns nothing" in text) == (False, True)
+    assert "won by" not in text
+    assert re.search(r"hit it \d+ ms sooner, and scored \d+ to \d+", text)
 
 
 @pytest.mark.parametrize("said", [True, False], ids=["today's result", "a released server's result"])

@@ -176,7 +176,7 @@ def test_after_ten_rated_matches_in_an_hour_a_pair_is_unrated_and_told_first(mon
         assert town.played(ann, bob).rated
         warning = ann.status.series.unrated
         rematch(town, ann, bob)
-    assert "10 rated matches" in warning
+    assert "all the rated matches" in warning
     assert not town.played(ann, bob).rated
     for game, rated in (("breakpoint", False), ("groove", True)):
         town.offered(ann, bob, game=game)

@@ -124,7 +124,7 @@ async def test_a_reset_name_is_gone_from_every_route_and_the_replay_still_verifi
 async def test_every_kind_of_match_has_a_report(visitor):
     silent = Story(0, ((), ()), record(ADA, MALLORY).story.forms, ())
     headlines = {
-        "</bdi> wins</h1>": record(*CROWD, rated=False),
+        " wins</h1>": record(*CROWD, rated=False),
         "wins by forfeit": record(ADA, MALLORY, end="forfeit"),
         "A dead heat": record(ADA, MALLORY, places=(1, 1)),
         "Aborted": replace(record(ADA, MALLORY, end="aborted", rated=False), story=silent),
@@ -137,7 +137,7 @@ async def test_every_kind_of_match_has_a_report(visitor):
 
 
 async def test_empty_lists_say_what_to_do(visitor):
-    assert "Win a match from the queue" in await visitor.html("/")
+    assert "Find a match to be the first" in await visitor.html("/")
     assert "Play a match, and it will be the first" in await visitor.html("/matches?offset=500")
 
 

@@ -34,7 +34,7 @@ def in_client(desk, awaited):
 def assert_all_show(figures, *texts):
     """Each text has the figures as whole words, in this order."""
     assert figures
-    pattern = ".*".join(rf"(?<![\w,]){re.escape(figure)}(?![\w,])" for figure in figures)
+    pattern = ".*".join(rf"(?<![\w,]){re.escape(figure).replace('–', '[–-]')}(?![\w,])" for figure in figures)
     assert [text for text in texts if not re.search(pattern, text, re.DOTALL)] == [], figures
 
 

@@ -12,6 +12,9 @@ from deadheat_protocol.text.results import game_title, place_lines, rating_statu
 from deadheat_protocol.text.tournament_words import FINAL_NOTE, attendance, points_heading
 from deadheat_protocol.wire.api import Rankings
 
+_PLAIN_DASHES = str.maketrans("−–", "--")
+"""A terminal that knows only ASCII would print a minus sign as a question mark."""
+
 
 def result_lines(result: Result) -> list[str]:
     lines, game = place_lines(result), game_title(result.game)
@@ -61,7 +64,7 @@ def tournament_lines(tournament: Tournament) -> list[str]:
 
 def table(heads: Sequence[str], rows: Sequence[Sequence[object]], left: set[int]) -> list[str]:
     """Columns that line up in any script. Those not in `left` are set to the right."""
-    cells = [[printable(str(cell)) for cell in row] for row in [heads, *rows]]
+    cells = [[printable(str(cell)).translate(_PLAIN_DASHES) for cell in row] for row in [heads, *rows]]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
 
     def padded(column: int, cell: str) -> str:

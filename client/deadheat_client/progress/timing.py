@@ -75,7 +75,7 @@ def lesson(kind: TimingKind, own: Sequence[int], usual: Sequence[int]) -> str:
         return fact
     gain_ms = _mean(usual) - mean_ms
     if abs(gain_ms) < SAME_MS:
-        return f"{fact} {tr('That is as usual.')}"
+        return f"{fact} {tr('That is your usual pace.')}"
     change = (
         tr_later("That is {ms} ms quicker than usual.")
         if gain_ms > 0

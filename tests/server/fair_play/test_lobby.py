@@ -36,7 +36,7 @@ def test_held_player_is_told_plays_unrated_and_is_rated_again_once_cleared():
     hear(town, ruling(script, honest))
     assert (script.notices(), script.session.news.latest(Held)) == (["held"], Held(True))
     assert "A moderator can clear this" in script.session.notices[0].text
-    assert "given back 162 rating points in Breakpoint" in honest.session.notices[0].text
+    assert "rating in Breakpoint goes up by 162" in honest.session.notices[0].text
     assert town.host.lobby.guests[honest.identity.id].rating("breakpoint") == 1662.3
     town.offered(script, honest)
     assert honest.status.offer.unrated == "One of you is held for review."
