@@ -116,7 +116,7 @@ class Window:
 
     def press(self, *keys):
         """Keys by their X names, such as Return or ctrl+v. Return and Escape wait until the screen takes presses."""
-        if keys[0] in ("Return", "Escape"):
+        if {"Return", "Escape"} & set(keys):
             self.wait(lambda look: look["settled"] or self.ask("app.playing"), "the screen to take presses")
         self._do(*(f"key {key}" for key in keys))
 
@@ -126,7 +126,7 @@ class Window:
     def tab_to(self, key):
         """Bring the keyboard's focus to a control."""
         look = self.wait_control(key)
-        while (focus := look["focus"]) != key:
+        while look["controls"].get(focus := look["focus"]) != look["controls"].get(key, "not in view"):
             self.press("Tab")
             look = self.wait(lambda look: look["focus"] != focus, "the focus to move")
 

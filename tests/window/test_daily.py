@@ -51,7 +51,7 @@ def test_solo_shows_a_running_score_and_the_pace(desk, game, score, lead):
 @pytest.mark.parametrize(
     ("game", "parts"),
     [
-        ("breakpoint", ["Wait for the dot to light", "press Z or X"]),
+        ("breakpoint", ["Wait for the dot to light", "press Z / X"]),
         ("pendulum", ["one tap a stage", "press K."]),
         ("groove", ["before its bar runs out", "key that is printed on it"]),
     ],

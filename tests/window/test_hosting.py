@@ -22,7 +22,8 @@ def test_a_friend_finds_the_host_in_the_list_and_closing_warns_of_their_match(tm
     ):
         host.wait_text(f"http://{computer.address}:7457/play")
         friend.click("Join a server")
-        look = friend.wait_text("Ada's server")
+        friend.wait_text("Ada's server")
+        look = friend.wait(lambda look: any(key.startswith("lan ") for key in look["controls"]), "the server's card")
         friend.click(next(key for key in look["controls"] if key.startswith("lan ")))
         host.wait_text("Grace")
 

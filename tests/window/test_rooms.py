@@ -28,7 +28,7 @@ def test_two_friends_meet_by_code_play_and_rematch_and_the_room_passes_on(tmp_pa
         guest.press("Return")
         assert "Options" not in guest.wait_control("ready")["controls"]
         owner.wait_text("Grace")
-        owner.click("Pendulum Hit")
+        owner.click("game")
         guest.wait_text("PENDULUM HIT")
 
         for window in (owner, guest):

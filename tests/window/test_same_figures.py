@@ -55,7 +55,7 @@ def test_a_match_and_its_players(desk, server):
     figures = [each for line in lines for each in (f"{line['rating']:.0f}?", "{won}–{drawn}–{lost}".format(**line))]
     desk.open(RankingsModel(desk.app, address, "breakpoint", None))
     terminal = run_client("rankings", server.url, "--game", "breakpoint").stdout
-    assert_all_show(figures, on_page(server, "/rankings?game=breakpoint"), in_client(desk, "Left"), terminal)
+    assert_all_show(figures, on_page(server, "/?game=breakpoint"), in_client(desk, "Left"), terminal)
     desk.open(PlayerModel(desk.app, address, lines[0]["id"], "breakpoint", None))
     profile = on_page(server, f"/players/{lines[0]['id']}?game=breakpoint")
     assert_all_show([figures[0], f"{lines[0]['deviation']:.0f}"], profile, in_client(desk, "Rank "))

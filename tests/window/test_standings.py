@@ -29,7 +29,7 @@ async def test_your_rank_leads_to_its_page_and_a_namesake_to_your_record_against
 
             window.click("own_rank")
             assert namesakes[0].id not in window.wait_control(you.id)["controls"]
-            window.click("previous")
+            window.click("previous_page")
             window.click(namesakes[0].id)
             window.wait_text("Your record against them 0 won · 0 drawn · 2 lost")
             window.wait(lambda look: look["texts"].count("Won") == 2, "their history")

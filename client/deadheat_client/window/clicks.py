@@ -17,7 +17,7 @@ class Clicks:
         self._finger_counted = False
 
     def pressed_at(self, event: pygame.Event) -> Point | None:
-        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
+        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self.pointer = event.pos
         elif event.type == pygame.WINDOWLEAVE:
             self.pointer = None

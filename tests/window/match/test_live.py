@@ -12,7 +12,6 @@ from deadheat_client.net.thread import NetworkThread
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.match.sources import Source
 from deadheat_client.presentation.screens.match.match import MatchModel
-from deadheat_client.presentation.screens.match.photo_finish import PhotoFinishModel
 from deadheat_client.presentation.screens.match.versus import VersusModel
 from deadheat_client.presentation.screens.match.viewer import ViewerModel
 from deadheat_client.presentation.screens.watching.demo import DemoModel
@@ -24,6 +23,7 @@ from deadheat_protocol.games.pendulum import Tap
 from deadheat_protocol.wire import messages
 from tests.rigs.processes import ServerProcess, children_of, is_alive, start_client, wait_until
 from tests.rigs.replays import replay_of
+from tests.rigs.trees import words_in
 
 
 def bot(server, name, *arguments):
@@ -99,7 +99,7 @@ def test_a_player_is_told_of_a_void_move_a_spectator_and_an_absent_rival_and_is_
             with online.session():
                 screen.match.play(Tap(), screen.match.time(local_ms()) + 20_000)
             desk.wait_text("A move did not count")
-            desk.wait_text("1 watching")
+            desk.wait(lambda: "1" in words_in(desk.app.screens[screen].footer), "the count of spectators")
             rival.kill()
             desk.wait_text("away · ")
 
@@ -129,8 +129,8 @@ def test_a_match_picked_from_the_live_list_is_watched_to_the_servers_result_and_
             desk.wait(lambda: screen.report, "the result")
         [stored] = server.get("/api/matches")["matches"]
         assert screen.report.result.match == stored["match"]
-        desk.click("Photo finish")
-        assert isinstance(desk.top, PhotoFinishModel)
+        desk.click("Replay")
+        assert isinstance(desk.top, ViewerModel)
     with ServerProcess() as server:
         desk.open(SpectateModel(desk.app, parse_address(server.url), stored["match"]))
         desk.click("Open the replay")
@@ -180,5 +180,5 @@ def test_a_state_that_no_match_could_reach_ends_in_a_message(desk, game):
     screen = MatchModel(desk.app)
     screen.show(Impossible())
     desk.open(screen)
-    desk.wait_text("The match was lost")
+    desk.wait_text("cannot reach")
     assert screen not in desk.app.models

@@ -38,8 +38,8 @@ def test_a_match_against_a_bot_is_played_to_its_end_and_kept(game, key, audio):
         window.click(game)
         match = play_to_the_end(window, key)
         assert window.ask("app.sound.available") == (audio == "dummy")
-        window.click("Photo finish")
-        window.wait_screen("PhotoFinishScreen")
+        window.click("Replay")
+        window.wait_screen("ViewerScreen")
     check_replay(match, game)
 
 

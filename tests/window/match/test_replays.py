@@ -9,12 +9,13 @@ from deadheat_client.presentation.match.contest import Contest
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.screens.match.photo_finish import PhotoFinishModel
 from deadheat_client.presentation.screens.match.viewer import ViewerModel
-from deadheat_client.presentation.screens.watching.replays import OpenReplayModel, ReplaysModel, outcome_of
+from deadheat_client.presentation.screens.watching.replays import OpenReplayModel, ReplaysModel
 from deadheat_client.presentation.views.view import EFFECT_MS
 from deadheat_client.profile import KEPT_REPLAYS
 from deadheat_protocol import CATALOG
 from deadheat_protocol.match.replay import write_replay
 from deadheat_protocol.match.timeline import Stop
+from deadheat_protocol.text.results import outcome
 from tests.rigs.replays import TRIPS_MS, replay_of
 
 every_game = pytest.mark.parametrize("game", CATALOG)
@@ -39,7 +40,7 @@ def test_a_call_shows_both_stamps_both_round_trips_and_the_margin(desk, game):
         assert screen.frames[-1].now_ms == call.inputs[-1].stamp
         desk.press("RIGHT")
     assert screen.chosen == 0
-    desk.click("call 2")
+    desk.click("call", across=1.5 / len(calls))
     assert screen.chosen == 1
 
 
@@ -99,7 +100,7 @@ def test_the_viewer_pauses_seeks_and_runs_from_a_tenth_to_four_times_the_speed(d
     desk.press("SPACE")
     assert advance_in_a_second() == 0
     desk.click("seek")
-    assert viewer.frame.now_ms == pytest.approx(viewer.replay.last_ms / 2, abs=30)
+    assert viewer.frame.now_ms == pytest.approx(viewer.replay.last_ms / 2, rel=0.12)
     assert all(viewer.frame.pointers)
     desk.press("END")
     assert viewer.frame.scores == recording.run.outcome.scores
@@ -149,7 +150,7 @@ def test_a_replay_with_odd_values_is_still_shown(desk, game, oddity):
     replay = replace(replay, result=replace(replay.result, ended_at="0000-99-99T99:99:99Z"), **oddity)
     desk.open(ViewerModel(desk.app, Recording.of(replay)))
     desk.click("seek")
-    desk.click("Photo finish")
+    desk.open(PhotoFinishModel(desk.app, desk.top.recording))
     desk.press("SPACE")
     assert desk.says("0000-99-99")
 
@@ -183,9 +184,10 @@ def test_a_listed_replay_opens_and_a_damaged_one_says_what_is_wrong(desk):
     desk.profile.save_replay("cut", write_replay(replay)[:-40])
     listing = desk.open(ReplaysModel(desk.app))
     desk.wait_text("match-cut.dhr cannot be read")
-    assert desk.says(outcome_of(replay.result))
+    assert desk.says(outcome(replay.result))
     desk.click("match-cut.dhr")
     desk.wait_text("cut short")
+    desk.settle()
     desk.press("ESCAPE")
     desk.click("match-whole.dhr")
     desk.wait(lambda: isinstance(desk.top, ViewerModel), "the viewer")

@@ -3,14 +3,11 @@
 import pygame
 import pytest
 
-from deadheat_client.presentation.geometry import Rect
-from deadheat_client.presentation.match import hud
 from deadheat_client.presentation.screens.dialogs import Confirm
 from deadheat_client.presentation.screens.match.solo import RESUME_MS, SoloModel
 from deadheat_client.profile import Profile
 from deadheat_protocol.games.breakpoint import FINE, HEIGHT, WIDTH, dot_at
 
-BODY = pygame.Rect(0, hud.HEADER_HEIGHT, 1280, 720 - hud.HEADER_HEIGHT - hud.FOOTER_HEIGHT)
 GROOVE_KEYS = "1234qwerasdfzxcv"
 
 
@@ -31,10 +28,7 @@ def middle(desk):
 
 
 def click_dot(desk, screen):
-    size = desk.app.display.surface.get_size()
-    scale = min(size[0] / 1280, size[1] / 720)
-    body = pygame.Rect(0, BODY.y * scale, size[0], size[1] - (720 - BODY.height) * scale)
-    area = screen.frame.view.pointing_area(Rect(*body), 1)
+    area = screen.frame.view.pointing_area(screen._view_rect, 1)
     x, y = dot_at(screen.frame.step.state.path, screen.frame.now_ms)
     desk.click_at((area.x + area.width * x / FINE / WIDTH, area.y + area.height * y / FINE / HEIGHT))
     desk.run(100)
@@ -50,9 +44,10 @@ def test_nothing_moves_until_start_game_and_reset_zeroes_everything(desk):
     click_dot(desk, screen)
     assert screen.frame.scores == (160,)
     assert desk.sound.heard[-1] == "perfect"
-    desk.click("footer 3")
+    desk.press("ESCAPE")
+    desk.click("reset")
     assert screen.frame.scores == (0,)
-    assert desk.says("START GAME")
+    assert desk.spot("start")
     assert Profile().best("breakpoint") == 160
 
 
@@ -132,7 +127,7 @@ def test_a_pause_stops_the_clock_the_drums_and_the_presses_and_is_counted_out(de
     if how == "focus":
         desk.post(pygame.WINDOWFOCUSLOST)
     elif how == "button":
-        desk.click("footer 2")
+        desk.click_at(desk.spot("pause").center)
     else:
         desk.press(how)
     desk.run(60_000, frame_ms=20_000)
@@ -146,7 +141,7 @@ def test_a_pause_stops_the_clock_the_drums_and_the_presses_and_is_counted_out(de
 
 
 @pytest.mark.parametrize("how", ["ESCAPE", "p"])
-def test_enter_in_the_same_frame_as_a_pause_resumes(desk, how):
+def test_enter_resumes_a_pause(desk, how):
     screen = started(desk, "breakpoint")
     desk.press(how)
     assert screen.solo.paused
@@ -154,7 +149,7 @@ def test_enter_in_the_same_frame_as_a_pause_resumes(desk, how):
     assert not screen.solo.paused
 
 
-def test_enter_in_the_same_frame_as_a_question_over_the_game_answers_it(desk, monkeypatch):
+def test_enter_answers_a_question_over_the_game(desk, monkeypatch):
     screen = started(desk, "breakpoint")
     monkeypatch.setattr(screen, "covered", lambda: None)
     desk.open(Confirm(desk.app, "Sure?", "", "Yes", screen.close))
@@ -170,7 +165,7 @@ def test_game_over_shows_the_personal_best_and_only_enter_restarts(desk):
     desk.run(tile.lit_ms + 300 - screen.frame.now_ms, frame_ms=300)
     desk.press(GROOVE_KEYS[tile.cell])
     desk.run(10_000, frame_ms=300)
-    for part in ("NEW PERSONAL BEST", "100", "25%", "Reaction 300 ms", "Give or take 0 ms", "You react in 300 ms"):
+    for part in ("NEW PERSONAL BEST", "100", "25%", "Reaction 300 ms", "Spread 0 ms", "You react in 300 ms"):
         assert desk.says(part)
     assert Profile().best("groove") == 100
     assert desk.sound.heard[-5:] == ["hit", "life", "life", "life", "win"]
