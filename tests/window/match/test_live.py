@@ -124,7 +124,7 @@ def test_a_match_picked_from_the_live_list_is_watched_to_the_servers_result_and_
         desk.wait_text("Nobody is playing")
         with bot(server, "Near"), bot(server, "Far"):
             desk.wait_text("Far")
-            desk.press("RETURN")
+            desk.click(server.get("/api/live")["matches"][0]["match"])
             screen = desk.top
             desk.wait(lambda: screen.report, "the result")
         [stored] = server.get("/api/matches")["matches"]

@@ -33,7 +33,7 @@ def test_a_call_shows_both_stamps_both_round_trips_and_the_margin(desk, game):
     assert len(calls) >= 2
     for call in calls:
         for click in call.inputs:
-            assert desk.says(f"stamp {click.stamp / 1000:.3f} s arrived +{TRIPS_MS[click.seat] // 2} ms")
+            assert desk.says(f"made at {click.stamp / 1000:.3f} s arrived after {TRIPS_MS[click.seat] // 2} ms")
             assert desk.says(f"round trip {TRIPS_MS[click.seat]} ms")
         assert desk.says(screen.contest.sentence)
         assert desk.says(f"{call.margin_ms} ms" if call.margin_ms else "DEAD HEAT")

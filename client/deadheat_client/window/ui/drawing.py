@@ -1,6 +1,6 @@
 """Painting arranged widgets, and noting where each control is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.boards.names import draw_name, marks_width
@@ -25,6 +25,11 @@ class Drawing:
         self._stage, self._hands, self._is_ready, self._now_ms = stage, hands, is_ready, now_ms
         self.visible: Rect | None = None
         """While a body that scrolls is being drawn, the part of the stage that shows it."""
+
+    def ready(self, controls: Sequence[Control]) -> tuple[bool, ...] | None:
+        """Which of the controls take presses, or None under a dialog."""
+        is_ready = self._is_ready
+        return tuple(is_ready(control.key) for control in controls) if is_ready else None
 
     def draw(self, box: Box, x: float, y: float) -> None:
         area, widget = Rect(x + box.x, y + box.y, box.width, box.height), box.widget

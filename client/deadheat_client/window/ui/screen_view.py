@@ -37,15 +37,14 @@ class ScreenView:
             self._arranged_for = screen, stage.window
             self._controls = [each for each in screen.walk() if isinstance(each, Control) and each.enabled]
             self._arrange(Arranger(stage), screen, stage.window)
-        self.hands.begin_frame(self._controls)
         if isinstance(screen, Playfield):
             screen.draw(stage, self._frame, breathe)
-            stage.fill(
-                stage.window.move_to(y=self._frame.bottom, height=stage.window.bottom - self._frame.bottom), theme.BLACK
-            )
-            if screen.card:
-                stage.painter.wash(stage.rect(self._frame), theme.BLACK, 0.5)
-        elif isinstance(screen, Dialog):
+            # Describing the footer afresh would add a twentieth to each frame of play.
+            looks = self.hands.hover, self.hands.focus, drawing.ready(self._controls)
+            stage.painter.part((self._arranged_for, looks), lambda: self._draw_around_play(stage, screen, drawing))
+            return
+        self.hands.begin_frame(self._controls)
+        if isinstance(screen, Dialog):
             stage.painter.wash(stage.painter.area, theme.BLACK, 0.78)
             stage.panel(self._frame, theme.mix(theme.BLACK, theme.PANEL, 0.6))
             stage.frame(self._frame, screen.colour or theme.CYAN, 0.7)
@@ -59,6 +58,15 @@ class ScreenView:
         for box in self._fixed:
             if box.y >= self._visible.y:
                 drawing.draw(box, 0, 0)
+
+    def _draw_around_play(self, stage: Stage, field: Playfield, drawing: Drawing) -> None:
+        self.hands.begin_frame(self._controls)
+        below = stage.window.move_to(y=self._frame.bottom, height=stage.window.bottom - self._frame.bottom)
+        stage.fill(below, theme.BLACK)
+        if field.card:
+            stage.painter.wash(stage.rect(self._frame), theme.BLACK, 0.5)
+        for box in self._fixed:
+            drawing.draw(box, 0, 0)
 
     def _draw_body(self, stage: Stage, body: Box, drawing: Drawing) -> None:
         visible, beyond = self._visible, max(body.height - self._visible.height, 0)
