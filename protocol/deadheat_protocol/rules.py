@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import Annotated, Any, Generic, Protocol, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from deadheat_protocol.errors import MalformedError
 
@@ -24,14 +24,25 @@ Attempts = tuple[int | None, ...]
 """A seat's attempts in order: the timing of each hit, and None for each miss."""
 
 
-class Setup(Struct, frozen=True):
+class Options(Struct, frozen=True, omit_defaults=True):
+    """The variations of a game that hold for every seat of a match."""
+
+    large_dot: bool = False
+
+
+NO_OPTIONS = Options()
+
+
+class Setup(Struct, frozen=True, omit_defaults=True):
     """Everything that a match depends on, apart from its moves. One seat means solo rules."""
 
     version: Annotated[int, Meta(ge=1)]
     seed: Annotated[int, Meta(ge=0, lt=2**53)]
     seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)]
-    limit_ms: Annotated[int, Meta(ge=0, le=86_400_000)] = 0
+    # Readers count on the limit being written even when 0, and msgspec never omits a default from a factory.
+    limit_ms: Annotated[int, Meta(ge=0, le=86_400_000)] = field(default_factory=int)
     """A time at which the match ends if its rules have not ended it sooner. 0 is no limit."""
+    options: Options = NO_OPTIONS
 
 
 class Move(Struct, Generic[Action], frozen=True, gc=False):
@@ -120,6 +131,11 @@ class Rules(Protocol[State, Action, World]):
 
 
 AnyRules = Rules[Any, Any, Any]
+
+
+def action_type_of(rules: AnyRules, version: int) -> Any:
+    """The type that validates a move under one version. Rules list any that differ in `earlier_action_types`."""
+    return getattr(rules, "earlier_action_types", {}).get(version, rules.action_type)
 
 
 def events_until(to_ms: int) -> Iterator[None]:

@@ -13,6 +13,9 @@ SETTLE_MS = 1000
 AHEAD_MS = 50
 """How far after its arrival at the server a move may be stamped, to allow for clock error."""
 
+MOST_LEAD_MS = 80
+"""The furthest that a client draws ahead of the match clock, to allow for the delay of its screen and input."""
+
 COUNTDOWN_MS = 3000
 ACCEPT_MS = 10_000
 CHALLENGE_MS = 30_000

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from deadheat_protocol.rules import NO_OPTIONS, Options
 from deadheat_protocol.signs import RHYTHM, Signs
 
 TimingKind = Literal["error", "reaction", "interval"]
@@ -24,6 +25,22 @@ class Traits(Struct, frozen=True, kw_only=True):
     versus_signs: Signs = Signs((RHYTHM,))
     """The signs of machine play that the audit looks for in a match of several seats."""
     solo_signs: Signs = Signs((RHYTHM,))
+    fixed_course_from: int | None = None
+    """The first version of the rules in which the course of a versus match depends on the seed and the time alone."""
+    large_dot_from: int | None = None
+    """The first version of the rules that has a large dot for fingers."""
+
+    def has_fixed_course(self, version: int) -> bool:
+        """Whether a seat's recorded moves fit any other versus match of the same setup, whatever the others do."""
+        return self.fixed_course_from is not None and version >= self.fixed_course_from
+
+    def suits_touch(self, version: int) -> bool:
+        """False for a version from before the game had its large dot."""
+        return self.large_dot_from is None or version >= self.large_dot_from
+
+    def options(self, version: int, *, touch: bool) -> Options:
+        """The options of a match, given whether any of its seats plays by touch."""
+        return Options(large_dot=True) if touch and self.large_dot_from and self.suits_touch(version) else NO_OPTIONS
 
     def timing(self, seats: int) -> TimingKind:
         return self.solo_timing if seats == 1 else self.versus_timing

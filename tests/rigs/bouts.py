@@ -1,12 +1,13 @@
 """Matches played straight on the rules: no server, no link and no clock."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deadheat_protocol.bots import SKILLS, make_bot
 from deadheat_protocol.match.replay import Replay
 from deadheat_protocol.match.results import Placing, Result
 from deadheat_protocol.match.story import LoggedMove
-from deadheat_protocol.rules import Move, Setup, Standings, Verdict
+from deadheat_protocol.rules import NO_OPTIONS, Move, Setup, Standings, Verdict
 
 
 class Bout(Struct):
@@ -19,8 +20,8 @@ class Bout(Struct):
 class Table:
     """A match that is taken forward by hand."""
 
-    def __init__(self, rules, seats=1, seed=1, limit_ms=0):
-        self.rules, self.setup = rules, Setup(rules.version, seed, seats, limit_ms)
+    def __init__(self, rules, seats=1, seed=1, limit_ms=0, version=None, options=NO_OPTIONS):
+        self.rules, self.setup = rules, Setup(version or rules.version, seed, seats, limit_ms, options)
         self.state, self.moves, self.verdicts = rules.start(self.setup), [], []
         self._numbers = [0] * seats
 
@@ -50,7 +51,7 @@ class Table:
 
 def play(rules, setup, bots):
     """Let bots play to the end, which the rules or the setup's limit must bring."""
-    table, wakes = Table(rules, setup.seats, setup.seed, setup.limit_ms), [1] * len(bots)
+    table, wakes = Table(rules, setup.seats, setup.seed, setup.limit_ms, setup.version, setup.options), [1] * len(bots)
     while True:
         at_ms = min(wakes)
         table.wait(at_ms)
@@ -80,4 +81,8 @@ def replay_of_bout(rules, setup, bout):
         for seat, score in enumerate(scores)
     )
     result = Result("bout", rules.id, setup.version, setup.seed, False, "finished", "2026-12-25T12:00:00Z", players)
-    return Replay(setup, result, tuple(LoggedMove(m.stamp, m.seat, m.number, m.action, 20, 40) for m in bout.moves))
+    return Replay(
+        setup,
+        replace(result, options=setup.options),
+        tuple(LoggedMove(m.stamp, m.seat, m.number, m.action, 20, 40) for m in bout.moves),
+    )

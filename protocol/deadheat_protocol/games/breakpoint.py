@@ -1,6 +1,10 @@
-"""Breakpoint: click a dot that bounces round an arena. Endless alone, a quick draw against others."""
+"""Breakpoint: click a dot that bounces round an arena. Endless alone, a quick draw against others.
+
+Version 2 adds the large dot, speeds the versus dot up by the round, and lets a click name a frame ahead of its stamp.
+"""
 
 from collections.abc import Sequence
+from types import MappingProxyType
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -11,10 +15,12 @@ from deadheat_protocol.maths import ONE, cosine, scale, sine, with_length
 from deadheat_protocol.randomness import between
 from deadheat_protocol.rules import Move, Setup, Standings, Step, Verdict, events_until
 from deadheat_protocol.signs import REACTING, Signs, Steady, Tireless
-from deadheat_protocol.timing import NEVER, SETTLE_MS
+from deadheat_protocol.timing import MOST_LEAD_MS, NEVER, SETTLE_MS
 from deadheat_protocol.traits import Traits
 
 WIDTH, HEIGHT, RADIUS = 800, 450, 14
+LARGE_RADIUS = 42
+"""The dot for fingers. Its centre takes the same path as the classic dot's, so at a wall part of it is hidden."""
 FINE = 1000
 """The dot's position is in thousandths of an arena unit, so its speed a millisecond is also in units a second."""
 
@@ -28,6 +34,7 @@ OLDEST_FRAME_MS = 120
 GRADES = ((200, "perfect", 150), (400, "great", 100), (NEVER, "good", 50))
 STREAK_BONUS = 10
 HITS_A_LEVEL = 10
+ROUNDS_A_LEVEL = 12
 PERCENT_A_LEVEL = 20
 
 VERSUS_MS = 60_000
@@ -50,6 +57,13 @@ class Click(Struct, frozen=True, array_like=True, gc=False):
 
     x: Annotated[int, Meta(ge=0, le=WIDTH)]
     y: Annotated[int, Meta(ge=0, le=HEIGHT)]
+    frame_age_ms: Annotated[int, Meta(ge=-MOST_LEAD_MS, le=OLDEST_FRAME_MS)]
+    """Negative if the frame was drawn for a moment after the click."""
+
+
+class _Version1Click(Click, frozen=True):
+    """A client that has only version 1 cannot read a negative age, so none may be relayed to it."""
+
     frame_age_ms: Annotated[int, Meta(ge=0, le=OLDEST_FRAME_MS)]
 
 
@@ -99,16 +113,24 @@ class State(Struct, frozen=True, array_like=True, gc=False):
     """The dot's straight legs, oldest first, covering at least the last `OLDEST_FRAME_MS`."""
     level: int
     boosts: tuple[tuple[int, int], ...]
-    """The time and level of each speed-up that a player has earned and that has not yet begun."""
+    """The time and level of each speed-up that is due and has not yet begun."""
     round: Round
     first: tuple[int, ...]
     """The stamp, seat and number of this round's earliest hit, once there is one."""
     seats: tuple[Seat, ...]
+    version: int = 1
+    radius: int = RADIUS
+
+    @property
+    def levels_by_round(self) -> bool:
+        """Whether the dot speeds up every `ROUNDS_A_LEVEL` rounds, and not with the leader's hits."""
+        return self.version > 1 and self.round.number > 0
 
 
 class World(Struct, frozen=True, gc=False):
     path: tuple[Leg, ...]
     round: Round
+    radius: int
 
 
 def dot_at(path: Sequence[Leg], ms: int) -> tuple[int, int]:
@@ -130,11 +152,13 @@ class Breakpoint:
 
     id = "breakpoint"
     title = "Breakpoint"
-    version = 1
+    version = 2
     traits = Traits(
         about=tr_later("Follow a bouncing dot, and be the first to hit it when it lights."),
         solo_timing="interval",
         timed_ms=60_000,
+        fixed_course_from=2,
+        large_dot_from=2,
         versus_signs=REACTING,
         # Solo Breakpoint has no light to react to, so quickness proves nothing to the audit. Endurance does: after 200
         # hits the dot crosses its own width in about one frame.
@@ -142,6 +166,7 @@ class Breakpoint:
     )
     state_type = State
     action_type = Click
+    earlier_action_types = MappingProxyType({1: _Version1Click})
 
     def start(self, setup: Setup) -> State:
         seed, solo = setup.seed, setup.seats == 1
@@ -153,10 +178,12 @@ class Breakpoint:
             over=False,
             path=(_leg(0, WIDTH * FINE // 2, HEIGHT * FINE // 2, vx, vy, speed),),
             level=1,
-            boosts=(),
+            boosts=() if solo or setup.version == 1 else _boosts_by_round(seed),
             round=Round(0, 0, 0, NEVER) if solo else _round(seed, 1, 0),
             first=(),
             seats=(Seat(),) * setup.seats,
+            version=setup.version,
+            radius=LARGE_RADIUS if setup.options.large_dot and setup.version > 1 else RADIUS,
         )
 
     def advance(self, state: State, to_ms: int) -> Step[State]:
@@ -188,14 +215,14 @@ class Breakpoint:
         if not verdicts:
             return Step(state)
         level = 1 + max(seat.hits for seat in seats) // HITS_A_LEVEL
-        if level > state.level:
+        if level > state.level and not state.levels_by_round:
             stamp = moves[0].stamp
             state = replace(state, level=level, boosts=(*state.boosts, (stamp + SETTLE_MS, level)))
             verdicts.append(Verdict(f"level{level}", 0, stamp, "level", detail=(level,)))
         return Step(replace(state, seats=tuple(seats)), tuple(verdicts))
 
     def world(self, state: State) -> World:
-        return World(state.path, state.round)
+        return World(state.path, state.round, state.radius)
 
     def standings(self, state: State) -> Standings:
         return Standings(tuple([seat.score for seat in state.seats]), state.ends_ms if state.over else None)
@@ -249,6 +276,15 @@ def _round(seed: int, number: int, start_ms: int) -> Round:
     return Round(number, start_ms, lit_ms, lit_ms + LIT_MS)
 
 
+def _boosts_by_round(seed: int) -> tuple[tuple[int, int], ...]:
+    boosts, this = [], _round(seed, 1, 0)
+    while this.end_ms < VERSUS_MS:
+        if this.number % ROUNDS_A_LEVEL == 0:
+            boosts.append((this.end_ms, 1 + this.number // ROUNDS_A_LEVEL))
+        this = _round(seed, this.number + 1, this.end_ms)
+    return tuple(boosts)
+
+
 def _next_round(state: State, verdicts: list[Verdict]) -> State:
     """Begin the next round. A seat that did not click loses its streak, or it would pay to pass up the hard shots."""
     number, end_ms = state.round.number, state.round.end_ms
@@ -257,6 +293,9 @@ def _next_round(state: State, verdicts: list[Verdict]) -> State:
         if seat.used_round != number:
             seats[index] = replace(seat, streak=0)
             verdicts.append(Verdict(f"slow{number}.{index}", index, end_ms, "slow"))
+    if state.levels_by_round and number % ROUNDS_A_LEVEL == 0 and end_ms < VERSUS_MS:
+        state = replace(state, level=state.level + 1)
+        verdicts.append(Verdict(f"level{state.level}", 0, end_ms, "level", detail=(state.level,)))
     return replace(state, round=_round(state.seed, number + 1, end_ms), first=(), seats=tuple(seats))
 
 
@@ -269,7 +308,7 @@ def _quick_draw(state: State, seats: list[Seat], moves: Sequence[Move[Click]], v
         if seats[move.seat].used_round == this.number:
             continue
         seats[move.seat] = replace(seats[move.seat], used_round=this.number)
-        if stamp - move.action.frame_age_ms < this.lit_ms:
+        if stamp - max(0, move.action.frame_age_ms) < this.lit_ms:
             verdicts.append(_miss(seats, move, "false_start"))
         elif _on_dot(state, move):
             hits.append(move)
@@ -290,8 +329,10 @@ def _quick_draw(state: State, seats: list[Seat], moves: Sequence[Move[Click]], v
 
 def _on_dot(state: State, move: Move[Click]) -> bool:
     click = move.action
-    x, y = dot_at(state.path, move.stamp - click.frame_age_ms)
-    return (click.x * FINE - x) ** 2 + (click.y * FINE - y) ** 2 <= (RADIUS * FINE) ** 2
+    seen_ms = move.stamp - click.frame_age_ms
+    # A frame that was drawn ahead may show the dot after a bounce that the state has not reached.
+    x, y = dot_at(_fly(state, seen_ms).path if seen_ms > move.stamp else state.path, seen_ms)
+    return (click.x * FINE - x) ** 2 + (click.y * FINE - y) ** 2 <= (state.radius * FINE) ** 2
 
 
 def _hit(seats: list[Seat], move: Move[Click], reaction_ms: int, most_bonus: int, first_bonus: int) -> Verdict:

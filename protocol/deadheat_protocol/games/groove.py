@@ -148,6 +148,7 @@ class Groove:
     title = "Groove Grid"
     version = 1
     traits = Traits(
+        fixed_course_from=1,
         about=tr_later("Sixteen tiles light on the beat. Hit each in time, and keep the combo alive."),
         first_earns=False,
         versus_signs=REACTING,

@@ -180,6 +180,7 @@ class Pendulum:
     title = "Pendulum Hit"
     version = 1
     traits = Traits(
+        fixed_course_from=1,
         about=tr_later("One tap a stage, as the bob crosses the line. The smallest error wins."),
         versus_timing="error",
         solo_timing="error",

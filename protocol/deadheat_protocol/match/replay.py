@@ -18,7 +18,7 @@ from deadheat_protocol.language import tr
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.match.story import Chronicle, LoggedMove, Story
 from deadheat_protocol.match.timeline import Outcome, Stop, Timeline
-from deadheat_protocol.rules import Attempts, Move, Setup
+from deadheat_protocol.rules import Attempts, Move, Setup, action_type_of
 from deadheat_protocol.timing import NEVER
 
 MAGIC = b"DEADHEAT"
@@ -125,12 +125,23 @@ def recompute(replay: Replay, catalog: Catalog) -> Result:
         for seat, player in enumerate(replay.result.players)
     )
     setup = replay.setup
-    return replace(replay.result, end=outcome.end, players=players, seed=setup.seed, rules_version=setup.version)
+    return replace(
+        replay.result,
+        end=outcome.end,
+        players=players,
+        seed=setup.seed,
+        rules_version=setup.version,
+        options=setup.options,
+    )
 
 
 def differences(recorded: Result, recomputed: Result) -> list[str]:
     """Where a recorded result departs from the recomputed one, in words."""
-    pairs = [("the end", recorded.end, recomputed.end), ("the seed", recorded.seed, recomputed.seed)]
+    pairs: list[tuple[str, object, object]] = [
+        ("the end", recorded.end, recomputed.end),
+        ("the seed", recorded.seed, recomputed.seed),
+    ]
+    pairs.append(("the large dot", recorded.options.large_dot, recomputed.options.large_dot))
     for seat, (was, now) in enumerate(zip(recorded.players, recomputed.players, strict=True), 1):
         pairs += [(f"seat {seat}'s {key}", getattr(was, key), getattr(now, key)) for key in ("place", "score", "moves")]
     return [f"{what} is recorded as {was} but works out as {now}" for what, was, now in pairs if was != now]
@@ -152,9 +163,10 @@ def timeline_of(replay: Replay, catalog: Catalog) -> Timeline[Any, Any]:
     if len(replay.result.players) != setup.seats or not named <= {*range(setup.seats)}:
         raise ReplayError(tr("the replay file is damaged (its seats do not match its players)"))
     timeline = Timeline(rules, setup, keep_ms=NEVER)
+    action_type = action_type_of(rules, setup.version)
     try:
         for entry in sorted(replay.moves, key=lambda entry: (entry.stamp, entry.seat, entry.number)):
-            timeline.add(Move(entry.stamp, entry.seat, entry.number, codec.convert(entry.action, rules.action_type)))
+            timeline.add(Move(entry.stamp, entry.seat, entry.number, codec.convert(entry.action, action_type)))
     except MalformedError as error:
         raise ReplayError(tr("the replay file is damaged ({reason})", reason=error)) from error
     for stop in replay.stops:

@@ -1,10 +1,10 @@
 """The result of a match, as it is stored, sent and printed."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from deadheat_protocol.rules import MAX_SEATS, SeatIndex
+from deadheat_protocol.rules import MAX_SEATS, NO_OPTIONS, Options, SeatIndex
 
 START_RATING = 1500.0
 
@@ -13,9 +13,19 @@ MatchId = Annotated[str, Meta(pattern=r"\A[a-z0-9]{1,32}\Z")]
 PlayerId = Annotated[str, Meta(pattern=r"\A[a-z0-9]{1,32}\Z")]
 GameId = Annotated[str, Meta(pattern=r"\A[a-z0-9_-]{1,32}\Z")]
 Label = Annotated[str, Meta(max_length=200)]
+Input = Literal["touch", "mouse", "keys"]
 
 
-class Player(Struct, frozen=True):
+class _Seated(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What is known of a player only in a match."""
+
+    input: Label | None = None
+    """What the player was playing with as the match was made: an `Input`, or None for a program."""
+    ghost: bool = False
+    """True if the seat repeats the moves that the player made in an earlier match."""
+
+
+class Player(_Seated, frozen=True):
     """A player: their id, which comes from their key, and their name, which is only a label."""
 
     id: PlayerId
@@ -59,3 +69,6 @@ class Result(Struct, frozen=True, omit_defaults=True):
     """The code of the tournament that the match was played for."""
     daily: Label | None = None
     """The date of the daily challenge, if the match was a try at one."""
+    options: Options = NO_OPTIONS
+    raced: MatchId | None = None
+    """The match from which the ghost came, if this one was a race against a ghost."""

@@ -178,13 +178,13 @@ def _dot(scene: Scene[State]) -> Point:
 
 def _draw_dot(sketch: Sketch, scene: Scene[State]) -> None:
     state, now_ms, (x, y) = scene.state, _dot_ms(scene), _dot(scene)
-    hovered = scene.hover and (scene.hover[0] * WIDTH - x) ** 2 + (scene.hover[1] * HEIGHT - y) ** 2 <= RADIUS**2
-    at, radius = _spot(sketch, x, y), RADIUS * _ZOOM * (HOVER_GROWTH if hovered else 1)
+    hovered = scene.hover and (scene.hover[0] * WIDTH - x) ** 2 + (scene.hover[1] * HEIGHT - y) ** 2 <= state.radius**2
+    at, radius = _spot(sketch, x, y), state.radius * _ZOOM * (HOVER_GROWTH if hovered else 1)
     if now_ms < state.round.lit_ms:
         sketch.disc(at, radius, theme.mix(_DIM_DOT, theme.MUTED, 0.6))
         sketch.disc(at, radius * 0.86, _DIM_DOT)
         return
     for age_ms in range(20, OLDEST_FRAME_MS, 20):
         behind = _spot(sketch, *(fine / FINE for fine in dot_at(state.path, now_ms - age_ms)))
-        sketch.glow(behind, RADIUS * 2, theme.CYAN, 0.5 * fade(age_ms, OLDEST_FRAME_MS))
+        sketch.glow(behind, RADIUS + state.radius, theme.CYAN, 0.5 * fade(age_ms, OLDEST_FRAME_MS))
     sketch.orb(at, radius, theme.CYAN)
