@@ -3,7 +3,17 @@
 from collections import defaultdict
 
 from deadheat_protocol.match.results import Player, Result
-from deadheat_server.core.journal import Append, KeepReplay, Read, ReadDocument, Replace, Request, Resolve, Streams
+from deadheat_server.core.journal import (
+    Append,
+    KeepReplay,
+    Read,
+    ReadDocument,
+    ReadPlayers,
+    Replace,
+    Request,
+    Resolve,
+    Streams,
+)
 from deadheat_server.documents import DocumentChange
 from deadheat_server.records import Account, Record, not_counting
 
@@ -15,6 +25,7 @@ class MemoryStore:
         self.records: list[Record] = []
         self.ratings: dict[str, dict[str, float]] = {}
         """By player id: everyone who has logged in, and the ratings that they log in with."""
+        self.players: dict[str, Player] = {}
         self.streams: dict[str, list[bytes]] = {}
         self.documents: defaultdict[str, dict[str, bytes]] = defaultdict(dict)
         """By owner and name. None of them expires."""
@@ -28,6 +39,7 @@ class MemoryStore:
         new = player.id not in self.ratings
         if new and not create:
             return None
+        self.players[player.id] = player
         return Account(self.ratings.setdefault(player.id, {}), new, dict(self.documents[player.id]))
 
     def record(self, record: Record) -> Result:
@@ -60,6 +72,8 @@ class MemoryStore:
                 return self.documents[owner].get(name)
             case DocumentChange():
                 return self.change_document(request)
+            case ReadPlayers(ids):
+                return [self.players[each] for each in ids if each in self.players]
             case KeepReplay(match_id):
                 self.kept_replays.add(match_id)
             case Resolve(match_id):

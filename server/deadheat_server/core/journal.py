@@ -42,6 +42,12 @@ class ReadDocument(Struct, frozen=True):
     name: str
 
 
+class ReadPlayers(Struct, frozen=True):
+    """A request for those of some players whom the store knows, as they last logged in."""
+
+    ids: tuple[str, ...]
+
+
 class Resolve(Struct, frozen=True):
     """A request for a match's stored result. If there is none, the store marks the match as never to count."""
 
@@ -52,7 +58,7 @@ class KeepReplay(Struct, frozen=True):
     match: str
 
 
-Request = Append | Replace | Read | Streams | ReadDocument | DocumentChange | Resolve | KeepReplay
+Request = Append | Replace | Read | Streams | ReadDocument | DocumentChange | ReadPlayers | Resolve | KeepReplay
 Stored = Callable[[int], object]
 Answered = Callable[[Any, int], object]
 
@@ -71,6 +77,8 @@ def subject_of(request: Request) -> str:
             return f"streams under {prefix}"
         case ReadDocument(owner, name) | DocumentChange(owner, name):
             return f"document {name} of {owner}"
+        case ReadPlayers(ids):
+            return f"players from {ids[0]}"
         case Resolve(match_id) | KeepReplay(match_id):
             return f"match {match_id}"
 

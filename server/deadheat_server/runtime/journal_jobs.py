@@ -6,12 +6,14 @@ import secrets
 from contextlib import suppress
 from time import monotonic
 
+from deadheat_protocol.match.results import Player
 from deadheat_server.core.journal import (
     Append,
     Journal,
     KeepReplay,
     Read,
     ReadDocument,
+    ReadPlayers,
     Replace,
     Request,
     Resolve,
@@ -96,6 +98,8 @@ class JournalJobs:
                 return await store.document(owner, name)
             case DocumentChange():
                 return (await store.change_documents([request]))[0]
+            case ReadPlayers(ids):
+                return [Player(known.id, known.name, known.bot) for each in ids if (known := await store.player(each))]
             case Resolve(match_id):
                 return await store.discount(match_id)
             case KeepReplay(match_id):

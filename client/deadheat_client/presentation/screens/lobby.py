@@ -11,6 +11,7 @@ from deadheat_client.presentation.screens.daily.part import DailyPart
 from deadheat_client.presentation.screens.dialogs import waiting_page
 from deadheat_client.presentation.screens.fair_play import FairPlayPart
 from deadheat_client.presentation.screens.feed import Feed
+from deadheat_client.presentation.screens.inbox import InboxPart
 from deadheat_client.presentation.screens.lobby_part import LobbyPart
 from deadheat_client.presentation.screens.model import App
 from deadheat_client.presentation.screens.people import own_name, people_list, players_here
@@ -33,7 +34,7 @@ from deadheat_protocol.text.people import listed, player_count
 from deadheat_protocol.text.results import game_title
 from deadheat_protocol.wire.messages import Cancel, CreateRoom, JoinRoom
 
-PARTS: tuple[type[LobbyPart], ...] = (TournamentsPart, DailyPart, FairPlayPart, ChallengePart, PhrasePart)
+PARTS: tuple[type[LobbyPart], ...] = (InboxPart, TournamentsPart, DailyPart, FairPlayPart, ChallengePart, PhrasePart)
 
 _MOST_ROOMS = 20
 _LAN_POLL_MS = 2000

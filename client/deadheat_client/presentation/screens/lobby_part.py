@@ -24,6 +24,10 @@ class LobbyPart:
     def update(self, now_ms: float) -> None:
         """Follow the visit's news. It is called whatever is on top, even a match."""
 
+    def open_link(self, link: str) -> bool:
+        """Open a path on this server, such as a letter in the inbox has. True if it was one of this feature's."""
+        return False
+
     def match_model(self) -> Model | None:
         """What shows the match that the session has just joined, if that is this feature's and no plain versus."""
         return None

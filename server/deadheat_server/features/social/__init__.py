@@ -1,1 +1,1 @@
-"""What passes between players: challenges, fixed phrases, and whom each player will hear from."""
+"""What passes between players: challenges, fixed phrases, inboxes, and whom each player will hear from."""

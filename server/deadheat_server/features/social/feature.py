@@ -1,13 +1,19 @@
-"""Challenges, phrases and privacy in the lobby."""
+"""Challenges, phrases, inboxes and privacy in the lobby."""
 
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.core.services import Services
 from deadheat_server.features.social.challenges import Challenges
+from deadheat_server.features.social.inbox import Inboxes
 from deadheat_server.features.social.phrases import Phrases
 from deadheat_server.features.social.privacy import PrivacyChoices
 
 
 def join(lobby: Lobby, services: Services) -> None:
-    privacy = PrivacyChoices(lobby)
-    for feature in (privacy, Challenges(lobby, privacy), Phrases(lobby, privacy)):
+    privacy = PrivacyChoices(lobby, services.journal)
+    for feature in (
+        privacy,
+        Challenges(lobby, privacy),
+        Phrases(lobby, privacy),
+        Inboxes(lobby, services.journal, privacy),
+    ):
         lobby.add(feature)

@@ -1,0 +1,22 @@
+"""The way from a name on any screen to that player's profile."""
+
+from collections.abc import Callable
+
+from deadheat_client.address import Address
+from deadheat_client.presentation.screens.model import Model
+from deadheat_client.presentation.screens.visit import visit_to
+from deadheat_client.presentation.views import VIEWS
+
+
+def profile_opener(model: Model, address: Address, player_id: str, game: str | None = None) -> Callable[[], None]:
+    """What an action runs to open a player's profile."""
+
+    def open_profile() -> None:
+        # A profile opens replays and results, whose names open profiles, so this import would be circular at the top.
+        from deadheat_client.presentation.screens.player import PlayerModel  # noqa: PLC0415
+
+        visit = visit_to(model.app, address)
+        shown = game if game and game in VIEWS else next(iter(VIEWS))
+        model.app.push(PlayerModel(model.app, address, player_id, shown, visit.your_id if visit else None))
+
+    return open_profile
