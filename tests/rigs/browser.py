@@ -71,7 +71,7 @@ _MISFITS = """() => {
         other.piece !== one.piece && scrolled(one) === scrolled(other)
         && Math.min(one.box.right, other.box.right) - Math.max(one.box.left, other.box.left) > 2
         && Math.min(one.box.bottom, other.box.bottom) - Math.max(one.box.top, other.box.top) > one.box.height / 2));
-    const hidden = [...top.querySelectorAll(".foot x-text")]
+    const hidden = [...top.querySelectorAll(".app-full .foot x-text")]
         .filter(each => each.getBoundingClientRect().bottom > innerHeight);
     return [...outside, ...crossing].map(({ piece }) => piece.textContent).concat(hidden.map(each => each.textContent));
 }"""
