@@ -11,6 +11,9 @@ LEFT_TO_LINUX = ("libstdc++.so", "libgcc_s.so")
 # Screens and a few slow modules are imported by name. The browser's own Python is inside its bundle.
 modules = [name for package in PACKAGES for name in collect_submodules(package, lambda name: ".browser" not in name)]
 files = [file for package in PACKAGES for file in collect_data_files(package, excludes=["browser/**"])]
+# Apprise finds its services by listing their files.
+files += collect_data_files("apprise", include_py_files=True)
+modules += collect_submodules("apprise")
 # Each library's metadata holds its licence, which has to travel with it.
 files += copy_metadata("deadheat", recursive=True)
 
@@ -18,11 +21,11 @@ parts = []
 for command, package in COMMANDS.items():
     found = Analysis(
         [find_spec(f"{package}.__main__").origin],
-        hiddenimports=[name for name in modules if name.startswith((package, "deadheat_protocol"))],
+        hiddenimports=[name for name in modules if name.startswith((package, "deadheat_protocol", "apprise"))],
         datas=files,
         runtime_hooks=[f"{SPECPATH}/package_start.py"],
         # Nothing here uses readline, whose library would bring the GPL with it.
-        excludes=["readline", "tkinter", "setuptools", "pytest", "hypothesis", "mypy", "matplotlib", "PIL"],
+        excludes=["readline", "tkinter", "setuptools", "pytest", "hypothesis", "mypy", "matplotlib"],
     )
     # The server and the client pass each other text, whatever the system's code page.
     options = [("X utf8", None, "OPTION")]

@@ -27,6 +27,7 @@ from deadheat_protocol.features.tournaments import (
     clean_title,
     clean_tournament_code,
 )
+from deadheat_protocol.languages import LANGUAGES, first_spoken
 from deadheat_protocol.names import TextError, clean_code, clean_name
 
 T = TypeVar("T")
@@ -225,8 +226,17 @@ def _parser() -> _Parser:
     return root
 
 
+def _language(typed: str) -> str:
+    if code := first_spoken([typed]):
+        return code
+    raise argparse.ArgumentTypeError(f"there is no language {typed!r}; use one of {', '.join(LANGUAGES)}")
+
+
 def _add_identity(parser: _Parser, default: str | None) -> None:
     parser.add_argument("--name", type=_checked(clean_name), default=default, help="the name to play under")
+    parser.add_argument(
+        "--language", type=_language, default=default, metavar="CODE", help=f"of the window: {', '.join(LANGUAGES)}"
+    )
     parser.add_argument(
         "--profile", type=_path, default=default, metavar="DIR", help="the folder of key, settings and replays"
     )

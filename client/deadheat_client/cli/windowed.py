@@ -4,6 +4,8 @@ import os
 import sys
 from argparse import Namespace
 
+from msgspec.structs import replace
+
 from deadheat_client.profile import Profile, read_replay_file
 from deadheat_client.window import launch
 from deadheat_protocol.errors import DeadHeatError
@@ -24,7 +26,7 @@ def is_wanted(options: Namespace) -> bool:
 
 
 def run(options: Namespace) -> int:
-    start = _launch(options)
+    start = replace(_launch(options), language=options.language)
     if not _has_display():
         remedy = _WITHOUT_A_WINDOW.get(options.command, "run it on a desktop, or try: deadheat demo")
         raise DeadHeatError(f"there is no display to open the window on; {remedy}")

@@ -25,6 +25,8 @@ class Preferences(Struct, frozen=True, kw_only=True):
     full_screen: bool = False
     frame_cap: Annotated[int, Meta(ge=20, le=240)] = 120
     reduced_flashing: bool = False
+    language: str = ""
+    """The window's language, or nothing for the system's."""
 
     def __post_init__(self) -> None:
         clean_name(self.name)

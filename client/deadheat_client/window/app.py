@@ -25,6 +25,7 @@ from deadheat_client.window.platform import WindowPlatform
 from deadheat_client.window.ui.drawing import Drawing
 from deadheat_client.window.ui.hands import ENTER_KEYS, Hands
 from deadheat_client.window.ui.screen_view import ScreenView, draw_toasts
+from deadheat_protocol.language import language
 
 # Events carry no time, so a stamp is only as exact as the polling.
 _PLAYING_POLL_S = 0.0005
@@ -47,6 +48,7 @@ class App(Navigator):
         self._views: dict[Model, ScreenView] = {}
         self._clicks = Clicks()
         self._stage = Stage(SurfacePainter(display.surface))
+        self._language = language()
         self._inbox: deque[tuple[pygame.Event, float]] = deque()
         self._minimised = False
         self._next_frame_ms = 0.0
@@ -110,6 +112,10 @@ class App(Navigator):
 
     def _show(self) -> None:
         self.stale = False
+        if self._language is not language():
+            # Kept images have the old language's words in them.
+            self._language = language()
+            self.display.forget_images()
         self.display.set_full_screen(self.profile.preferences.full_screen)
         self.poll()
         with self.display.frame(self.poll) as canvas:

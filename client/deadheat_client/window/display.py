@@ -89,6 +89,10 @@ class Display:
             forget_sizes()
         return surface
 
+    def forget_images(self) -> None:
+        forget_sizes()
+        self._intact = False
+
     def events(self) -> list[pygame.Event]:
         """What has happened since the last call, with positions in the surface's pixels."""
         events = pygame.event.get()

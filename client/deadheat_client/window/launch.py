@@ -9,6 +9,8 @@ class Launch(Struct, frozen=True, kw_only=True):
     name: str | None = None
     """A name for this run only, in place of the profile's."""
     display: int = 0
+    language: str | None = None
+    """A language for this run only, in place of the profile's or the system's."""
 
 
 class Menu(Launch, frozen=True):

@@ -4,6 +4,8 @@ import signal
 from contextlib import closing
 from functools import partial
 
+import pygame
+
 from deadheat_client.address import Address
 from deadheat_client.links import Destination
 from deadheat_client.net.link import Link
@@ -21,13 +23,16 @@ from deadheat_client.window.app import App
 from deadheat_client.window.audio import Sound
 from deadheat_client.window.display import Display
 from deadheat_client.window.launch import Launch
-from deadheat_protocol.language import tr
+from deadheat_protocol.language import set_language, tr
+from deadheat_protocol.languages import first_spoken, load
 
 
 def open_window(launch: Launch, profile: Profile) -> None:
     # SDL would turn this signal into a request to close, which waits for an answer that nobody is there to give.
     signal.signal(signal.SIGTERM, _exit)
     with closing(Display(launch.display)) as display, closing(Sound(profile)) as sound:
+        of_system = (each["language"] for each in pygame.system.get_pref_locales())
+        set_language(load(first_spoken([launch.language or "", profile.preferences.language, *of_system]) or "en"))
         app = App(display, profile, sound, launch.name)
         app.push(MenuModel(app))
         _route(app, launch)

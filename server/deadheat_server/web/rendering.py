@@ -11,10 +11,12 @@ from markupsafe import Markup, escape
 from deadheat_protocol import palette
 from deadheat_protocol.catalog import Catalog, traits_of
 from deadheat_protocol.language import language, number, tr, tr_later, written
+from deadheat_protocol.languages import LANGUAGES
 from deadheat_protocol.names import printable, shown_names, shown_tags, tag
 from deadheat_protocol.text import close_calls, figures, results
 from deadheat_server.store.ratings.standings import DAY_S, PROVISIONAL_OVER, seconds_of
 from deadheat_server.web import charts
+from deadheat_server.web.visitor_language import loading_words
 
 _MARKER_PX = 7
 _AGES = (tr_later("{count} d ago"), DAY_S), (tr_later("{count} h ago"), 3600), (tr_later("{count} min ago"), 60)
@@ -41,6 +43,8 @@ class Renderer:
             result_words=results,
             calls=close_calls,
             language=language,
+            languages=LANGUAGES,
+            loading_words=loading_words,
             tr=_tr,
             trn=_trn,
             shown_tags=shown_tags,

@@ -4,13 +4,15 @@ import asyncio
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.language import sentence, tr_later
+from deadheat_protocol.language import sentence, speaking, tr_later
+from deadheat_protocol.languages import load
 from deadheat_server.config.settings import Settings
 from deadheat_server.store import Store, StoreError
 from deadheat_server.web.answers import Page, RouteError, answer, problem
@@ -21,6 +23,7 @@ from deadheat_server.web.pages import Pages, join_address
 from deadheat_server.web.request import Request
 from deadheat_server.web.routing import Routes
 from deadheat_server.web.static_files import StaticFiles
+from deadheat_server.web.visitor_language import language_of, with_choice_kept
 
 if TYPE_CHECKING:
     from deadheat_server.web.rendering import Renderer
@@ -57,6 +60,12 @@ class Site:
         Pages(self.archive, directory, catalog, self.render).add_to(self.routes)
 
     async def answer(self, request: Request) -> Page:
+        if not request.for_people or request.segments[:1] in (["static"], ["bundle"]):
+            return await self._answer(request)
+        with speaking(load(language_of(request))):
+            return with_choice_kept(await self._answer(request), request, self.root)
+
+    async def _answer(self, request: Request) -> Page:
         # Some proxies pass the site's path prefix on, and some take it off, so both are accepted.
         if self.root and not self.routes.has(request.segments):
             request = request.below(self.root)
@@ -91,7 +100,9 @@ class Site:
     async def render_part(self, template: str, /, **values: object) -> str:
         """Fill in a template with these values alone. They must not change meanwhile, since a thread reads them."""
         renderer = await self._loaded_renderer()
-        return await asyncio.get_running_loop().run_in_executor(_RENDERING, renderer.render, template, values)
+        return await asyncio.get_running_loop().run_in_executor(
+            _RENDERING, copy_context().run, renderer.render, template, values
+        )
 
     async def _loaded_renderer(self) -> "Renderer":
         # Load the templates on first use, since importing jinja2 and compiling them would delay the server's start.

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from deadheat_protocol import palette
+from deadheat_protocol import languages, palette
 from deadheat_server.web.answers import Page, answer, not_found
 from deadheat_server.web.request import Request
 from deadheat_server.web.routing import Routes
@@ -28,6 +28,7 @@ _CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".json": "application/json",
+    ".mo": "application/octet-stream",
     ".svg": "image/svg+xml",
     ".ttf": "font/ttf",
     ".wasm": "application/wasm",
@@ -35,14 +36,17 @@ _CONTENT_TYPES = {
     ".zip": "application/zip",
 }
 _FOR_GOOD = "max-age=31536000, immutable"
-_TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|\Z))", re.IGNORECASE)
+_TAKES_GZIP, _TAKES_BROTLI = (
+    re.compile(rf"\b{coding}\b(?!\s*;\s*q=0(\.0*)?\s*(,|\Z))", re.IGNORECASE) for coding in ("gzip", "br")
+)
 _COLOURS = ("black", "navy", "panel", "line", "muted", "text", "green", "cyan", "gold", "red", "magenta", "orange")
 
 
 class _File:
-    def __init__(self, name: str, compressed: bytes, cache: str = _FOR_GOOD) -> None:
+    def __init__(self, name: str, compressed: bytes, cache: str = _FOR_GOOD, brotli: Path | None = None) -> None:
         self.content_type = _CONTENT_TYPES.get(Path(name).suffix, "application/octet-stream")
         self.compressed, self.cache = compressed, cache
+        self.brotli = brotli.read_bytes() if brotli and brotli.exists() else b""
         self.digest = sha256(compressed).hexdigest()[:10]
 
     @cached_property
@@ -74,7 +78,9 @@ class StaticFiles:
 
     async def _static_file(self, request: Request, name: str) -> Page:
         await self._read()
-        return await _answer(request, self._static.files.get(name))
+        file = self._static.files.get(name)
+        # A cache must not keep today's file for good under the link of another version.
+        return await _answer(request, file, is_current=bool(file and request.text("v") == file.digest))
 
     async def _bundle_file(self, request: Request, name: str) -> Page:
         await self._read()
@@ -89,22 +95,28 @@ class StaticFiles:
                 self._bundle = await asyncio.to_thread(_read_bundle)
 
 
-async def _answer(request: Request, file: _File | None) -> Page:
+async def _answer(request: Request, file: _File | None, *, is_current: bool = True) -> Page:
     if file is None:
         raise not_found("there is no such file; reload the page")
-    tag = f'W/"{file.digest}"'
+    tag, cache, accepted = (
+        f'W/"{file.digest}"',
+        file.cache if is_current else "no-store",
+        request.header("accept-encoding"),
+    )
     if tag in request.header("if-none-match"):
-        page = answer(file.content_type, b"", 304, cache=file.cache)
-    elif _TAKES_GZIP.search(request.header("accept-encoding")):
-        page = answer(file.content_type, file.compressed, cache=file.cache).with_headers(("Content-Encoding", "gzip"))
+        page = answer(file.content_type, b"", 304, cache=cache)
+    elif file.brotli and _TAKES_BROTLI.search(accepted):
+        page = answer(file.content_type, file.brotli, cache=cache).with_headers(("Content-Encoding", "br"))
+    elif _TAKES_GZIP.search(accepted):
+        page = answer(file.content_type, file.compressed, cache=cache).with_headers(("Content-Encoding", "gzip"))
     else:
-        page = answer(file.content_type, await asyncio.shield(file.plain), cache=file.cache)
+        page = answer(file.content_type, await asyncio.shield(file.plain), cache=cache)
     return page.with_headers(("ETag", tag), ("Vary", "Accept-Encoding"))
 
 
 def _read_static(folders: Sequence[Path]) -> _Folder:
     paths = (path for folder in folders for path in folder.glob("*") if path.suffix in _CONTENT_TYPES)
-    bodies = {path.name: path.read_bytes() for path in paths}
+    bodies = {path.name: path.read_bytes() for path in (*paths, *languages.FOLDER.glob("*.mo"))}
     bodies["style.css"] += _palette_css().encode()
     files = {name: _File(name, gzip.compress(body, mtime=0)) for name, body in bodies.items()}
     return _Folder(files, {name: f"/static/{name}?v={file.digest}" for name, file in files.items()})
@@ -116,7 +128,10 @@ def _read_bundle() -> _Folder:
     try:
         manifest = (BUNDLE / "manifest.json").read_bytes()
         names: dict[str, str] = json.loads(manifest)["files"]
-        files = {name.lower(): _File(name, (BUNDLE / f"{name}.gz").read_bytes()) for name in names.values()}
+        files = {
+            name.lower(): _File(name, (BUNDLE / f"{name}.gz").read_bytes(), brotli=BUNDLE / f"{name}.br")
+            for name in names.values()
+        }
     except (OSError, ValueError, KeyError) as error:
         logging.getLogger(__name__).warning("the browser's bundle is damaged (%s); run python scripts/bundle", error)
         return _Folder()

@@ -3,12 +3,13 @@ import "./app.css";
 import { Loading } from "./loading";
 import { PageApi } from "./page_api";
 import { loadPython } from "./python";
-
+import { fetchCatalogue } from "./words";
 async function start(mount: HTMLElement): Promise<void> {
   await appearanceOf(mount.dataset.when);
   const loading = new Loading(mount);
   try {
-    const python = await loadPython((share) => loading.show(share));
+    const [python, catalogue] = await Promise.all([loadPython((share) => loading.show(share)), fetchCatalogue()]);
+    if (catalogue) python.pyimport("deadheat_client.browser.speech").speak(document.documentElement.lang, catalogue);
     const { App } = python.pyimport("deadheat_client.browser.app");
     const meanwhile = await loading.finish();
     const page = new PageApi(mount, (error) => loading.fail(error));

@@ -7,6 +7,7 @@ from deadheat_client.presentation import icons
 from deadheat_client.presentation.platform import Web
 from deadheat_client.presentation.screens.bindings import BindingsModel
 from deadheat_client.presentation.screens.calibration import CalibrationModel, offset_slider
+from deadheat_client.presentation.screens.choose_language import language_action
 from deadheat_client.presentation.screens.dialogs import Confirm
 from deadheat_client.presentation.screens.model import Model
 from deadheat_client.presentation.screens.people import own_name
@@ -65,6 +66,7 @@ class SettingsModel(Model):
         caps, label = {each: str(each) for each in sorted({*_FRAME_CAPS, cap})}, tr("Most frames a second")
         return section(
             tr("Screen and keys"),
+            language_action(self),
             platform.full_screen is not None
             and Toggle("full_screen", tr("Full screen"), platform.full_screen, platform.set_full_screen),
             self._toggle("reduced_flashing", tr("Reduced flashing")),

@@ -8,7 +8,7 @@ from functools import partial
 
 from deadheat_protocol.errors import MalformedError
 from deadheat_protocol.features.tournaments import Tournament, Tournaments
-from deadheat_protocol.language import sentence
+from deadheat_protocol.language import language, sentence, tr_later
 from deadheat_protocol.names import shown_names
 from deadheat_protocol.text import tournament_words
 from deadheat_server.clock import now_ms
@@ -47,7 +47,7 @@ class Views:
     async def find_with_tables(self, request: Request, typed_code: str) -> tuple[Tournament, str]:
         """The tournament, and the HTML of the part of its page that grows with the entrants."""
         code = await self._code(request, typed_code)
-        return await self._tables.get(code, partial(self._draw_tables, code))
+        return await self._tables.get((code, language().code), partial(self._draw_tables, code))
 
     async def _code(self, request: Request, typed_code: str) -> str:
         try:
@@ -76,7 +76,7 @@ class Views:
 
 
 def add_routes(site: Site, lobby: Lobby) -> None:
-    site.menu["Tournaments"] = "/tournaments"
+    site.menu[tr_later("Tournaments")] = "/tournaments"
     views = Views(site, lobby)
 
     @site.routes.get("/api/tournaments")

@@ -24,6 +24,12 @@ function setAway(away) {
   if (away !== Boolean(notice.textContent)) notice.textContent = away ? WORDS.away : "";
 }
 
+function inLanguage(link) {
+  const url = new URL(link, location.href);
+  url.searchParams.set("lang", document.documentElement.lang);
+  return url;
+}
+
 // The server draws each part afresh, so names are escaped in one place only. Parts with one source share a request.
 async function keepFresh(parts) {
   const { source, everyMs, thenReload } = parts[0].dataset;
@@ -32,7 +38,7 @@ async function keepFresh(parts) {
     await new Promise((resolve) => setTimeout(resolve, Number(everyMs)));
     if (document.hidden || document.body.classList.contains("app-open")) continue;
     try {
-      const response = await fetch(source || location.href, { signal: AbortSignal.timeout?.(10000) });
+      const response = await fetch(inLanguage(source || location.href), { signal: AbortSignal.timeout?.(10000) });
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       const fresh = parts.map(({ id }) => page.getElementById(id)).filter(Boolean);
       for (const part of fresh) patch(document.getElementById(part.id), part);
@@ -64,5 +70,9 @@ async function copy(button) {
 const refreshed = [...document.querySelectorAll("[data-source]")];
 for (const source of new Set(refreshed.map((part) => part.dataset.source))) {
   keepFresh(refreshed.filter((part) => part.dataset.source === source));
+}
+// Choosing a language keeps the rest of the page's link.
+for (const link of document.querySelectorAll(".languages a")) {
+  link.search = new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(location.search)), lang: link.lang, keep: 1 });
 }
 document.addEventListener("click", ({ target }) => target.matches("[data-copy]") && copy(target));
