@@ -4,6 +4,7 @@ import { Loading } from "./loading";
 import { PageApi } from "./page_api";
 import { loadPython } from "./python";
 import { fetchCatalogue } from "./words";
+
 async function start(mount: HTMLElement): Promise<void> {
   await appearanceOf(mount.dataset.when);
   const loading = new Loading(mount);
