@@ -17,7 +17,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-FEATURES = "rooms", "queue", "social", "tournaments", "daily", "fair_play"
+FEATURES = (
+    "rooms",
+    "queue",
+    "social",
+    "tournaments",
+    "daily",
+    "fair_play",
+)
 """The features, in the order in which they join a lobby. A feature may use those before it."""
 
 FOLDERS = tuple(Path(__file__).with_name(feature) for feature in FEATURES)
