@@ -9,11 +9,17 @@ from msgspec.structs import replace
 from deadheat_protocol.features.tournaments import Standing
 from deadheat_protocol.match.results import Player, Result
 from deadheat_protocol.match.story import Story
-from deadheat_protocol.names import plain_name
-from deadheat_protocol.wire.api import Ranked
+from deadheat_protocol.names import looks, plain_name
+from deadheat_protocol.wire.api import LivePlayer, Ranked
 
-Named = TypeVar("Named", bound=Player | Ranked | Standing)
+Named = TypeVar("Named", bound=Player | Ranked | Standing | LivePlayer)
 Taken = Mapping[str, frozenset[str]]
+
+EVERY_NAME = ""
+"""Among a player's taken names, the mark of a deleted account. No real name is empty."""
+DELETED_NAME = "Deleted player"
+MODERATORS = "server/moderators"
+"""The owner of the documents that appoint moderators. Each is named by a player's id."""
 
 
 class Record(Struct, frozen=True):
@@ -34,10 +40,11 @@ class Account(Struct, frozen=True):
     new: bool
     documents: dict[str, bytes] = {}
     """The player's documents, by name."""
+    deleted: bool = False
 
 
 class Moderation(Struct, frozen=True):
-    """Every ban, name reset and hold in force."""
+    """Every ban, name reset, hold, deletion and appointment in force."""
 
     players: frozenset[str] = frozenset()
     networks: frozenset[str] = frozenset()
@@ -47,6 +54,17 @@ class Moderation(Struct, frozen=True):
     place.
     """
     held: frozenset[str] = frozenset()
+    moderators: frozenset[str] = frozenset()
+
+    def is_deleted(self, player_id: str) -> bool:
+        return EVERY_NAME in self.names.get(player_id, ())
+
+    def is_barred(self, player_id: str) -> bool:
+        """Whether a player is banned, held or deleted, and so has no place in a ranking."""
+        return player_id in self.players or player_id in self.held or self.is_deleted(player_id)
+
+    def is_moderator(self, player_id: str) -> bool:
+        return player_id in self.moderators and player_id not in self.players and not self.is_deleted(player_id)
 
 
 class Refund(Struct, frozen=True):
@@ -91,5 +109,14 @@ def not_counting(record: Record) -> Record:
 
 
 def as_shown(player: Named, taken: Taken) -> Named:
-    """The player as the public sees them: under a plain name, if a moderator took their own away."""
-    return replace(player, name=plain_name(player.id)) if player.name in taken.get(player.id, ()) else player
+    """The player as the public sees them. It is the same object unless their name is hidden."""
+    name = name_shown(player.id, player.name, taken)
+    return player if name == player.name else replace(player, name=name)
+
+
+def name_shown(player_id: str, name: str, taken: Taken) -> str:
+    """A player's name, unless they are deleted, or it looks like one that a moderator took from them."""
+    names = taken.get(player_id, frozenset())
+    if EVERY_NAME in names:
+        return DELETED_NAME
+    return plain_name(player_id) if any(looks(name) & looks(each) for each in names) else name

@@ -19,7 +19,8 @@ from msgspec import Struct, field
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.formats.migrations import MigrationsInMemory, only_adds
 from deadheat_server.documents import UPGRADES, Document, put
-from deadheat_server.records import JournalEvent, Moderation, Record, Ruling
+from deadheat_server.records import EVERY_NAME, JournalEvent, Moderation, Record, Ruling
+from deadheat_server.store.erasure import Eraser
 from deadheat_server.store.errors import StoreError
 from deadheat_server.store.interface import KnownPlayer, Store
 from deadheat_server.store.salvage import PLAYERS_AT_ONCE, Salvage
@@ -186,31 +187,32 @@ async def all_players(store: Store) -> AsyncIterator[list[KnownPlayer]]:
 
 async def _parts_of(store: Store, salvage: Salvage) -> AsyncIterator[_Part]:
     """A store's contents for a backup. A server may be writing, so whatever names a match or player is read before
-    them.
+    them. Deleted players are erased on the way, since the store's own erasure of them may not have finished.
     """
+    moderation = await salvage.whole("lists of bans and taken names", store.moderation(), Moderation) or Moderation()
+    eraser = Eraser([*filter(moderation.is_deleted, moderation.names)])
     for stream in await salvage.whole("journals", store.streams(), list[str]) or ():
         events = await salvage.whole("streams of the journal", store.events(stream), list[JournalEvent]) or []
         for offset in range(0, len(events), _EVENTS_A_LINE):
-            yield _Events(stream, offset, events[offset : offset + _EVENTS_A_LINE])
+            yield _Events(stream, offset, eraser.events(events[offset : offset + _EVENTS_A_LINE]))
     async for documents in salvage.documents():
         for offset in range(0, len(documents), _DOCUMENTS_A_LINE):
-            yield _Documents(documents[offset : offset + _DOCUMENTS_A_LINE])
+            yield _Documents(eraser.documents(documents[offset : offset + _DOCUMENTS_A_LINE]))
     yield _KeptReplays(await salvage.whole("lists of kept replays", store.kept_replays(), list[str]) or [])
     count = await salvage.whole("lists of matches", store.record_count(), int) or 0
     rulings = await salvage.whole("lists of holds", store.rulings(), list[Ruling]) or []
-    moderation = await salvage.whole("lists of bans and taken names", store.moderation(), Moderation)
     yield _Discounted(await salvage.whole("lists of discounted matches", store.discounted(), list[str]) or [])
     async for players in salvage.players():
-        yield _Players(players)
+        yield _Players([*map(eraser.player, players)])
     written = 0
     for ruling in (*(ruling for ruling in rulings if ruling.after_matches <= count), None):
         end = ruling.after_matches if ruling else count
         async for records in salvage.records(written, end):
-            yield _Matches(records)
+            yield _Matches([*map(eraser.record, records)])
         written = end
         if ruling:
             yield _Ruled(ruling)
-    yield _Moderated(moderation or Moderation())
+    yield _Moderated(moderation)
 
 
 async def _restore(store: Store, part: _Part) -> None:
@@ -312,4 +314,4 @@ async def _moderate(store: Store, moderation: Moderation) -> None:
         await store.ban_network(network, banned=True)
     for player_id, names in moderation.names.items():
         for name in names:
-            await store.take_name(player_id, name)
+            await (store.forget_player(player_id) if name == EVERY_NAME else store.take_name(player_id, name))

@@ -90,6 +90,8 @@ class Store(Protocol):
     async def sign_in(self, player: Player, address: str, *, create: bool) -> Account | None:
         """Read a player's account, and note their name and address. None if they are unknown and not to be created."""
         account = await self._account(player.id)
+        if account.deleted:
+            return account
         if account.new and not create:
             return None
         # A store that takes no writes must still let players in. Their first result will create them.
@@ -109,9 +111,20 @@ class Store(Protocol):
 
     async def player_count(self) -> int: ...
 
-    async def search_players(self, text: str, limit: int) -> list[Player]:
-        """Find players by any part of a name, by a name with its tag, or by id, best match first. Banned players are
-        left out.
+    async def drop_addresses(self, players: Sequence[KnownPlayer]) -> None:
+        """Forget these players' addresses, except for those who have logged in again since they were read."""
+
+    async def forget_player(
+        self, player_id: str, changes: Sequence[DocumentChange] = (), log: LogLine | None = None
+    ) -> None:
+        """Mark a known player as deleted, remove their name, address and rank, and make the changes, all or none.
+
+        Other mentions of them are hidden from then on, and `erasure.erase` removes those.
+        """
+
+    async def search_players(self, text: str, limit: int, *, banned: bool = False) -> list[Player]:
+        """Find players by any part of a name, by a name with its tag, or by id, best match first. Deleted players are
+        left out, and so are banned ones unless they are asked for.
         """
         if (search := search_for(text)) is None:
             return []
@@ -121,7 +134,9 @@ class Store(Protocol):
         ranked = sorted(
             (rank, folded(player.name), player.id, Player(player.id, player.name, player.bot))
             for player in found
-            if player.id not in moderation.players and (rank := search.rank(player)) is not None
+            if (banned or player.id not in moderation.players)
+            and not moderation.is_deleted(player.id)
+            and (rank := search.rank(player)) is not None
         )
         return [player for *_, player in ranked[:limit]]
 
@@ -140,6 +155,12 @@ class Store(Protocol):
 
     async def records(self, offset: int, limit: int, *, replays: bool = True) -> list[Record]:
         """Matches in the order of recording, listed or not. A replay that is not kept, or not asked for, is empty."""
+
+    async def matches_naming(self, player_id: str, offset: int, limit: int) -> list[int]:
+        """Of this page of `records`, the offsets of those whose result holds a player's id."""
+
+    async def rewrite_match(self, result: Result, replay: bytes) -> None:
+        """Replace a recorded match's result, and its replay if that is still kept. No rating or index changes."""
 
     async def discount(self, match_id: str) -> Result | None:
         """Declare that a match does not count. If it is already recorded it does count, and this is its result."""
@@ -165,7 +186,7 @@ class Store(Protocol):
     async def rankings(self, game: str, offset: int, limit: int, now_s: int) -> Rankings: ...
 
     async def standing(self, game: str, player_id: str, now_s: int) -> Ranked | None:
-        """The player's line in the rankings. A banned or held player has none."""
+        """The player's line in the rankings. A banned, held or deleted player has none."""
 
     async def rating_history(self, game: str, player_id: str) -> tuple[RatingPoint, ...]:
         """A player's newest `HISTORY_POINTS` ratings in a game, oldest first."""
@@ -184,6 +205,9 @@ class Store(Protocol):
 
     async def take_name(self, player_id: str, name: str, log: LogLine | None = None) -> None:
         """Reset a known player's name. If it is their present one, they get a plain name made from their id."""
+
+    async def restore_names(self, player_id: str, present: str, log: LogLine | None = None) -> None:
+        """Give a player all their taken names back. If they now have the plain name, they get `present`."""
 
     async def taken_names(self, player_ids: Collection[str]) -> dict[str, frozenset[str]]:
         """The part of `Moderation.names` that concerns these players."""
@@ -240,6 +264,9 @@ class Store(Protocol):
     async def replace_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
         """Replace a stream's events in one transaction. With no events, the stream is dropped."""
 
+    async def rewrite_events(self, stream: str, changes: Sequence[tuple[JournalEvent, JournalEvent]]) -> None:
+        """Put the second event of each pair in the place of the first, which has the same key, if it is still there."""
+
     async def drop_streams(self, streams: Sequence[str]) -> None:
         """Drop many streams in one transaction."""
 
@@ -254,7 +281,9 @@ class Store(Protocol):
     async def document_names(self, owner: str) -> list[str]:
         """The names of an owner's documents, sorted."""
 
-    async def change_documents(self, changes: Sequence[DocumentChange]) -> list[bytes | None]:
+    async def change_documents(
+        self, changes: Sequence[DocumentChange], log: LogLine | None = None
+    ) -> list[bytes | None]:
         """Make changes to different documents in one transaction, and return what each then holds."""
 
     async def document_owners(self, after: str, limit: int) -> list[str]:

@@ -29,6 +29,11 @@ for i = 2, #ARGV, 2 do
 end
 redis.call('ZADD', KEYS[3], 0, ARGV[1])
 """
+# A Lua script that replaces one event. Its arguments are the key, and the packed event before and after.
+_REWRITE = """
+local at = redis.call('HGET', KEYS[2], ARGV[1])
+if at and redis.call('LINDEX', KEYS[1], at) == ARGV[2] then redis.call('LSET', KEYS[1], at, ARGV[3]) end
+"""
 _DELETE_DOCUMENT = f"""
 local function delete(owner, name)
     redis.call('HDEL', '{DOCUMENTS}' .. owner, name)
@@ -49,6 +54,10 @@ def extend_stream(stream: str, events: Sequence[JournalEvent]) -> list[Command]:
     return (
         [("EVAL", _EXTEND, 3, EVENTS + stream, EVENT_POSITIONS + stream, STREAMS, stream, *arguments)] if events else []
     )
+
+
+def rewrite_event(stream: str, before: JournalEvent, after: JournalEvent) -> Command:
+    return "EVAL", _REWRITE, 2, EVENTS + stream, EVENT_POSITIONS + stream, before.key, encode(before), encode(after)
 
 
 def drop_stream(stream: str) -> list[Command]:
@@ -73,19 +82,21 @@ def document_in(owner: str, name: str, stored: bytes) -> Document:
     return Document(owner, name, *decode(stored, type=tuple[bytes, int | None]))
 
 
-async def change_documents(db: Database, changes: Sequence[DocumentChange]) -> list[bytes | None]:
-    async def decide(watch: Watch) -> tuple[list[bytes | None], list[Command]]:
+async def decide_changes(
+    db: Database, changes: Sequence[DocumentChange], log: LogLine | None, watch: Watch
+) -> tuple[list[bytes | None], list[Command]]:
+    """What some documents will hold, and the commands that change them, as part of a transaction."""
+    values: list[bytes | None] = []
+    commands = put_log_line(log)
+    if changes:
         await watch(*{DOCUMENTS + change.owner for change in changes})
         found = await db.read([("HGET", DOCUMENTS + change.owner, change.name) for change in changes])
-        values, commands = [], []
         for change, stored in zip(changes, found, strict=True):
             before = document_in(change.owner, change.name, stored).data if stored else None
             values.append(after := change.edit(before))
             if after != before:
                 commands += _put_document(change, after)
-        return values, commands
-
-    return await db.update(decide, leased=True) if changes else []
+    return values, commands
 
 
 def delete_expired_documents(now_s: int) -> Command:

@@ -19,7 +19,7 @@ IDENTITY = "deadheat:identity"  # see `Identity`
 RESTORED = "deadheat:restored"  # when an import last finished, in Unix milliseconds
 WRITES = "deadheat:writes"  # the count of transactions
 PLAYERS = "deadheat:players"  # sorted set of ids, all at score 0, so in order of id
-PLAYER = "deadheat:player:"  # + id: hash of KNOWN, UNRANKED, HELD, and STANDING + game
+PLAYER = "deadheat:player:"  # + id: hash of KNOWN, UNRANKED, HELD, DELETED, and STANDING + game
 NAMES = "deadheat:names"  # hash of the buckets that `search` describes
 MATCH = "deadheat:match:"  # + id: hash of result, story, listed and replay
 RECORDED = "deadheat:recorded"  # list of match ids in the order of recording
@@ -46,9 +46,9 @@ EVENT_POSITIONS = "deadheat:event-positions:"  # + stream: hash of positions in 
 DOCUMENTS = "deadheat:documents:"  # + owner: hash of (data, expiry time), by name
 DOCUMENT_OWNERS = "deadheat:document-owners"  # sorted set, all at score 0
 EXPIRING_DOCUMENTS = "deadheat:expiring-documents"  # sorted set of owner + newline + name, by expiry time
-KNOWN, HELD, STANDING = b"known", b"held", b"standing:"
+KNOWN, HELD, DELETED, STANDING = b"known", b"held", b"deleted", b"standing:"
 UNRANKED = b"banned"
-"""The field of a player's hash that marks them as held or banned, and so off the rankings."""
+"""The field of a player's hash that marks them as held, banned or deleted, and so off the rankings."""
 
 _SET_NAME_LINES = """
 for i = 1, #ARGV, 2 do
@@ -81,6 +81,22 @@ for i = 2, 5 do
     end
 end
 return found
+"""
+
+# A Lua script that finds the matches whose results hold some text. Its arguments are a range of offsets, and the text.
+FIND_MATCHES = f"""
+local found = {{}}
+for i, id in ipairs(redis.call('LRANGE', KEYS[1], ARGV[1], ARGV[2])) do
+    local result = redis.call('HGET', '{MATCH}' .. id, 'result')
+    if result and string.find(result, ARGV[3], 1, true) then found[#found + 1] = ARGV[1] + i - 1 end
+end
+return found
+"""
+
+# A Lua script that replaces a match's result, and its replay unless that has expired.
+REWRITE_MATCH = """
+redis.call('HSET', KEYS[1], 'result', ARGV[1])
+if redis.call('HSTRLEN', KEYS[1], 'replay') > 0 then redis.call('HSET', KEYS[1], 'replay', ARGV[2]) end
 """
 
 _EXPIRE_REPLAYS = f"""
@@ -138,7 +154,7 @@ def put_standing(game: str, player_id: str, standing: RatingRecord, *, unranked:
 
 def put_unranked(player_id: str, fields: Mapping[bytes, bytes], *, unranked: bool) -> list[Command]:
     """The commands that take a player off the rankings, or put them back. `fields` is the player's hash."""
-    key = PLAYER + player_id
+    key, unranked = PLAYER + player_id, unranked or DELETED in fields
     commands: list[Command] = [("HSET", key, UNRANKED, 1) if unranked else ("HDEL", key, UNRANKED)]
     for (game, _), standing in standings_in(player_id, fields).items():
         commands += put_standing(game, player_id, standing, unranked=unranked)

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from time import time
 from typing import Self
 
@@ -13,14 +14,25 @@ from deadheat_protocol.match.story import Story
 from deadheat_protocol.names import plain_name
 from deadheat_protocol.wire.api import HeadToHead, Matches, Ranked, Rankings, RatingPoint
 from deadheat_server.documents import Document, DocumentChange
-from deadheat_server.records import Account, JournalEvent, LogLine, Moderation, Record, Ruling
+from deadheat_server.records import (
+    DELETED_NAME,
+    EVERY_NAME,
+    MODERATORS,
+    Account,
+    JournalEvent,
+    LogLine,
+    Moderation,
+    Record,
+    Ruling,
+    as_shown,
+)
 from deadheat_server.store.identity import KnownStore
 from deadheat_server.store.interface import Access, KnownPlayer, RulingLog, Store, StoredMatch
 from deadheat_server.store.ratings.holds import RulingRequest
 from deadheat_server.store.redis import keyed, layout, opening, rankings, recording, rulings
 from deadheat_server.store.redis.client import Command, RedisClient, Watch
 from deadheat_server.store.redis.database import Database
-from deadheat_server.store.redis.layout import HELD, KNOWN, MATCH, PLAYER
+from deadheat_server.store.redis.layout import DELETED, HELD, KNOWN, MATCH, PLAYER
 from deadheat_server.store.search import Search, id_in
 
 
@@ -73,6 +85,7 @@ class RedisStore(Store):
             {game: standing.rating.value for (game, _), standing in standings.items()},
             new=not fields,
             documents={document.name: document.data for document in _documents(player_id, stored)},
+            deleted=DELETED in fields,
         )
 
     async def _note_sign_in(self, player: KnownPlayer) -> None:
@@ -93,6 +106,32 @@ class RedisStore(Store):
     async def player_count(self) -> int:
         return int(await self._db.get("ZCARD", layout.PLAYERS))
 
+    async def drop_addresses(self, players: Sequence[KnownPlayer]) -> None:
+        async def decide(watch: Watch) -> tuple[None, list[Command]]:
+            await watch(*(PLAYER + player.id for player in players))
+            pairs = zip(players, await self._known(player.id.encode() for player in players), strict=True)
+            return None, layout.put_players([replace(now, address="") for read, now in pairs if now == read])
+
+        if players:
+            await self._db.update(decide)
+
+    async def forget_player(
+        self, player_id: str, changes: Sequence[DocumentChange] = (), log: LogLine | None = None
+    ) -> None:
+        async def decide(watch: Watch) -> tuple[None, list[Command]]:
+            await watch(PLAYER + player_id)
+            fields, known = await self._db.get("HGETALL", PLAYER + player_id), await self.player(player_id)
+            _, commands = await keyed.decide_changes(self._db, changes, log, watch)
+            return None, [
+                ("HSET", layout.TAKEN_NAMES, player_id, encode([EVERY_NAME])),
+                ("HSET", PLAYER + player_id, DELETED, 1),
+                *layout.put_players([KnownPlayer(player_id, DELETED_NAME, known.bot, "", 0)] if known else []),
+                *layout.put_unranked(player_id, fields, unranked=True),
+                *commands,
+            ]
+
+        await self._db.update(decide)
+
     async def _players_like(self, search: Search, limit: int) -> list[KnownPlayer]:
         found = await self._db.get("EVAL", layout.FIND_NAMES, 1, layout.NAMES, limit, *search)
         return await self._known(id_in(each.decode()).encode() for each in found)
@@ -112,6 +151,14 @@ class RedisStore(Store):
             )
             for result, story, listed, *replay in rows
         ]
+
+    async def matches_naming(self, player_id: str, offset: int, limit: int) -> list[int]:
+        return list(
+            await self._db.get("EVAL", layout.FIND_MATCHES, 1, layout.RECORDED, offset, offset + limit - 1, player_id)
+        )
+
+    async def rewrite_match(self, result: Result, replay: bytes) -> None:
+        await self._db.write([("EVAL", layout.REWRITE_MATCH, 1, MATCH + result.match, encode(result), replay)])
 
     async def discount(self, match_id: str) -> Result | None:
         async def decide(watch: Watch) -> tuple[Result | None, list[Command]]:
@@ -168,10 +215,11 @@ class RedisStore(Store):
 
     async def moderation(self) -> Moderation:
         sets = layout.BANNED_PLAYERS, layout.BANNED_NETWORKS, layout.HELD_PLAYERS
-        names, *members = await self._db.read([("HGETALL", layout.TAKEN_NAMES), *(("SMEMBERS", key) for key in sets)])
-        players, networks, held = map(_texts, members)
+        hashes = ("HGETALL", layout.TAKEN_NAMES), ("HKEYS", layout.DOCUMENTS + MODERATORS)
+        names, *members = await self._db.read([*hashes, *(("SMEMBERS", key) for key in sets)])
+        moderators, players, networks, held = map(_texts, members)
         taken = {player_id.decode(): _names(packed) for player_id, packed in names.items()}
-        return Moderation(players, networks, taken, held)
+        return Moderation(players, networks, taken, held, moderators)
 
     async def ban_player(self, player_id: str, *, banned: bool, log: LogLine | None = None) -> None:
         async def decide(watch: Watch) -> tuple[None, list[Command]]:
@@ -193,10 +241,23 @@ class RedisStore(Store):
         async def decide(watch: Watch) -> tuple[None, list[Command]]:
             await watch(layout.TAKEN_NAMES, PLAYER + player_id)
             taken = (await self.taken_names([player_id])).get(player_id, frozenset()) | {name}
-            commands: list[Command] = [("HSET", layout.TAKEN_NAMES, player_id, encode(taken)), *keyed.put_log_line(log)]
-            player = await self.player(player_id)
-            if player and player.name == name:
-                commands += layout.put_players([replace(player, name=plain_name(player_id))])
+            commands = keyed.put_log_line(log)
+            if EVERY_NAME not in taken:
+                commands.append(("HSET", layout.TAKEN_NAMES, player_id, encode(taken)))
+                if player := await self.player(player_id):
+                    commands += layout.put_players([as_shown(player, {player_id: taken})])
+            return None, commands
+
+        await self._db.update(decide)
+
+    async def restore_names(self, player_id: str, present: str, log: LogLine | None = None) -> None:
+        async def decide(watch: Watch) -> tuple[None, list[Command]]:
+            await watch(PLAYER + player_id)
+            commands = keyed.put_log_line(log)
+            if not await self._db.get("HEXISTS", PLAYER + player_id, DELETED):
+                commands.append(("HDEL", layout.TAKEN_NAMES, player_id))
+                if (player := await self.player(player_id)) and player.name == plain_name(player_id):
+                    commands += layout.put_players([replace(player, name=present)])
             return None, commands
 
         await self._db.update(decide)
@@ -236,6 +297,9 @@ class RedisStore(Store):
     async def replace_stream(self, stream: str, events: Sequence[JournalEvent]) -> None:
         await self._write_leased([*keyed.drop_stream(stream), *keyed.extend_stream(stream, events)])
 
+    async def rewrite_events(self, stream: str, changes: Sequence[tuple[JournalEvent, JournalEvent]]) -> None:
+        await self._write_leased([keyed.rewrite_event(stream, *pair) for pair in changes])
+
     async def drop_streams(self, streams: Sequence[str]) -> None:
         await self._write_leased([command for stream in streams for command in keyed.drop_stream(stream)])
 
@@ -247,8 +311,11 @@ class RedisStore(Store):
     async def document_names(self, owner: str) -> list[str]:
         return sorted(_texts(await self._db.get("HKEYS", layout.DOCUMENTS + owner)))
 
-    async def change_documents(self, changes: Sequence[DocumentChange]) -> list[bytes | None]:
-        return await keyed.change_documents(self._db, changes)
+    async def change_documents(
+        self, changes: Sequence[DocumentChange], log: LogLine | None = None
+    ) -> list[bytes | None]:
+        decide = partial(keyed.decide_changes, self._db, changes, log)
+        return await self._db.update(decide, leased=True) if changes or log else []
 
     async def document_owners(self, after: str, limit: int) -> list[str]:
         owners = await self._db.get("ZRANGEBYLEX", layout.DOCUMENT_OWNERS, f"({after}", "+", "LIMIT", 0, limit)

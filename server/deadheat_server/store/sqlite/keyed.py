@@ -29,7 +29,12 @@ def document(db: Connection, owner: str, name: str) -> bytes | None:
     return row[0] if row else None
 
 
-def change_document(db: Connection, change: DocumentChange) -> bytes | None:
+def change_documents(db: Connection, changes: Sequence[DocumentChange], log: LogLine | None) -> list[bytes | None]:
+    put_log_line(db, log)
+    return [_change_document(db, change) for change in changes]
+
+
+def _change_document(db: Connection, change: DocumentChange) -> bytes | None:
     key = change.owner, change.name
     before = document(db, *key)
     after = change.edit(before)

@@ -6,6 +6,7 @@ from msgspec.msgpack import decode, encode
 
 from deadheat_protocol.match.results import Player
 from deadheat_protocol.wire.api import Ranked, Rankings
+from deadheat_server.records import EVERY_NAME
 from deadheat_server.store.ratings.ladder import PROVISIONAL_FROM, Entry, Misplaced
 from deadheat_server.store.ratings.standings import PROVISIONAL_STEP, RatingRecord, RatingRecords
 
@@ -30,9 +31,12 @@ def standings_of(db: Connection, *player_ids: str) -> RatingRecords:
 
 
 def put_standing(db: Connection, game: str, player_id: str, standing: RatingRecord) -> None:
-    unranked = "SELECT 1 FROM banned_players WHERE id = :id UNION SELECT 1 FROM held_players WHERE id = :id"
+    unranked = """SELECT 1 FROM banned_players WHERE id = :id UNION SELECT 1 FROM held_players WHERE id = :id
+                  UNION SELECT 1 FROM taken_names WHERE player = :id AND name = :every"""
     place = (
-        (None, None) if db.execute(unranked, {"id": player_id}).fetchall() else (standing.sort_key, standing.lapses_s)
+        (None, None)
+        if db.execute(unranked, {"id": player_id, "every": EVERY_NAME}).fetchall()
+        else (standing.sort_key, standing.lapses_s)
     )
     db.execute(
         """INSERT INTO standings VALUES (?, ?, ?, ?, ?) ON CONFLICT (player, game) DO UPDATE

@@ -8,15 +8,13 @@ from sqlite3 import Connection
 from time import monotonic, time
 from typing import Self, TypeVar
 
-from msgspec.msgpack import decode
-from msgspec.structs import replace
+from msgspec.msgpack import decode, encode
 
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.match.story import Story
-from deadheat_protocol.names import plain_name
 from deadheat_protocol.wire.api import HISTORY_POINTS, HeadToHead, Matches, Ranked, Rankings, RatingPoint
 from deadheat_server.documents import Document, DocumentChange
-from deadheat_server.records import Account, JournalEvent, LogLine, Moderation, Record, Ruling
+from deadheat_server.records import MODERATORS, Account, JournalEvent, LogLine, Moderation, Record, Ruling
 from deadheat_server.store.errors import StoreError
 from deadheat_server.store.identity import KnownStore
 from deadheat_server.store.interface import (
@@ -29,7 +27,7 @@ from deadheat_server.store.interface import (
 )
 from deadheat_server.store.ratings.holds import RulingRequest
 from deadheat_server.store.search import Search
-from deadheat_server.store.sqlite import keyed, rankings, recording
+from deadheat_server.store.sqlite import keyed, people, rankings, recording
 from deadheat_server.store.sqlite.file import SqliteFile
 from deadheat_server.store.sqlite.recording import has_id, number_from
 
@@ -94,6 +92,7 @@ class SqliteStore(Store):
                 {game: standing.rating.value for (game, _), standing in standings.items()},
                 new=not has_id(db, "players", player_id),
                 documents=dict(db.execute("SELECT name, data FROM documents WHERE owner = ?", (player_id,))),
+                deleted=people.is_deleted(db, player_id),
             )
 
         return await self._file.read(work)
@@ -112,6 +111,19 @@ class SqliteStore(Store):
 
     async def player_count(self) -> int:
         return await self._file.read(lambda db: number_from(db, "SELECT count(*) FROM players"))
+
+    async def drop_addresses(self, players: Sequence[KnownPlayer]) -> None:
+        rows = [(player.id, player.seen_s) for player in players]
+        await self._change("UPDATE players SET address = '' WHERE id = ? AND seen_s = ?", rows)
+
+    async def forget_player(
+        self, player_id: str, changes: Sequence[DocumentChange] = (), log: LogLine | None = None
+    ) -> None:
+        def work(db: Connection) -> None:
+            people.forget(db, player_id)
+            keyed.change_documents(db, changes, log)
+
+        await self._file.write(work)
 
     async def _players_like(self, search: Search, limit: int) -> list[KnownPlayer]:
         def work(db: Connection) -> list[KnownPlayer]:
@@ -152,6 +164,21 @@ class SqliteStore(Store):
         query = f"""SELECT result, story, {_REPLAY if replays else "NULL"}, listed FROM matches
                     WHERE number BETWEEN ? AND ? ORDER BY number LIMIT ?"""
         return await self._rows(as_record, query, offset + 1, offset + limit, limit)
+
+    async def matches_naming(self, player_id: str, offset: int, limit: int) -> list[int]:
+        query = "SELECT number - 1 FROM matches WHERE number BETWEEN ? AND ? AND instr(result, ?) ORDER BY number"
+        return await self._rows(int, query, offset + 1, offset + limit, player_id.encode())
+
+    async def rewrite_match(self, result: Result, replay: bytes) -> None:
+        def work(db: Connection) -> None:
+            number = number_from(db, "SELECT number FROM matches WHERE id = ?", result.match)
+            db.execute("UPDATE matches SET result = ? WHERE number = ?", (encode(result), number))
+            if replay:
+                db.execute("UPDATE replays SET replay = ? WHERE number = ?", (replay, number))
+            else:
+                db.execute("DELETE FROM replays WHERE number = ?", (number,))
+
+        await self._file.write(work)
 
     async def discount(self, match_id: str) -> Result | None:
         def work(db: Connection) -> Result | None:
@@ -238,6 +265,7 @@ class SqliteStore(Store):
                 frozenset(network for (network,) in db.execute("SELECT network FROM banned_networks")),
                 _by_player(db.execute("SELECT player, name FROM taken_names")),
                 frozenset(player_id for (player_id,) in db.execute("SELECT id FROM held_players")),
+                frozenset(name for (name,) in db.execute("SELECT name FROM documents WHERE owner = ?", (MODERATORS,))),
             )
         )
 
@@ -256,9 +284,14 @@ class SqliteStore(Store):
 
     async def take_name(self, player_id: str, name: str, log: LogLine | None = None) -> None:
         def work(db: Connection) -> None:
-            db.execute("INSERT OR IGNORE INTO taken_names VALUES (?, ?)", (player_id, name))
-            rows = db.execute("SELECT * FROM players WHERE id = ? AND name = ?", (player_id, name))
-            recording.put_players(db, [replace(_known(*row), name=plain_name(player_id)) for row in rows])
+            people.take_name(db, player_id, name)
+            keyed.put_log_line(db, log)
+
+        await self._file.write(work)
+
+    async def restore_names(self, player_id: str, present: str, log: LogLine | None = None) -> None:
+        def work(db: Connection) -> None:
+            people.restore_names(db, player_id, present)
             keyed.put_log_line(db, log)
 
         await self._file.write(work)
@@ -311,6 +344,10 @@ class SqliteStore(Store):
 
         await self._file.write(work)
 
+    async def rewrite_events(self, stream: str, changes: Sequence[tuple[JournalEvent, JournalEvent]]) -> None:
+        rows = [(after.data, stream, before.key, before.data) for before, after in changes]
+        await self._change("UPDATE journal SET data = ? WHERE stream = ? AND key = ? AND data = ?", rows)
+
     async def drop_streams(self, streams: Sequence[str]) -> None:
         await self._file.write(lambda db: keyed.drop_streams(db, streams))
 
@@ -322,8 +359,10 @@ class SqliteStore(Store):
     async def document_names(self, owner: str) -> list[str]:
         return await self._rows(str, "SELECT name FROM documents WHERE owner = ? ORDER BY name", owner)
 
-    async def change_documents(self, changes: Sequence[DocumentChange]) -> list[bytes | None]:
-        return await self._file.write(lambda db: [keyed.change_document(db, change) for change in changes])
+    async def change_documents(
+        self, changes: Sequence[DocumentChange], log: LogLine | None = None
+    ) -> list[bytes | None]:
+        return await self._file.write(lambda db: keyed.change_documents(db, changes, log))
 
     async def document_owners(self, after: str, limit: int) -> list[str]:
         return await self._rows(
