@@ -7,8 +7,9 @@ The server looks in each folder for these files, of which only the first is requ
     jobs.py       jobs(store, lobby, services) gives its background jobs
     commands.py   add_commands(commands) adds its admin commands
     upgrade.py    upgrade(store) runs once for each store, before any lobby loads from it
+    personal.py   export(store, player_id) adds to a player's export; forget(store, player_id) runs at their deletion
 
-Those four, and `stored.py`, which they may share, are the only files of a feature that may do I/O. Everything else is
+Those five, and `stored.py`, which they may share, are the only files of a feature that may do I/O. Everything else is
 rules, which are handed the time and say what to send. Each of the files may be a package.
 """
 
@@ -31,6 +32,7 @@ FOLDERS = tuple(Path(__file__).with_name(feature) for feature in FEATURES)
 
 
 def functions(module: str, function: str) -> dict[str, Any]:
-    """By feature, the function of this name from each feature that has the module."""
+    """By feature, the function of this name from each feature that has it in the module."""
     modules = {feature: f"{__name__}.{feature}.{module}" for feature in FEATURES}
-    return {feature: getattr(import_module(name), function) for feature, name in modules.items() if find_spec(name)}
+    found = {feature: import_module(name) for feature, name in modules.items() if find_spec(name)}
+    return {feature: getattr(each, function) for feature, each in found.items() if hasattr(each, function)}

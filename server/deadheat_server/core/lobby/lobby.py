@@ -15,6 +15,7 @@ from deadheat_server.core.lobby.guesses import Guesses
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.login import BANNED, Logins
 from deadheat_server.core.lobby.placement import Change, Placements
+from deadheat_server.core.lobby.refusals import DELETED
 from deadheat_server.core.lobby.updates import Updates
 from deadheat_server.core.services import Services
 from deadheat_server.records import Account, Moderation, as_shown
@@ -69,6 +70,16 @@ class Lobby:
                 feature.called_away(guest, now_ms)
         self.updates.touch([guest])
 
+    def shut_out(self, guest: Guest, reason: tuple[str, str], now_ms: int) -> list[Effect]:
+        """Disconnect a guest with this code and sentence, and forget them at once."""
+        effects: list[Effect] = []
+        if guest.connection is not None:
+            effects += dismiss([guest.connection], *reason)
+            self.closed(guest.connection, now_ms)
+        self.call_away(guest, now_ms)
+        self._forget(guest, now_ms)
+        return effects
+
     def spare_capacity(self, now_ms: int) -> int:
         """How many more matches could start now, besides those that have been offered to players."""
         return self.placements.capacity(now_ms) - sum(feature.promised_matches for feature in self.features)
@@ -100,6 +111,8 @@ class Lobby:
     def signed_in(self, connection: ConnectionId, account: Account | None, now_ms: int) -> list[Effect]:
         """Let in a player whom the store has looked up. The account is None for a new player who was over the limit."""
         newcomer = self.logins.admit(connection, account, self.moderation)
+        if newcomer and ((account and account.deleted) or self.moderation.is_deleted(newcomer.player.id)):
+            raise RefusedError(*DELETED, closing=True)
         return self._welcome(connection, newcomer, now_ms) if newcomer else []
 
     def sign_in_failed(self, connection: ConnectionId, now_ms: int) -> list[Effect]:
@@ -129,12 +142,10 @@ class Lobby:
             if (shown := as_shown(guest.player, moderation.names)) is not guest.player:
                 guest.player = shown
                 self._note_change(guest)
+            if moderation.is_deleted(player_id):
+                effects += self.shut_out(guest, DELETED, now_ms)
         for guest in [self.guests[player_id] for player_id in moderation.players if player_id in self.guests]:
-            if guest.connection is not None:
-                effects += dismiss([guest.connection], *BANNED)
-                self.closed(guest.connection, now_ms)
-            self.call_away(guest, now_ms)
-            self._forget(guest, now_ms)
+            effects += self.shut_out(guest, BANNED, now_ms)
         for feature in self.features:
             feature.moderated(before)
         return effects

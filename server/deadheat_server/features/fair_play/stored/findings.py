@@ -31,13 +31,25 @@ async def evidence_against(store: Store, player_id: str, game: str) -> tuple[Evi
     """The audit's evidence against a player since they were last cleared, and how many matches had been
     recorded then.
     """
-    entries = [codec.convert(codec.unpack(event.data), _Entry) for event in await store.events(_stream(player_id))]
+    entries = await _entries(store, player_id)
     since = max((entry.record for entry in entries if entry.finding is None), default=0)
     evidence = Evidence()
     for entry in entries:
         if entry.finding and entry.finding.game == game and entry.record >= since:
             evidence.add(entry.finding)
     return evidence, since
+
+
+async def findings_of(store: Store, player_id: str) -> list[Finding]:
+    return [entry.finding for entry in await _entries(store, player_id) if entry.finding]
+
+
+async def drop_findings(store: Store, player_id: str) -> None:
+    await store.drop_streams([_stream(player_id)])
+
+
+async def _entries(store: Store, player_id: str) -> list[_Entry]:
+    return [codec.convert(codec.unpack(event.data), _Entry) for event in await store.events(_stream(player_id))]
 
 
 def _stream(player_id: str) -> str:
