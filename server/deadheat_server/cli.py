@@ -29,7 +29,14 @@ from deadheat_server.server import Server
 from deadheat_server.telemetry import logs
 
 _NEARBY_PORTS = 10
-_METAVARS = {"data_dir": "DIR", "public_url": "URL", "trusted_proxy": "CIDR"}
+_METAVARS = {
+    "about": "FILE",
+    "announce": "URL",
+    "language": "CODE",
+    "data_dir": "DIR",
+    "public_url": "URL",
+    "trusted_proxy": "CIDR",
+}
 
 log = logging.getLogger(__name__)
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from deadheat_client.presentation.boards.podium import Podium
 from deadheat_client.presentation.screens.watching import director
 from deadheat_client.presentation.screens.watching.spectate import SpectateModel
+from deadheat_protocol.features.tournaments import Tournaments
 from deadheat_protocol.wire.api import Live, LiveMatch, LivePlayer, ServerInfo
 from deadheat_server.features.rooms.feature import RoomFeature
 from tests.rigs.models import ADDRESS, Player
@@ -31,7 +32,9 @@ class Routes(dict):
                 return hall.host.lobby.placements.live()
             case ["rooms", code]:
                 return hall.host.lobby.feature(RoomFeature).rooms.find(code, "", now_ms).view(now_ms)
-            case ["tournaments", _]:
+            case ["tournaments"]:
+                return Tournaments(tuple(hall.feature.listed(now_ms)))
+            case ["tournaments", code] if code == hall.code:
                 return hall.view
             case ["matches", match, "replay"]:
                 return next(record.replay for record in hall.host.records if record.result.match == match)
@@ -49,13 +52,85 @@ def scenes(hall, model, seconds):
     return [(scene, 100 * len(list(run))) for scene, run in groupby(seen)]
 
 
-@pytest.mark.parametrize("in_a_room", [True, False])
-def test_each_result_and_the_table_get_their_time_although_the_next_match_starts_at_once(in_a_room):
-    hall = Hall(match_seconds=25)
-    first = hall.arrive(bot=True).play_as_bot("hard", matches=0, room="new" if in_a_room else None)
+def two_bots(hall, room=None):
+    first = hall.arrive(bot=True).play_as_bot("hard", matches=0, room=room)
     hall.run(500)
     hall.arrive(bot=True).play_as_bot("hard", seed=2, matches=0, room=first.pilot.room_code)
-    shown = scenes(hall, tv(hall, room=first.pilot.room_code), 70)
+    return first.pilot.room_code
+
+
+def follow(hall, model, is_done):
+    """By match, the match time of the first frame that was shown, and each billing in turn."""
+    joined_ms, billings = {}, []
+
+    def look():
+        if model.frame and model.match:
+            joined_ms.setdefault(model.match.id, model.frame.now_ms)
+            billings.append(model.billing)
+        return is_done()
+
+    hall.until(look, limit_ms=400_000, step_ms=100)
+    return joined_ms, [billing for billing, _ in groupby(billings)]
+
+
+def test_plain_tv_follows_a_first_to_3_final_and_sees_each_match_from_its_countdown():
+    hall = Hall(match_seconds=6).create("knockout", first_to=3, title="Friday Cup")
+    hall.organise("add_bots", "hard", 4)
+    model = tv(hall)
+    hall.run(1000)
+    assert (model.intermission.title, model.intermission.code, model.path) == ("Friday Cup", hall.code, "/tv")
+    hall.organise("start")
+    joined_ms, billings = follow(hall, model, lambda: hall.view.over)
+    final = next(fixture for fixture in hall.view.fixtures if fixture.kind == "final")
+    assert [*joined_ms][-len(final.matches) :] == [*final.matches]
+    assert all(joined_ms[match] < -1000 for match in final.matches)
+    champion = hall.view.standings[0].name
+    in_final = [billing for billing in billings if billing.round == "Final"]
+    assert {billing.title for billing in billings} == {"Friday Cup"}
+    assert "0–0" in in_final[0].series
+    assert {f"Championship point for {champion}", "Deciding match"} & {billing.match_point for billing in in_final}
+    hall.until(lambda: model.billing.champion == f"{champion} is the champion")
+    hall.until(lambda: model.director.scene == "board")
+    assert isinstance(model.intermission.board(0)[0], Podium)
+    hall.until(lambda: model.intermission.code is None, limit_ms=90_000, step_ms=500)
+
+
+def test_scenes_give_way_to_a_rooms_next_match():
+    hall = Hall(match_seconds=6)
+    model = tv(hall, room=two_bots(hall, "new"))
+    joined_ms, billings = follow(hall, model, lambda: len(hall.host.records) == 3)
+    assert len(joined_ms) == 3
+    assert max(joined_ms.values()) < 0
+    assert "–" in billings[-1].series
+
+
+def test_a_spectator_of_one_match_sees_its_billing_but_no_tap_before_the_stage_ends():
+    hall = Hall(match_seconds=12).create("knockout", games=("pendulum",), title="Friday Cup")
+    hall.organise("add_bots", "hard", 2)
+    hall.organise("start")
+    screen = Player(hall)
+    screen.platform.answers = Routes(hall)
+    model = screen.open(SpectateModel, ADDRESS, hall.playing())
+    hall.until(lambda: model.frame)
+    frames = [hall.run(100) or model.frame for _ in range(100)]
+    assert str(model.billing).startswith("Friday Cup · Final · ")
+    assert any(verdict.kind == "placed" for frame in frames for verdict in frame.step.verdicts)
+    assert not any(seat.marks for frame in frames for seat in frame.step.state.seats)
+    assert not any(verdict.kind in ("hit", "miss") for frame in frames for verdict in frame.step.verdicts)
+
+
+def test_nobody_is_invited_to_a_wrong_code():
+    hall = Hall().create()
+    model = tv(hall, tournament="ZZZZZZ")
+    hall.run(500)
+    assert model.intermission.is_unknown
+    assert "ZZZZZZ" not in model.describe_scene(0)
+
+
+def test_each_result_and_the_table_get_their_time_although_the_next_duel_starts_at_once():
+    hall = Hall(match_seconds=25)
+    two_bots(hall)
+    shown = scenes(hall, tv(hall), 70)
     first_result = [scene for scene, _ in shown].index("result")
     assert shown[first_result:][:3] == [
         ("result", pytest.approx(director.RESULT_MS, abs=200)),

@@ -123,7 +123,6 @@ async def test_every_link_has_a_preview_in_which_names_stay_text(visitor):
     previews = {
         "/play?game=groove": "Groove Grid",
         f"/rooms/{code.lower()}": code,
-        "/tv": "TV",
         f"/matches/{LIVE.match}": HOSTILE,
         f"/matches/{quoted.result.match}": '"><b> wins',
         f"/players/{OTHER_ADA.id}": "Ada",

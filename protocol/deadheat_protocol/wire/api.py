@@ -164,3 +164,5 @@ class ServerInfo(Struct, frozen=True):
     addresses: tuple[Label, ...]
     """The addresses to type to join this server, best first. Empty if it only listens on loopback."""
     public: bool
+    welcome: Annotated[str, Meta(max_length=1000)] = ""
+    """The first paragraph of what the owner has written about the server."""

@@ -20,6 +20,7 @@ from platformdirs import user_data_path
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.names import printable
 from deadheat_protocol.wire.login import DEFAULT_PORT
+from deadheat_server.config.about import read_about
 from deadheat_server.config.passwords import without_passwords
 from deadheat_server.config.settings import Settings
 
@@ -105,7 +106,9 @@ def _from_file(path: Path) -> dict[str, Any]:
             raise ConfigError(f"{path}: {key} cannot be kept in a file; give --new-store as a flag, once")
         if key not in _ANNOTATIONS:
             raise ConfigError(f"{path}: there is no setting '{_shown(key)}'; {nearest(key, _ANNOTATIONS)}")
-        values[key] = _checked(key, value, f"{path}: {key}")
+        # The file that `about` names is read as it is checked, so its path is completed first.
+        given = str(path.parent / _path(value)) if key == "about" and value and isinstance(value, str) else value
+        values[key] = _checked(key, given, f"{path}: {key}")
         # A relative path in the settings file is relative to that file, wherever the server is started.
         if key in {"store", "data_dir"} and not values[key].startswith(_REDIS_SCHEMES):
             values[key] = str(path.parent / values[key])
@@ -227,6 +230,11 @@ def _path(text: str) -> str:
     return str(Path(text).expanduser())
 
 
+def _about(text: str) -> str:
+    read_about(path := _path(text))
+    return path
+
+
 def _public_url(text: str) -> str:
     example = "use a URL such as wss://play.example.org"
     try:
@@ -253,6 +261,7 @@ def _networks(texts: tuple[str, ...]) -> tuple[str, ...]:
 
 
 _TIDY: dict[str, Callable[[Any], object]] = {
+    "about": _about,
     "host": _host,
     "store": _store,
     "data_dir": _path,

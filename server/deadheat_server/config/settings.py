@@ -14,6 +14,14 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     port: Annotated[int, Meta(ge=0, le=65535, description="the port to listen on; 0 takes a free one")] = DEFAULT_PORT
     lan: Annotated[bool, Meta(description="listen on every interface and announce the server")] = False
     name: Annotated[str, Meta(min_length=1, max_length=40, description="the name that players see")] = "Dead Heat"
+    about: Annotated[
+        str | None,
+        Meta(description="a text file for /about: a welcome, rules and a contact; its start shows in the lobby"),
+    ] = None
+    announce: Annotated[
+        tuple[str, ...], Meta(description="an Apprise URL to which the server's news is sent; may be repeated")
+    ] = ()
+    language: Annotated[str, Meta(description="the language of announcements")] = "en"
     store: Annotated[
         str | None, Meta(description="a redis:// or rediss:// URL, or a SQLite file (default: in the data folder)")
     ] = None

@@ -1,6 +1,6 @@
 """The server's features, one folder each. A feature is listed here and nowhere else.
 
-The server looks in each folder for these files, of which only the first is required:
+The server looks in each folder for these files, none of which is required:
 
     feature.py    join(lobby, services) adds the feature to a new lobby
     routes.py     add_routes(site, lobby) adds its pages and JSON, which use its templates/ and static/
@@ -25,6 +25,8 @@ FEATURES = (
     "tournaments",
     "daily",
     "fair_play",
+    "tv",
+    "about",
 )
 """The features, in the order in which they join a lobby. A feature may use those before it."""
 

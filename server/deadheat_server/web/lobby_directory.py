@@ -3,6 +3,7 @@
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.wire.api import Live, LiveMatch, ServerInfo
 from deadheat_protocol.wire.login import PROTOCOL_VERSION
+from deadheat_server.config.about import read_about, welcome_of
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.lobby.lobby import Lobby
 
@@ -13,6 +14,7 @@ LISTED = 100
 class LobbyDirectory:
     def __init__(self, server_id: str, settings: Settings, catalog: Catalog, lobby: Lobby) -> None:
         self.addresses: tuple[str, ...] = ()
+        self._welcome = welcome_of(read_about(settings.about))
         self._id, self._settings, self._games, self._lobby = server_id, settings, tuple(catalog), lobby
 
     def live(self) -> Live:
@@ -25,6 +27,7 @@ class LobbyDirectory:
         settings, guests = self._settings, self._lobby.connected.values()
         return ServerInfo(
             id=self._id,
+            welcome=self._welcome,
             name=settings.name,
             protocol=PROTOCOL_VERSION,
             games=self._games,

@@ -38,7 +38,7 @@ class Pages:
         routes.get("/")(self._home)
         routes.get("/live")(self._live)
         routes.get("/play")(self._play)
-        routes.get("/tv")(self._tv)
+
         routes.get("/matches")(self._matches)
         routes.get("/matches/{id}")(self._match)
         routes.get("/players")(self._search)
@@ -62,9 +62,6 @@ class Pages:
 
     async def _play(self, request: Request) -> Page:
         return await self._render("play", request, game=request.game(self._catalog))
-
-    async def _tv(self, request: Request) -> Page:
-        return await self._render("tv", request, board=await self._live_cards.board())
 
     async def _matches(self, request: Request) -> Page:
         results, offset = await _page_of(self._archive.matches, request.offset, RESULTS_A_PAGE)

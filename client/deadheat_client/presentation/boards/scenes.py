@@ -1,6 +1,6 @@
 """TV mode between matches, as whole pictures of the stage. Both front ends show them as they are."""
 
-from deadheat_client.presentation import theme
+from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.boards.names import draw_name
 from deadheat_client.presentation.boards.table import MEDALS, BoardTable
 from deadheat_client.presentation.geometry import Point, Rect, rows
@@ -12,20 +12,43 @@ from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
 from deadheat_protocol.language import tr
 from deadheat_protocol.text import figures
+from deadheat_protocol.text.billing import Billing
 from deadheat_protocol.text.results import place_lines
 
 _SAFE = Rect(36, 0, theme.STAGE[0] - 72, theme.STAGE[1])
 _BOARD = Rect(_SAFE.x, 128, 920, 516)
 _SIDE = Rect(_BOARD.right + 24, _BOARD.y, _SAFE.right - _BOARD.right - 24, _BOARD.height)
 _FOOT = _SAFE.centerx, 680
+_ONE_LINE_FROM = 1000
+"""A billing takes two lines on a stage that is narrower than this."""
+
+
+def billing_height(box: Rect) -> int:
+    return 44 if box.width >= _ONE_LINE_FROM else 72
+
+
+def draw_billing(stage: Stage, box: Rect, billing: Billing) -> None:
+    """The strip above a match: the event and its round, the series, and match point in gold."""
+    event, stake = figures.joined(billing.title, billing.round), billing.champion or billing.match_point
+    stage.fill(box, theme.mix(theme.PANEL, theme.GOLD, 0.16 if stake else 0))
+    parts = [part for part in ((event, theme.GREEN), (billing.series, theme.TEXT), (stake, theme.GOLD)) if part[0]]
+    lines = [parts] if box.width >= _ONE_LINE_FROM or len(parts) == 1 else [parts[:1], parts[1:]]
+    for line, row in zip(lines, rows(box, len(lines)), strict=True):
+        widths, gap = [stage.width(words, 22) for words, _ in line], 36
+        shrink = min(1, (row.width - gap * len(line)) / sum(widths))
+        x = row.centerx - (shrink * sum(widths) + gap * (len(line) - 1)) / 2
+        for (words, colour), width in zip(line, widths, strict=True):
+            size = max(14, int(22 * shrink))
+            stage.text(words, (x, row.centery), size, colour, bold=True, max_width=shrink * width + gap / 2)
+            x += shrink * width + gap
 
 
 def draw_board(stage: Stage, model: IntermissionModel, shown_ms: float, now_ms: float) -> None:
-    stage.text(model.note, (_SAFE.right, 38), theme.BODY, theme.TEXT, "midright")
-    noted = stage.text(model.command, (_SAFE.right, 66), 15, theme.MUTED, "midright", max_width=560)
+    noted = stage.text(model.note, (_SAFE.right, 52), theme.LARGE, theme.TEXT, "midright")
     room = noted.x - _SAFE.x - 24
     stage.text(model.title, (_SAFE.x, 52), 48, theme.GREEN, bold=True, glow=True, max_width=room)
-    _draw_invitation(stage, model)
+    if not model.is_unknown:
+        _draw_invitation(stage, model)
     if missing := model.missing:
         stage.panel(_BOARD, None)
         ink = theme.ORANGE if missing.failure else theme.MUTED
@@ -42,16 +65,24 @@ def draw_board(stage: Stage, model: IntermissionModel, shown_ms: float, now_ms: 
     _draw_fitted(stage, model.status(now_ms), _FOOT, 32, theme.CYAN, _SAFE.width)
 
 
-def draw_result(stage: Stage, report: ResultModel, heading: str, invitation: str) -> None:
+def draw_result(stage: Stage, report: ResultModel, billing: Billing, invitation: str) -> None:
     stage.painter.markers, (headline, colour), lines = (
         report.result.markers,
         report.headline,
         place_lines(report.result),
     )
-    _draw_fitted(stage, headline, (_SAFE.centerx, 64), 76, colour, _SAFE.width, glow=True)
-    subtitle = figures.joined(heading, report.subtitle)
+    if billing.champion:
+        headline, colour = billing.champion, theme.GOLD
+        for x in (_SAFE.x + 44, _SAFE.right - 44):
+            stage.glow((x, 64), 90, theme.GOLD, 0.4)
+            stage.icon(icons.CROWN, (x, 64), 40, theme.GOLD)
+    _draw_fitted(stage, headline, (_SAFE.centerx, 64), 76, colour, _SAFE.width - 220, glow=True)
+    subtitle = figures.joined(billing.title, billing.round, report.subtitle)
     _draw_fitted(stage, subtitle, (_SAFE.centerx, 128), 24, theme.MUTED, _SAFE.width)
     whole = Rect(_SAFE.centerx - 480, 164, 960, 476)
+    if series := figures.joined(billing.series, billing.match_point):
+        _draw_fitted(stage, series, (_SAFE.centerx, 176), 34, theme.GOLD, _SAFE.width)
+        whole = whole.move_to(y=whole.y + 48, height=whole.height - 48)
     table = whole.move_to(height=min(whole.height, 92 * len(lines)))
     for line, box in zip(lines, rows(table, len(lines), 6), strict=True):
         ink, size = stage.painter.seat_colour(line.seat), min(44, box.height * 0.62)

@@ -149,6 +149,8 @@ class LiveSource(PlayedSource):
             connection = self._connection(now_ms, match.begin.rated)
             shown_ms, tracks = (now_ms - SETTLE_MS, match.tracks) if seat is None else (now_ms, [])
             frame = frame_at(match.timeline, shown_ms, players, seat, tracks=tracks, connection=connection)
+            if seat is None:
+                frame = replace(frame, step=frame.view.for_audience(frame.step))
             return self._remembering(replace(frame, markers=match.begin.markers, ratings=match.begin.ratings))
 
     def _connection(self, now_ms: int, rated: bool) -> Conditions:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from deadheat_client import links, routes
 from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.screens.about import owners_welcome
 from deadheat_client.presentation.screens.challenge import ChallengePart
 from deadheat_client.presentation.screens.daily.part import DailyPart
 from deadheat_client.presentation.screens.dialogs import waiting_page
@@ -79,6 +80,7 @@ class LobbyModel(VisitingModel):
             self.back,
             Columns(self.queue.layout(now_ms), self._friends()),
             Row(places),
+            owners_welcome(self, self.visit.address, self.info.value),
             self._people(),
             Row(own_name(self, now.you.name), profile, settings_action(self), small=True),
             colour=theme.MAGENTA,

@@ -5,6 +5,8 @@ from functools import lru_cache
 from itertools import pairwise
 from math import cos, radians, sin
 
+from msgspec.structs import replace
+
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation import keys as keyboard
 from deadheat_client.presentation.geometry import Point, Rect
@@ -14,7 +16,7 @@ from deadheat_client.presentation.views.sketch import Sketch, ease_out, fade, na
 from deadheat_client.presentation.views.view import EFFECT_MS, Cue, Guide, Key, Press, Scene, View
 from deadheat_protocol.games.pendulum import AMPLITUDE, DEGREE, PASSES, STAGES, Mark, Stage, State, Tap
 from deadheat_protocol.language import tr, tr_later
-from deadheat_protocol.rules import Verdict
+from deadheat_protocol.rules import Step, Verdict
 from deadheat_protocol.text import figures
 from deadheat_protocol.timing import NEVER
 
@@ -86,6 +88,13 @@ class PendulumView(View[State, Tap]):
             for number, error_ms in enumerate(state.errors_ms, 1)
         ]
         return [(tr("Taps used"), str(state.seats[0].taps)), *stages]
+
+    def for_audience(self, step: Step[State]) -> Step[State]:
+        """Taps stay hidden until the stage ends, since an opponent who has yet to tap would know what to beat."""
+        if len(step.state.seats) == 1:
+            return step
+        seats = tuple(replace(seat, marks=()) for seat in step.state.seats)
+        return Step(replace(step.state, seats=seats), tuple(each for each in step.verdicts if each.timing_ms is None))
 
     def stages_cleared(self, state: State) -> int:
         return len(state.errors_ms)
@@ -314,7 +323,7 @@ def _draw_table(sketch: _Swing, ended: int, named: tuple[tuple[Verdict, str], ..
 
 
 def _draw_open_taps(sketch: _Swing, marks_by_seat: tuple[tuple[Mark, ...], ...]) -> None:
-    """A spectator sees each tap as it is made."""
+    """A replay shows each tap as it is made."""
     for index, marks in enumerate(marks_by_seat):
         for mark in marks:
             pin, y = (

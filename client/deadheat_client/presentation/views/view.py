@@ -143,6 +143,10 @@ class View(ABC, Generic[State, Action]):
     def summary(self, state: State) -> Sequence[tuple[str, str]]:
         """Labels and values to show under a solo game's score, which is also its measure for a personal best."""
 
+    def for_audience(self, step: Step[State]) -> Step[State]:
+        """A moment of a live match without whatever a spectator could call out to help a player."""
+        return step
+
     def stages_cleared(self, state: State) -> int | None:
         """How many stages are cleared, in a solo game that scores once a stage. Its pace is then compared by stage, not
         by time.

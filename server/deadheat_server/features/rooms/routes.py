@@ -1,5 +1,7 @@
 """Rooms as JSON, and the page that a room's link opens."""
 
+from functools import partial
+
 from deadheat_protocol.language import sentence
 from deadheat_protocol.names import TextError, clean_code
 from deadheat_protocol.wire import api
@@ -15,20 +17,23 @@ from deadheat_server.web.site import Site
 MOST_LISTED = 100
 
 
+async def find_room(lobby: Lobby, request: Request, typed_code: str) -> api.RoomView:
+    rooms = (await loaded(lobby, RoomFeature)).rooms
+    try:
+        room = rooms.find(clean_code(typed_code), request.address, now_ms())
+    except TextError as error:
+        raise bad_parameter(str(error)) from error
+    except RefusedError as error:
+        if error.message.code == "no_such_room":
+            raise not_found(str(error)) from error
+        raise RouteError(429, "too_many_guesses", str(error)) from error
+    if room is None:
+        raise not_found(sentence("no room has that code; check it with the room's owner"))
+    return room.view(now_ms())
+
+
 def add_routes(site: Site, lobby: Lobby) -> None:
-    async def find(request: Request, typed_code: str) -> api.RoomView:
-        rooms = (await loaded(lobby, RoomFeature)).rooms
-        try:
-            room = rooms.find(clean_code(typed_code), request.address, now_ms())
-        except TextError as error:
-            raise bad_parameter(str(error)) from error
-        except RefusedError as error:
-            if error.message.code == "no_such_room":
-                raise not_found(str(error)) from error
-            raise RouteError(429, "too_many_guesses", str(error)) from error
-        if room is None:
-            raise not_found(sentence("no room has that code; check it with the room's owner"))
-        return room.view(now_ms())
+    find = partial(find_room, lobby)
 
     @site.routes.get("/api/rooms")
     async def list_json(_: Request) -> Page:

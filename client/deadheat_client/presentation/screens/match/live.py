@@ -1,6 +1,7 @@
 """A match on a server, from joining it to its result: what playing and watching have in common."""
 
 from deadheat_client.address import Address
+from deadheat_client.presentation.match.frame import Frame
 from deadheat_client.presentation.match.sources import LiveSource
 from deadheat_client.presentation.platform import Online
 from deadheat_client.presentation.screens.match.ending import EndingMatchModel
@@ -8,6 +9,7 @@ from deadheat_client.presentation.screens.match.interrupted import InterruptedMo
 from deadheat_client.presentation.screens.model import App
 from deadheat_client.session import MatchSession
 from deadheat_protocol.language import tr
+from deadheat_protocol.text.billing import room_billing
 
 
 class LiveMatchModel(EndingMatchModel):
@@ -32,6 +34,12 @@ class LiveMatchModel(EndingMatchModel):
             self.give_up(self.match.failure or tr("The server no longer has it."))
         else:
             super().update(now_ms)
+
+    def caption(self, frame: Frame) -> str:
+        """A room's watcher is told how its series stands."""
+        with self.online.session() as session:
+            room = session.status.room if frame.seat is None else None
+        return (str(room_billing(room)) if room else "") or super().caption(frame)
 
     def give_up(self, reason: str) -> None:
         match_id = self.match.id if self.match else None

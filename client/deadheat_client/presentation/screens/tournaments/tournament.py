@@ -5,6 +5,7 @@ from functools import partial
 
 from deadheat_client import links
 from deadheat_client.presentation import theme
+from deadheat_client.presentation.match.frame import Frame
 from deadheat_client.presentation.screens.dialogs import Confirm
 from deadheat_client.presentation.screens.feed import Feed, Pages
 from deadheat_client.presentation.screens.guide import GuideModel
@@ -27,6 +28,7 @@ from deadheat_protocol.features.tournament_shape import game_of
 from deadheat_protocol.features.tournaments import Tournament
 from deadheat_protocol.language import tr
 from deadheat_protocol.names import printable
+from deadheat_protocol.text.billing import fixture_of, tournament_billing
 from deadheat_protocol.text.tournament_words import summary
 
 RESULT_MS = 7000
@@ -218,6 +220,12 @@ class TournamentMatchModel(VersusModel):
     @property
     def line(self) -> str:
         return str(self._tournament.outlook(self.platform.now_ms()))
+
+    def caption(self, frame: Frame) -> str:
+        tournament = self._tournament.tournament
+        if frame.seat is None and tournament and self.match and (fixture := fixture_of(tournament, self.match.id)):
+            return str(tournament_billing(tournament, fixture))
+        return super().caption(frame)
 
     @property
     def next_action(self) -> Action:

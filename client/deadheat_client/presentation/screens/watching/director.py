@@ -6,6 +6,7 @@ from typing import Literal
 from deadheat_client import routes
 from deadheat_client.routes import Route
 from deadheat_protocol.features.tournaments import Tournament, Tournaments
+from deadheat_protocol.text.billing import final_of, fixture_of
 from deadheat_protocol.wire.api import LiveMatch
 
 Scene = Literal["match", "result", "photo", "board"]
@@ -48,8 +49,23 @@ def closest(matches: Sequence[LiveMatch], tournament: Tournament) -> LiveMatch |
     return min(matches, key=order, default=None)
 
 
+def worth_showing(tournament: Tournament, last_shown: str) -> list[LiveMatch]:
+    """The live matches to choose from. A final, or the tie on show, is followed to its end with nothing between."""
+    tie = fixture_of(tournament, last_shown)
+    followed = final_of(tournament) or (tie if tie and tie.state in ("waiting", "live") else None)
+    return [match for match in tournament.live if followed is None or match.match == followed.live]
+
+
+def cannot_wait(tournament: Tournament, match_id: str, last_shown: str) -> bool:
+    """Whether the scenes give way to a match: one that opens a round, goes on with the tie on show, or is a final."""
+    fixture, before = fixture_of(tournament, match_id), fixture_of(tournament, last_shown)
+    if fixture is None or before is None:
+        return True
+    return fixture is before or fixture.kind == "final" or fixture.round > before.round
+
+
 class Director:
-    """Chooses what TV mode shows. Each scene has its time, however soon the next match starts."""
+    """Chooses what TV mode shows, and times its scenes."""
 
     def __init__(self) -> None:
         self.scene: Scene = "board"
@@ -69,7 +85,9 @@ class Director:
         return self.shown_ms(now_ms) >= self._least_ms
 
     def closer_than(self, shown: str, tournament: Tournament, now_ms: float) -> str | None:
-        """A match to cut to, if the one on show is as good as decided and another is much closer."""
+        """A match to cut to: the final, or a much closer match if the one on show is as good as decided."""
+        if final := final_of(tournament):
+            return final.live if final.live != shown else None
         current = next((match for match in tournament.live if match.match == shown), None)
         best = closest(tournament.live, tournament)
         if not (current and best and self.has_had_its_time(now_ms)):

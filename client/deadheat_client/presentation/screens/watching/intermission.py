@@ -12,12 +12,18 @@ from deadheat_client.presentation.screens.people import players_here
 from deadheat_client.presentation.screens.room_words import room_score, room_winner
 from deadheat_client.presentation.screens.tournaments.boards import Board, boards_of
 from deadheat_client.presentation.screens.tournaments.outlook import general_outlook
-from deadheat_client.presentation.screens.watching.director import BOARD_MS, PAGE_MS, tournament_route
+from deadheat_client.presentation.screens.watching.director import (
+    BOARD_MS,
+    PAGE_MS,
+    tournament_route,
+    tournaments_route,
+)
 from deadheat_client.presentation.views import VIEWS
 from deadheat_protocol.features.tournaments import Tournament
 from deadheat_protocol.language import tr
 from deadheat_protocol.names import printable
 from deadheat_protocol.text import figures
+from deadheat_protocol.text.billing import Billing, featured, final_of, fixture_of, room_billing, tournament_billing
 from deadheat_protocol.text.people import listed, player_count
 from deadheat_protocol.text.results import game_title
 from deadheat_protocol.wire.api import Member, Rankings, RoomView
@@ -25,13 +31,22 @@ from deadheat_protocol.wire.api import Member, Rankings, RoomView
 FOLLOW_MS = 700
 _POLL_MS = 4000
 _PODIUM_MS = 15_000
+LINGER_MS = 60_000
+"""How long TV mode stays with a tournament that it chose by itself, after that has ended."""
 
 
 class IntermissionModel:
     """What a spectator sees between matches. It follows a room, a tournament, or else the whole server."""
 
-    def __init__(self, model: Model, address: Address, room: str | None, tournament: str | None) -> None:
-        self.code, self._address = room or tournament, address
+    def __init__(
+        self, model: Model, address: Address, room: str | None, tournament: str | None, *, roams: bool = False
+    ) -> None:
+        """With no code, one that `roams` follows a listed tournament whenever there is one."""
+        self.code, self._model, self._address = room or tournament, model, address
+        self.roams = roams and not self.code
+        self._listed = Feed.of(model, address, tournaments_route, _POLL_MS)
+        self._rooms = Feed.of(model, address, routes.rooms, _POLL_MS)
+        self._in_progress_ms = 0.0
         self.info = Feed.of(model, address, routes.info, _POLL_MS)
         self.room = Feed.of(model, address, partial(routes.room, room), FOLLOW_MS) if room else None
         self._tournament: Feed[Tournament] | None = None
@@ -66,10 +81,15 @@ class IntermissionModel:
         return links.play(self._shared_address)
 
     @property
-    def command(self) -> str:
-        """The command that joins, for those who have the desktop client."""
-        option = f" --{'room' if self.room else 'tournament'} {self.code}" if self.code else ""
-        return f"deadheat join {self._shared_address}{option}"
+    def is_unknown(self) -> bool:
+        """Whether it follows a code of which the server has told nothing, so that nobody should be invited to it."""
+        return bool(self.code) and not (self.tournament or (self.room and self.room.value))
+
+    @property
+    def shows_any_match(self) -> bool:
+        """Whether the server's best match is wanted, and not only those of one room or tournament."""
+        tournament = self.tournament
+        return not self.code or bool(self.roams and tournament and (tournament.state == "open" or tournament.paused))
 
     @property
     def call(self) -> str:
@@ -87,7 +107,8 @@ class IntermissionModel:
     def missing(self) -> Feed[Any] | None:
         """What the board is waiting for."""
         feeds: list[Feed[Any] | None] = [self.room, None if self.tournament else self._tournament]
-        return next((feed for feed in (*feeds, *self._rankings.values()) if feed and feed.value is None), None)
+        feeds += () if self.code else self._rankings.values()
+        return next((feed for feed in feeds if feed and feed.value is None), None)
 
     @property
     def pages(self) -> int:
@@ -97,10 +118,27 @@ class IntermissionModel:
     def status(self, now_ms: float) -> str:
         if self.info.failure or (self._tournament and self._tournament.failure and self.tournament):
             return tr("Waiting for the server at {server}", server=self._address)
+        if self.is_unknown:
+            return ""
         if self.tournament:
+            final = None if self.tournament.over or self.tournament.paused else final_of(self.tournament)
+            billing = tournament_billing(self.tournament, final) if final else Billing()
+            if billing.champion or billing.series:
+                return billing.champion or figures.joined(billing.series, billing.match_point)
             return str(general_outlook(self.tournament, now_ms - self._heard_ms))
         winner = room_winner(self.room.value) if self.room and self.room.value else None
         return winner or tr("Waiting for the next match")
+
+    def billing(self, match_id: str) -> Billing | None:
+        """What is at stake in a match, if it is known to belong to a tournament or a room."""
+        listed = self._listed.value.tournaments if self._listed.value else ()
+        for tournament in filter(None, (self.tournament, *listed)):
+            if fixture := fixture_of(tournament, match_id):
+                return tournament_billing(tournament, fixture)
+        if self.room and self.room.value:
+            return room_billing(self.room.value)
+        rooms = self._rooms.value.rooms if self._rooms.value else ()
+        return next((room_billing(room) for room in rooms if room.match == match_id), None)
 
     def board(self, shown_ms: float) -> tuple[Board, int]:
         """The board and page to show after this long. Each board, and each of its pages, has its turn."""
@@ -117,11 +155,40 @@ class IntermissionModel:
         for feed in self._rankings.values():
             feed.reload()
 
-    def update(self, now_ms: float) -> None:
-        for feed in filter(None, (self.info, self.room, self._tournament, *self._rankings.values())):
+    def look_around(self, now_ms: float) -> None:
+        """Keep up with the listed tournaments and rooms, to which a match that was not reached by a code may belong."""
+        if self.roams or not self.code:
+            self._listed.update(now_ms)
+            self._rooms.update(now_ms)
+
+    def update(self, now_ms: float, *, in_match: bool = False) -> None:
+        if self.roams:
+            self._roam(now_ms)
+        for_the_board = (self.info, *(() if self.code else self._rankings.values()))
+        for feed in filter(
+            None, (self.room, self._tournament, *(() if in_match and self.info.value else for_the_board))
+        ):
             feed.update(now_ms)
         if self._tournament and (latest := self._tournament.value) and latest is not self.tournament:
             self.tournament, self._heard_ms, self._boards = latest, now_ms, []
+
+    def _roam(self, now_ms: float) -> None:
+        """Stay with a running tournament to its podium, and otherwise take up the one that is featured."""
+        if self._listed.value is None:
+            return
+        listed, current = self._listed.value.tournaments, self.tournament
+        if current and not current.over and any(each.tournament == self.code for each in listed):
+            self._in_progress_ms = now_ms
+            if current.state == "running":
+                return
+        best = featured(listed)
+        stay_ms = 2 * _PODIUM_MS if best and best.state == "running" else LINGER_MS
+        if current and current.state in ("running", "finished") and now_ms - self._in_progress_ms < stay_ms:
+            return
+        if (code := best.tournament if best else None) != self.code:
+            self.code, self.tournament, self._heard_ms, self._boards = code, best, now_ms, []
+            route = partial(tournament_route, code or "")
+            self._tournament = Feed.of(self._model, self._address, route, FOLLOW_MS) if code else None
 
     @property
     def _shared_address(self) -> Address:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from deadheat_client import routes
+from deadheat_client import links, routes
 from deadheat_client.address import Address
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.screens.feed import Feed
@@ -40,7 +40,7 @@ class LiveModel(Model):
         tournaments = self._tournaments.value.tournaments if self._tournaments.value else ()
         followed = section(
             tr("Follow a room or tournament"),
-            Field("code", tr("Code"), tr("Watch"), self.watch_room, longest=12, capitals=True),
+            Field("code", tr("Code"), tr("Watch"), self.watch_room, longest=200, capitals=True),
             (self._tournament_card(tournament) for tournament in tournaments if not tournament.over),
             map(self._room_card, self._rooms.value.rooms if self._rooms.value else ()),
             Toggle("tv", tr("In TV mode, for a projector"), self._as_tv, self._set_as_tv, colour=theme.MAGENTA),
@@ -64,10 +64,13 @@ class LiveModel(Model):
             self._tournaments.update(now_ms)
 
     def _follow(self, typed: str, *, tv: bool) -> None:
-        """Follow whatever has this code.
+        """Follow whatever has this code or link.
 
         Rooms and tournaments have codes alike, and only the server knows which it is.
         """
+        if "/" in typed:
+            to = links.destination(typed)
+            typed = to.room or to.tournament or typed
         code = clean_tournament_code(typed) if len(code_letters(typed)) > CODE_LENGTH else clean_code(typed)
 
         def as_tournament(_: Tournament) -> None:

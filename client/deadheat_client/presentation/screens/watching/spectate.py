@@ -4,11 +4,14 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
+
 from deadheat_client import links, routes
 from deadheat_client.address import Address
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.boards import scenes
 from deadheat_client.presentation.geometry import Rect
+from deadheat_client.presentation.match.frame import Frame
 from deadheat_client.presentation.screens.dialogs import Confirm
 from deadheat_client.presentation.screens.feed import Feed
 from deadheat_client.presentation.screens.match.live import LiveMatchModel
@@ -16,7 +19,14 @@ from deadheat_client.presentation.screens.match.photo_finish import PhotoFinishM
 from deadheat_client.presentation.screens.match.result import ResultModel
 from deadheat_client.presentation.screens.model import App
 from deadheat_client.presentation.screens.room_words import tally
-from deadheat_client.presentation.screens.watching.director import STILL_MS, Director, closest
+from deadheat_client.presentation.screens.watching.director import (
+    PHOTO_MS,
+    STILL_MS,
+    Director,
+    cannot_wait,
+    closest,
+    worth_showing,
+)
 from deadheat_client.presentation.screens.watching.intermission import FOLLOW_MS, IntermissionModel
 from deadheat_client.presentation.screens.watching.replays import OpenReplayModel
 from deadheat_client.presentation.stage import Stage
@@ -26,12 +36,13 @@ from deadheat_client.presentation.ui.widgets import Row, Stack, Text
 from deadheat_protocol.features.tournaments import clean_tournament_code
 from deadheat_protocol.language import capitalised, tr, tr_later
 from deadheat_protocol.names import clean_code
-from deadheat_protocol.text.tournament_words import fixture_name
+from deadheat_protocol.text.billing import Billing, fixture_of
 
 RESULT_MS = 8000
 """How long a result stays up before the best live match takes its place, where there is no director."""
 
 _TV_BUTTONS_MS = 4000
+_BILLING_MS = 200
 
 
 class SpectateModel(LiveMatchModel):
@@ -56,13 +67,15 @@ class SpectateModel(LiveMatchModel):
         self.tv, self.directed, self._inset = tv, tv or bool(tournament), inset
         self.director = Director()
         self.director.cut_to("board", self.platform.now_ms(), pages=0)
-        self.intermission = IntermissionModel(self, address, room, tournament)
+        self.intermission = IntermissionModel(self, address, room, tournament, roams=tv)
+        self.billing = Billing()
         self._only = None if tv else match
         """The one match to watch, if it is not to move on from it."""
         self._live = Feed.of(self, address, routes.live, FOLLOW_MS)
         self._photo: PhotoFinishModel | None = None
         self._rolled = False
-        self._fixture_name = ""
+        self._last_shown = ""
+        self._billed_ms = 0.0
         # A match stays listed for a moment after its end, and one that cannot be shown stays to its end.
         self._seen: deque[str] = deque(maxlen=32)
         self._stirred_at = 0.0
@@ -74,7 +87,9 @@ class SpectateModel(LiveMatchModel):
     @property
     def line(self) -> str:
         room = self.intermission.room and self.intermission.room.value
-        return tally(room) if room else "" if self._only else tr("The next match follows by itself")
+        if room:
+            return tally(room)
+        return str(self.billing) or ("" if self._only else tr("The next match follows by itself"))
 
     def layout(self, now_ms: float) -> Screen:
         if self._inset and not self.report:
@@ -89,9 +104,22 @@ class SpectateModel(LiveMatchModel):
             label = self.describe_scene(now_ms)
             return Playfield(self.intermission.title, label, self._paint_scene, moving=self.scene_moves, footer=footer)
         if self.frame and unattended:
-            caption = Text(self._fixture_name or self.intermission.invitation, colour=theme.GREEN)
+            caption = Text(self.intermission.invitation, colour=theme.GREEN)
             return self.playfield(self.frame, footer=Stack(caption, centred=True))
         return super().layout(now_ms)
+
+    def paint(self, stage: Stage, box: Rect, breathe: Callable[[], None]) -> None:
+        if self.billing != Billing():
+            strip = box.move_to(height=scenes.billing_height(box))
+            stage.part(scenes.draw_billing, strip, self.billing)
+            box = box.move_to(y=strip.bottom, height=box.height - strip.height)
+        super().paint(stage, box, breathe)
+
+    def paint_header(self, stage: Stage, box: Rect, frame: Frame) -> None:
+        if self.tv and frame.connection:
+            # Pings mean nothing to an audience.
+            frame = replace(frame, connection=replace(frame.connection, rtt_ms=()))
+        super().paint_header(stage, box, frame)
 
     @property
     def shows_scene(self) -> bool:
@@ -106,14 +134,16 @@ class SpectateModel(LiveMatchModel):
     def path(self) -> str | None:
         if self._only:
             return links.match(self.address, self._only).removeprefix(self.address.http_url)
-        code = self.intermission.code
+        code = None if self.intermission.roams else self.intermission.code
         following = (code, None) if self.intermission.room else (None, code)
         return links.tv(self.address, *following).removeprefix(self.address.http_url) if self.directed else None
 
     def describe_scene(self, now_ms: float) -> str:
         """The painted scene in words, for a screen reader."""
         if self.report:
-            return f"{self.report.headline[0]}. {self.intermission.invitation}"
+            return ". ".join(filter(None, (self.report.headline[0], str(self.billing), self.intermission.invitation)))
+        if self.intermission.is_unknown and (missing := self.intermission.missing):
+            return missing.absence
         return f"{self.intermission.title}. {self.intermission.status(now_ms)} {self.intermission.invitation}"
 
     def _paint_scene(self, whole: Stage, box: Rect, _: Callable[[], None]) -> None:
@@ -122,12 +152,7 @@ class SpectateModel(LiveMatchModel):
         if self._photo:
             scenes.draw_photo(stage, self._photo, self.intermission.invitation)
         elif self.report:
-            scenes.draw_result(
-                stage,
-                self.report,
-                self.line if self.intermission.room else self._fixture_name,
-                self.intermission.invitation,
-            )
+            scenes.draw_result(stage, self.report, self.billing, self.intermission.invitation)
         else:
             scenes.draw_board(stage, self.intermission, self.director.shown_ms(now_ms), now_ms)
 
@@ -142,16 +167,22 @@ class SpectateModel(LiveMatchModel):
 
     def update(self, now_ms: float) -> None:
         super().update(now_ms)
-        if self._only or self not in self.app.models:
+        if self not in self.app.models:
             return
         intermission, director = self.intermission, self.director
-        if director.scene != "match" or intermission.tournament or intermission.info.value is None:
-            intermission.update(now_ms)
+        intermission.look_around(now_ms)
+        if not self._only:
+            intermission.update(now_ms, in_match=director.scene == "match")
+        if self.match and now_ms - self._billed_ms >= _BILLING_MS:
+            self._bill(now_ms)
+        if self._only:
+            return
         if director.scene == "match":
             self._cut_to_closer(now_ms)
-        elif self.directed and director.scene != "board":
+            return
+        if self.directed and director.scene != "board":
             self._dwell(now_ms)
-        elif self.on_top:
+        if self.on_top:
             self._find_match(now_ms)
 
     def reported(self, report: ResultModel, now_ms: float) -> None:
@@ -180,11 +211,23 @@ class SpectateModel(LiveMatchModel):
         if self.tv:
             self.sound.follow_profile()
 
+    def _bill(self, now_ms: float) -> None:
+        # Between a match's end and its being counted, the server lists it nowhere, so the last billing stays.
+        billing, self._billed_ms = self.intermission.billing(self._last_shown), now_ms
+        if billing is not None and billing != self.billing:
+            self.billing = billing
+            self.app.redraw()
+
     def _cut_to_closer(self, now_ms: float) -> None:
         tournament = self.intermission.tournament
         if not (tournament and self.match and not self.match.over and self.on_top):
             return
-        if (closer := self.director.closer_than(self.match.id, tournament, now_ms)) and closer not in self._seen:
+        closer = self.director.closer_than(self.match.id, tournament, now_ms)
+        if self.intermission.roams and not fixture_of(tournament, self.match.id) and not self.billing.title:
+            # The tournament takes the screen from a match that only filled the wait.
+            best = closest(tournament.live, tournament)
+            closer = best.match if best else None
+        if closer and closer not in self._seen:
             self._seen.pop()
             self._watch(closer)
 
@@ -200,41 +243,45 @@ class SpectateModel(LiveMatchModel):
                 self.refresh_ms = 1000 / self.profile.preferences.frame_cap
         if not director.has_had_its_time(now_ms):
             return
-        if director.scene == "result" and recording and recording.run.story.calls:
+        if director.scene == "result" and recording and recording.run.story.calls and self._has_time_for_photo():
             self._photo, self._rolled = PhotoFinishModel(self.app, recording), False
             director.cut_to("photo", now_ms)
         else:
             self._drop(self.intermission.pages)
 
+    def _has_time_for_photo(self) -> bool:
+        """Whether a photo finish would end before the next match of the tie on show."""
+        tournament = self.intermission.tournament
+        tie = fixture_of(tournament, self._last_shown) if tournament else None
+        return tie is None or tie.due_in_ms is None or tie.due_in_ms >= PHOTO_MS
+
     def _find_match(self, now_ms: float) -> None:
-        room, tournament = self.intermission.room, self.intermission.tournament
-        if tournament:
-            best = closest([match for match in tournament.live if match.match not in self._seen], tournament)
-            candidates = [best.match] if best else []
-        elif room:
-            candidates = [room.value.match] if room.value and room.value.match else []
-        elif self.intermission.code:
-            return
+        room, tournament, director = self.intermission.room, self.intermission.tournament, self.director
+        if self.directed:
+            due = director.scene == "board" and director.has_had_its_time(now_ms)
         else:
+            due = self.report is None or director.shown_ms(now_ms) >= RESULT_MS
+        candidates = []
+        if tournament:
+            unseen = [match for match in worth_showing(tournament, self._last_shown) if match.match not in self._seen]
+            if best := closest(unseen, tournament):
+                candidates, due = [best.match], due or cannot_wait(tournament, best.match, self._last_shown)
+        elif room and room.value and room.value.match:
+            # Whoever follows a room has come for its matches, and would not miss the start of one.
+            candidates, due = [room.value.match], True
+        if not candidates and self.intermission.shows_any_match:
             self._live.update(now_ms)
             candidates = [match.match for match in self._live.value.matches] if self._live.value else []
-        if self.directed:
-            due = self.director.has_had_its_time(now_ms)
-        else:
-            # Someone who follows a room has come for its matches, and would not miss the start of one.
-            due = bool(room) or self.report is None or self.director.shown_ms(now_ms) >= RESULT_MS
         if due and (upcoming := next((match for match in candidates if match not in self._seen), None)):
             self._watch(upcoming)
 
     def _watch(self, match_id: str) -> None:
-        now_ms, tournament = self.platform.now_ms(), self.intermission.tournament
+        now_ms = self.platform.now_ms()
+        self._last_shown, self._photo, self.billing = match_id, None, Billing()
+        self._bill(now_ms)
         self._seen.append(match_id)
         self._live.reload()
         self.director.cut_to("match", now_ms)
-        if tournament:
-            self._fixture_name = next(
-                (fixture_name(tournament, f) for f in tournament.fixtures if f.live == match_id), ""
-            )
         with self.online.session() as session:
             session.watch(match_id, now_ms)
             match = session.match

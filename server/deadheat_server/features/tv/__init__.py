@@ -1,0 +1,1 @@
+"""TV mode's page, and the overlay for a stream."""

@@ -1,0 +1,52 @@
+"""`/tv`: the page that starts TV mode or, with `overlay=1`, the transparent page for a stream."""
+
+from deadheat_protocol.features.tournaments import Tournament
+from deadheat_protocol.text.billing import Billing, featured, final_of, fixture_of, room_billing, tournament_billing
+from deadheat_protocol.wire.api import LiveMatch
+from deadheat_server.core.lobby.lobby import Lobby
+from deadheat_server.features.rooms.routes import find_room
+from deadheat_server.features.tournaments.routes import Views
+from deadheat_server.web.answers import Page, RouteError
+from deadheat_server.web.live_cards import LiveCards
+from deadheat_server.web.request import Request
+from deadheat_server.web.site import Site
+
+Shown = tuple[Billing, LiveMatch | None]
+
+
+def add_routes(site: Site, lobby: Lobby) -> None:
+    tournaments, cards = Views(site, lobby), LiveCards(site.archive, site.directory)
+
+    async def shown(request: Request) -> Shown:
+        if code := request.text("tournament"):
+            return _of_tournament(await tournaments.find(request, code))
+        if code := request.text("room"):
+            room = await find_room(lobby, request, code)
+            return room_billing(room), site.directory.live_match(room.match) if room.match else None
+        if (tournament := featured(await tournaments.listed())) and tournament.state == "running":
+            return _of_tournament(tournament)
+        return Billing(), next(iter(site.directory.live().matches), None)
+
+    @site.routes.get("/tv")
+    async def page(request: Request) -> Page:
+        try:
+            billing, match = await shown(request)
+        except RouteError as error:
+            # A wrong code is refused. A server that is still loading is no reason to leave a projector on an error.
+            if error.status != 503:
+                raise
+            billing, match = Billing(), None
+        if request.text("overlay") in ("", "0"):
+            return await site.render("tv", request, board=await cards.board())
+        return await site.render("overlay", request, billing=billing, match=match)
+
+
+def _of_tournament(tournament: Tournament) -> Shown:
+    """The final, or else the live match of the best seed, which unlike the closest does not change in mid-match."""
+    fixture = final_of(tournament)
+    if fixture is None:
+        seeds = {standing.id: standing.seed for standing in tournament.standings}
+        best = min(tournament.live, key=lambda live: min(seeds.get(p.id, 0) for p in live.players), default=None)
+        fixture = fixture_of(tournament, best.match) if best else None
+    match = next((live for live in tournament.live if fixture and live.match == fixture.live), None)
+    return tournament_billing(tournament, fixture), match
