@@ -15,6 +15,7 @@ from deadheat_protocol.wire import api
 from deadheat_server import features
 from deadheat_server.config.settings import Settings
 from deadheat_server.features.rooms.routes import add_routes
+from deadheat_server.features.tv import routes as tv
 from deadheat_server.records import Record
 from deadheat_server.web import Site
 from deadheat_server.web.request import Request
@@ -92,6 +93,7 @@ class Visitor:
         town = Town()
         (owner,) = town.room(1)
         add_routes(self._site, town.host.lobby)
+        tv.add_routes(self._site, town.host.lobby)
         return owner.status.room.code
 
     async def get(self, target, address="127.0.0.1"):

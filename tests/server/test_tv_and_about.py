@@ -47,7 +47,7 @@ async def test_the_overlay_follows_a_final_to_its_champion(monkeypatch, listed):
 
 
 async def test_tv_refuses_a_wrong_code_and_has_a_preview():
-    site = site_of(Hall())
+    site = site_of(Hall().create())
     assert 'property="og:title" content="TV' in await get(site, "/tv")
     assert "No room has that code" in await get(site, "/tv?room=ZZZZ", 404)
     assert "No tournament has that code" in await get(site, "/tv?tournament=1", 404)
@@ -63,7 +63,11 @@ async def test_the_owners_words_stay_text_and_their_first_paragraph_is_the_welco
     assert 'href="/about"' not in await get(site_of(Hall()), "/about")
 
 
-@pytest.mark.parametrize(("content", "reason"), [(None, "no such file"), (b"caf\xe9 au", "UTF-8"), (b"x" * 40_000, "KB")], ids=["missing", "latin", "long"])
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [(None, "no such file"), (b"caf\xe9 au", "UTF-8"), (b"x" * 40_000, "KB")],
+    ids=["missing", "latin", "long"],
+)
 def test_an_about_file_that_cannot_be_used_is_refused(tmp_path, content, reason):
     if content:
         (tmp_path / "about.txt").write_bytes(content)

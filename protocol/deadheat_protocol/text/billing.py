@@ -13,6 +13,7 @@ from deadheat_protocol.text.tournament_words import fixture_name, progress
 from deadheat_protocol.wire.api import RoomView
 
 _LEADERS_NAMED = 3
+_SOON_MS = 30 * 60_000
 
 
 class Billing(Struct, frozen=True):
@@ -30,7 +31,7 @@ class Billing(Struct, frozen=True):
 
 def featured(tournaments: Iterable[Tournament]) -> Tournament | None:
     """The tournament that a broadcast follows by itself: a running one before an open one, and then the largest."""
-    current = (each for each in tournaments if each.state in ("running", "open"))
+    current = (each for each in tournaments if not each.over and (each.next_in_ms or 0) <= _SOON_MS)
     return max(current, key=lambda each: (each.state == "running", len(each.standings)), default=None)
 
 
