@@ -72,13 +72,16 @@ def test_a_download_that_fails_because_of_the_server_says_so(new_tab, server, ma
 
 @pytest.mark.parametrize(
     "lack",
-    ["delete window.WebAssembly", "WebAssembly.instantiateStreaming = async () => { throw Error('unknown opcode') }"],
+    [
+        "delete window.WebAssembly",
+        "WebAssembly.instantiateStreaming = async () => { throw new WebAssembly.CompileError('opcode') }",
+    ],
     ids=["none", "too old"],
 )
 def test_a_browser_without_webassembly_is_told_what_to_use(new_tab, server, lack):
     tab = new_tab(server)
     tab.page.add_init_script(lack)
-    expect(fails_with(tab, "WebAssembly")).to_contain_text("up-to-date Chrome, Firefox")
+    expect(fails_with(tab, "WebAssembly")).to_contain_text("Safari or iOS 16.4")
 
 
 def test_with_storage_refused_the_player_is_warned_and_plays_on(new_tab, server):

@@ -1,5 +1,6 @@
 """The client as the page calls it: `page/app.ts` lists the calls."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Literal
 
@@ -13,10 +14,13 @@ from deadheat_client.browser.platform import PagePlatform
 from deadheat_client.links import destination_of
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.screens.arriving import go_to
+from deadheat_client.presentation.screens.bookmark import Bookmark, bookmark_of, return_to
 from deadheat_client.presentation.screens.dialogs import Interruption
 from deadheat_client.presentation.screens.match.match import MatchModel
+from deadheat_client.presentation.screens.match.solo import SoloModel
 from deadheat_client.presentation.screens.menu import InsetModel, MenuModel
 from deadheat_client.presentation.screens.navigator import Navigator
+from deadheat_client.presentation.screens.waiting import keeps_screen_on
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.ui.controls import Action
 from deadheat_client.presentation.ui.screens import Playfield
@@ -45,9 +49,12 @@ class App:
         if typed_name.strip():
             with self.navigator.errors_as_toasts():
                 self.navigator.rename(typed_name)
-        self.follow(page.link, wants_match)
+        self._bookmark: Bookmark | None = None
+        with suppress(msgspec.DecodeError):
+            self._bookmark = None if wants_match else msgspec.json.decode(page.bookmark, type=Bookmark)
+        self.follow(page.link, wants_match, self._bookmark)
 
-    def follow(self, link: str, wants_match: bool = False) -> None:
+    def follow(self, link: str, wants_match: bool = False, bookmark: Bookmark | None = None) -> None:
         navigator, to = self.navigator, destination_of(link)
         navigator.quit()
         self._key = self.platform.profile.key
@@ -57,7 +64,10 @@ class App:
                 inset.open_match()
             else:
                 navigator.push(MenuModel(navigator))
-                go_to(navigator, self.platform.server, to, queue=wants_match)
+                if bookmark:
+                    return_to(navigator, self.platform.server, to, bookmark)
+                else:
+                    go_to(navigator, self.platform.server, to, queue=wants_match)
 
     def update(self) -> bool:
         navigator, now_ms = self.navigator, self._page.now()
@@ -140,6 +150,12 @@ class App:
         if hidden:
             self.navigator.top.looked_away()
 
+    def unloading(self) -> None:
+        """The page is being reloaded or closed. A solo run ends here, so that its score is kept."""
+        for model in self.navigator.models:
+            if isinstance(model, SoloModel):
+                model.closed()
+
     # The methods below hear from the network.
 
     def opened(self, connection: int) -> None:
@@ -172,7 +188,14 @@ class App:
         wanted, title = navigator.top.calls_player, navigator.screens[navigator.top].title
         title = f"▶ {wanted} · {_PRODUCT}" if wanted else f"{title} · {_PRODUCT}" if title else _PRODUCT
         place = title, navigator.path, len(navigator.models)
-        if place != self._place and not page.inset:
+        if page.inset:
+            return
+        page.keepAwake(any(map(keeps_screen_on, navigator.models)))
+        if place != self._place:
             self._place = place
             page.setTitle(title)
             page.setLink(navigator.path, len(navigator.models) > 1)
+            self._bookmark = None
+        if (bookmark := bookmark_of(navigator)) != self._bookmark:
+            self._bookmark = bookmark
+            page.setBookmark(msgspec.json.encode(bookmark).decode())

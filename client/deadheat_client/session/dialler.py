@@ -49,6 +49,8 @@ class Dialler:
         self.line: int | None = None
         """The number of the connection that is open, if one is."""
         self.opened_ms = 0.0
+        self.dial_ms = 0.0
+        """How long the last connection that opened took to do so."""
         self._commands = commands
         self._silence_ms, self._retry_ms = silence_ms, retry_ms
         self._attempts: dict[int, float] = {}
@@ -74,7 +76,7 @@ class Dialler:
             self._commands.waiting.append(Dial(line, self.address))
 
     def opened(self, line: int, now_ms: float) -> None:
-        del self._attempts[line]
+        self.dial_ms = now_ms - self._attempts.pop(line)
         self.hang_up()
         self.line, self.opened_ms, self._heard_ms = line, now_ms, now_ms
 

@@ -37,6 +37,7 @@ class MatchSession:
         match_id: str,
         token: bytes | None,
         now_ms: float,
+        node: str | None = None,
     ) -> None:
         """Join a match as a player or, with no seat token, as a spectator."""
         self.id = match_id
@@ -52,6 +53,10 @@ class MatchSession:
         self.last_void: tuple[int, str] | None = None
         self.voids = 0
         self.desyncs = 0
+        self.seat = None if token is None else messages.Seat(match_id, token, node)
+        """What takes the player's seat again. A spectator has none."""
+        self.recalled = False
+        """Set if the match is only a result from before, such as the one that was on screen before a reload."""
         self._catalog, self._token = catalog, token
         self._clock = MatchClock()
         self._prediction: Prediction | None = None
@@ -77,6 +82,11 @@ class MatchSession:
     @property
     def over(self) -> bool:
         return self.ended is not None or self.failure is not None
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the player has a seat in it, or had one."""
+        return self.seat is not None or self.recalled
 
     @property
     def timeline(self) -> Timeline[Any, Any] | None:

@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 from msgspec.structs import replace
 
 from deadheat_client.address import Address
-from deadheat_client.session.dialler import Command, CommandQueue, Dialler
+from deadheat_client.session.dialler import DIAL_MS, Command, CommandQueue, Dialler
 from deadheat_client.session.match import MatchSession, node_address
 from deadheat_client.session.news import News
 from deadheat_protocol.catalog import CATALOG, Catalog
@@ -25,6 +25,8 @@ RETRY_MS = 1000
 CONNECT_MS = 10_000
 GIVE_UP_MS = 60_000
 MOST_WAITING = 20
+LATE_DIAL_MS = 1500
+"""A connection that takes longer than this to open is being held back, or is not allowed."""
 _PASSING_ERRORS = frozenset(["timeout", "shutdown"])
 _CROWDING_ERRORS = frozenset(["rate", "full"])
 Phase = Literal["connecting", "online", "reconnecting", "closed"]
@@ -55,6 +57,10 @@ class Session:
         self.notices: deque[Error] = deque(maxlen=MOST_WAITING)
         self.news = News()
         self.match: MatchSession | None = None
+        self.in_page = False
+        """Set for a page in a browser, which never gives up on its server and allows for Safari's ways with sockets."""
+        self.missed: str | None = None
+        """The id of the player's last match, if they lost touch with it before its result."""
         self._identity, self._catalog = identity, catalog
         self._name: str | None = None
         self._commands = CommandQueue()
@@ -67,6 +73,16 @@ class Session:
         self._awaits_status = True
         self._departing: list[MatchSession] = []
         self._tournament = TournamentCopy()
+        self._match_dialling_ms: float | None = None
+        """Since when the match has been without a connection."""
+
+    @property
+    def wanted_games(self) -> tuple[str, ...]:
+        """The games that the player is queued for, or will be as soon as the lobby can be asked."""
+        for request in reversed(self._requests):
+            if isinstance(request, messages.Queue | messages.Cancel):
+                return request.games if isinstance(request, messages.Queue) else ()
+        return self.status.queued or ((self.status.offer.game,) if self.status.offer else ())
 
     def request(self, message: FromClient) -> None:
         """Ask something of the lobby, as soon as it can be asked."""
@@ -91,14 +107,23 @@ class Session:
 
     def claim(self, seat: messages.Seat, now_ms: float) -> None:
         """Take a seat in a match. A seat token that was saved before a restart works without waiting for the log-in."""
-        self._join(node_address(seat.node, self.address), seat.match, seat.token, now_ms)
+        self._join(node_address(seat.node, self.address), seat.match, seat.token, now_ms, seat.node)
 
     def watch(self, match_id: str, now_ms: float) -> None:
         self._join(self.address, match_id, None, now_ms)
 
+    def recall(self, ended: messages.Ended, now_ms: float) -> None:
+        """Take up a match of the player's own that has already ended, to show its result."""
+        self.dismiss_match()
+        self._joined = ended.result.match
+        self.match = MatchSession(self._commands, self._catalog, self.address, self._joined, None, now_ms)
+        self.match.ended, self.match.recalled = ended, True
+
     def dismiss_match(self) -> None:
         """Stop following the match. This does not forfeit, but a forfeit that is on its way still arrives."""
         match, self.match = self.match, None
+        if match and match.seat and not (match.ended or match.leaving):
+            self.missed = match.id
         if match and match.leaving and not match.over:
             self._departing.append(match)
         elif match:
@@ -131,10 +156,13 @@ class Session:
         if self._identity is None:
             return
         line = self._lobby.line
-        self._lobby.poll(now_ms)
+        if self._lobby_makes_way(now_ms):
+            self._lobby.hang_up()
+        else:
+            self._lobby.poll(now_ms)
         if line is not None and self._lobby.line is None:
             self._lose_lobby()
-        if self.phase == "online" or (self.match and not self.match.over):
+        if self.in_page or self.phase == "online" or (self.match and not self.match.over):
             self._offline_ms = None
         elif self._offline_ms is None:
             self._offline_ms = now_ms
@@ -179,12 +207,25 @@ class Session:
                 match.fail(printable(why))
             match.dialler.closed(line)
         elif self._lobby.owns(line):
-            if final or self.phase == "connecting":
+            if final or (self.phase == "connecting" and not self.in_page):
                 return self.close(printable(why))
             if line == self._lobby.line:
                 self._lose_lobby()
             self._lobby.closed(line)
         return None
+
+    def _lobby_makes_way(self, now_ms: float) -> bool:
+        """Whether to do without the lobby for one attempt at a match, since Safari may allow a site only one socket."""
+        if not self.in_page or self.match is None or self.match.over or self.match.dialler.line is not None:
+            self._match_dialling_ms = None
+            return False
+        if self._match_dialling_ms is None:
+            self._match_dialling_ms = now_ms
+        return 0 < now_ms - self._match_dialling_ms - LATE_DIAL_MS < DIAL_MS
+
+    @property
+    def _dials_late(self) -> bool:
+        return self.in_page and self._lobby.dial_ms > LATE_DIAL_MS
 
     def _matches(self) -> list[MatchSession]:
         return [self.match, *self._departing] if self.match else self._departing
@@ -272,10 +313,12 @@ class Session:
             self.watch(room.match, now_ms)
         self._send_requests()
 
-    def _join(self, address: Address, match_id: str, token: bytes | None, now_ms: float) -> None:
+    def _join(
+        self, address: Address, match_id: str, token: bytes | None, now_ms: float, node: str | None = None
+    ) -> None:
         self.dismiss_match()
         self._joined = match_id
-        self.match = MatchSession(self._commands, self._catalog, address, match_id, token, now_ms)
+        self.match = MatchSession(self._commands, self._catalog, address, match_id, token, now_ms, node)
         self.match.poll(now_ms)
 
     def _send_requests(self) -> None:

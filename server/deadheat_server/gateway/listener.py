@@ -1,6 +1,7 @@
 """Every connection of the process: taking them in, and carrying out the router's sends and closes."""
 
 import asyncio
+import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
@@ -30,7 +31,7 @@ RESERVED_FILES = 128
 """File descriptors that connections may not use: for the outbox, the store, and refusing newcomers politely."""
 WRITES_A_TURN = 100
 """The most connections written to in one turn of the loop, so that a crowd of spectators cannot hold up the tick."""
-
+_STRANGER_LOG_MS = 60_000
 
 _FULL = "full", sentence("The server is full; try again later.")
 
@@ -52,6 +53,7 @@ class Gateway:
     ) -> None:
         self.router, self.respond = router, respond
         self._public_url = settings.public_url
+        self._next_stranger_ms = 0
         self.admission = Admission(settings)
         self.connections: set[TcpConnection] = set()
         self.download_turn = asyncio.Lock()
@@ -178,10 +180,19 @@ class Gateway:
             raise RouteError(standby_status(request), "standby", STANDING_BY)
         node = None if self.router.lobby else self.router.node
         if not from_own_page(request, self._public_url, node.lobby_url if node else None):
+            self._log_stranger(request.header("origin"))
             text = sentence(
                 "Web pages from elsewhere may not connect. If this one is the server's own, it needs --public-url."
             )
             raise RouteError(403, "bad_origin", text)
+
+    def _log_stranger(self, origin: str) -> None:
+        """Name the remedy in the log, since a browser keeps the refusal from its page. Anyone can cause this line."""
+        if now_ms() >= self._next_stranger_ms:
+            self._next_stranger_ms = now_ms() + _STRANGER_LOG_MS
+            logging.getLogger(__name__).warning(
+                "refused a page at %r; if that is this server's address, give it as --public-url", origin[:100]
+            )
 
     def upgrade(self, connection: HttpConnection, permit: Permit, unread: bytes) -> None:
         self.left(connection)

@@ -11,7 +11,7 @@ Headers = tuple[tuple[str, str], ...]
 # a node that starts after the page has loaded.
 _POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self' 'wasm-unsafe-eval'; font-src 'self'; "
-    "img-src 'self' data: blob:; connect-src 'self' ws: wss:; "
+    "img-src 'self' data: blob:; connect-src 'self' ws: wss:; manifest-src 'self'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 _GUARDS: Headers = (

@@ -19,6 +19,7 @@ from deadheat_server.web.answers import Page, RouteError, answer, problem
 from deadheat_server.web.api_routes import add_api_routes
 from deadheat_server.web.archive import Archive
 from deadheat_server.web.directory import Directory
+from deadheat_server.web.home_screen import add_manifest
 from deadheat_server.web.pages import Pages, join_address
 from deadheat_server.web.request import Request
 from deadheat_server.web.routing import Routes
@@ -56,6 +57,7 @@ class Site:
         self._files = StaticFiles(self.routes, feature_folders)
         self._feature_folders = feature_folders
         self._renderer: asyncio.Task[Renderer] | None = None
+        add_manifest(self.routes, self._files, settings.name)
         add_api_routes(self.routes, self.archive, directory, catalog)
         Pages(self.archive, directory, catalog, self.render).add_to(self.routes)
 

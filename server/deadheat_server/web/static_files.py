@@ -29,6 +29,7 @@ _CONTENT_TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".json": "application/json",
     ".mo": "application/octet-stream",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
     ".ttf": "font/ttf",
     ".wasm": "application/wasm",
@@ -68,6 +69,7 @@ class StaticFiles:
         self._reading = asyncio.Lock()
         routes.get("/static/{name}")(self._static_file)
         routes.get("/bundle/{name}")(self._bundle_file)
+        routes.get("/service-worker.js")(self._service_worker)
 
     async def links(self) -> dict[str, str]:
         """By a static file's plain name, a link that changes when its content does. Without a bundle, `app.js` has
@@ -85,6 +87,11 @@ class StaticFiles:
     async def _bundle_file(self, request: Request, name: str) -> Page:
         await self._read()
         return await _answer(request, self._bundle.files.get(name))
+
+    async def _service_worker(self, request: Request) -> Page:
+        """A service worker serves only the pages below its own folder, so this one is at the site's root."""
+        await self._read()
+        return await _answer(request, _File("worker.js", self._static.files["service-worker.js"].compressed, "no-cache"))
 
     async def _read(self) -> None:
         async with self._reading:

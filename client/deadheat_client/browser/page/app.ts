@@ -23,5 +23,6 @@ export interface App {
   follow(link: string): void;
   back(): void;
   set_hidden(hidden: boolean): void;
+  unloading(): void;
   server_updated(): void;
 }

@@ -44,8 +44,8 @@ export class Loading {
 async function explain(error: unknown): Promise<[string, string]> {
   if (error instanceof UnsupportedError) {
     return [
-      "This browser cannot run the game: its WebAssembly is missing, switched off or too old.",
-      "Open this link in an up-to-date Chrome, Firefox, Edge or Safari, or use the desktop client.",
+      "This browser is too old for the game, or has WebAssembly switched off.",
+      "It needs Safari or iOS 16.4, or Chrome, Edge or Firefox 112, or later. The desktop client also works.",
     ];
   }
   if (!(error instanceof DownloadError)) {

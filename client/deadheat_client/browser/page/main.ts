@@ -1,6 +1,7 @@
 // Starts the client on a page that the server has already drawn, which stays usable while Python loads.
 import "./app.css";
 import { Loading } from "./loading";
+import { keepForOffline } from "./offline";
 import { PageApi } from "./page_api";
 import { loadPython } from "./python";
 import { fetchCatalogue } from "./words";
@@ -18,6 +19,7 @@ async function start(mount: HTMLElement): Promise<void> {
     // For tests, and for a developer at the console.
     Object.assign(window, { deadheat: { python, app } });
     page.run(app);
+    if (!page.inset) keepForOffline(page.rootUrl).catch(console.warn);
   } catch (error) {
     await loading.fail(error);
   }

@@ -1,11 +1,13 @@
 // The page as Python sees it, `browser/page_api.py`, and the loop that carries events to Python.
 import type { App } from "./app";
 import { device } from "./device";
+import { timeOf } from "./event_time";
 import { Network } from "./network";
 import { textWidth } from "./paint";
 import { forgetPictures, paintPictures, reportPointer } from "./pictures";
 import { Sound } from "./sound";
 import { listenForPresses, renderTree } from "./tree";
+import { Wakefulness } from "./wakefulness";
 
 const IDLE_UPDATE_MS = 100;
 
@@ -16,9 +18,12 @@ export class PageApi {
   readonly textWidth = textWidth;
   readonly rootUrl: string;
   readonly link: string;
+  /** What `setBookmark` left in this entry of the tab's history. A link that has just been opened has none. */
+  readonly bookmark: string = history.state?.bookmark ?? "";
   inset: boolean;
 
   private readonly element = document.createElement("div");
+  private readonly wakefulness = new Wakefulness();
   private app: App | undefined;
   private frameRequested = false;
   /** The code of the last key that went down, if the game kept it from the browser. */
@@ -29,8 +34,10 @@ export class PageApi {
     private readonly onFailure: (error: unknown) => void,
   ) {
     this.rootUrl = location.origin + (mount.dataset.root ?? "");
-    this.link = mount.dataset.link ?? "/play";
     this.inset = "inset" in mount.dataset;
+    // The copy of the page that is kept for offline play stands in for any link, so only the address bar knows which.
+    const opened = (location.origin + location.pathname + location.search).slice(this.rootUrl.length);
+    this.link = this.inset ? (mount.dataset.link ?? "/") : opened;
     this.place();
   }
 
@@ -55,8 +62,16 @@ export class PageApi {
 
   /** Shows a link in the address bar. While there is a screen to go back to, the browser's Back goes there. */
   setLink(link: string, hasBack: boolean): void {
-    if (hasBack && !history.state?.hasBack) history.pushState({ hasBack }, "", this.rootUrl + link);
+    if (hasBack && !history.state?.hasBack) history.pushState({ ...history.state, hasBack }, "", this.rootUrl + link);
     else history.replaceState(history.state, "", this.rootUrl + link);
+  }
+
+  setBookmark(bookmark: string): void {
+    history.replaceState({ ...history.state, bookmark }, "");
+  }
+
+  keepAwake(wanted: boolean): void {
+    this.wakefulness.want(wanted);
   }
 
   /** Leaves the client for one of the server's own pages. */
@@ -80,7 +95,7 @@ export class PageApi {
       element.addEventListener(type, (event) =>
         this.tell((app) => {
           reportPointer(event, app);
-          app.touch(type === "pointerdown" ? event.clientY / innerHeight : undefined, event.timeStamp);
+          app.touch(type === "pointerdown" ? event.clientY / innerHeight : undefined, timeOf(event));
         }),
       );
     }
@@ -98,6 +113,7 @@ export class PageApi {
     addEventListener("keyup", (event) => event.code === this.keptKey && event.preventDefault());
     addEventListener("popstate", () => !this.inset && this.act((app) => app.back()));
     addEventListener("resize", () => this.wake());
+    addEventListener("pagehide", () => this.guarded((app) => app.unloading()));
     // A page that Back brings out of the browser's cache has lost its connections.
     addEventListener("pageshow", ({ persisted }) => persisted && !this.inset && location.reload());
     document.addEventListener("click", (event) => this.onLink(event));
@@ -112,7 +128,7 @@ export class PageApi {
     const target = event.target as Element;
     if (event.ctrlKey || event.metaKey || event.altKey || (this.inset && !this.element.contains(target))) return;
     const focus = target.closest("input, select, button, a, summary")?.localName ?? "";
-    this.act((app) => app.key(event.code, event.key, focus, event.repeat, event.timeStamp) && event.preventDefault());
+    this.act((app) => app.key(event.code, event.key, focus, event.repeat, timeOf(event)) && event.preventDefault());
     this.keptKey = event.defaultPrevented ? event.code : "";
   }
 
@@ -161,6 +177,7 @@ export class PageApi {
       if (this.app) call(this.app);
     } catch (error) {
       this.app = undefined;
+      this.keepAwake(false);
       this.element.remove();
       document.body.classList.remove("app-open");
       this.onFailure(error);

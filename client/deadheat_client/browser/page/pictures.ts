@@ -1,6 +1,7 @@
 // The canvases in the tree: their sizes, their painting, and the presses on them.
 import type { App } from "./app";
 import { compare, type Mark, overlap } from "./changes";
+import { timeOf } from "./event_time";
 import { Brush } from "./paint";
 import { forgetSprites } from "./sprites";
 
@@ -60,5 +61,5 @@ export function reportPointer(event: PointerEvent, app: App): void {
   const x = ((event.clientX - box.left) / box.width) * canvas.width;
   const y = ((event.clientY - box.top) / box.height) * canvas.height;
   const kind = byTouch ? "tap" : pressed ? "click" : "move";
-  app.point(Number(canvas.dataset.picture), kind, x, y, event.timeStamp);
+  app.point(Number(canvas.dataset.picture), kind, x, y, timeOf(event));
 }

@@ -1,5 +1,6 @@
 // Downloads Pyodide and our packages, and starts the interpreter.
 import type { loadPyodide, PyodideAPI } from "pyodide";
+import { device } from "./device";
 
 type Download = keyof typeof DOWNLOADS;
 type PyodideOptions = NonNullable<Parameters<typeof loadPyodide>[0]>;
@@ -15,6 +16,8 @@ export class UnsupportedError extends Error {}
 
 const EMPTY_WASM_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 const SILENCE_MS = 30_000;
+/** Under this name is kept the bundle that last started here, which the browser therefore has in its cache. */
+const STARTED = "deadheat.started-bundle";
 
 export function bundleUrl(name: string): string {
   return new URL(name, import.meta.url).href;
@@ -33,26 +36,44 @@ export async function loadPython(onProgress: (share: number) => void): Promise<P
     received += bytes;
     onProgress(received / total);
   };
+  // Counting a file's bytes means reading it twice, which only a real download is worth.
+  const isCached = device.load(STARTED) === import.meta.url;
+  const get = (file: Download) => (isCached ? request(file) : download(file, count));
+  if (isCached) onProgress(1);
   const [runtime, wasm, stdlib, packages] = await Promise.all([
     import(bundleUrl(DOWNLOADS["pyodide.js"].name)) as Promise<Runtime>,
-    download("pyodide.wasm", count),
-    download("stdlib.zip", count),
-    download("packages.zip", count).then((response) => response.arrayBuffer()),
+    get("pyodide.wasm"),
+    get("stdlib.zip"),
+    get("packages.zip").then((response) => response.arrayBuffer()),
     document.fonts.load('1em "JetBrains Mono"'),
     document.fonts.load('bold 1em "JetBrains Mono"'),
-  ]).catch((error) => Promise.reject(new DownloadError(String(error))));
+  ]).catch((error) => Promise.reject(failureOf(error)));
   const pyodide = await boot(runtime, { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib });
   pyodide.unpackArchive(packages, "zip");
+  device.store(STARTED, import.meta.url);
   return pyodide;
+}
+
+/** A browser that is too old cannot read Pyodide's JavaScript or compile its WebAssembly. The rest is the network's. */
+function failureOf(error: unknown): Error {
+  device.store(STARTED, "");
+  const isTooOld = error instanceof SyntaxError || error instanceof WebAssembly.CompileError;
+  return isTooOld ? new UnsupportedError(String(error)) : new DownloadError(String(error));
+}
+
+async function request(file: Download, signal?: AbortSignal): Promise<Response> {
+  const response = await fetch(bundleUrl(DOWNLOADS[file].name), { signal });
+  if (!response.ok) throw new Error(`${file}: HTTP ${response.status}`);
+  return response;
 }
 
 /** Resolves once the whole body has come. It is the browser's own response, so compiled code is cached with it. */
 async function download(file: Download, count: (bytes: number) => void): Promise<Response> {
   const abort = new AbortController();
   let watchdog = setTimeout(() => abort.abort(), SILENCE_MS);
-  const response = await fetch(bundleUrl(DOWNLOADS[file].name), { signal: abort.signal });
+  const response = await request(file, abort.signal);
   const reader = response.clone().body?.getReader();
-  if (!response.ok || !reader) throw new Error(`${file}: HTTP ${response.status}`);
+  if (!reader) throw new Error(`${file} is empty`);
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     count(chunk.value.length);
     clearTimeout(watchdog);
@@ -74,7 +95,7 @@ async function boot(runtime: Runtime, downloaded: Record<string, Response>): Pro
       window.fetch = async (url, options) => downloaded[String(url).split("/").pop() ?? ""] ?? fetch(url, options);
       WebAssembly.instantiateStreaming = (source, imports) => {
         const compiling = instantiateStreaming(source, imports);
-        compiling.catch((error) => reject(new UnsupportedError(String(error))));
+        compiling.catch((error) => reject(failureOf(error)));
         return compiling;
       };
       const lockFileContents = JSON.stringify({ info: runtime.info, packages: {} });

@@ -24,6 +24,10 @@ interface Recipe {
 
 const RATE_HZ = 48_000;
 const FILTER_PASSES = 3;
+/** No speaker is further behind its context than this. */
+const MOST_LATENCY_S = 0.5;
+/** A running context whose time has not moved for this long has stopped for good. */
+const STUCK_MS = 500;
 
 export class Sound {
   readonly available = "AudioContext" in window;
@@ -31,6 +35,8 @@ export class Sound {
   private recipes: Record<string, Recipe> = {};
   private readonly buffers = new Map<string, AudioBuffer>();
   private readonly scheduled = new Set<AudioBufferSourceNode>();
+  /** The context's time when it was last seen to move, and when that was. */
+  private moved = { contextS: 0, atMs: 0 };
 
   define(json: string): void {
     this.recipes = JSON.parse(json);
@@ -38,6 +44,11 @@ export class Sound {
 
   /** A browser stays silent until this is called from a press. */
   unlock(): void {
+    if (this.isStuck()) {
+      this.context?.close().catch(console.warn);
+      this.context = undefined;
+      this.scheduled.clear();
+    }
     if (!this.available || this.context?.state === "running") return;
     if (!this.context) {
       this.context = new AudioContext({ latencyHint: "interactive" });
@@ -50,16 +61,16 @@ export class Sound {
   play(name: string, gain: number, atMs?: number): void {
     const { context } = this;
     if (context?.state !== "running") return;
+    // Safari's Web Audio otherwise obeys the silent switch. This waits for a sound, since it stops the player's music.
+    const { audioSession } = navigator as { audioSession?: { type: string } };
+    if (audioSession && audioSession.type !== "playback") audioSession.type = "playback";
     const source = new AudioBufferSourceNode(context, { buffer: this.buffer(name) });
     source.connect(new GainNode(context, { gain })).connect(context.destination);
     if (atMs === undefined) {
       source.start();
       return;
     }
-    const { contextTime, performanceTime } = context.getOutputTimestamp();
-    // Just after it starts, a context has not yet put anything out.
-    const zeroS = contextTime && performanceTime ? contextTime - performanceTime / 1000 : undefined;
-    source.start(Math.max((zeroS ?? context.currentTime - performance.now() / 1000) + atMs / 1000, 0));
+    source.start(Math.max(contextZeroS(context) + atMs / 1000, 0));
     this.scheduled.add(source);
     source.onended = () => this.scheduled.delete(source);
   }
@@ -68,11 +79,30 @@ export class Sound {
     for (const source of this.scheduled) source.stop();
   }
 
+  /** After the screen has been locked, Safari's context can say that it runs while its time stands still. */
+  private isStuck(): boolean {
+    const { context, moved } = this;
+    if (context?.state === "running" && context.currentTime === moved.contextS) {
+      return performance.now() - moved.atMs > STUCK_MS;
+    }
+    this.moved = { contextS: context?.currentTime ?? 0, atMs: performance.now() };
+    return false;
+  }
+
   private buffer(name: string): AudioBuffer {
     const buffer = this.buffers.get(name) ?? renderRecipe(this.recipes[name] as Recipe);
     this.buffers.set(name, buffer);
     return buffer;
   }
+}
+
+/** The context's time for a sound that would have left the speaker at 0 on the clock of `performance.now()`. */
+function contextZeroS(context: AudioContext): number {
+  const rendering = context.currentTime - performance.now() / 1000;
+  const { contextTime, performanceTime } = context.getOutputTimestamp();
+  const reported = contextTime && performanceTime ? contextTime - performanceTime / 1000 : Number.NaN;
+  // A context that has just started reports nothing, and one on iOS 16 or early 17 reports on the wrong scale.
+  return Math.abs(rendering - reported) < MOST_LATENCY_S ? reported : rendering - (context.outputLatency || 0);
 }
 
 function renderRecipe({ voices, peak }: Recipe): AudioBuffer {

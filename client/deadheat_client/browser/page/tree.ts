@@ -1,5 +1,6 @@
 // Patches the DOM to match a tree from Python's `browser/html.py`, and reports presses on its controls.
 import { type ComponentChild, h, render } from "preact";
+import { timeOf } from "./event_time";
 
 type Tree = string | [tag: string, attributes: Record<string, unknown>, children: Tree[]];
 type Press = (key: string, value: string | Uint8Array, beganMs: number) => void;
@@ -31,25 +32,25 @@ function nodeOf(tree: Tree, place: number): ComponentChild {
 export function listenForPresses(root: HTMLElement, press: Press): void {
   let down = { control: null as Element | null, atMs: 0 };
   const controlOf = (target: EventTarget | null) => (target as Element).closest<HTMLInputElement>("[data-key]");
-  root.addEventListener("pointerdown", ({ target, timeStamp }) => {
-    down = { control: controlOf(target), atMs: timeStamp };
+  root.addEventListener("pointerdown", (event) => {
+    down = { control: controlOf(event.target), atMs: timeOf(event) };
   });
-  root.addEventListener("click", ({ target, detail, timeStamp }) => {
-    const control = controlOf(target);
+  root.addEventListener("click", (event) => {
+    const [control, { detail }] = [controlOf(event.target), event];
     if (control?.type !== "button" || (detail && control !== down.control)) return;
-    press(control.dataset.key ?? "", control.value, detail ? down.atMs : timeStamp);
+    press(control.dataset.key ?? "", control.value, detail ? down.atMs : timeOf(event));
   });
   root.addEventListener("submit", (event) => {
     event.preventDefault();
     const form = event.target as HTMLFormElement;
-    press(form.querySelector("button")?.dataset.key ?? "", form.querySelector("input")?.value ?? "", event.timeStamp);
+    press(form.querySelector("button")?.dataset.key ?? "", form.querySelector("input")?.value ?? "", timeOf(event));
   });
-  root.addEventListener("input", async ({ target, timeStamp }) => {
-    const control = controlOf(target);
-    if (control?.type === "range") press(control.dataset.key ?? "", control.value, timeStamp);
+  root.addEventListener("input", async (event) => {
+    const [control, atMs] = [controlOf(event.target), timeOf(event)];
+    if (control?.type === "range") press(control.dataset.key ?? "", control.value, atMs);
     const content = await control?.files?.[0]?.slice(0, LARGEST_FILE_BYTES).arrayBuffer();
     if (!control || !content) return;
     control.value = "";
-    press(control.dataset.key ?? "", new Uint8Array(content), timeStamp);
+    press(control.dataset.key ?? "", new Uint8Array(content), atMs);
   });
 }

@@ -1,5 +1,7 @@
 """The way from a link, or a command line, to the screens that it opens on a server."""
 
+from functools import partial
+
 from deadheat_client.address import Address
 from deadheat_client.links import Destination
 from deadheat_client.presentation.screens.daily.part import DailyPart
@@ -9,11 +11,22 @@ from deadheat_client.presentation.screens.tournaments.listing import Tournaments
 from deadheat_client.presentation.screens.visit import Visit
 from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_protocol.names import clean_code
-from deadheat_protocol.wire.messages import JoinRoom, Queue
+from deadheat_protocol.wire.messages import JoinRoom, Queue, Seat
 
 
-def go_to(app: App, address: Address, to: Destination, *, queue: bool = False, take_part: bool = False) -> None:
-    """Open what a link names. `queue` asks for a match of any game. `take_part` enters a tournament or starts a try."""
+def go_to(
+    app: App,
+    address: Address,
+    to: Destination,
+    *,
+    queue: bool = False,
+    take_part: bool = False,
+    seat: Seat | None = None,
+) -> None:
+    """Open what a link names. `queue` asks for a match of any game. `take_part` enters a tournament or starts a try.
+
+    `seat` is one that the player is known to have had a moment ago.
+    """
     if to.page in ("match", "tv"):
         app.push(SpectateModel(app, address, to.match, to.room, to.page == "tv", to.tournament))
         return
@@ -25,11 +38,21 @@ def go_to(app: App, address: Address, to: Destination, *, queue: bool = False, t
         lobby.part(TournamentsPart).open(to.tournament, enter=take_part)
     elif to.page == "daily":
         lobby.part(DailyPart).open(to.game, start=take_part)
-    if held := profile.held_seat([address]):
-        visit.claim(held.seat)
-    elif to.room:
-        visit.request(JoinRoom(clean_code(to.room)))
+    held = profile.held_seat([address])
+    # An old result must not hold up a link that leads elsewhere. The lobby gives back a seat that still counts.
+    leads_elsewhere = bool(to.room or to.tournament or queue or (to.game and to.page == "play"))
+    lobby.shows_missed_try = not leads_elsewhere
+    if seat := seat or (held.seat if held and not leads_elsewhere else None):
+        visit.claim(seat)
+    if to.room:
+        lobby.once_free = partial(_join_room, visit, clean_code(to.room))
     elif to.game and to.page == "play":
-        visit.request(Queue((to.game,)))
+        lobby.once_free = partial(visit.request, Queue((to.game,)))
     elif queue:
-        lobby.queue.join_once_online()
+        lobby.once_free = lobby.queue.join_once_online
+
+
+def _join_room(visit: Visit, code: str) -> None:
+    room = visit.now.status.room
+    if room is None or room.code != code:
+        visit.request(JoinRoom(code))

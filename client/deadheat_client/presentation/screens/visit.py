@@ -8,7 +8,7 @@ from deadheat_client.address import Address
 from deadheat_client.presentation.platform import Platform
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_protocol.match.results import Player
-from deadheat_protocol.wire.messages import Crowd, FromClient, FromServer, Queue, Seat, Status
+from deadheat_protocol.wire.messages import Crowd, Ended, FromClient, FromServer, Queue, Seat, Status
 
 M = TypeVar("M", bound=FromServer)
 
@@ -32,6 +32,8 @@ class Visit:
     def __init__(self, platform: Platform, address: Address, name: str) -> None:
         self.address, self._platform = address, platform
         self.online = platform.connect(address, name)
+        with self.online.session() as session:
+            session.in_page = platform.web is not None
         self.last_queued: tuple[str, ...] = ()
         self.now = self._situation()
 
@@ -81,6 +83,10 @@ class Visit:
     def claim(self, seat: Seat) -> None:
         with self.online.session() as session:
             session.claim(seat, self._platform.now_ms())
+
+    def recall(self, ended: Ended) -> None:
+        with self.online.session() as session:
+            session.recall(ended, self._platform.now_ms())
 
     def watch(self, match: str) -> None:
         with self.online.session() as session:

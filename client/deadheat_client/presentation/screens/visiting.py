@@ -1,18 +1,26 @@
 """The flow of a visit to a server: whatever the session says decides which model is on top."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
+from deadheat_client import routes
 from deadheat_client.presentation.screens.dialogs import Notice
+from deadheat_client.presentation.screens.feed import Feed
 from deadheat_client.presentation.screens.lobby_part import LobbyPart
 from deadheat_client.presentation.screens.match.versus import VersusModel
+from deadheat_client.presentation.screens.missed import MissedMatch
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_client.presentation.screens.offer import OfferModel
 from deadheat_client.presentation.screens.room import RoomModel
+from deadheat_client.presentation.screens.unreachable import UnreachableModel, naming_fault
 from deadheat_client.presentation.screens.visit import Visit, VisitOwner
-from deadheat_protocol.language import tr
-from deadheat_protocol.wire.messages import Seat
+from deadheat_protocol.language import capitalised, tr
+from deadheat_protocol.wire.messages import Cancel, Seat
 
 P = TypeVar("P", bound=LobbyPart)
+
+_EXPLAIN_AFTER_MS = 1500
+"""A first log-in that takes longer than this is looked into."""
 
 
 class VisitingModel(VisitOwner):
@@ -24,6 +32,13 @@ class VisitingModel(VisitOwner):
     def __init__(self, app: App, visit: Visit) -> None:
         super().__init__(app, visit)
         self.parts: list[LobbyPart] = []
+        self.once_free: Callable[[], object] | None = None
+        """What the player's link asked for. It is run once they are logged in and not in a match."""
+        self.shows_missed_try = True
+        self._missed: MissedMatch | None = None
+        self._has_arrived = self._has_explained = False
+        self._explain_ms = self.platform.now_ms() + _EXPLAIN_AFTER_MS
+        self._server = Feed.of(self, visit.address, routes.info)
         self._name = app.name
         self._seat: Seat | None = None
         self._versus: Model | None = None
@@ -40,6 +55,10 @@ class VisitingModel(VisitOwner):
         if app.name != self._name:
             self._name = app.name
             visit.rename(app.name)
+        if visit.now.phase == "online":
+            self._catch_up(now_ms)
+        elif visit.now.phase == "connecting" and self.platform.web and now_ms >= self._explain_ms:
+            self._explain_delay(now_ms)
         if visit.now.phase == "online" and visit.now.status.seat != self._seat:
             self._seat = visit.now.status.seat
             self.profile.hold_seat(visit.address, self._seat)
@@ -47,6 +66,37 @@ class VisitingModel(VisitOwner):
             part.update(now_ms)
         if self._versus not in app.models:
             self._show_what_is_due()
+
+    def _catch_up(self, now_ms: float) -> None:
+        """Deal with what happened, or was asked for, while the player was not logged in."""
+        visit, status = self.visit, self.visit.now.status
+        with visit.online.session() as session:
+            missed, session.missed = session.missed, None
+        if not self._has_arrived:
+            self._has_arrived = True
+            held = self.profile.saved.held_seat
+            if held and held.address == visit.address and held.seat != status.seat:
+                self.profile.hold_seat(visit.address, None)
+                missed = missed if visit.now.in_match else held.seat.match
+            # The opponent of a player who has come back to no result would wait for a rematch for ever.
+            if status.series and not (visit.now.in_match or status.seat or visit.last_queued):
+                visit.request(Cancel())
+        if missed:
+            self._missed = MissedMatch(self, visit, missed, shows_try=self.shows_missed_try)
+        if self._missed:
+            self._missed.update(now_ms)
+        if self.once_free and not status.seat:
+            run, self.once_free = self.once_free, None
+            run()
+
+    def _explain_delay(self, now_ms: float) -> None:
+        if self._has_explained or self.app.models[-1] not in (self, *(part.home for part in self.parts)):
+            return
+        self._server.update(now_ms)
+        server, failure = self._server.value, self._server.failure
+        if reason := naming_fault(self.visit, server) if server else failure:
+            self._has_explained = True
+            self.app.push(UnreachableModel(self.app, self, capitalised(reason)))
 
     def _show_what_is_due(self) -> None:
         app, visit = self.app, self.visit

@@ -159,7 +159,7 @@ class Room:
             code=self.code,
             game=self.game,
             locked=self.locked,
-            owner=self.acting_owner.player.id,
+            owner=self.acting_owner.player.id if self.clients else self.owner,
             members=tuple(map(self._show, self.members)),
             match=self.match if placement and placement.running else None,
             starts_in_ms=None if self.deadline_ms is None else max(0, self.deadline_ms - now_ms),

@@ -46,8 +46,8 @@ class Rooms:
         return code in self.by_code or code in self._vacant
 
     def find(self, typed_code: str, address: str, now_ms: int) -> Room | None:
-        room = self._look_up(typed_code, address, now_ms)
-        return room if room and room.clients else None
+        """The room with a code, even if its members are all away: its link works as long as its code does."""
+        return self._look_up(typed_code, address, now_ms)
 
     def listed(self, most: int, now_ms: int) -> tuple[RoomView, ...]:
         """The rooms that the lobby lists, and that anyone may enter."""

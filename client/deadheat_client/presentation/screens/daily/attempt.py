@@ -47,7 +47,10 @@ class TryModel(LiveMatchModel):
             return None
         result, recording = self.report.result, self.report.recording.value
         score, state = result.players[0].score, recording.run.timeline.sealed.state if recording else None
-        is_best = result.end != "aborted" and score > (self._best_before or 0)
+        # After a reload the best from before the try is not known, so the day's standing has the last word.
+        standing = self._tries.standing(self._game)
+        is_unbeaten = standing is not None and (not self._is_todays or score >= (standing.best or 0))
+        is_best = result.end != "aborted" and is_unbeaten and score > (self._best_before or 0)
         title = (
             tr("Try given back") if result.end == "aborted" else tr("Your best today") if is_best else tr("Try over")
         )
@@ -79,6 +82,8 @@ class TryModel(LiveMatchModel):
 
     def update(self, now_ms: float) -> None:
         self._link.update(now_ms)
+        if self._best_before is None and self.in_play and (standing := self._tries.standing(self._game)):
+            self._best_before = standing.best
         super().update(now_ms)
 
     def paint_header(self, stage: Stage, box: Rect, frame: Frame) -> None:

@@ -9,6 +9,7 @@ from deadheat_client.presentation.screens.match.versus import VersusModel
 from deadheat_client.presentation.screens.model import Model
 from deadheat_client.presentation.screens.visit import Visit
 from deadheat_client.presentation.ui.controls import Action
+from deadheat_client.session import MatchSession
 from deadheat_protocol.language import tr
 
 
@@ -41,19 +42,19 @@ class DailyPart(LobbyPart):
             self._starts_once_online = None
         elif match is None and (refused or self.visit.now.phase != "online"):
             self._tries.starting = None
-        # Only a match's beginning says how many seats it has. A client that restarts in a try first takes it for a
-        # versus, and a try that is asked for can be overtaken by another match.
-        if match and match.begin:
-            mistaken = VersusModel if match.begin.setup.seats == 1 else TryModel
+        # Only a match's beginning or result says how many seats it has. A client that restarts in a try first takes
+        # it for a versus, and a try that is asked for can be overtaken by another match.
+        if known := _game_and_seats(match):
+            mistaken = VersusModel if known[1] == 1 else TryModel
             for model in [model for model in self.app.models if isinstance(model, mistaken)]:
                 model.close()
 
     def match_model(self) -> Model | None:
         with self.visit.online.session() as session:
-            begin = session.match.begin if session.match else None
+            known = _game_and_seats(session.match)
         game, self._tries.starting = self._tries.starting, None
-        if begin:
-            game = begin.game if begin.setup.seats == 1 else None
+        if known:
+            game = known[0] if known[1] == 1 else None
         if game is None:
             return None
         if home := self.home:
@@ -61,3 +62,9 @@ class DailyPart(LobbyPart):
         else:
             self.open(game)
         return TryModel(self.app, self._tries, game)
+
+
+def _game_and_seats(match: MatchSession | None) -> tuple[str, int] | None:
+    if match and match.begin:
+        return match.begin.game, match.begin.setup.seats
+    return (match.ended.result.game, len(match.ended.result.players)) if match and match.ended else None

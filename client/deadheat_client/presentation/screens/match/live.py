@@ -10,6 +10,7 @@ from deadheat_client.presentation.screens.model import App
 from deadheat_client.session import MatchSession
 from deadheat_protocol.language import tr
 from deadheat_protocol.text.billing import room_billing
+from deadheat_protocol.wire.messages import Ended
 
 
 class LiveMatchModel(EndingMatchModel):
@@ -27,7 +28,7 @@ class LiveMatchModel(EndingMatchModel):
         for notice in notices:
             self.app.warn(notice.text)
         if self.match and self.match.ended and not self.report:
-            self.end(self.match.ended, self.match.begin.seat if self.match.begin else None, self.address, now_ms)
+            self.end(self.match.ended, self._seat_in(self.match.ended), self.address, now_ms)
         if latest is not None and latest is not self.match:
             self.follow(latest)
         if self.match and self.match.phase == "lost":
@@ -40,6 +41,14 @@ class LiveMatchModel(EndingMatchModel):
         with self.online.session() as session:
             room = session.status.room if frame.seat is None else None
         return (str(room_billing(room)) if room else "") or super().caption(frame)
+
+    def _seat_in(self, ended: Ended) -> int | None:
+        """The player's seat. One who comes back after the end is told only the result, and is looked for in that."""
+        if self.match and self.match.begin:
+            return self.match.begin.seat
+        ids = [player.id for player in ended.result.players]
+        you = self.profile.player_id
+        return ids.index(you) if self.match and self.match.is_own and you in ids else None
 
     def give_up(self, reason: str) -> None:
         match_id = self.match.id if self.match else None
