@@ -219,6 +219,6 @@ def test_a_page_with_no_server_offers_solo_play_and_logs_in_when_it_can():
 def test_a_reload_in_a_solo_game_opens_that_game_and_no_lobby():
     phone = Phone(Town(), "/play")
     phone.top.close()
-    phone.open(SoloModel, "groove", timed=True)
+    phone.open(SoloModel, "breakpoint", timed=True)
     phone.reload()
     assert ([type(model) for model in phone.models], phone.top.timed) == ([MenuModel, SoloModel], True)

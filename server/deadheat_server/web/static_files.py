@@ -91,7 +91,9 @@ class StaticFiles:
     async def _service_worker(self, request: Request) -> Page:
         """A service worker serves only the pages below its own folder, so this one is at the site's root."""
         await self._read()
-        return await _answer(request, _File("worker.js", self._static.files["service-worker.js"].compressed, "no-cache"))
+        return await _answer(
+            request, _File("worker.js", self._static.files["service-worker.js"].compressed, "no-cache")
+        )
 
     async def _read(self) -> None:
         async with self._reading:

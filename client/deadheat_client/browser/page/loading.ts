@@ -1,6 +1,7 @@
 // What is shown before Python is up, or in its place if it fails.
 import { h, render } from "preact";
 import { bundleState, DownloadError, UnsupportedError } from "./python";
+import { words } from "./words";
 
 export class Loading {
   private readonly box = document.createElement("div");
@@ -20,8 +21,8 @@ export class Loading {
 
   show(share: number): void {
     if (this.box.role === "alert") return;
-    const words = share < 1 ? `Loading the game… ${Math.floor(100 * share)}%` : "Starting…";
-    render(h("label", null, words, h("progress", { value: share })), this.box);
+    const label = share < 1 ? `${words("Loading the game…")} ${Math.floor(100 * share)}%` : words("Starting…");
+    render(h("label", null, label, h("progress", { value: share })), this.box);
   }
 
   /** What the player has typed and pressed. Someone who is still typing keeps the page until they press its button. */
@@ -35,7 +36,7 @@ export class Loading {
     console.error(error);
     this.box.role = "alert";
     const [cause, remedy] = await explain(error);
-    const again = h("button", { type: "button", onClick: () => location.reload() }, "Try again");
+    const again = h("button", { type: "button", onClick: () => location.reload() }, words("Try again"));
     render([h("strong", null, cause), h("p", null, remedy), again], this.box);
     this.mount.append(this.box);
   }
@@ -44,23 +45,32 @@ export class Loading {
 async function explain(error: unknown): Promise<[string, string]> {
   if (error instanceof UnsupportedError) {
     return [
-      "This browser is too old for the game, or has WebAssembly switched off.",
-      "It needs Safari or iOS 16.4, or Chrome, Edge or Firefox 112, or later. The desktop client also works.",
+      words("This browser is too old for the game, or has WebAssembly switched off."),
+      words("It needs Safari or iOS 16.4, or Chrome, Edge or Firefox 112, or later. The desktop client also works."),
     ];
   }
   if (!(error instanceof DownloadError)) {
     const lastLine = String(error).trim().split("\n").pop();
     return [
-      `The game stopped on an error (${lastLine}).`,
-      "Try again. A match in progress keeps your seat for a while.",
+      `${words("The game stopped on an error.")} (${lastLine})`,
+      words("Try again. A match in progress keeps your seat for a while."),
     ];
   }
   switch (await bundleState()) {
     case "updated":
-      return ["The server has been updated since this page was opened.", "Try again to load the new version."];
+      return [
+        words("The server has been updated since this page was opened."),
+        words("Try again to load the new version."),
+      ];
     case "unreachable":
-      return ["The server is not answering.", "Check your connection, and that the server is still running."];
+      return [
+        words("The server is not answering."),
+        words("Check your connection, and that the server is still running."),
+      ];
     case "current":
-      return ["The game could not be downloaded.", "Check your connection. What has already come is kept."];
+      return [
+        words("The game could not be downloaded."),
+        words("Check your connection. What has already come is kept."),
+      ];
   }
 }
