@@ -54,7 +54,7 @@ def test_timed_breakpoint_ends_at_sixty_seconds_with_a_best_of_its_own(player):
     replay = read_replay(*player.profile.replays.values())
     assert (replay.setup.limit_ms, replay.result.end, solo.over.score) == (60_000, "finished", 130)
     assert differences(replay.result, recompute(replay, CATALOG)) == []
-    assert (player.profile.best("breakpoint"), best_note(player.profile, "breakpoint").words) == (None, "Timed 130")
+    assert (player.profile.best("breakpoint"), best_note(player, "breakpoint").words) == (None, "Timed 130")
 
 
 def test_run_that_is_ended_by_hand_keeps_a_replay_and_becomes_the_pace_to_chase(player):

@@ -42,6 +42,8 @@ def test_simulator_notices_when_honest_moves_are_void(monkeypatch):
 
 
 def test_simulator_notices_when_moves_change_the_world_too_soon(monkeypatch):
+    # Only in version 1 do a seat's hits speed up the dot that both play against.
+    monkeypatch.setattr(type(CATALOG["breakpoint"]), "version", 1)
     monkeypatch.setattr(sys.modules[type(CATALOG["breakpoint"]).__module__], "SETTLE_MS", 0)
     assert any("frames showed a world" in broken for broken in violations(Plan("breakpoint", 5, FAR)))
 

@@ -159,7 +159,8 @@ def test_breakpoint_ignores_clicks_outside_the_arena_and_bounds_the_frame_age():
     assert [action(Press("breakpoint.click", pointer, 0)) for pointer in (None, (-0.01, 0.5), (0.5, 1.01))] == [
         None
     ] * 3
-    assert [action(Press(None, (1, 0), age_ms)) for age_ms in (-4, 900)] == [Click(800, 0, 0), Click(800, 0, 120)]
+    assert [action(Press(None, (1, 0), age_ms)) for age_ms in (-400, 900)] == [Click(800, 0, -80), Click(800, 0, 120)]
+    assert [action(Press(None, (x, 0), 0, by_touch=True)) for x in (-0.01, -0.1)] == [Click(0, 0, 0), None]
 
 
 def test_dot_is_hidden_before_solo_starts_and_grows_under_the_pointer():

@@ -88,6 +88,8 @@ class App:
         self._painted.add(number)
         painter = RecordingPainter(width, height, self._layers)
         if isinstance(picture, Playfield):
+            if picture.moving:
+                self.navigator.device.note_frame(self._page.now())
             stage = Stage(painter, max(Stage(painter).scale, _LEAST_SCALE * density))
             picture.draw(stage, stage.window, lambda: None)
         else:
@@ -107,6 +109,9 @@ class App:
         elif not self.navigator.press(key, began_ms, value if isinstance(value, str) else value.to_bytes()):
             # A slider that was dragged in vain must be put back.
             self._json = ""
+
+    def points_by_touch(self, is_touch: bool) -> None:
+        self.navigator.device.pointed(by_touch=is_touch)
 
     def touch(self, share_down: float | None, at_ms: float) -> None:
         """The pointer has moved anywhere on the page or, with a place, has been pressed there."""

@@ -7,6 +7,8 @@ from msgspec import Meta, Struct, field
 
 from deadheat_protocol.names import clean_name
 
+TAP_OFFSETS_MS = range(-30, 121, 5)
+
 _MANNERS = "Agile Bold Brisk Electric Fleet Keen Lucky Neon Nimble Rapid Sharp Snappy Steady Sudden Swift Turbo"
 _RACERS = "Cheetah Cobra Comet Dart Falcon Fox Gecko Hare Hornet Lynx Mantis Marlin Otter Photon Spark Wren"
 
@@ -20,6 +22,8 @@ class Preferences(Struct, frozen=True, kw_only=True):
     volume: Annotated[int, Meta(ge=0, le=100)] = 70
     muted: bool = False
     audio_offset_ms: Annotated[int, Meta(ge=-500, le=500)] = 0
+    tap_offset_ms: Annotated[int, Meta(ge=TAP_OFFSETS_MS[0], le=TAP_OFFSETS_MS[-1])] = 0
+    """How much further ahead than the device's lead a game of foreseeable timing is drawn."""
     bindings: dict[str, Annotated[int, Meta(ge=0, lt=512)]] = {}
     """Scancodes by action, for the actions that the player has rebound."""
     full_screen: bool = False

@@ -15,7 +15,7 @@ from typing import Annotated, TypeVar
 from msgspec import Meta, MsgspecError, Struct, json
 
 from deadheat_client.progress.pace import Series
-from deadheat_client.progress.played import Mode, Played
+from deadheat_client.progress.played import Mode, Played, variant_name
 from deadheat_client.progress.storage import Storage, StorageError
 from deadheat_client.progress.streak import Streak
 from deadheat_protocol.language import tr
@@ -84,9 +84,10 @@ class History:
                 self._save(f"page-{number}", [*page, played])
                 self._save("summary", _Summary(FORMAT_VERSION, number, summary.streak.after(played.day)))
                 break
-        notes = self.notes(played.game, played.mode)
+        game = variant_name(played.game, large_dot=played.large_dot)
+        notes = self.notes(game, played.mode)
         best = (played.score, series) if played.score > notes.best_score else (notes.best_score, notes.best_series)
-        self._save(f"notes-{played.game}-{played.mode}", Notes(*best, (*notes.timings, *timings)[-USUAL_TIMINGS:]))
+        self._save(f"notes-{game}-{played.mode}", Notes(*best, (*notes.timings, *timings)[-USUAL_TIMINGS:]))
 
     def _summary(self) -> _Summary:
         """The summary document. If it cannot be read, it is rebuilt from the pages."""

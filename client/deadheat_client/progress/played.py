@@ -30,6 +30,7 @@ class Played(Struct, frozen=True, array_like=True, gc=False):
     """Whether a duel was won, drawn or lost. Other games have no outcome."""
     rival: str | None = None
     """The opponent in a duel, as `rival_key` gives them."""
+    large_dot: bool = False
 
     @property
     def day(self) -> date:
@@ -38,6 +39,11 @@ class Played(Struct, frozen=True, array_like=True, gc=False):
 
 
 BOT_PREFIX = "bot:"
+
+
+def variant_name(game: str, *, large_dot: bool) -> str:
+    """The name under which a game's bests and notes are kept. Scores on the two dots cannot be compared."""
+    return f"{game}-large-dot" if large_dot else game
 
 
 def rival_key(player: Player) -> str:
@@ -57,4 +63,6 @@ def played_of(result: Result, seat: int, form: Form, mode: Mode, at_s: int) -> P
         rival = rival_key(other)
     figures = own.score, form.hits, form.attempts, form.mean_ms
     at_s = min(_LATEST_S, max(_EARLIEST_S, at_s))
-    return Played(at_s, result.match, result.game, mode, *figures, place, seats, outcome, rival)
+    return Played(
+        at_s, result.match, result.game, mode, *figures, place, seats, outcome, rival, result.options.large_dot
+    )

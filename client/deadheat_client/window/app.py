@@ -47,6 +47,7 @@ class App(Navigator):
         self.display, self.profile, self.sound = display, profile, sound
         self._views: dict[Model, ScreenView] = {}
         self._clicks = Clicks()
+        self.device.set_refresh_rate(display.refresh_rate)
         self._stage = Stage(SurfacePainter(display.surface))
         self._language = language()
         self._inbox: deque[tuple[pygame.Event, float]] = deque()
@@ -166,6 +167,7 @@ class App(Navigator):
         clicks, screen = self._clicks, self.screens.get(self.top)
         clicks.window = self._stage.painter.area
         if pressed := clicks.pressed_at(event):
+            self.device.pointed(by_touch=clicks.by_touch)
             self.guard.tapped(pressed[1] / clicks.window.height, now_ms)
         self.pointer = clicks.pointer
         return pressed is not None and isinstance(screen, Playfield) and self.top.press_at(pressed, now_ms)
@@ -187,6 +189,8 @@ class App(Navigator):
             self.sound.reopen()
         if event.type in _LOOKING_AWAY:
             self.top.looked_away()
+        if event.type == pygame.WINDOWDISPLAYCHANGED:
+            self.device.set_refresh_rate(self.display.refresh_rate)
         if event.type == pygame.KEYMAPCHANGED:
             keys.forget_layout()
         if event.type in (pygame.WINDOWMINIMIZED, pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN):

@@ -13,6 +13,8 @@ class Clicks:
     def __init__(self) -> None:
         self.pointer: Point | None = pygame.mouse.get_pos() if pygame.mouse.get_focused() else None
         self.window = Rect(0, 0, 1, 1)
+        self.by_touch = False
+        """Whether the latest press was a finger's."""
         self._touch_screen = False
         self._finger_counted = False
 
@@ -24,10 +26,12 @@ class Clicks:
         # On a touch screen the first finger arrives as a click and then as a finger, and the others only as
         # fingers. A trackpad sends fingers too, but never such a click.
         if event.type == pygame.MOUSEBUTTONDOWN and event.button in _PLAY_BUTTONS:
-            if getattr(event, "touch", False):
+            self.by_touch = getattr(event, "touch", False)
+            if self.by_touch:
                 self._touch_screen = self._finger_counted = True
             return self.pointer
         if event.type == pygame.FINGERDOWN and self._touch_screen:
+            self.by_touch = True
             counted, self._finger_counted = self._finger_counted, False
             return None if counted else (event.x * self.window.width, event.y * self.window.height)
         return None

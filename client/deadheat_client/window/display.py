@@ -38,6 +38,7 @@ _KEYPAD = {
 # This is the SDL that pygame has loaded: Windows finds it by its name, and the others through a module that links it.
 _SDL = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
 _SDL.SDL_GetWindowFromID.restype = ctypes.c_void_p
+_SDL.SDL_GetWindowDisplayIndex.argtypes = (ctypes.c_void_p,)
 _SDL.SDL_UpdateWindowSurfaceRects.argtypes = ctypes.c_void_p, ctypes.c_char_p, ctypes.c_int
 
 
@@ -92,6 +93,13 @@ class Display:
     def forget_images(self) -> None:
         forget_sizes()
         self._intact = False
+
+    @property
+    def refresh_rate(self) -> int:
+        """The refresh rate of the display that the window is on, or 0 if the system does not say."""
+        number = _SDL.SDL_GetWindowDisplayIndex(_SDL.SDL_GetWindowFromID(self._window.id))
+        rates = pygame.display.get_desktop_refresh_rates()
+        return rates[number] if 0 <= number < len(rates) else 0
 
     def events(self) -> list[pygame.Event]:
         """What has happened since the last call, with positions in the surface's pixels."""

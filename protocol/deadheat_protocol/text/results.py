@@ -7,7 +7,7 @@ from unicodedata import bidirectional
 
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.language import number, tr
-from deadheat_protocol.match.results import Placing, Result
+from deadheat_protocol.match.results import Placing, Player, Result
 from deadheat_protocol.names import printable
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.people import Name, listed
@@ -30,6 +30,11 @@ class PlaceLine(NamedTuple):
 def game_title(game: str) -> str:
     """A game's title, or its id if this program lacks it."""
     return CATALOG[game].title if game in CATALOG else printable(game)
+
+
+def input_name(player: Player) -> str:
+    """What a seat plays with, or nothing for a program."""
+    return {"touch": tr("touch"), "mouse": tr("mouse"), "keys": tr("keys")}.get(player.input or "", "")
 
 
 def marker_of(markers: Sequence[int], seat: int) -> int:

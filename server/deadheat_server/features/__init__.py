@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 FEATURES = (
+    "inputs",
     "rooms",
     "queue",
     "social",

@@ -59,7 +59,7 @@ def test_a_press_is_stamped_when_it_is_polled_and_carries_the_age_of_the_frame_o
     desk.click_at(middle(desk))
     [move] = moves(screen)
     assert screen.frame.now_ms == shown_ms
-    assert (move.stamp, move.action.frame_age_ms) == (shown_ms + 17, 17)
+    assert (move.stamp, move.action.frame_age_ms) == (shown_ms + 17, 17 - desk.app.device.lead_ms)
 
 
 def test_a_press_made_while_a_frame_is_drawn_keeps_its_time_and_belongs_to_the_frame_before(desk, monkeypatch):
@@ -80,7 +80,7 @@ def test_a_press_made_while_a_frame_is_drawn_keeps_its_time_and_belongs_to_the_f
         desk.run(10)
     desk.app.step()
     [move] = moves(screen)
-    assert (move.stamp, move.action.frame_age_ms) == (seen_ms + 11, 11)
+    assert (move.stamp, move.action.frame_age_ms) == (seen_ms + 11, 11 - desk.app.device.lead_ms)
 
 
 @pytest.mark.parametrize(("button", "counted"), [(1, 1), (3, 1), (2, 0), (4, 0), (5, 0)])

@@ -10,6 +10,8 @@ export interface App {
   /** A picture's operations, as lines of JSON. Unless it is wanted afresh, nothing if it cannot have changed. */
   paint(picture: number, width: number, height: number, density: number, afresh: boolean): string | undefined;
   layer(id: number): string;
+  /** Whether the latest press was a finger's or, before any press, whether the device is a touch screen. */
+  points_by_touch(isTouch: boolean): void;
   press(key: string, value: string | Uint8Array, beganMs: number): void;
   /** The pointer has moved or, with how far down the page, has been pressed. */
   touch(shareDown: number | undefined, atMs: number): void;

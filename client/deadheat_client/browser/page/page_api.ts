@@ -90,6 +90,9 @@ export class PageApi {
   }
 
   private listen(): void {
+    const byTouch = (isTouch: boolean) => this.guarded((app) => app.points_by_touch(isTouch));
+    byTouch(matchMedia("(pointer: coarse)").matches);
+    addEventListener("pointerdown", ({ pointerType }) => byTouch(pointerType === "touch"), true);
     const { element } = this;
     for (const type of ["pointerdown", "pointermove"] as const) {
       element.addEventListener(type, (event) =>

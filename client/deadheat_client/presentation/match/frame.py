@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.presentation.views.view import EFFECT_MS, AnyView, Scene, Share
@@ -12,6 +13,7 @@ from deadheat_protocol import SETTLE_MS, Step, Verdict
 from deadheat_protocol.match.pointers import position_at
 from deadheat_protocol.match.results import Player
 from deadheat_protocol.match.timeline import Timeline
+from deadheat_protocol.rules import AnyRules
 from deadheat_protocol.text.people import seat_names
 
 
@@ -36,6 +38,7 @@ class Conditions(Struct, frozen=True):
 
 class Frame(Struct, frozen=True):
     view: AnyView
+    rules: AnyRules
     title: str
     players: tuple[Player, ...]
     seat: int | None
@@ -61,6 +64,14 @@ class Frame(Struct, frozen=True):
     def count(self) -> int:
         """The number that the countdown shows, or 0."""
         return -(-self.wait_ms // 1000)
+
+    def ahead(self, lead_ms: int) -> "Frame":
+        """The picture of a moment still to come. It has no further verdicts, since a press may yet forestall them."""
+        if not lead_ms:
+            return self
+        now_ms, state = self.now_ms + lead_ms, self.step.state
+        state = self.rules.advance(state, now_ms).state if now_ms > 0 else state
+        return replace(self, now_ms=now_ms, step=Step(state, self.step.verdicts))
 
     def scene(self, hover: Share | None, key_labels: Mapping[str, str], reduced_flashing: bool) -> Scene[Any]:
         return Scene(
@@ -100,6 +111,7 @@ def frame_at(
         scores = (*earlier[:seat], scores[seat], *earlier[seat + 1 :])
     return Frame(
         view,
+        rules,
         rules.title,
         players,
         seat,

@@ -1,10 +1,9 @@
 """What is painted above and over a game's view: the scoreboard, the clock and the countdown."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from deadheat_client.presentation import icons, theme
-from deadheat_client.presentation.geometry import Anchor, Point, Rect, columns
+from deadheat_client.presentation.geometry import Anchor, Point, Rect, columns, rows
 from deadheat_client.presentation.lines import fit
 from deadheat_client.presentation.match.frame import Conditions, Frame
 from deadheat_client.presentation.painter import Painter
@@ -15,10 +14,14 @@ from deadheat_protocol.language import number, tr
 from deadheat_protocol.match.results import Player
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.people import seat_names
+from deadheat_protocol.text.results import input_name
 
 HEADER_HEIGHT = 68
 EDGE = 12
 
+_SIDE_WIDTH = 170
+_LEAST_HEIGHT_FOR_A_HEADER = 640
+_SEAT_HEIGHT = 54
 _CLOCK_WIDTH = 128
 _WIDEST_SEAT = 420
 _NARROWEST_SEAT = 110
@@ -43,6 +46,13 @@ class _Entry(NamedTuple):
     note_colour: Colour
 
 
+def split(box: Rect, *, seated: bool) -> tuple[Rect, Rect]:
+    """The boxes of the scoreboard and of the game. On a sideways phone, a player's scoreboard stands at the side."""
+    if seated and box.height < _LEAST_HEIGHT_FOR_A_HEADER and box.width > 1.3 * box.height:
+        return box.move_to(width=_SIDE_WIDTH), box.move_to(x=box.x + _SIDE_WIDTH, width=box.width - _SIDE_WIDTH)
+    return box.move_to(height=HEADER_HEIGHT), box.move_to(y=box.y + HEADER_HEIGHT, height=box.height - HEADER_HEIGHT)
+
+
 def draw_clock(stage: Stage, box: Rect, frame: Frame) -> None:
     """The time left or, in a game with no fixed end, the time played."""
     if frame.ends_ms is None:
@@ -50,7 +60,7 @@ def draw_clock(stage: Stage, box: Rect, frame: Frame) -> None:
     else:
         left_ms = frame.ends_ms - max(0, frame.now_ms)
         shown, hurry = figures.clock(left_ms + 999), left_ms <= _HURRY_MS
-    stage.part(_draw_time, box, shown, hurry)
+    stage.part(_draw_time, box.move_to(height=HEADER_HEIGHT), shown, hurry)
 
 
 def _draw_time(stage: Stage, box: Rect, shown: str, hurry: bool) -> None:
@@ -68,14 +78,22 @@ def draw_scoreboard(stage: Stage, box: Rect, frame: Frame) -> None:
     stage.part(_draw_seats, box, _Scoreboard(frame.players, frame.seat, tuple(frame.scores), frame.forfeited, links))
 
 
-def _draw_seats(stage: Stage, box: Rect, board: _Scoreboard) -> None:
-    seats = _seats_shown(board, box.width)
-    a_side = (len(seats) + 1) // 2
+def _seat_cells(box: Rect, count: int) -> list[Rect]:
+    """A cell for each seat, or for as many as fit."""
+    if box.upright:
+        count = min(count, max(2, int((box.height - HEADER_HEIGHT) / (_SEAT_HEIGHT + 4))))
+        return rows((box.x + 6, box.y + HEADER_HEIGHT, box.width - 12, count * (_SEAT_HEIGHT + 4) - 4), count, 4)
+    a_side = min((count + 1) // 2, max(1, int((box.width - _CLOCK_WIDTH) / 2 / _NARROWEST_SEAT)))
     width = min((box.width - _CLOCK_WIDTH) / 2 - EDGE, _WIDEST_SEAT * a_side)
     side = Rect(0, box.y + 7, width, box.height - 14)
     left = side.move_to(right=box.centerx - _CLOCK_WIDTH / 2)
     right = side.move_to(x=box.centerx + _CLOCK_WIDTH / 2)
-    cells = columns(left, a_side, 6) + columns(right, a_side, 6)
+    return columns(left, a_side, 6) + columns(right, a_side, 6)
+
+
+def _draw_seats(stage: Stage, box: Rect, board: _Scoreboard) -> None:
+    cells = _seat_cells(box, len(board.players))
+    seats = _seats_shown(board, len(cells))
     best = max(1, *board.scores)
     names = seat_names(board.players)
     for seat, cell in zip(seats, cells, strict=False):
@@ -84,14 +102,14 @@ def _draw_seats(stage: Stage, box: Rect, board: _Scoreboard) -> None:
         stage.painter.layer(stage.rect(cell), _draw_seat, stage.scale, entry)
 
 
-def draw_countdown(stage: Stage, box: Rect, frame: Frame, key_labels: Mapping[str, str]) -> None:
-    """Paint the countdown. Before play it also gives a player the one rule that matters, and their own keys."""
+def draw_countdown(stage: Stage, box: Rect, frame: Frame, controls: str) -> None:
+    """Paint the countdown. Before play it also gives a player the one rule that matters, and their controls."""
     card, view = Rect.at(box.center, min(860, box.width - 24), 380), frame.view
     if frame.now_ms < 0:
         stage.panel(card, theme.mix(theme.BLACK, theme.PANEL, 0.5), view.accent)
         stage.text(frame.title.upper(), (card.centerx, card.y + 40), theme.LARGE, theme.TEXT, "center", bold=True)
-        if len(frame.ratings) == len(frame.players):
-            _draw_ratings(stage, card, frame)
+        if len(frame.players) > 1:
+            _draw_players(stage, card, frame)
         words = Rect(card.x + 20, card.bottom - 156, card.width - 40, 90)
         if frame.seat is None:
             stage.paragraph(" – ".join(seat_names(frame.players)), words.move(0, 20), centred=True)
@@ -99,18 +117,21 @@ def draw_countdown(stage: Stage, box: Rect, frame: Frame, key_labels: Mapping[st
             rule = tr(view.guide.first_rule(len(frame.players)))
             stage.paragraph(rule, words, colour=theme.TEXT, centred=True)
             below = words.move_to(y=words.bottom, height=54)
-            stage.paragraph(view.controls(key_labels), below, theme.SMALL, centred=True)
+            stage.paragraph(controls, below, theme.SMALL, centred=True)
     fade = 0.35 + 0.65 * ((frame.wait_ms - 1) % 1000) / 1000
     number = str(frame.count), (card.centerx, card.y + 154)
     stage.text(*number, 140, frame.view.accent, "center", bold=True, glow=True, alpha=fade)
 
 
-def _draw_ratings(stage: Stage, card: Rect, frame: Frame) -> None:
-    """Paint each player's name and rating. A name may be cut short, but not its rating."""
-    cells = columns((card.x + 16, card.y + 76, card.width - 32, 0), len(frame.players))
-    for name, rating, cell in zip(seat_names(frame.players), frame.ratings, cells, strict=True):
-        named = fit(stage.painter.text_width, name, theme.SMALL, cell.width - stage.width(f" ({rating})", theme.SMALL))
-        stage.text(f"{named} ({rating})", cell.center, theme.SMALL, theme.GOLD, "center")
+def _draw_players(stage: Stage, card: Rect, frame: Frame) -> None:
+    """Paint each player's name, any rating, and their input. A name may be cut short, but not its rating."""
+    players = frame.players
+    cells = columns((card.x + 16, card.y + 72, card.width - 32, 0), len(players), 6)
+    for seat, (name, cell) in enumerate(zip(seat_names(players), cells, strict=True)):
+        rating = f" ({frame.ratings[seat]})" if len(frame.ratings) == len(players) else ""
+        named = fit(stage.painter.text_width, name, theme.SMALL, cell.width - stage.width(rating, theme.SMALL))
+        stage.text(named + rating, cell.center, theme.SMALL, theme.GOLD, "center")
+        stage.text(input_name(players[seat]), cell.move(0, 20).center, 15, theme.MUTED, "center", max_width=cell.width)
 
 
 def draw_banner(stage: Stage, box: Rect, message: str, colour: Colour) -> None:
@@ -125,10 +146,17 @@ def draw_solo_header(
 ) -> None:
     """The score and the pace, on either side of the clock. `best` has a label, and is shown where there is room."""
     wide, accent = box.width >= 1000, frame.view.accent
-    left, right = box.centerx - _CLOCK_WIDTH / 2 - EDGE * wide, box.centerx + _CLOCK_WIDTH / 2 + EDGE * wide
-    room = 250 if wide else box.right - right - 4
+    left: tuple[Point, Anchor]
+    right: tuple[Point, Anchor]
+    if box.upright:
+        left, right = ((box.centerx, box.y + 120), "center"), ((box.centerx, box.y + 200), "center")
+        room = box.width - EDGE
+    else:
+        apart = _CLOCK_WIDTH / 2 + (EDGE if wide else 0)
+        left, right = ((box.centerx - apart, box.centery), "midright"), ((box.centerx + apart, box.centery), "midleft")
+        room = 250 if wide else box.width / 2 - apart - 4
     draw_clock(stage, box, frame)
-    stage.part(_draw_figure, (left, box.centery), tr("Score"), number(frame.scores[0]), accent, "midright", room)
+    stage.part(_draw_figure, *left, tr("Score"), number(frame.scores[0]), accent, room)
     if wide:
         stage.text(frame.title.upper(), (box.x + 2 * EDGE, box.centery), theme.LARGE, accent, bold=True, glow=True)
     if pace:
@@ -143,25 +171,24 @@ def draw_solo_header(
             else tr("level")
         )
         label = tr("vs {run}: {score}", run=pace.whose, score=pace.score) if wide else tr("vs {run}", run=pace.whose)
-        stage.part(_draw_figure, (right, box.centery), label, said, colour, "midleft", room, 24 if wide else 22)
+        stage.part(_draw_figure, *right, label, said, colour, room, 24 if wide else 22)
     if best[1] and wide:
         stage.part(
-            _draw_figure, (box.right - 2 * EDGE, box.centery), best[0], number(best[1]), theme.GOLD, "midright", room
+            _draw_figure, (box.right - 2 * EDGE, box.centery), "midright", best[0], number(best[1]), theme.GOLD, room
         )
     elif best[1] and not pace:
-        stage.part(_draw_figure, (right, box.centery), best[0], number(best[1]), theme.GOLD, "midleft", room)
+        stage.part(_draw_figure, *right, best[0], number(best[1]), theme.GOLD, room)
 
 
 def _draw_figure(
-    stage: Stage, at: Point, label: str, value: str, colour: Colour, anchor: Anchor, room: float, size: float = 30
+    stage: Stage, at: Point, anchor: Anchor, label: str, value: str, colour: Colour, room: float, size: float = 30
 ) -> None:
     stage.text(label.upper(), (at[0], at[1] - 18), 14, theme.MUTED, anchor, bold=True, max_width=room)
     stage.text(value, (at[0], at[1] + 9), size, colour, anchor, bold=True, max_width=room)
 
 
-def _seats_shown(board: _Scoreboard, width: float) -> list[int]:
+def _seats_shown(board: _Scoreboard, room: int) -> list[int]:
     """The seats to show: all of them or, where they do not fit, the player's own and the leaders."""
-    room = max(2, int((width - _CLOCK_WIDTH) / 2 / _NARROWEST_SEAT) * 2)
     wanted = sorted(range(len(board.players)), key=lambda seat: (seat != board.seat, -board.scores[seat]))
     return sorted(wanted[:room])
 
@@ -202,4 +229,6 @@ def _seat_note(board: _Scoreboard, seat: int) -> tuple[str, Colour]:
         return tr("away · {seconds} s", seconds=-(-away_ms // 1000)), theme.ORANGE
     rtt_ms = board.connection.rtt_of(seat)
     who = tr("you") if seat == board.seat else tr("bot") if board.players[seat].bot else ""
-    return figures.joined(who, None if rtt_ms is None else figures.milliseconds(rtt_ms)), theme.MUTED
+    return figures.joined(
+        who, input_name(board.players[seat]), None if rtt_ms is None else figures.milliseconds(rtt_ms)
+    ), theme.MUTED

@@ -7,6 +7,7 @@ from deadheat_client.presentation.views.view import EFFECT_MS, Share
 from deadheat_protocol import Move, Setup, Verdict
 from deadheat_protocol.bots import make_bot
 from deadheat_protocol.bots.schedule import BotSchedule
+from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.match.pointers import NO_POINTER, SAMPLE_MS, pack_sample
 from deadheat_protocol.match.results import Player
 from deadheat_protocol.match.story import LoggedMove
@@ -27,7 +28,8 @@ class LocalMatch(PlayedSource):
     ) -> None:
         super().__init__()
         self.id = f"local{seed:x}"
-        self.timeline = Timeline(rules, Setup(rules.version, seed, 2, limit_ms), keep_ms=EFFECT_MS)
+        options = traits_of(rules.id).options(rules.version, touch=players[YOU].input == "touch")
+        self.timeline = Timeline(rules, Setup(rules.version, seed, 2, limit_ms, options), keep_ms=EFFECT_MS)
         self.ended: Ended | None = None
         self._players, self._zero = players, now + COUNTDOWN_MS
         self._schedule = BotSchedule(make_bot(rules.id, skill, seed))

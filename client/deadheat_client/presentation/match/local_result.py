@@ -27,11 +27,32 @@ def ended_here(
     made = [sum(move.seat == seat for move in counted) for seat in range(len(players))]
     left = {stop.seat for stop in timeline.stops if stop.at_ms <= outcome.end_ms}
     placings = tuple(
-        Placing(p.id, p.name, p.bot, outcome.places[seat], outcome.scores[seat], made[seat], 0, 0, left=seat in left)
+        Placing(
+            p.id,
+            p.name,
+            p.bot,
+            outcome.places[seat],
+            outcome.scores[seat],
+            made[seat],
+            0,
+            0,
+            left=seat in left,
+            input=p.input,
+        )
         for seat, p in enumerate(players)
     )
     ended_at = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    result = Result(match_id, timeline.rules.id, setup.version, setup.seed, False, outcome.end, ended_at, placings)
+    result = Result(
+        match_id,
+        timeline.rules.id,
+        setup.version,
+        setup.seed,
+        False,
+        outcome.end,
+        ended_at,
+        placings,
+        options=setup.options,
+    )
     chronicle = Chronicle(len(players))
     chronicle.add(verdicts)
     # An endless game can outlast what a replay may hold.

@@ -12,6 +12,7 @@ from deadheat_client.presentation.platform import Online
 from deadheat_client.presentation.views.view import EFFECT_MS, Share
 from deadheat_client.session import MatchSession
 from deadheat_protocol import SETTLE_MS, Move, Setup, Verdict
+from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.match.results import Player
 from deadheat_protocol.match.story import LoggedMove
 from deadheat_protocol.match.timeline import Stop, Timeline
@@ -62,7 +63,8 @@ class SoloSource(PlayedSource):
 
     def __init__(self, rules: AnyRules, player: Player, seed: int | None = None, limit_ms: int = 0) -> None:
         super().__init__()
-        setup = Setup(rules.version, secrets.randbits(53) if seed is None else seed, 1, limit_ms)
+        options = traits_of(rules.id).options(rules.version, touch=player.input == "touch")
+        setup = Setup(rules.version, secrets.randbits(53) if seed is None else seed, 1, limit_ms, options)
         self.timeline = Timeline(rules, setup, keep_ms=EFFECT_MS)
         self.started = False
         self.verdicts: list[Verdict] = []

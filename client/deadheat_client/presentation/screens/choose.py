@@ -3,11 +3,10 @@
 from functools import partial
 
 from deadheat_client.presentation import theme
-from deadheat_client.presentation.profile import PlayerProfile
 from deadheat_client.presentation.screens.games import game_card
 from deadheat_client.presentation.screens.guide import GuideModel
 from deadheat_client.presentation.screens.match.bot import FIRST_SKILL, BotMatchModel
-from deadheat_client.presentation.screens.match.solo import SoloModel, best_name
+from deadheat_client.presentation.screens.match.solo import SoloModel, best_name, has_large_dot
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_client.presentation.ui.controls import Action, Choice
 from deadheat_client.presentation.ui.screens import Page, Screen
@@ -25,7 +24,7 @@ class ChooseSoloModel(Model):
         self._note = note
 
     def layout(self, now_ms: float) -> Screen:
-        cards = (game_card(game, self.opener(SoloModel, game), best_note(self.profile, game)) for game in VIEWS)
+        cards = (game_card(game, self.opener(SoloModel, game), best_note(self.app, game)) for game in VIEWS)
         return Page(tr("Play solo"), self.back, Columns(cards, least_em=14), note=self._note)
 
 
@@ -55,9 +54,10 @@ class ChooseBotModel(Model):
         self.app.push(BotMatchModel(self.app, game, self.skill))
 
 
-def best_note(profile: PlayerProfile, game: str) -> Text:
+def best_note(app: App, game: str) -> Text:
     """The player's solo bests in a game, or its tagline until they have one."""
-    best, timed = profile.best(game), profile.best(best_name(game, timed=True))
+    profile, large_dot = app.platform.profile, has_large_dot(game, app)
+    best, timed = (profile.best(best_name(game, timed=timed, large_dot=large_dot)) for timed in (False, True))
     words = figures.joined(
         None if best is None else tr("Best {score}", score=best),
         None if timed is None else tr("Timed {score}", score=timed),

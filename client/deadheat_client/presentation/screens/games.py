@@ -5,7 +5,7 @@ from collections.abc import Callable
 from deadheat_client.presentation import icons, keys, theme
 from deadheat_client.presentation.geometry import Rect
 from deadheat_client.presentation.match.picture import game_picture
-from deadheat_client.presentation.platform import Platform
+from deadheat_client.presentation.screens.model import App
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.ui.controls import Card, Choice, Run
@@ -16,10 +16,11 @@ from deadheat_protocol.language import tr
 from deadheat_protocol.text.results import game_title
 
 
-def controls_of(view: AnyView, platform: Platform) -> str:
-    """How a game is controlled, in the player's own keys."""
-    bound = keys.bound(view, platform.profile.preferences.bindings)
-    return view.controls({name: platform.key_label(scancode) for name, scancode in bound.items()})
+def controls_of(view: AnyView, app: App) -> str:
+    """How a game is controlled: by touch, or in the player's own keys."""
+    bound = keys.bound(view, app.platform.profile.preferences.bindings)
+    labels = {name: app.platform.key_label(scancode) for name, scancode in bound.items()}
+    return view.controls(labels, by_touch=app.device.by_touch)
 
 
 def accent_of(game: str) -> Colour:

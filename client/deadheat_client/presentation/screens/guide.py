@@ -34,7 +34,7 @@ class GuideModel(Model):
         lines = Stack(
             Text(tr(guide.tagline), "large", view.accent),
             tr(guide.first_rule(2)),
-            muted(controls_of(view, self.platform)),
+            muted(controls_of(view, self.app)),
         )
         plays = (
             Action(

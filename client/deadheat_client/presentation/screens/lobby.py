@@ -129,6 +129,7 @@ class LobbyModel(VisitingModel):
     def update(self, now_ms: float) -> None:
         super().update(now_ms)
         now = self.visit.now
+        self.visit.play_with(self.app.device.input)
         self.queue.update(now_ms)
         if now.server_name and self.profile.saved.last_server_name != now.server_name:
             self.profile.change(lambda saved: replace(saved, last_server_name=now.server_name))

@@ -40,7 +40,7 @@ class MenuModel(Model):
         self._streak_days = 0
 
     def layout(self, now_ms: float) -> Screen:
-        cards = (game_card(game, self.opener(SoloModel, game), best_note(self.profile, game)) for game in VIEWS)
+        cards = (game_card(game, self.opener(SoloModel, game), best_note(self.app, game)) for game in VIEWS)
         streak = trn("{count}-day streak", "{count}-day streak", self._streak_days) if self._streak_days > 1 else ""
         rest = (
             own_name(self),

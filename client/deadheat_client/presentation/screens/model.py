@@ -5,6 +5,7 @@ from typing import Any, Protocol, TypeVar
 
 from deadheat_client.address import Address
 from deadheat_client.presentation import theme
+from deadheat_client.presentation.device import Device
 from deadheat_client.presentation.geometry import Point
 from deadheat_client.presentation.platform import Desktop, Platform, Task
 from deadheat_client.presentation.theme import Colour
@@ -23,6 +24,7 @@ class App(Protocol):
     shown_ms: float
     pointer: Point | None
     guard: Guard
+    device: Device
 
     @property
     def name(self) -> str: ...

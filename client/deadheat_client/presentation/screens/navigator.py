@@ -6,6 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from deadheat_client.presentation import theme
+from deadheat_client.presentation.device import Device
 from deadheat_client.presentation.geometry import Point
 from deadheat_client.presentation.platform import Platform
 from deadheat_client.presentation.screens.dialogs import Confirm, Notice
@@ -47,6 +48,8 @@ class Navigator:
         self.controls: dict[str, Control] = {}
         """By key, the top screen's controls that are enabled."""
         self.guard = Guard()
+        self.device = Device()
+        self._told_of_power = False
         self._laid_out_ms = -inf
         self._name = name
 
@@ -174,6 +177,9 @@ class Navigator:
             self.guard.played_ms = now_ms
         if now_ms >= self.guard.next_change_ms(self._laid_out_ms) and self._laid_out_ms > -inf:
             self.redraw()
+        if self.device.is_saving_power and not (self._told_of_power or self.playing):
+            self._told_of_power = True
+            self.toast(tr("The game ran at half its frame rate. If Low Power Mode is on, turn it off."), theme.GOLD)
         notices = self.platform.profile.notices
         while notices and self.models and not self.playing:
             self.push(Notice(self, tr("Your profile"), notices.pop()))

@@ -9,11 +9,11 @@ from deadheat_client.presentation import theme
 from deadheat_client.presentation.progress_charts import draw_trend
 from deadheat_client.presentation.screens.feed import Feed, Pages
 from deadheat_client.presentation.screens.games import game_tabs
-from deadheat_client.presentation.screens.match.solo import best_name
+from deadheat_client.presentation.screens.match.solo import best_name, has_large_dot
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_client.presentation.screens.watching.replays import OpenReplayModel
 from deadheat_client.presentation.theme import Colour
-from deadheat_client.presentation.ui.controls import Choice, TableRow
+from deadheat_client.presentation.ui.controls import Choice, TableRow, Toggle
 from deadheat_client.presentation.ui.screens import Page, Screen
 from deadheat_client.presentation.ui.widgets import (
     Columns,
@@ -69,6 +69,8 @@ class ProgressModel(Model):
         super().__init__(app)
         self.game: str = next(iter(VIEWS))
         self.mode: Mode = "solo"
+        self.large_dot = has_large_dot(self.game, app)
+        self._has_both_dots = False
         self.history: Feed[list[Played]] = Feed(self, partial(self.work, self.platform.history.everything))
         self.pages = Pages(5)
         self.charts: list[Chart] = []
@@ -94,6 +96,7 @@ class ProgressModel(Model):
             Columns(
                 game_tabs(self.game, self.set_game), Choice("mode", tr("Mode"), self.modes, self.mode, self.set_mode)
             ),
+            self._has_both_dots and Toggle("large_dot", tr("Large dot"), self.large_dot, self.set_large_dot),
             Panel(figure_list(self.totals)),
             Columns((chart.picture() for chart in self.charts), least_em=15),
             Columns(history if games else muted(tr(_INVITATIONS[self.mode])), bool(tallies) and bots),
@@ -107,7 +110,7 @@ class ProgressModel(Model):
     def totals(self) -> list[tuple[str, str]]:
         games = self._games or []
         kept = (
-            self.profile.best(best_name(self.game, timed=self.mode == "timed"))
+            self.profile.best(best_name(self.game, timed=self.mode == "timed", large_dot=self.large_dot))
             if self.mode in ("solo", "timed")
             else None
         )
@@ -123,9 +126,21 @@ class ProgressModel(Model):
         self.game = game
         self.set_mode(self.mode if self.mode in self.modes else "solo")
 
+    def set_large_dot(self, large_dot: bool) -> None:
+        self.large_dot = large_dot
+        self.set_mode(self.mode)
+
     def set_mode(self, mode: Mode) -> None:
         self.mode, everything = mode, self.history.value or []
-        games = self._games = [played for played in everything if played.game == self.game and played.mode == mode]
+        games = [played for played in everything if played.game == self.game and played.mode == mode]
+        # In versus the opponent decides the dot as much as the player does, so those matches are shown together.
+        dots = {played.large_dot for played in games}
+        self._has_both_dots = len(dots) > 1 and mode != "versus"
+        if self._has_both_dots:
+            games = [played for played in games if played.large_dot == self.large_dot]
+        else:
+            self.large_dot = True in dots if dots else has_large_dot(self.game, self.app)
+        self._games = games
         kind = traits_of(self.game).timing(2 if mode == "versus" else 1)
         self.charts = [
             Chart(tr("Score"), score_trend(games), number, theme.GOLD),
@@ -145,7 +160,8 @@ class ProgressModel(Model):
         self.history.update(now_ms)
         if self._games is None and (everything := self.history.value) is not None:
             if everything and everything[-1].game in VIEWS:
-                self.game, self.mode = everything[-1].game, everything[-1].mode
+                last = everything[-1]
+                self.game, self.mode, self.large_dot = last.game, last.mode, last.large_dot
             self.set_game(self.game)
             self.app.redraw()
 

@@ -12,6 +12,7 @@ from deadheat_client.presentation.screens.dialogs import Confirm
 from deadheat_client.presentation.screens.model import Model
 from deadheat_client.presentation.screens.people import own_name
 from deadheat_client.presentation.screens.privacy import privacy_section
+from deadheat_client.presentation.screens.tap_offset import tap_offset_action
 from deadheat_client.presentation.screens.visit import VisitOwner
 from deadheat_client.presentation.ui.controls import Action, Choice, FileChooser, Slider, Toggle
 from deadheat_client.presentation.ui.screens import Page, Screen
@@ -70,7 +71,7 @@ class SettingsModel(Model):
             platform.full_screen is not None
             and Toggle("full_screen", tr("Full screen"), platform.full_screen, platform.set_full_screen),
             self._toggle("reduced_flashing", tr("Reduced flashing")),
-            Action("bindings", tr("Key bindings"), self.opener(BindingsModel)),
+            Row(Action("bindings", tr("Key bindings"), self.opener(BindingsModel)), tap_offset_action(self)),
             bool(platform.desktop) and section(label, Choice("frame_cap", label, caps, cap, self._sets("frame_cap"))),
         )
 

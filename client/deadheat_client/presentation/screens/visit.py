@@ -7,7 +7,8 @@ from msgspec import Struct
 from deadheat_client.address import Address
 from deadheat_client.presentation.platform import Platform
 from deadheat_client.presentation.screens.model import App, Model
-from deadheat_protocol.match.results import Player
+from deadheat_protocol.features.inputs import PlaysWith
+from deadheat_protocol.match.results import Input, Player
 from deadheat_protocol.wire.messages import Crowd, Ended, FromClient, FromServer, Queue, Seat, Status
 
 M = TypeVar("M", bound=FromServer)
@@ -35,6 +36,7 @@ class Visit:
         with self.online.session() as session:
             session.in_page = platform.web is not None
         self.last_queued: tuple[str, ...] = ()
+        self._input: Input | None = None
         self.now = self._situation()
 
     @property
@@ -59,6 +61,12 @@ class Visit:
     def keep_requesting(self, message: FromClient) -> None:
         with self.online.session() as session:
             session.keep_requesting(message)
+
+    def play_with(self, latest: Input) -> None:
+        """Tell the server the player's input, if it has changed."""
+        if latest != self._input:
+            self._input = latest
+            self.keep_requesting(PlaysWith(latest))
 
     def stop_requesting(self, kind: type[FromClient]) -> None:
         with self.online.session() as session:

@@ -12,6 +12,7 @@ from deadheat_client.presentation.views.view import Cue, Guide, Key, Press, Scen
 from deadheat_protocol.games.breakpoint import (
     FINE,
     HEIGHT,
+    LARGE_RADIUS,
     OLDEST_FRAME_MS,
     RADIUS,
     WIDTH,
@@ -21,7 +22,7 @@ from deadheat_protocol.games.breakpoint import (
 )
 from deadheat_protocol.language import tr, tr_later
 from deadheat_protocol.rules import Verdict
-from deadheat_protocol.timing import NEVER
+from deadheat_protocol.timing import MOST_LEAD_MS, NEVER
 
 RING_MS = 450
 FLASH_MS = 200
@@ -47,6 +48,7 @@ class BreakpointView(View[State, Click]):
     guide = Guide(
         tagline=tr_later("Track the dot. Click it first."),
         controls=tr_later("Aim with the pointer. Click, touch or press {keys}."),
+        touch_controls=tr_later("Touch the dot."),
         solo=(tr_later("Hit the dot within 200 ms of your last hit for 150, within 400 ms for 100, or later for 50."),),
         versus=(tr_later("Wait for the dot to light, then hit it first. You have one click a round."),),
         tips=(
@@ -91,10 +93,21 @@ class BreakpointView(View[State, Click]):
         return (down, across) if rect.upright else (across, down)
 
     def action(self, press: Press) -> Click | None:
-        if press.pointer is None or not all(0 <= share <= 1 for share in press.pointer):
+        if press.pointer is None:
             return None
-        x, y = press.pointer
-        return Click(round(x * WIDTH), round(y * HEIGHT), max(0, min(OLDEST_FRAME_MS, press.frame_age_ms)))
+        # The large dot reaches past a wall, so a finger that lands just outside counts as at the wall.
+        x, y, margin = (
+            press.pointer[0] * WIDTH,
+            press.pointer[1] * HEIGHT,
+            LARGE_RADIUS - RADIUS if press.by_touch else 0,
+        )
+        if not (-margin <= x <= WIDTH + margin and -margin <= y <= HEIGHT + margin):
+            return None
+        age_ms = max(-MOST_LEAD_MS, min(OLDEST_FRAME_MS, press.frame_age_ms))
+        return Click(round(max(0, min(WIDTH, x))), round(max(0, min(HEIGHT, y))), age_ms)
+
+    def may_lead(self, state: State) -> bool:
+        return state.version > 1
 
     def cue(self, verdict: Verdict, seat: int | None) -> Cue | None:
         if verdict.kind == "level":

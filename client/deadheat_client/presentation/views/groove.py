@@ -55,6 +55,7 @@ class GrooveView(View[State, Strike]):
     guide = Guide(
         tagline=tr_later("Sixteen tiles. One beat. Keep up."),
         controls=tr_later("Click or touch a tile, or press the key that is printed on it."),
+        touch_controls=tr_later("Touch a tile. Use both thumbs."),
         solo=(tr_later("Tiles light on the beat. Hit each one before its bar runs out."),),
         versus=(tr_later("Hit each lit tile before its bar runs out. An unlit one costs your combo."),),
         tips=(
@@ -165,7 +166,7 @@ def _draw_own(sketch: Sketch, scene: Scene[State]) -> None:
     scene.breathe()
     seat = scene.seat or 0
     sketch.part(_draw_combo_and_lives, scene.state.boards[seat].combo, scene.state.boards[seat].lives)
-    hints = tuple(map(scene.key_labels.get, _CELL_OF_KEY, _KEY_CAPS))
+    hints = () if scene.by_touch else tuple(map(scene.key_labels.get, _CELL_OF_KEY, _KEY_CAPS))
     BoardPicture(sketch, _own(sketch), scene.state, seat, scene.now_ms).draw(scene.verdicts, hints)
 
 

@@ -34,11 +34,13 @@ _TRAIL_STEP_MS = 30
 
 class PendulumView(View[State, Tap]):
     accent = theme.GOLD
+    foreseeable = True
     remembered_kinds = frozenset(["placed", "stage"])
     keys = (Key("pendulum.tap", tr_later("Tap"), keyboard.SPACE),)
     guide = Guide(
         tagline=tr_later("Watch. Wait. One tap."),
         controls=tr_later("Click, touch or press {keys}."),
+        touch_controls=tr_later("Touch anywhere."),
         solo=(tr_later("Tap while the bob is in the green zone to clear the stage. There are ten."),),
         versus=(tr_later("You have one tap a stage. Make it as the bob crosses the zone's centre line."),),
         tips=(

@@ -46,7 +46,8 @@ class Press(Struct, frozen=True):
     pointer: Share | None
     """Where the pointer was, inside the play area or not."""
     frame_age_ms: int
-    """The press's stamp less the match time of the frame that was on screen."""
+    """The press's stamp less the match time of the frame that was on screen. Negative if that was drawn ahead."""
+    by_touch: bool = False
 
 
 class Beat(Struct, frozen=True):
@@ -71,6 +72,8 @@ class Guide(Struct, frozen=True):
     tips: tuple[str, ...]
     versus_rule: str = ""
     """The one thing to know before a first match, for its countdown. It is the first of `versus` if not given."""
+    touch_controls: str = ""
+    """What `controls` says on a touch screen, where no key is named."""
 
     def first_rule(self, seats: int) -> str:
         return self.solo[0] if seats == 1 else self.versus_rule or self.versus[0]
@@ -101,6 +104,8 @@ class Scene(Struct, Generic[State], frozen=True):
     """Call it between the larger steps of a drawing. It stamps the input that has come meanwhile."""
     remembered: Sequence[Verdict] = ()
     """The verdicts of the view's `remembered_kinds`, however old. Some are missing if the player was away."""
+    by_touch: bool = False
+    """Whether the player has a touch screen, on which no key is named."""
 
 
 class View(ABC, Generic[State, Action]):
@@ -115,6 +120,8 @@ class View(ABC, Generic[State, Action]):
     keys: tuple[Key, ...]
     aims: bool = False
     """Whether aim decides. The cursor is then a crosshair, and the photo finish magnifies `aimed_at`."""
+    foreseeable: bool = False
+    """Whether presses are timed against something that can be seen coming. Only then does a personal offset apply."""
     shows_settled: bool = False
     remembered_kinds: frozenset[str] = frozenset()
     """The kinds of verdict that a player's picture shows for longer than `EFFECT_MS`."""
@@ -147,6 +154,10 @@ class View(ABC, Generic[State, Action]):
         """A moment of a live match without whatever a spectator could call out to help a player."""
         return step
 
+    def may_lead(self, state: State) -> bool:
+        """Whether the rules judge a press fairly when the picture is drawn ahead of the match clock."""
+        return True
+
     def stages_cleared(self, state: State) -> int | None:
         """How many stages are cleared, in a solo game that scores once a stage. Its pace is then compared by stage, not
         by time.
@@ -158,8 +169,10 @@ class View(ABC, Generic[State, Action]):
         area = self.pointing_area(rect, len(scene.names))
         return [(area.x + x * area.width, area.y + y * area.height) for x, y in filter(None, scene.pointers)]
 
-    def controls(self, key_labels: Mapping[str, str]) -> str:
+    def controls(self, key_labels: Mapping[str, str], *, by_touch: bool = False) -> str:
         """The guide's sentence, with the player's own keys if they are few enough to list."""
+        if by_touch:
+            return tr(self.guide.touch_controls) if self.guide.touch_controls else self.controls({})
         labels = [key_labels[key.name] for key in self.keys if key.name in key_labels]
         sentence, listing = self.guide.controls, " / ".join(labels)
         if "{keys}" in sentence:

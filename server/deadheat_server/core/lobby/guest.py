@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from deadheat_protocol.language import sentence
-from deadheat_protocol.match.results import START_RATING, Player
+from deadheat_protocol.match.results import START_RATING, Input, Player
 from deadheat_server.core.addresses import address_group
 from deadheat_server.core.effects import ConnectionId, RefusedError
 
@@ -19,6 +21,7 @@ class Guest:
         "connection",
         "documents",
         "gone_ms",
+        "input",
         "player",
         "ratings",
         "revision",
@@ -32,6 +35,8 @@ class Guest:
         """By game, the versions of its rules that both this client and the server have."""
         self.revision = revision
         """The revision of the protocol that the guest's client speaks."""
+        self.input: Input | None = None
+        """What the player last said that they play with. A program says nothing."""
         self.ratings: dict[str, float] = {}
         self.documents: dict[str, bytes] = {}
         """The player's stored documents, by name. Features use them through `Lobby.documents`."""
@@ -43,10 +48,16 @@ class Guest:
         """Whether the client names no revision, as `examples/bot.py` does. It can only queue, use rooms and watch."""
         return self.revision == 0
 
+    @property
+    def seated(self) -> Player:
+        """The player as a match lists them."""
+        return replace(self.player, input=self.input)
+
     def log_in_again(self, newcomer: "Guest") -> None:
         """Take the name, address and versions from a later log-in by the same player."""
         self.player, self.address, self.address_group = newcomer.player, newcomer.address, newcomer.address_group
         self.versions, self.revision = newcomer.versions, newcomer.revision
+        self.input = newcomer.input
         self.ratings |= newcomer.ratings
         self.documents = newcomer.documents
 

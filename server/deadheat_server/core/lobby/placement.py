@@ -8,6 +8,7 @@ from typing import Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.randomness import draw
 from deadheat_protocol.rules import Setup
@@ -110,6 +111,7 @@ class Placements:
         tournament: str | None = None,
         daily: str | None = None,
         seed: int | None = None,
+        only_version: int | None = None,
         limit_ms: int | None = None,
         hurried: bool = False,
     ) -> Placement | None:
@@ -117,18 +119,21 @@ class Placements:
         unrated.
         """
         shared = frozenset.intersection(*(guest.versions.get(game, frozenset()) for guest in guests))
-        for version in sorted(shared, reverse=True):
+        for version in sorted(shared & {only_version} if only_version else shared, reverse=True):
             if node := self.roster.choose(now_ms, game, version):
                 break
         else:
             return None
         random_bytes, versus = self._services.random_bytes, len(guests) > 1
         limit_ms = min(filter(None, (limit_ms, self._services.settings.match_seconds * 1000)), default=0)
+        # A daily board compares everyone, so every try at it has the options for touch.
+        touch = daily is not None or any(guest.input == "touch" for guest in guests)
+        options = traits_of(game, self._services.catalog).options(version, touch=touch)
         order = Order(
             match="".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in random_bytes(10)),
             game=game,
-            setup=Setup(version, self._next_seed() if seed is None else seed, len(guests), limit_ms),
-            players=tuple(guest.player for guest in guests),
+            setup=Setup(version, self._next_seed() if seed is None else seed, len(guests), limit_ms, options),
+            players=tuple(guest.seated for guest in guests),
             tokens=tuple(random_bytes(16) for _ in guests),
             rated=rated and versus,
             listed=listed and versus,

@@ -8,7 +8,7 @@ from deadheat_protocol.formats import codec
 from deadheat_protocol.match.pointers import SAMPLE_MS, extend_track
 from deadheat_protocol.match.story import LoggedMove
 from deadheat_protocol.match.timeline import Outcome, Stop, Timeline
-from deadheat_protocol.rules import AnyRules, Move
+from deadheat_protocol.rules import AnyRules, Move, action_type_of
 from deadheat_protocol.timing import COUNTDOWN_MS, NEVER, REWIND_MS, SETTLE_MS
 from deadheat_protocol.wire.messages import Begin, Moved, Play, Pointer, Pong, Presence, Stopped, Void, VoidReason
 from deadheat_server.cluster.messages import Order, Running
@@ -96,7 +96,7 @@ class Match:
     def play(self, seat: MatchSeat, play: Play, now_ms: int, *, over_rate: bool) -> list[Effect]:
         """Judge a player's move, and answer it: it is either accepted and relayed to everyone, or void."""
         timeline = self.timeline
-        action = codec.convert(play.action, timeline.rules.action_type)
+        action = codec.convert(play.action, action_type_of(timeline.rules, timeline.setup.version))
         if self.origin_ms is None or self.outcome or seat.left or play.number <= seat.last_number:
             return []
         seat.last_number, seat.heard_ms = play.number, self._stalls.awake_ms(now_ms)

@@ -77,6 +77,8 @@ class Recorder:
                 voided[index],
                 seats[index].lateness.rtt_ms,
                 left=index in left,
+                input=player.input,
+                ghost=player.ghost,
                 allowed_late_ms=seats[index].lateness.allowed_ms,
             )
             for index, player in enumerate(order.players)
@@ -97,6 +99,7 @@ class Recorder:
             order.markers,
             order.tournament,
             order.daily,
+            setup.options,
         )
         replay = Replay(setup, result, moves, voids, timeline.stops, tuple(bytes(seat.track) for seat in seats))
         story = self.chronicle.story(outcome.end_ms, moves)

@@ -28,6 +28,8 @@ class Opened(_Event, tag="opened", frozen=True):
     """
 
     secret: bytes
+    versions: dict[str, int] = {}
+    """By game, the version of its rules for the whole day, so that an update cannot change a board's game."""
 
 
 class Began(_Event, tag="began", frozen=True):
@@ -57,6 +59,7 @@ class Day:
         self.summarised = False
         """Whether the store has summaries of this date's daily boards as they now are."""
         self._secret = b""
+        self._versions: dict[str, int] = {}
         self._used: Counter[tuple[str, str]] = Counter()
         for data in stored:
             self.apply(codec.convert(codec.unpack(data), Event))  # type: ignore[arg-type]
@@ -70,8 +73,8 @@ class Day:
 
     def apply(self, event: Event) -> None:
         match event:
-            case Opened(secret):
-                self._secret = self._secret or secret
+            case Opened(secret, versions) if not self.is_open:
+                self._secret, self._versions = secret, versions
             case Began(match, game, player):
                 self.running[match] = event
                 self._used[game, player.id] += 1
@@ -87,6 +90,10 @@ class Day:
 
     def seed(self, game: str) -> int:
         return int.from_bytes(self._sign(f"seed {game}")[:_SEED_BYTES], "big")
+
+    def version(self, game: str) -> int:
+        """The version of a game's rules for this date. A date that names none was opened when there was only one."""
+        return self._versions.get(game, 1)
 
     def tries_left(self, game: str, player_id: str) -> int:
         return max(0, TRIES - self._used[game, player_id])

@@ -53,7 +53,8 @@ class Days:
         if day.is_open or day.date in self._opening:
             return
         self._opening.add(day.date)
-        event = Opened(self._services.random_bytes(SECRET_BYTES))
+        versions = {game: rules.version for game, rules in self._services.catalog.items()}
+        event = Opened(self._services.random_bytes(SECRET_BYTES), versions)
 
         def stored(_: int) -> None:
             self._opening.remove(day.date)

@@ -123,8 +123,11 @@ class DailyFeature(Feature):
         lobby = self._lobby
         self._waiting.pop(guest, None)
         lobby.check_free(guest, self)
+        title = self._services.catalog[game].title
+        if day.version(game) not in guest.versions.get(game, ()):
+            text = sentence("Today's {title} has newer rules than your client; update Dead Heat.", title=title)
+            raise RefusedError("version", text)
         if not day.tries_left(game, guest.player.id):
-            title = self._services.catalog[game].title
             text = sentence(
                 "You have had today's {tries} tries at {title}. The next challenge opens at midnight UTC.",
                 tries=TRIES,
@@ -141,6 +144,7 @@ class DailyFeature(Feature):
             listed=False,
             daily=day.date,
             seed=day.seed(game),
+            only_version=day.version(game),
             limit_ms=traits_of(game, self._services.catalog).timed_ms or LONGEST_TRY_MS,
         )
         if placement is None:

@@ -44,7 +44,7 @@ class Offers:
     ) -> None:
         """`start` is called with each offer that both players have accepted."""
         self.spoilers = Spoilers()
-        self.queue = Queue(self.spoilers, bots_apart=services.settings.public_url is not None)
+        self.queue = Queue(self.spoilers, catalog=services.catalog, bots_apart=services.settings.public_url is not None)
         self.by_guest: dict[Guest, Pairing] = {}
         self._pairings: dict[Pairing, None] = {}
         """The open offers, oldest first."""

@@ -9,6 +9,7 @@ from operator import attrgetter
 
 from msgspec import Struct, field
 
+from deadheat_protocol.catalog import CATALOG, Catalog, traits_of
 from deadheat_server.core.lobby.guest import Guest, shared_version
 from deadheat_server.features.queue.spoilers import Commitment, LetDowns, Spoilers
 
@@ -18,6 +19,10 @@ ANYONE_MS = 12_000
 HURRY = 4
 """While spoilers are active, rating windows widen this much faster, to leave time for a spoiled match and a real one.
 """
+UNLIKE_POINTS = 100
+"""Between touch and any other input, an opponent seems this much further off in rating. The window ignores it."""
+LOOKED_AT = 8
+"""How many opponents on either side of a rating are looked at for one with a like input."""
 SEPARATED_MS = 30_000
 """For this long a likely spoiler is paired only with other such players, or with those who have found nobody else."""
 
@@ -54,11 +59,11 @@ class Queue:
     It is kept sorted, so that pairing need not sort.
     """
 
-    def __init__(self, spoilers: Spoilers, *, bots_apart: bool) -> None:
+    def __init__(self, spoilers: Spoilers, *, bots_apart: bool, catalog: Catalog = CATALOG) -> None:
         self.tickets: dict[Guest, Ticket] = {}
         self.waiting: Counter[str] = Counter()
         """How many tickets there are for each game."""
-        self._spoilers, self._bots_apart = spoilers, bots_apart
+        self._spoilers, self._bots_apart, self._catalog = spoilers, bots_apart, catalog
         self._games: Set[str] = set()
         """The games for which a match could be started now."""
         self._by_age: list[Ticket] = []
@@ -131,14 +136,13 @@ class Queue:
                 yield pair
 
     def _pair_by_rating(self, choosy: _Choosy, now_ms: int) -> Iterator[Pair]:
-        """Pair the oldest ticket first, each with the nearest rating in its window."""
+        """Pair the oldest ticket first, each with the nearest rating in its window, preferring a like input."""
         for ticket in self._free(choosy, now_ms):
             games = (game for game in ticket.games if game in self._games)
             choices = [choice for game in games for choice in self._nearest(ticket, game, choosy, now_ms)]
             if choices:
-                gap, game, other = min(choices, key=lambda choice: (choice[0], choice[2].since_ms))
-                if gap <= self._window(ticket, now_ms):
-                    yield ticket, other, game
+                _, game, other = min(choices, key=lambda choice: (choice[0], choice[2].since_ms))
+                yield ticket, other, game
 
     def _pair_the_rest(self, unanswered: Iterable[Ticket], choosy: _Choosy, now_ms: int) -> Iterator[Pair]:
         """Pair those who would by now take anyone: with a player whose offer is unanswered, or at last a likely
@@ -161,19 +165,25 @@ class Queue:
         return search_window((HURRY if self._spoilers.are_about else 1) * (now_ms - ticket.since_ms))
 
     def _nearest(self, ticket: Ticket, game: str, choosy: _Choosy, now_ms: int) -> Iterator[tuple[float, str, Ticket]]:
-        """The nearest opponent below this ticket's rating, and the nearest above."""
+        """The nearest opponents in this ticket's window, below its rating and above, and how far off each seems."""
         pool, entry = self._entries[ticket][game]
-        middle = bisect_left(pool, entry)
+        middle, window = bisect_left(pool, entry), self._window(ticket, now_ms)
         for side in (range(middle - 1, -1, -1), range(middle + 1, len(pool))):
+            looked_at = 0
             for index in side:
                 rating, _, _, other = pool[index]
+                if (gap := abs(rating - entry[0])) > window:
+                    break
                 if (
                     other not in choosy
                     and self._are_alike(ticket, other)
                     and self._can_play(ticket, other, game, now_ms)
                 ):
-                    yield abs(rating - entry[0]), game, other
-                    break
+                    is_like = (ticket.guest.input == "touch") == (other.guest.input == "touch")
+                    yield gap if is_like else gap + UNLIKE_POINTS, game, other
+                    looked_at += 1
+                    if is_like or looked_at == LOOKED_AT:
+                        break
 
     def _first_playable(self, ticket: Ticket, others: Iterable[Ticket], now_ms: int) -> Pair | None:
         pairs = ((ticket, other, game) for other in others for game in ticket.games if game in other.games)
@@ -184,8 +194,14 @@ class Queue:
             game in self._games
             and max(one.since_ms, other.since_ms) <= now_ms
             and self._is_apart(one.guest) == self._is_apart(other.guest)
-            and shared_version((one.guest, other.guest), game) is not None
+            and self._share_fair_rules(one.guest, other.guest, game)
         )
+
+    def _share_fair_rules(self, one: Guest, other: Guest, game: str) -> bool:
+        """Whether two clients have a version in common. An old one must not force its small dot on a finger."""
+        if (version := shared_version((one, other), game)) is None:
+            return False
+        return "touch" not in (one.input, other.input) or traits_of(game, self._catalog).suits_touch(version)
 
     def _are_alike(self, one: Ticket, other: Ticket) -> bool:
         """Whether both players are likely spoilers or neither is. Two at one address are alike, since either could be

@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
+from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.language import tr_later
 from deadheat_protocol.match.results import Result
-from deadheat_server.core.lobby.guest import Guest
+from deadheat_server.core.lobby.guest import Guest, shared_version
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.core.services import Services
 from deadheat_server.documents import DocumentKind
@@ -26,6 +27,7 @@ MEETINGS: DocumentKind[tuple[Meeting, ...]] = DocumentKind("meetings", tuple[Mee
 class RatedPolicy:
     def __init__(self, lobby: Lobby, services: Services) -> None:
         self._lobby, self._settings, self._wall_ms = lobby, services.settings, services.wall_ms
+        self._catalog = services.catalog
 
     def why_unrated(self, one: Guest, other: Guest, game: str) -> str | None:
         settings = self._settings
@@ -34,6 +36,8 @@ class RatedPolicy:
                 return tr_later("Bots are not rated on a public server.")
             if one.address_group == other.address_group and not settings.rate_same_address:
                 return tr_later("You are both at the same address.")
+            if not traits_of(game, self._catalog).suits_touch(shared_version((one, other), game) or 1):
+                return tr_later("One of you has an older Dead Heat, with the old rules of this game.")
         for feature in self._lobby.features:
             if why := feature.why_unrated(one) or feature.why_unrated(other):
                 return why

@@ -19,7 +19,9 @@ from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.ui.controls import Action
 from deadheat_client.presentation.ui.screens import Screen
 from deadheat_client.progress.pace import Pace
+from deadheat_client.progress.played import variant_name
 from deadheat_client.routes import json_route
+from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.features.daily import BoardLine, TryPace
 from deadheat_protocol.language import tr, tr_later, trn
 from deadheat_protocol.text import figures
@@ -35,7 +37,8 @@ class TryModel(LiveMatchModel):
         self._tries, self._game = tries, game
         self._best_before = standing.best if standing else None
         self._link = SharedLink(self, visit.address, partial(links.daily, game=self._game))
-        series = self.platform.history.notes(self._game, "daily").best_series
+        variant = variant_name(game, large_dot=traits_of(game).large_dot_from is not None)
+        series = self.platform.history.notes(variant, "daily").best_series
         self.pace = Pace(tr("your best"), series) if series else None
         if standing and standing.chase:
             route = json_route(TryPace, "daily", "pace", standing.chase.match)
@@ -64,7 +67,7 @@ class TryModel(LiveMatchModel):
         if standing and standing.tries_left:
             label = trn("Try again ({count} left)", "Try again ({count} left)", standing.tries_left)
             again = Action("try_again", label, self._try_again)
-        return over.page((board, again), (report.replay, self._share_action(report)))
+        return over.page(self, (board, again), (report.replay, self._share_action(report)))
 
     def caption(self, frame: Frame) -> str:
         return figures.joined(tr("Daily challenge"), frame.title)

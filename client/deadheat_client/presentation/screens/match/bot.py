@@ -62,6 +62,6 @@ class BotMatchModel(EndingMatchModel):
         self.start(self.match)
 
     def _fresh(self) -> LocalMatch:
-        you, bot = Player(self.profile.player_id, self.app.name, False), Player(self.skill, bot_name(self.skill), True)
+        you, bot = self.local_player, Player(self.skill, bot_name(self.skill), True)
         seed, limit_ms = secrets.randbits(53), self.platform.match_limit_ms
         return LocalMatch(CATALOG[self.game], (you, bot), self.skill, seed, limit_ms, self.platform.now_ms())

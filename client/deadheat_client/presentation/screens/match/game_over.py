@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.screens.match.review import Review
+from deadheat_client.presentation.screens.model import Model
 from deadheat_client.presentation.ui.screens import Page
 from deadheat_client.presentation.ui.widgets import Child, Columns, Panel, Row, Text, figure_list, muted
 from deadheat_client.presentation.views import VIEWS
@@ -23,7 +24,7 @@ class GameOver(Struct, frozen=True):
     figures: Sequence[tuple[str, str]]
     review: Review | None
 
-    def page(self, actions: Child, more_actions: Child) -> Page:
+    def page(self, model: Model, actions: Child, more_actions: Child) -> Page:
         colour, review = theme.GOLD if self.is_best else theme.CYAN, self.review
         return Page(
             self.title,
@@ -32,7 +33,7 @@ class GameOver(Struct, frozen=True):
             muted(self.comparison),
             Columns(Panel(figure_list(self.figures)), review.picture() if review else None),
             review.lesson if review else None,
-            Row(more_actions, small=True),
+            Row(review.calibration(model) if review else None, more_actions, small=True),
             actions=actions,
             colour=colour,
         )

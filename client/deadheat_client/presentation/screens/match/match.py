@@ -22,6 +22,7 @@ from deadheat_client.presentation.ui.widgets import Panel, Widget
 from deadheat_client.presentation.views.view import Press, Share
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.language import tr
+from deadheat_protocol.match.results import Player
 from deadheat_protocol.text import figures
 
 # A server's state has the right types, but only the rules know which values they could have produced.
@@ -39,7 +40,13 @@ class MatchModel(Model):
         self._view_rect = Rect(0, 0, 1, 1)
         self._shown_ms = 0, 0
         """The match times of the last two frames drawn."""
+        self._lead_ms = self.app.device.lead_ms
         self._impossible = False
+
+    @property
+    def local_player(self) -> Player:
+        """The player, for a seat in a game on this computer."""
+        return Player(self.profile.player_id, self.app.name, False, input=self.app.device.input)
 
     @property
     def in_play(self) -> bool:
@@ -78,7 +85,7 @@ class MatchModel(Model):
         is_seated = frame.seat is not None
         return Playfield(
             frame.title,
-            controls_of(frame.view, self.platform) if is_seated else tr("The match"),
+            controls_of(frame.view, self.app) if is_seated else tr("The match"),
             self.paint,
             moving=self.refresh_ms is not None,
             footer=footer or footer_line(self.buttons, frame, self.caption(frame)),
@@ -90,6 +97,7 @@ class MatchModel(Model):
     def show(self, source: Source | None) -> None:
         self._soundtrack.stop()
         self.source, self.frame, self._soundtrack = source, None, Soundtrack(self.sound)
+        self._lead_ms = self.app.device.lead_ms
         self.app.redraw()
 
     def update(self, now_ms: float) -> None:
@@ -111,6 +119,9 @@ class MatchModel(Model):
         self.refresh_ms = frame_ms if moving else None if self.frame else theme.SPINNER_MS
         if (was_playing, was_moving, had_frame) != (self.playing, self.refresh_ms is not None, self.frame is not None):
             self.app.redraw()
+        # In play the lead only falls, or a touch before each click would give a mouse the lead of a finger.
+        has_begun = self.frame is not None and self.frame.running and self.frame.now_ms > 0
+        self._lead_ms = min(self._lead_ms, self.app.device.lead_ms) if has_begun else self.app.device.lead_ms
         if self.playing and isinstance(self.source, PlayedSource):
             self.source.point(self.hover, now_ms)
 
@@ -136,26 +147,33 @@ class MatchModel(Model):
 
     def paint(self, stage: Stage, box: Rect, breathe: Callable[[], None]) -> None:
         """Paint the scoreboard and the game. `breathe` is called between the larger steps."""
-        frame, header = self.frame, box.move_to(height=hud.HEADER_HEIGHT)
-        body = box.move_to(y=header.bottom, height=box.height - header.height)
+        frame, by_touch = self.frame, self.app.device.by_touch
+        header, body = hud.split(box, seated=frame is not None and frame.seat is not None)
         stage.fill(header if frame else box, theme.BLACK)
         if frame is None:
             return
         stage.painter.markers, self._view_rect = frame.markers, stage.rect(body)
         labels = {name: self.platform.key_label(scancode) for name, scancode in self._keys().items()}
         with self._distrusting():
-            scene = frame.scene(self.hover, labels, self.profile.preferences.reduced_flashing)
-            frame.view.paint(stage.painter, self._view_rect, replace(scene, breathe=breathe))
-            self._shown_ms = self._shown_ms[1], frame.now_ms
+            drawn = frame.ahead(self._ahead_ms(frame))
+            scene = drawn.scene(self.hover, labels, self.profile.preferences.reduced_flashing)
+            frame.view.paint(stage.painter, self._view_rect, replace(scene, breathe=breathe, by_touch=by_touch))
+            self._shown_ms = self._shown_ms[1], drawn.now_ms
             breathe()
             self.paint_header(stage, header, frame)
             if frame.count:
-                hud.draw_countdown(stage, body, frame, labels)
+                hud.draw_countdown(stage, body, frame, frame.view.controls(labels, by_touch=by_touch))
             if frame.connection and frame.connection.reconnecting:
                 hud.draw_banner(stage, body, tr("Connection lost. Reconnecting…"), theme.ORANGE)
 
     def paint_header(self, stage: Stage, box: Rect, frame: Frame) -> None:
         hud.draw_scoreboard(stage, box, frame)
+
+    def _ahead_ms(self, frame: Frame) -> int:
+        """How far ahead of the match clock a frame is drawn. Sound, scores and stamps keep the true time."""
+        if frame.seat is None or not frame.running or not frame.view.may_lead(frame.step.state):
+            return 0
+        return max(0, self._lead_ms + (self.profile.preferences.tap_offset_ms if frame.view.foreseeable else 0))
 
     def _keys(self) -> dict[str, int]:
         seated = self.frame is not None and self.frame.seat is not None
@@ -172,7 +190,10 @@ class MatchModel(Model):
         # A press that was made while a frame was being drawn was aimed at the frame before.
         before_ms, latest_ms = self._shown_ms
         stamp, seen_ms = source.time(at_ms), latest_ms if at_ms >= self.app.shown_ms else before_ms
-        action = frame.view.action(Press(key, self._share(position), stamp - seen_ms))
+        device = self.app.device
+        device.moved(by_key=key is not None)
+        age_ms = device.frame_age_ms(stamp, seen_ms, self._ahead_ms(frame))
+        action = frame.view.action(Press(key, self._share(position), age_ms, device.by_touch))
         self.app.guard.moved_ms = at_ms
         if action is not None and stamp > 0:
             source.press(action, at_ms)

@@ -37,6 +37,7 @@ from deadheat_protocol.text.results import (
     PlaceLine,
     ending,
     game_title,
+    input_name,
     marker_of,
     outcome,
     place_lines,
@@ -101,8 +102,9 @@ class ResultModel:
             figures.timing_label(self._timing_kind),
             tr("Ping"),
             tr("Rating"),
+            tr("Input"),
         ]
-        shown = [True] * 5 + [has_ping, has_rating]
+        shown = [True] * 5 + [has_ping, has_rating, any(line.player.input for line in lines)]
         rows = (
             TableRow(
                 "",
@@ -122,7 +124,11 @@ class ResultModel:
         review = self.review
         if review is None:
             return scores
-        return Columns(scores, review.picture()), Text(review.lesson, colour=theme.GOLD)
+        return (
+            Columns(scores, review.picture()),
+            Text(review.lesson, colour=theme.GOLD),
+            review.calibration(self._model),
+        )
 
     @property
     def photo_finish(self) -> Action | None:
@@ -203,6 +209,7 @@ class ResultModel:
             figures.timing(form.mean_ms, self._timing_kind),
             Text(figures.milliseconds(line.player.rtt_ms), colour=theme.MUTED),
             Text(line.rating, colour=theme.GREEN if change > 0 else theme.RED if change < 0 else theme.TEXT),
+            Text(input_name(line.player), colour=theme.MUTED),
         ]
 
 

@@ -9,11 +9,14 @@ from msgspec import Struct
 
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.progress_charts import draw_histogram
+from deadheat_client.presentation.screens.model import Model
+from deadheat_client.presentation.screens.tap_offset import is_steadily_off, tap_offset_action
 from deadheat_client.presentation.theme import Colour
+from deadheat_client.presentation.ui.controls import Action
 from deadheat_client.presentation.ui.widgets import Picture
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.progress.history import History
-from deadheat_client.progress.played import Mode, played_of
+from deadheat_client.progress.played import Mode, played_of, variant_name
 from deadheat_client.progress.timing import Histogram, histogram_of, lesson
 from deadheat_protocol import Verdict
 from deadheat_protocol.catalog import traits_of
@@ -30,6 +33,13 @@ class Review(Struct, frozen=True):
     histogram: Histogram | None
     colour: Colour
     rival: tuple[str, Colour]
+    foreseeable: bool
+    """Whether the game is one that a personal offset applies to."""
+
+    def calibration(self, model: Model) -> Action | None:
+        """The offer to calibrate, for a player whose taps were steadily early or late."""
+        is_off = self.foreseeable and is_steadily_off(_timings(self.verdicts), model.profile.preferences.tap_offset_ms)
+        return tap_offset_action(model) if is_off else None
 
     def picture(self) -> Picture | None:
         if (histogram := self.histogram) is None:
@@ -46,7 +56,8 @@ def review_and_keep(
     others = [other for other in range(len(players)) if other != seat]
     rival = min(others, key=lambda other: players[other].place or 0, default=None)
     own = [verdict for verdict in verdicts if verdict.seat == seat]
-    timings, usual = _timings(own), history.notes(result.game, mode).timings
+    variant = variant_name(result.game, large_dot=result.options.large_dot)
+    timings, usual = _timings(own), history.notes(variant, mode).timings
     # A solo game that was started and dropped is no game played.
     if result.end != "aborted" and (players[seat].moves or mode in ("daily", "versus")):
         scoring = [verdict for verdict in own if verdict.points]
@@ -64,6 +75,7 @@ def review_and_keep(
         histogram_of(kind, timings, rival_timings, usual),
         view.accent if rival is None else colours[seat],
         ("", theme.MUTED) if rival is None else (seat_names(players)[rival], colours[rival]),
+        view.foreseeable,
     )
 
 

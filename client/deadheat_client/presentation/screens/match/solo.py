@@ -19,11 +19,10 @@ from deadheat_client.presentation.ui.controls import Action, Choice
 from deadheat_client.presentation.ui.screens import Screen
 from deadheat_client.presentation.ui.widgets import Panel, Row, Text, muted
 from deadheat_client.progress.pace import Pace
-from deadheat_client.progress.played import Mode
+from deadheat_client.progress.played import Mode, variant_name
 from deadheat_protocol import CATALOG
 from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.language import tr, tr_later, trn
-from deadheat_protocol.match.results import Player
 from deadheat_protocol.text import figures
 
 RESUME_MS = 2000
@@ -32,9 +31,14 @@ LINGER_MS = 900
 """How long a finished game stays on screen before its score, so that the last miss plays out."""
 
 
-def best_name(game: str, *, timed: bool) -> str:
+def best_name(game: str, *, timed: bool, large_dot: bool = False) -> str:
     """The name under which a profile keeps a personal best."""
-    return f"{game}-timed" if timed else game
+    return variant_name(game, large_dot=large_dot) + ("-timed" if timed else "")
+
+
+def has_large_dot(game: str, app: App) -> bool:
+    """Whether a solo game that began now would have the large dot."""
+    return traits_of(game).large_dot_from is not None and app.device.by_touch
 
 
 class SoloModel(MatchModel):
@@ -66,13 +70,13 @@ class SoloModel(MatchModel):
         if over := self.shown_over:
             again = Action("play_again", tr("Play again"), self.start, "primary", icon=icons.PLAY)
             replay = Action("replay", tr("Replay"), self.opener(OpenReplayModel, match=self._replay), icon=icons.PLAY)
-            return over.page((again, leave), (bool(self._replay) and replay, self._share_action(over)))
+            return over.page(self, (again, leave), (bool(self._replay) and replay, self._share_action(over)))
         view, card = self.frame.view, None
         if not self.solo.started:
             card = Panel(
                 Text(self.frame.title, "large", view.accent),
                 tr(view.guide.first_rule(1)),
-                muted(controls_of(view, self.platform)),
+                muted(controls_of(view, self.app)),
                 bool(self._timed_ms)
                 and Choice("length", tr("Length"), self._lengths, self.timed, self.set_timed, view.accent),
                 Action("start", tr("Start"), self.start, "primary", icon=icons.PLAY, colour=view.accent),
@@ -111,7 +115,7 @@ class SoloModel(MatchModel):
         self.solo = self._fresh()
 
     def start(self) -> None:
-        if self.solo.started:
+        if self.solo.started or self._player != self.local_player:
             self.reset()
         now_ms = self.platform.now_ms()
         # A game with drums is counted in. The others begin as the button is pressed.
@@ -176,12 +180,13 @@ class SoloModel(MatchModel):
 
     @property
     def _best_name(self) -> str:
-        return best_name(self._rules.id, timed=self.timed)
+        return best_name(self._rules.id, timed=self.timed, large_dot=self._large_dot)
 
     def _fresh(self) -> SoloSource:
-        game, you = self._rules.id, Player(self.profile.player_id, self.app.name, False)
-        solo = SoloSource(self._rules, you, limit_ms=self._timed_ms if self.timed else 0)
-        notes = self.platform.history.notes(game, self._mode)
+        self._player = self.local_player
+        solo = SoloSource(self._rules, self._player, limit_ms=self._timed_ms if self.timed else 0)
+        self._large_dot = solo.timeline.setup.options.large_dot
+        notes = self.platform.history.notes(variant_name(self._rules.id, large_dot=self._large_dot), self._mode)
         # A best from before runs were recorded has no course to chase.
         whose = tr("your best") if notes.best_score >= (self.profile.best(self._best_name) or 0) else tr("a past run")
         self.pace = Pace(whose, notes.best_series) if notes.best_series else None

@@ -1,0 +1,1 @@
+"""What each player plays with: touch, a mouse or keys."""
