@@ -33,7 +33,7 @@ def destination_of(page: str) -> Destination:
     found = Destination(game=game)
     match [unquote(segment).strip().lower() for segment in path.split("/") if segment]:
         case ["play"]:
-            found = Destination("play", game)
+            found = Destination("play", game, player=given.get("player", "").lower() or None)
         case ["daily"]:
             found = Destination("daily", game)
         case ["rooms", code]:
@@ -85,6 +85,11 @@ def tv(address: Address, room: str | None = None, tournament: str | None = None)
 
 def player(address: Address, player_id: str, game: str | None = None) -> str:
     return _link(address, "players", player_id, game=game)
+
+
+def meet(address: Address, player_id: str) -> str:
+    """A player's personal link, which opens their profile in the lobby."""
+    return _link(address, "play", player=player_id)
 
 
 def _link(address: Address, *segments: str, **query: str | None) -> str:

@@ -2,7 +2,7 @@
 
 # Importing these modules registers their messages, which must be known before the first one is decoded.
 from deadheat_protocol.catalog import CATALOG, Catalog
-from deadheat_protocol.features import daily, fair_play, social, tournament_changes, tournaments  # noqa: F401
+from deadheat_protocol.features import daily, fair_play, friends, social, tournament_changes, tournaments  # noqa: F401
 from deadheat_protocol.randomness import between, draw
 from deadheat_protocol.rules import Move, Rules, Setup, Standings, Step, Verdict
 from deadheat_protocol.timing import SETTLE_MS

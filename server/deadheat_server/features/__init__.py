@@ -23,6 +23,7 @@ FEATURES = (
     "rooms",
     "queue",
     "social",
+    "friends",
     "tournaments",
     "daily",
     "fair_play",

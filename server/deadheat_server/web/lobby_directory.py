@@ -1,5 +1,7 @@
 """What the web routes may ask of the lobby."""
 
+from itertools import islice
+
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.wire.api import Live, LiveMatch, ServerInfo
 from deadheat_protocol.wire.login import PROTOCOL_VERSION
@@ -25,6 +27,7 @@ class LobbyDirectory:
 
     def info(self) -> ServerInfo:
         settings, guests = self._settings, self._lobby.connected.values()
+        shown = (guest.player for guest in guests if not any(each.hides(guest) for each in self._lobby.features))
         return ServerInfo(
             id=self._id,
             welcome=self._welcome,
@@ -32,7 +35,7 @@ class LobbyDirectory:
             protocol=PROTOCOL_VERSION,
             games=self._games,
             online=len(guests),
-            players=() if settings.public_url else tuple(guest.player for guest in guests)[:LISTED],
+            players=() if settings.public_url else tuple(islice(shown, LISTED)),
             addresses=(settings.public_url,) if settings.public_url else self.addresses,
             public=settings.public_url is not None,
         )

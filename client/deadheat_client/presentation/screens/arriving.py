@@ -5,6 +5,7 @@ from functools import partial
 from deadheat_client.address import Address
 from deadheat_client.links import Destination
 from deadheat_client.presentation.screens.daily.part import DailyPart
+from deadheat_client.presentation.screens.friends.part import FriendsPart
 from deadheat_client.presentation.screens.lobby import LobbyModel
 from deadheat_client.presentation.screens.model import App
 from deadheat_client.presentation.screens.tournaments.listing import TournamentsPart
@@ -34,6 +35,7 @@ def go_to(
     profile.remember_server(address)
     visit = Visit(app.platform, address, app.name)
     app.push(lobby := LobbyModel(app, visit))
+    lobby.part(FriendsPart).to_meet = to.player
     if to.tournament:
         lobby.part(TournamentsPart).open(to.tournament, enter=take_part)
     elif to.page == "daily":

@@ -12,10 +12,11 @@ from deadheat_client.presentation.screens.daily.part import DailyPart
 from deadheat_client.presentation.screens.dialogs import waiting_page
 from deadheat_client.presentation.screens.fair_play import FairPlayPart
 from deadheat_client.presentation.screens.feed import Feed
+from deadheat_client.presentation.screens.friends.part import FriendsPart
 from deadheat_client.presentation.screens.inbox import InboxPart
 from deadheat_client.presentation.screens.lobby_part import LobbyPart
 from deadheat_client.presentation.screens.model import App
-from deadheat_client.presentation.screens.people import own_name, people_list, players_here
+from deadheat_client.presentation.screens.people import own_name
 from deadheat_client.presentation.screens.phrases import PhrasePart
 from deadheat_client.presentation.screens.player import PlayerModel
 from deadheat_client.presentation.screens.queue import QueueModel
@@ -28,14 +29,22 @@ from deadheat_client.presentation.screens.visiting import VisitingModel
 from deadheat_client.presentation.screens.watching.live import LiveModel
 from deadheat_client.presentation.ui.controls import Action, Card, Field
 from deadheat_client.presentation.ui.screens import Page, Screen
-from deadheat_client.presentation.ui.widgets import Columns, Line, Row, Text, Widget, muted, section
+from deadheat_client.presentation.ui.widgets import Columns, Line, Row, Stack, Text, Widget, muted, section
 from deadheat_protocol.language import tr, tr_later
 from deadheat_protocol.names import clean_code, printable
-from deadheat_protocol.text.people import listed, player_count
+from deadheat_protocol.text.people import player_count
 from deadheat_protocol.text.results import game_title
 from deadheat_protocol.wire.messages import Cancel, CreateRoom, JoinRoom
 
-PARTS: tuple[type[LobbyPart], ...] = (InboxPart, TournamentsPart, DailyPart, FairPlayPart, ChallengePart, PhrasePart)
+PARTS: tuple[type[LobbyPart], ...] = (
+    InboxPart,
+    FriendsPart,
+    TournamentsPart,
+    DailyPart,
+    FairPlayPart,
+    ChallengePart,
+    PhrasePart,
+)
 
 _MOST_ROOMS = 20
 _LAN_POLL_MS = 2000
@@ -46,7 +55,7 @@ class LobbyModel(VisitingModel):
     def __init__(self, app: App, visit: Visit) -> None:
         super().__init__(app, visit)
         address, every_ms = visit.address, _LAN_POLL_MS if visit.address.local else _PUBLIC_POLL_MS
-        self.info = Feed.of(self, address, routes.info, every_ms)
+        self.info = Feed.of(self, address, routes.info)
         self.rooms = Feed.of(self, address, routes.rooms, every_ms)
         self.queue = QueueModel(self, visit)
         self.parts = [part(self, visit) for part in PARTS]
@@ -69,8 +78,10 @@ class LobbyModel(VisitingModel):
         now = self.visit.now
         if self.waiting_for or now.you is None:
             return waiting_page(self.waiting_for or "", self.close)
+        people, game = self.part(FriendsPart), self.queue.first_game
         places = (
             *(part.action for part in self.parts),
+            people.finder(game),
             Action("watch", tr("Watch"), self.opener(LiveModel, self.visit.address), icon=icons.EYE),
             Action("rankings", tr("Rankings"), self._open_rankings, icon=icons.BARS),
         )
@@ -78,15 +89,16 @@ class LobbyModel(VisitingModel):
         return Page(
             printable(now.server_name),
             self.back,
-            Columns(self.queue.layout(now_ms), self._friends()),
+            Columns(Stack(self.queue.layout(now_ms), people.friends(game)), self._rooms()),
             Row(places),
             owners_welcome(self, self.visit.address, self.info.value),
-            self._people(),
+            people.others(game),
+            people.listing_question(),
             Row(own_name(self, now.you.name), profile, settings_action(self), small=True),
             colour=theme.MAGENTA,
         )
 
-    def _friends(self) -> Widget:
+    def _rooms(self) -> Widget:
         create = partial(self.visit.request, CreateRoom(self.queue.first_game))
         rooms = (
             Card(
@@ -110,12 +122,6 @@ class LobbyModel(VisitingModel):
             self.link.invitation(tr("Friends join at")),
             rooms,
         )
-
-    def _people(self) -> Widget | None:
-        """The others who are here, on a server that lists them."""
-        everyone = listed(self.info.value.players if self.info.value else ())
-        others = [name for name in everyone if name.id != self.visit.your_id]
-        return section(players_here(len(everyone)), people_list(others, self.open_player)) if others else None
 
     def join_room(self, typed: str) -> None:
         """Join a room by its code or its link. A tournament's code opens that tournament."""

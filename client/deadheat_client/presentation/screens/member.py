@@ -5,6 +5,7 @@ from functools import partial
 from deadheat_client.presentation.screens.dialogs import cancel
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_client.presentation.screens.people import people_list
+from deadheat_client.presentation.screens.profiles import profile_opener
 from deadheat_client.presentation.screens.visit import Visit
 from deadheat_client.presentation.ui.controls import Action
 from deadheat_client.presentation.ui.screens import Dialog, Screen
@@ -33,8 +34,13 @@ class MemberModel(Model):
             others = people_list(listed(seated), lambda other: self._ask(Swap(member.id, other)), "swap")
             swaps = tr("All seats are taken. Whose do they get?"), others
         remove = Action("remove", tr("Remove"), partial(self._ask, Remove(member.id)), "dangerous")
-        actions = seating, member.id != self._visit.your_id and remove, cancel(self.close)
+        profile = not member.bot and Action("profile", tr("Profile"), self._open_profile)
+        actions = seating, profile, member.id != self._visit.your_id and remove, cancel(self.close)
         return Dialog(str(listed([member], self._room.members)[0]), swaps, actions=actions)
+
+    def _open_profile(self) -> None:
+        self.close()
+        profile_opener(self, self._visit.address, self._member.id, self._room.game)()
 
     def _ask(self, request: FromClient) -> None:
         self._visit.request(request)

@@ -9,6 +9,7 @@ from deadheat_client.presentation import theme
 from deadheat_client.presentation.match.chart import draw_rating_chart
 from deadheat_client.presentation.screens.challenge import challenge_actions
 from deadheat_client.presentation.screens.feed import Feed, Pages
+from deadheat_client.presentation.screens.friends.circle import friend_action
 from deadheat_client.presentation.screens.games import accent_of, game_tabs
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_client.presentation.screens.report_player import report_action
@@ -58,6 +59,7 @@ class PlayerModel(Model):
             ),
             actions=(
                 challenge_actions(self, self._address, self.player, self.game),
+                friend_action(self, self._address, self.player),
                 report_action(self, self._address, [page] if page else []),
             ),
         )

@@ -5,6 +5,7 @@ from functools import partial
 from deadheat_client.presentation.screens.visit import Visit
 from deadheat_client.presentation.ui.controls import Action, Toggle
 from deadheat_client.presentation.ui.widgets import Line, NameTag, Widget, section
+from deadheat_protocol.features.friends import Around
 from deadheat_protocol.features.social import Block, Privacy, SetPrivacy
 from deadheat_protocol.language import tr
 from deadheat_protocol.text.people import listed
@@ -12,6 +13,14 @@ from deadheat_protocol.text.people import listed
 
 def privacy_of(visit: Visit) -> Privacy:
     return visit.latest(Privacy) or Privacy()
+
+
+def listed_toggle(visit: Visit) -> Toggle:
+    chosen, around = privacy_of(visit).listed, visit.latest(Around)
+    is_listed = bool(around and around.listed) if chosen is None else chosen
+    return Toggle(
+        "listed", tr("Show me in the lobby's list"), is_listed, lambda on: visit.request(SetPrivacy(listed=on))
+    )
 
 
 def privacy_section(visit: Visit) -> Widget:
@@ -23,6 +32,7 @@ def privacy_section(visit: Visit) -> Widget:
     return section(
         tr("On this server"),
         Toggle("challenges", tr("Take challenges"), privacy.challenges, lambda on: request(SetPrivacy(challenges=on))),
+        listed_toggle(visit),
         Toggle("phrases", tr("Show others' phrases"), privacy.phrases, lambda on: request(SetPrivacy(phrases=on))),
         bool(blocked) and section(tr("Blocked"), blocked),
     )

@@ -6,6 +6,7 @@ from deadheat_client.address import Address
 from deadheat_client.presentation.screens.model import Model
 from deadheat_client.presentation.screens.visit import visit_to
 from deadheat_client.presentation.views import VIEWS
+from deadheat_protocol.match.results import Result
 
 
 def profile_opener(model: Model, address: Address, player_id: str, game: str | None = None) -> Callable[[], None]:
@@ -20,3 +21,12 @@ def profile_opener(model: Model, address: Address, player_id: str, game: str | N
         model.app.push(PlayerModel(model.app, address, player_id, shown, visit.your_id if visit else None))
 
     return open_profile
+
+
+def result_profile_opener(
+    model: Model, address: Address | None, result: Result, seat: int
+) -> Callable[[], None] | None:
+    """What a row of a result runs. Its names lead nowhere in a local game, or on a screen that is only watched."""
+    if address is None or visit_to(model.app, address) is None:
+        return None
+    return profile_opener(model, address, result.players[seat].id, result.game)

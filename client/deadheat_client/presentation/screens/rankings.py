@@ -8,6 +8,7 @@ from deadheat_client.address import Address
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.boards.table import MEDALS
 from deadheat_client.presentation.screens.feed import Feed, Pages
+from deadheat_client.presentation.screens.friends.circle import FriendsView
 from deadheat_client.presentation.screens.games import game_tabs
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_client.presentation.screens.player import PlayerModel
@@ -30,6 +31,7 @@ class RankingsModel(Model):
         super().__init__(app)
         self.game = game or next(iter(VIEWS))
         self._address, self._you = address, you
+        self._friends = FriendsView(self, address, lambda: self.set_game(self.game))
         self.page = Feed.of(self, address, self._page_route, _POLL_MS)
         self._yours = Feed.of(self, address, lambda: routes.player(you or "", self.game), _POLL_MS)
         self.pages = Pages(8, self.page.reload)
@@ -42,14 +44,19 @@ class RankingsModel(Model):
             "Nobody has played a rated match of {game} here yet. Find a match to be the first.",
             game=game_title(self.game),
         )
+        if self._friends.players:
+            empty = tr(
+                "Neither you nor your friends have played a rated match of {game} yet.", game=game_title(self.game)
+            )
         return Page(
             tr("Rankings"),
             self.back,
             game_tabs(self.game, self.set_game),
+            self._friends.choice,
             self.page.instead() or (Table(tr("Rankings"), heads, rows, keep=3) if players else muted(empty)),
             self.pages.pager(),
             any(line.provisional for line in players) and muted(figures.provisional_note()),
-            status=self._own_rank(players),
+            status=not self._friends.players and self._own_rank(players),
             colour=theme.GOLD,
         )
 
@@ -101,9 +108,14 @@ class RankingsModel(Model):
             return
         if self.page.value:
             self.pages.set_total(self.page.value.total)
-        self.page.update(now_ms)
+        # The Friends view costs the server a read for each friend, so it is not polled.
+        if not (self._friends.players and self.page.value):
+            self.page.update(now_ms)
         if self._you:
             self._yours.update(now_ms)
 
     def _page_route(self) -> Route[Rankings]:
+        if players := self._friends.players:
+            page = {"offset": self.pages.offset, "limit": self.pages.size}
+            return routes.json_route(Rankings, "rankings", "among", game=self.game, players=players, **page)
         return routes.rankings(self.game, self.pages.offset, self.pages.size)

@@ -6,11 +6,14 @@ from math import ceil
 from deadheat_client import links
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.screens.dialogs import Confirm
+from deadheat_client.presentation.screens.friends.circle import around_of
+from deadheat_client.presentation.screens.friends.online import InviteModel
 from deadheat_client.presentation.screens.games import accent_of, thumbnail
 from deadheat_client.presentation.screens.guide import GuideModel
 from deadheat_client.presentation.screens.member import MemberModel
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_client.presentation.screens.phrases import phrase_actions
+from deadheat_client.presentation.screens.profiles import profile_opener
 from deadheat_client.presentation.screens.room_options import RoomOptionsModel
 from deadheat_client.presentation.screens.room_words import ready_action, room_score, room_target, room_winner
 from deadheat_client.presentation.screens.settings import player_row
@@ -68,9 +71,12 @@ class RoomModel(Model):
         watchers = [self._member(member, name) for member, name in names.items() if not member.seated]
         watching = tr("Watching, and taking turns") if room.turns else tr("Watching")
         has_company = any(not member.bot and member is not you for member in room.members)
+        can_invite = any(friend.room != room.code for friend in around_of(self._visit).friends)
+        invite = Action("invite_friends", tr("Invite friends"), self.opener(InviteModel, self._visit, room.game))
         members = Stack(
             section(self._race, Columns(seated, least_em=14)),
             bool(watchers) and section(watching, Columns(watchers, least_em=14)),
+            can_invite and Row(invite, small=True),
             has_company and Row(phrase_actions(self._visit, request), small=True),
         )
         door = (
@@ -133,10 +139,11 @@ class RoomModel(Model):
         if member.away:
             state = Text(tr("reconnecting"), "muted", theme.ORANGE)
         total, score = room_score(room, member)
+        profile = None if member.bot else profile_opener(self, self._visit.address, member.id, room.game)
         return Card(
             "member",
             member.id,
-            self.opener(MemberModel, self._visit, room, member) if self.owned else None,
+            self.opener(MemberModel, self._visit, room, member) if self.owned else profile,
             Line(
                 Symbol(icons.EYE, theme.MUTED) if member.marker is None else seat_mark(member.marker),
                 NameTag(name, theme.GREEN if member is self.you else None),

@@ -26,6 +26,9 @@ class Feature:
     def arrived(self, guest: Guest, now_ms: int) -> None:
         """A player has logged in, for the first time or again, and their documents have been read."""
 
+    def signed_up(self, guest: Guest) -> None:
+        """The log-in that `arrived` has just told of made the player's account."""
+
     def disconnected(self, guest: Guest, now_ms: int) -> None:
         """A guest's connection has closed. They may be back in a moment."""
 
@@ -64,6 +67,10 @@ class Feature:
         No two things share a code.
         """
         return None
+
+    def hides(self, guest: Guest) -> bool:
+        """Whether a guest is to be left out of public lists of who is here."""
+        return False
 
     def why_busy(self, guest: Guest) -> str | None:
         """Why a guest may not queue, enter a room or take up a challenge just now, as a sentence. None if they may."""

@@ -113,7 +113,13 @@ class Lobby:
         newcomer = self.logins.admit(connection, account, self.moderation)
         if newcomer and ((account and account.deleted) or self.moderation.is_deleted(newcomer.player.id)):
             raise RefusedError(*DELETED, closing=True)
-        return self._welcome(connection, newcomer, now_ms) if newcomer else []
+        if newcomer is None:
+            return []
+        effects = self._welcome(connection, newcomer, now_ms)
+        if account and account.new:
+            for feature in self.features:
+                feature.signed_up(self.connected[connection])
+        return effects
 
     def sign_in_failed(self, connection: ConnectionId, now_ms: int) -> list[Effect]:
         """The store is away during a log-in. A guest whose account the lobby still has is let in, and anyone else

@@ -1,7 +1,7 @@
 """The daily challenge's board: the best score of each player in one game on one day."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from msgspec import Struct
 
@@ -36,17 +36,20 @@ class Summary(Struct, frozen=True):
     scores: tuple[int, ...] = ()
     matches: tuple[str, ...] = ()
 
-    def board(self, eligibility: Eligibility, offset: int, limit: int) -> tuple[int, tuple[BoardLine, ...]]:
-        """How many players are on a daily board, and one page of its lines."""
+    def board(
+        self, eligibility: Eligibility, offset: int, limit: int, among: Set[str] = frozenset()
+    ) -> tuple[int, tuple[BoardLine, ...]]:
+        """How many players are on a daily board, and one page of its lines. `among` narrows it to some players."""
         shown = [
             at for at, (id_, bot) in enumerate(zip(self.ids, self.bots, strict=True)) if eligibility.admits(id_, bot)
         ]
+        wanted = [at for at in shown if self.ids[at] in among] if among else shown
         lines = []
-        for at in shown[offset : offset + limit]:
+        for at in wanted[offset : offset + limit]:
             rank = 1 + bisect_left(shown, -self.scores[at], key=lambda other: -self.scores[other])
             player = as_shown(Player(self.ids[at], self.names[at], self.bots[at]), eligibility.moderation.names)
             lines.append(BoardLine(rank, player.id, player.name, player.bot, self.scores[at], self.matches[at]))
-        return len(shown), tuple(lines)
+        return len(wanted), tuple(lines)
 
     def winners(self, eligibility: Eligibility) -> tuple[int, tuple[BoardLine, ...]]:
         total, lines = self.board(eligibility, 0, MOST_WINNERS)
@@ -96,6 +99,12 @@ class Scores:
 
     def lines(self, eligibility: Eligibility, offset: int, limit: int) -> tuple[BoardLine, ...]:
         return self._lines(self._listed_under(eligibility)[offset : offset + limit], eligibility)
+
+    def lines_among(self, eligibility: Eligibility, ids: Set[str]) -> tuple[BoardLine, ...]:
+        """The lines of some players, with their ranks on the whole board."""
+        bests = (self._by_player[each] for each in ids if each in self._by_player)
+        admitted = (best for best in bests if eligibility.admits(best.player.id, best.player.bot))
+        return self._lines(sorted(admitted, key=_merit), eligibility)
 
     def rank(self, eligibility: Eligibility, player_id: str) -> int | None:
         best = self._by_player.get(player_id)

@@ -13,6 +13,7 @@ from deadheat_server.features.daily.stored import read_summary, summaries_of
 from deadheat_server.store import Store
 from deadheat_server.web.answers import Page, bad_parameter, json_answer, not_found
 from deadheat_server.web.loading import loaded
+from deadheat_server.web.player_ids import player_ids
 from deadheat_server.web.request import ID, Request, quoted
 from deadheat_server.web.shared_work import SharedWork
 from deadheat_server.web.site import Site
@@ -30,15 +31,22 @@ class Boards:
         self._store, self._lobby = store, lobby
         self._winners: SharedWork[PastWinners] = SharedWork()
 
-    async def board(self, game: str, day_date: str, offset: int, limit: int) -> Board:
+    async def board(
+        self, game: str, day_date: str, offset: int, limit: int, among: frozenset[str] = frozenset()
+    ) -> Board:
         daily = await loaded(self._lobby, DailyFeature)
         eligibility = daily.eligibility
         if day := daily.days.by_date.get(day_date):
             scores = day.scores[game]
+            if among:
+                lines = scores.lines_among(eligibility, among)
+                return Board(game, day_date, len(lines), lines[offset : offset + limit])
             return Board(game, day_date, scores.total(eligibility), scores.lines(eligibility, offset, limit))
         data = await self._store.document(summaries_of(game), day_date)
         return Board(
-            game, day_date, *await asyncio.to_thread(lambda: read_summary(data).board(eligibility, offset, limit))
+            game,
+            day_date,
+            *await asyncio.to_thread(lambda: read_summary(data).board(eligibility, offset, limit, among)),
         )
 
     async def winners(self, game: str, offset: int, limit: int) -> PastWinners:
@@ -84,7 +92,8 @@ def add_routes(site: Site, lobby: Lobby) -> None:
 
     @site.routes.get("/api/daily")
     async def board(request: Request) -> Page:
-        return json_answer(await boards.board(game_of(request), date_of(request), request.offset, request.limit))
+        game, day_date = game_of(request), date_of(request)
+        return json_answer(await boards.board(game, day_date, request.offset, request.limit, player_ids(request)))
 
     @site.routes.get("/api/daily/winners")
     async def winners(request: Request) -> Page:

@@ -104,7 +104,7 @@ class Duels:
             drawn=wins[None],
             lost=wins[other.player.id],
             you_ask=guest in rivalry.asking,
-            they_ask=other in rivalry.asking,
+            they_ask=other in rivalry.asking and not self.queue.blocks(guest, other),
             unrated=self.rated_policy.why_unrated(guest, other, rivalry.game),
         )
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from itertools import chain, count
 from math import inf
 from operator import attrgetter
@@ -64,6 +64,8 @@ class Queue:
         self.waiting: Counter[str] = Counter()
         """How many tickets there are for each game."""
         self._spoilers, self._bots_apart, self._catalog = spoilers, bots_apart, catalog
+        self.blocks: Callable[[Guest, Guest], bool] = lambda guest, other: False
+        """Whether a guest has blocked another. The feature that keeps the blocks sets this."""
         self._games: Set[str] = set()
         """The games for which a match could be started now."""
         self._by_age: list[Ticket] = []
@@ -194,6 +196,7 @@ class Queue:
             game in self._games
             and max(one.since_ms, other.since_ms) <= now_ms
             and self._is_apart(one.guest) == self._is_apart(other.guest)
+            and not self._are_kept_apart(one, other, now_ms)
             and self._share_fair_rules(one.guest, other.guest, game)
         )
 
@@ -202,6 +205,12 @@ class Queue:
         if (version := shared_version((one, other), game)) is None:
             return False
         return "touch" not in (one.input, other.input) or traits_of(game, self._catalog).suits_touch(version)
+
+    def _are_kept_apart(self, one: Ticket, other: Ticket, now_ms: int) -> bool:
+        """Whether a block stands between two players. It gives way once they have long been the only two waiting."""
+        if not (self.blocks(one.guest, other.guest) or self.blocks(other.guest, one.guest)):
+            return False
+        return len(self.tickets) > 2 or now_ms - max(one.since_ms, other.since_ms) < ANYONE_MS
 
     def _are_alike(self, one: Ticket, other: Ticket) -> bool:
         """Whether both players are likely spoilers or neither is. Two at one address are alike, since either could be

@@ -1,5 +1,6 @@
 """Each player's inbox: a bounded document of letters, which any feature can add to while its owner is here or away."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -82,13 +83,9 @@ class Inboxes(Feature):
         privacy.on_change.append(self._names.tell)
 
     def letters(self, guest: Guest) -> Letters:
-        """A guest's letters, oldest first, without those of players who are blocked or banned."""
-        banned = self._lobby.moderation.players
-        return tuple(
-            each
-            for each in self._lobby.documents.get(INBOX, guest)
-            if not each.sender or not (each.sender in banned or self._privacy.blocks(guest, each.sender))
-        )
+        """A guest's letters, oldest first, without those of players who are blocked, banned or deleted."""
+        letters = self._lobby.documents.get(INBOX, guest)
+        return tuple(each for each in letters if not each.sender or self._is_heard(guest, each.sender))
 
     def check_rate(self, guest: Guest, now_ms: int) -> None:
         """Count one letter that a guest asks to have sent, and refuse it if they have sent too many."""
@@ -133,11 +130,19 @@ class Inboxes(Feature):
             if INBOX.name in guest.documents:
                 self._names.tell(guest)
 
+    def _is_heard(self, guest: Guest, sender: str) -> bool:
+        moderation = self._lobby.moderation
+        return not (
+            sender in moderation.players or moderation.is_deleted(sender) or self._privacy.blocks(guest, sender)
+        )
+
     def _put_if_heard(self, player_id: str, added: Letter, privacy: bytes | None, now_ms: int) -> None:
         if not has_blocked(PRIVACY.read(privacy), added.sender or ""):
             self._change(player_id, partial(with_letter, added))
 
-    def _change(self, player_id: str, edit: "partial[Letters]") -> None:
+    def _change(self, player_id: str, edit: Callable[[Letters], Letters]) -> None:
+        if self._lobby.moderation.is_deleted(player_id):
+            return
         # A change is refused only when far more are waiting for the store than an inbox holds.
         with suppress(RefusedError):
             self._lobby.documents.change(INBOX, player_id, edit, lambda _: self._changed(player_id))

@@ -8,8 +8,10 @@ from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.boards.table import MEDALS
 from deadheat_client.presentation.screens.daily.tries import Tries
 from deadheat_client.presentation.screens.feed import Feed, Pages
+from deadheat_client.presentation.screens.friends.circle import FriendsView
 from deadheat_client.presentation.screens.games import game_tabs, thumbnail
 from deadheat_client.presentation.screens.model import App, Model
+from deadheat_client.presentation.screens.profiles import profile_opener
 from deadheat_client.presentation.screens.settings import player_row
 from deadheat_client.presentation.screens.watching.replays import OpenReplayModel
 from deadheat_client.presentation.ui.controls import Action, Choice, TableRow
@@ -39,6 +41,7 @@ class DailyModel(Model):
         self._board = Feed.of(self, tries.visit.address, self._board_route, _POLL_MS)
         self._winners = Feed.of(self, tries.visit.address, self._winners_route)
         self.pages = Pages(_ROWS, self._reload)
+        self._friends = FriendsView(self, tries.visit.address, lambda: self._show(False, self._past_date))
         self._past_date: str | None = None
         self._known_board: Board | None = None
         self._visit.keep_requesting(AskDaily())
@@ -67,6 +70,7 @@ class DailyModel(Model):
         table = Table(lists[self.shows_winners], ("", "", ""), rows, keep=3), muted(self._footnote)
         board = Stack(
             Choice("list", tr("List"), lists, self.shows_winners, self.set_list),
+            not self.shows_winners and self._friends.choice,
             self.feed.instead() or (table if rows else muted(self._empty)),
             self.pages.pager(),
         )
@@ -110,6 +114,8 @@ class DailyModel(Model):
     def _empty(self) -> str:
         if self.shows_winners:
             return tr("The first winner is named at midnight UTC.")
+        if self._friends.players:
+            return tr("Neither you nor your friends have a score on this board.")
         return tr("Nobody has tried today's {game} yet. Set the score to beat.", game=game_title(self.game))
 
     @property
@@ -170,7 +176,8 @@ class DailyModel(Model):
         self._winners.reload()
 
     def _board_route(self) -> Route[Board]:
-        return json_route(Board, "daily", game=self.game, date=self._past_date, offset=self.pages.offset, limit=_ROWS)
+        page = {"offset": self.pages.offset, "limit": _ROWS}
+        return json_route(Board, "daily", game=self.game, date=self._past_date, players=self._friends.players, **page)
 
     def _winners_route(self) -> Route[PastWinners]:
         return json_route(PastWinners, "daily", "winners", game=self.game, offset=self.pages.offset, limit=_ROWS)
@@ -183,9 +190,11 @@ class DailyModel(Model):
             replay = self.opener(OpenReplayModel, match=line.match, address=self._visit.address, key=key)
             rank = Text(number(line.rank), "bold", MEDALS.get(line.rank, theme.MUTED))
             cells = rank, NameTag(name, colour), Text(number(line.score), colour=theme.GOLD)
-            rows.append(
-                TableRow("try", line.id, replay if colour or self._replays_are_open else None, cells, colour=colour)
-            )
+            if colour or self._replays_are_open:
+                rows.append(TableRow("try", line.id, replay, cells, colour=colour))
+            else:
+                profile = profile_opener(self, self._visit.address, line.id, self.game)
+                rows.append(TableRow("player", line.id, profile, cells))
         return rows
 
     def _winner_rows(self) -> list[TableRow]:

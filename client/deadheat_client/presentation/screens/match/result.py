@@ -19,6 +19,7 @@ from deadheat_client.presentation.screens.match.review import Review, review_and
 from deadheat_client.presentation.screens.match.share import invitation, share_action
 from deadheat_client.presentation.screens.match.viewer import ViewerModel
 from deadheat_client.presentation.screens.model import Model
+from deadheat_client.presentation.screens.profiles import result_profile_opener
 from deadheat_client.presentation.screens.sharing import SharedLink
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.theme import Colour
@@ -107,9 +108,9 @@ class ResultModel:
         shown = [True] * 5 + [has_ping, has_rating, any(line.player.input for line in lines)]
         rows = (
             TableRow(
-                "",
-                "",
-                None,
+                "player",
+                str(line.seat),
+                result_profile_opener(self._model, self.address, self.result, line.seat),
                 compress(self._cells(line), shown),
                 colour=theme.SEAT_COLOURS[line.marker] if line.seat == self.seat else None,
             )

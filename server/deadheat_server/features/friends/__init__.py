@@ -1,0 +1,1 @@
+"""Friends, and finding people: who is online, and who is open to a challenge."""
