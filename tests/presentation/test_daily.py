@@ -84,7 +84,7 @@ def test_newcomer_chases_the_last_place_whose_replay_opens_after_their_third_try
     bob.platform.answers[f"/api/daily/pace/{record.result.match}"] = TryPace("m", record.story.series[0])
     bob.platform.answers[f"/api/matches/{record.result.match}/replay"] = lambda to: asked.append(to) or record.replay
     town.until(lambda: bob.rows)
-    assert not bob.control(ann.profile.player_id)
+    assert bob.control(ann.profile.player_id).id == "player"
     attempt = in_a_try(bob, boards.play)
     assert (attempt.pace.whose, attempt.pace.score) == ("1st place", 1079)
     for left in (2, 1):

@@ -21,7 +21,7 @@ from deadheat_server.features.rooms.feature import RoomFeature
 from deadheat_server.features.social.privacy import PrivacyChoices
 
 REFRESH_MS = 1000
-MOST_REFRESHED = 10
+MOST_REFRESHED = 5
 """How many followers are brought up to date in one round of the lobby. In a larger crowd each waits longer."""
 MOST_SKIPPED = 200
 """How many followers one round may pass over because they are in a match."""
@@ -56,8 +56,10 @@ class Presence(Feature):
         self._privacy, self._rooms = lobby.feature(PrivacyChoices), lobby.feature(RoomFeature).rooms
         self._followers: dict[Guest, _Follower] = {}
         """The guests who asked who is around. The one whose turn is next comes first."""
+        self._free: dict[Guest, OnlineFriend] = {}
+        """The guests who were open to a challenge when their status last changed, as their friends see them."""
         self._open: dict[Guest, None] = {}
-        """The listed guests who were open to a challenge when their status last changed."""
+        """The free guests who are listed to strangers."""
         self._invitations: dict[Guest, _Invitations] = {}
 
     def receive(self, guest: Guest, message: FromClient, now_ms: int) -> None:
@@ -79,6 +81,7 @@ class Presence(Feature):
 
     def disconnected(self, guest: Guest, now_ms: int) -> None:
         self._followers.pop(guest, None)
+        self._free.pop(guest, None)
         self._open.pop(guest, None)
 
     def departed(self, guest: Guest, now_ms: int) -> None:
@@ -86,10 +89,17 @@ class Presence(Feature):
         self._invitations.pop(guest, None)
 
     def before_status(self, guest: Guest) -> None:
-        if guest.connection is not None and self._is_free(guest) and self._is_listed(guest):
+        if is_free := guest.connection is not None and self._is_free(guest):
+            self._free[guest] = OnlineFriend(guest.player, True)
+        else:
+            self._free.pop(guest, None)
+        if is_free and self._is_listed(guest):
             self._open[guest] = None
         else:
             self._open.pop(guest, None)
+
+    def changed(self, guest: Guest) -> None:
+        self.before_status(guest)
 
     def tick(self, now_ms: int) -> None:
         refreshed, playing = 0, self._lobby.placements.by_player
@@ -116,13 +126,17 @@ class Presence(Feature):
 
     def _online_friends(self, guest: Guest) -> tuple[OnlineFriend, ...]:
         here = map(self._lobby.guests.get, self._friendships.of(guest).friends)
-        return tuple(self._as_seen(friend, guest) for friend in here if friend and self._sees_online(guest, friend))
+        online = [friend for friend in here if friend and self._sees_online(guest, friend)]
+        return tuple(self._free.get(friend) or self._as_busy(friend, guest) for friend in online)
 
     def _sees_online(self, guest: Guest, friend: Guest) -> bool:
-        counts = self._friendships.counts_as_friend
-        return friend.connection is not None and counts(friend, guest.player.id) and counts(guest, friend.player.id)
+        return (
+            friend.connection is not None
+            and self._friendships.counts_as_friend(friend, guest.player.id)
+            and not self._privacy.blocks(guest, friend.player.id)
+        )
 
-    def _as_seen(self, friend: Guest, guest: Guest) -> OnlineFriend:
+    def _as_busy(self, friend: Guest, guest: Guest) -> OnlineFriend:
         code, placement = None, self._lobby.placements.by_player.get(friend.player.id)
         if room := self._rooms.by_guest.get(friend):
             sent = self._invitations.get(friend)
@@ -131,7 +145,7 @@ class Presence(Feature):
             if room.locked:
                 return OnlineFriend(friend.player, False, None, code)
         if placement is None:
-            return OnlineFriend(friend.player, self._is_free(friend), None, code)
+            return OnlineFriend(friend.player, False, None, code)
         order = placement.order
         can_watch = order.listed and placement.running and order.setup.seats > 1
         return OnlineFriend(friend.player, False, order.match if can_watch else None, code)
