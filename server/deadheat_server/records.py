@@ -114,6 +114,10 @@ def as_shown(player: Named, taken: Taken) -> Named:
     return player if name == player.name else replace(player, name=name)
 
 
+def result_shown(result: Result, taken: Taken) -> Result:
+    return replace(result, players=tuple(as_shown(player, taken) for player in result.players))
+
+
 def name_shown(player_id: str, name: str, taken: Taken) -> str:
     """A player's name, unless they are deleted, or it looks like one that a moderator took from them."""
     names = taken.get(player_id, frozenset())

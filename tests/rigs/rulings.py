@@ -13,7 +13,7 @@ def bring_ruling(town, number, ruling):
     holds, held = lobby.feature(Holds), lobby.moderation.held
     for player_id, added in notices_of(number, ruling, town.catalog).items():
         data = town.host.store.change_document(NOTICES.change(player_id, partial(with_notices, added)))
-        holds.notices_added([(player_id, data)], now_ms)
+        holds.notices_added(NOTICES, [(player_id, data)], now_ms)
     holds.apply_refunds(ruling)
     lobby.moderate(
         replace(lobby.moderation, held=held | {ruling.player} if ruling.held else held - {ruling.player}), now_ms

@@ -201,6 +201,8 @@ class Store(Protocol):
     async def ban_player(self, player_id: str, *, banned: bool, log: LogLine | None = None) -> None:
         """Ban a known player or lift the ban. Their rating is kept either way."""
 
+    async def is_banned(self, player_id: str) -> bool: ...
+
     async def ban_network(self, network: str, *, banned: bool) -> None: ...
 
     async def take_name(self, player_id: str, name: str, log: LogLine | None = None) -> None:

@@ -13,7 +13,7 @@ from deadheat_protocol.language import sentence
 from deadheat_protocol.match.replay import read_replay, rerun, write_replay
 from deadheat_protocol.match.results import Player, Result
 from deadheat_protocol.wire.api import Matches, PlayerPage, Rankings
-from deadheat_server.records import Taken, as_shown
+from deadheat_server.records import EVERY_NAME, Taken, as_shown, result_shown
 from deadheat_server.store import Store, StoredMatch
 from deadheat_server.web.answers import RouteError, not_found
 from deadheat_server.web.request import ID, quoted
@@ -81,7 +81,7 @@ class Archive:
         return await asyncio.to_thread(_shown_replay, data, taken) if taken else data
 
     async def player(self, player_id: str, game: str | None, against: str | None = None) -> PlayerPage:
-        """A player's page in one game. With no game given, it is the game that they have played most."""
+        """A player's page in one game. With no game given, it is their own: see `_own_game`."""
         known = await self._store.player(player_id) if ID.fullmatch(player_id) else None
         if known is None:
             raise not_found(
@@ -89,9 +89,8 @@ class Archive:
                     "there is no player '{player_id}' here; use an id from the rankings", player_id=quoted(player_id)
                 )
             )
-        games = [game] if game else list(self._catalog)
-        standings = [(each, await self._store.standing(each, player_id, int(time()))) for each in games]
-        game, standing = max(standings, key=lambda entry: entry[1].played if entry[1] else 0)
+        game = game or await self._own_game(player_id)
+        standing = await self._store.standing(game, player_id, int(time()))
         taken = await self._store.taken_names([player_id])
         return PlayerPage(
             id=player_id,
@@ -103,17 +102,23 @@ class Archive:
             history=await self._store.rating_history(game, player_id),
             against=await self._store.head_to_head(game, player_id, against) if against else None,
             held=await self._store.is_held(player_id),
+            banned=await self._store.is_banned(player_id),
+            deleted=EVERY_NAME in taken.get(player_id, ()),
         )
+
+    async def _own_game(self, player_id: str) -> str:
+        """The game in which a player has most rated matches or, if they are in no ranking, the last that they played."""
+        standings = {game: await self._store.standing(game, player_id, int(time())) for game in self._catalog}
+        if played := {game: standing.played for game, standing in standings.items() if standing}:
+            return max(played, key=played.__getitem__)
+        latest = (await self._store.matches(0, 1, player_id)).matches
+        return next((result.game for result in latest if result.game in self._catalog), next(iter(self._catalog)))
 
     async def _shown_results(self, results: Sequence[Result]) -> tuple[Result, ...]:
         taken = await self._store.taken_names({player.id for result in results for player in result.players})
-        return tuple(_shown_result(result, taken) for result in results)
-
-
-def _shown_result(result: Result, taken: Taken) -> Result:
-    return replace(result, players=tuple(as_shown(player, taken) for player in result.players))
+        return tuple(result_shown(result, taken) for result in results)
 
 
 def _shown_replay(data: bytes, taken: Taken) -> bytes:
     replay = read_replay(data)
-    return write_replay(replace(replay, result=_shown_result(replay.result, taken)))
+    return write_replay(replace(replay, result=result_shown(replay.result, taken)))

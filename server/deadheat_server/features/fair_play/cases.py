@@ -4,7 +4,7 @@ They follow from one stream of reports, audit verdicts and moderators' actions.
 """
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -14,7 +14,9 @@ from deadheat_server.features.fair_play.audit import Finding, Judgement
 
 CASES_STREAM = "fair-play/cases"
 
-Action = Literal["hold", "clear", "dismiss", "ban", "unban", "reset-name"]
+ModeratorAction = Literal["hold", "clear", "dismiss", "ban", "unban", "reset-name", "restore-name"]
+Action = Literal[ModeratorAction, "forget", "appoint", "unappoint", "recover"]
+"""All that the log records. What is not a `ModeratorAction` is for the server's owner alone."""
 BY_AUDIT = "the audit"
 
 
@@ -27,6 +29,8 @@ class Reported(_Event, tag="reported", frozen=True):
     reporter: Player
     complaint: Complaint
     match: str | None
+    name: str = ""
+    """For a report of a name, what the player was called at the time."""
 
 
 class Flagged(_Event, tag="flagged", frozen=True):
@@ -43,19 +47,40 @@ class Acted(_Event, tag="acted", frozen=True):
     action: Action
     by: str
     outcome: str
+    moderator: Player | None = None
+    name: str = ""
+    """The name that was reset or restored."""
 
 
 CaseEvent = Reported | Flagged | Acted
 
+_ANSWERS: dict[Action, tuple[Complaint, ...]] = {
+    "hold": ("cheating",),
+    "clear": ("cheating", "spoiling"),
+    "reset-name": ("name",),
+    "dismiss": get_args(Complaint),
+    "ban": get_args(Complaint),
+    "forget": get_args(Complaint),
+}
+"""The complaints that each action closes. One that closes cheating closes the audit's verdicts too."""
+
 
 class Case:
-    """All the open reports and audit verdicts against one player."""
+    """The reports and audit verdicts against one player."""
 
     def __init__(self, player: str) -> None:
         self.player = player
         self.flags: dict[str, Flagged] = {}
         """The audit's latest verdict, by game."""
         self.reports: list[Reported] = []
+        self.upheld: list[Flagged | Reported] = []
+        """What a hold or a ban has answered. It is no longer open, but stays as evidence until they are cleared."""
+
+    @property
+    def ground(self) -> str:
+        """The gravest thing that is open against the player: `audit`, a complaint, or nothing."""
+        complaints = {report.complaint for report in self.reports}
+        return "audit" if self.flags else next((each for each in ("cheating", "spoiling") if each in complaints), "")
 
     @property
     def urgency(self) -> tuple[bool, bool, int]:
@@ -68,10 +93,14 @@ class Case:
 
     def close(self, action: Action) -> None:
         """Close the reports and verdicts that a moderator's action answers."""
-        if action in ("hold", "clear", "dismiss", "ban"):
+        answered = ("spoiling",) if (action, self.ground) == ("hold", "spoiling") else _ANSWERS.get(action, ())
+        if action in ("hold", "ban"):
+            self.upheld += [*self.flags.values(), *(each for each in self.reports if each.complaint in answered)]
+        elif action in ("clear", "forget"):
+            self.upheld.clear()
+        if "cheating" in answered:
             self.flags.clear()
-        answered = {"hold": ("cheating",), "reset-name": ("name",), "unban": ()}.get(action)
-        self.reports = [] if answered is None else [r for r in self.reports if r.complaint not in answered]
+        self.reports = [report for report in self.reports if report.complaint not in answered]
 
 
 def matches_in(events: Iterable[CaseEvent]) -> set[str]:
@@ -85,8 +114,8 @@ def matches_in(events: Iterable[CaseEvent]) -> set[str]:
     return matches
 
 
-def open_cases(events: Iterable[CaseEvent]) -> list[Case]:
-    """The open cases, most urgent first. A hold that the audit made stays open until a moderator has looked at it."""
+def cases_in(events: Iterable[CaseEvent]) -> dict[str, Case]:
+    """Every case, by player id. A hold that the audit made stays open until a moderator has looked at it."""
     cases: dict[str, Case] = {}
     for event in events:
         case = cases.setdefault(event.player, Case(event.player))
@@ -96,5 +125,10 @@ def open_cases(events: Iterable[CaseEvent]) -> list[Case]:
             case.flags[event.game] = event
         elif event.by != BY_AUDIT:
             case.close(event.action)
-    still_open = (case for case in cases.values() if case.flags or case.reports)
+    return cases
+
+
+def open_cases(events: Iterable[CaseEvent]) -> list[Case]:
+    """The open cases, most urgent first."""
+    still_open = (case for case in cases_in(events).values() if case.flags or case.reports)
     return sorted(still_open, key=lambda case: case.urgency, reverse=True)

@@ -9,12 +9,13 @@ from deadheat_protocol.match.results import Result
 from deadheat_server.core.lobby.feature import Feature
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.lobby import Lobby
-from deadheat_server.features.fair_play.notices import NOTICES, without_notices
+from deadheat_server.documents import DocumentKind
+from deadheat_server.features.fair_play.notices import ACTION_NOTICES, NOTICES, Notices, without_notices
 from deadheat_server.records import Moderation, Ruling
 
 
 class Holds(Feature):
-    """Tells players of holds and refunds.
+    """Tells players of holds, refunds and moderators' other actions.
 
     A notice waits until its player is here and between matches, across restarts.
     """
@@ -22,13 +23,14 @@ class Holds(Feature):
     def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
         self._due: dict[str, None] = {}
-        """The players who may have unread notices that they were held for review, cleared, or given rating points back.
-        """
+        """The players who may have unread notices."""
 
-    def notices_added(self, documents: Iterable[tuple[str, bytes | None]], now_ms: int) -> None:
+    def notices_added(
+        self, kind: DocumentKind[Notices], documents: Iterable[tuple[str, bytes | None]], now_ms: int
+    ) -> None:
         """Take in the notices that a job has stored, as each player's id and document."""
         for player_id, data in documents:
-            self._lobby.documents.note_stored(player_id, NOTICES.name, data, now_ms)
+            self._lobby.documents.note_stored(player_id, kind.name, data, now_ms)
             self._due[player_id] = None
 
     def apply_refunds(self, ruling: Ruling) -> None:
@@ -59,16 +61,17 @@ class Holds(Feature):
         for player_id in due:
             guest = self._lobby.guests.get(player_id)
             if guest and guest.connection is not None and player_id not in self._lobby.placements.by_player:
-                self._deliver(guest)
+                self._deliver(NOTICES, guest)
+                self._deliver(ACTION_NOTICES, guest)
 
     def _say_if_held(self, guest: Guest) -> None:
         self._lobby.updates.send([guest], Held(guest.player.id in self._lobby.moderation.held))
         # Send the guest a new status, since it says whether a rematch would be rated.
         self._lobby.updates.touch([guest])
 
-    def _deliver(self, guest: Guest) -> None:
+    def _deliver(self, kind: DocumentKind[Notices], guest: Guest) -> None:
         documents = self._lobby.documents
-        if waiting := documents.get(NOTICES, guest).waiting:
+        if waiting := documents.get(kind, guest).waiting:
             for notice in waiting:
                 self._lobby.updates.tell([guest], notice.code, sentence(notice.key, **notice.arguments))
-            documents.change(NOTICES, guest.player.id, partial(without_notices, waiting[-1].ruling))
+            documents.change(kind, guest.player.id, partial(without_notices, waiting[-1].ruling))

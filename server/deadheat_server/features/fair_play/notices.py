@@ -1,6 +1,4 @@
-"""The notices for a player who is held for review or cleared, and for their refunded opponents. They wait in a
-document.
-"""
+"""The notices that tell players what a moderator or the audit has decided. They wait in a document."""
 
 from collections import defaultdict
 
@@ -8,17 +6,40 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deadheat_protocol.catalog import Catalog
-from deadheat_protocol.features.fair_play import HELD_TEXT
 from deadheat_protocol.language import tr_later
 from deadheat_server.documents import DocumentKind
+from deadheat_server.features.fair_play.cases import Acted
 from deadheat_server.records import Ruling
 
 MOST_WAITING = 20
 
+_HELD_BY_AUDIT = tr_later(
+    "Your play is held for review, because it looked like a program's. You are off the rankings and "
+    "daily boards, your matches are unrated, and you cannot enter tournaments. A moderator can clear "
+    "this."
+)
+_HELD_BY_MODERATOR = tr_later(
+    "A moderator has held you for review. You are off the rankings and daily boards, your matches are unrated, "
+    "and you cannot enter tournaments. A moderator can clear this."
+)
+_HELD_FOR = {
+    "match": _HELD_BY_AUDIT,
+    "audit": _HELD_BY_AUDIT,
+    "cheating": tr_later(
+        "A moderator has held you for review, after a report of cheating. You are off the rankings and daily boards, "
+        "your matches are unrated, and you cannot enter tournaments. A moderator can clear this."
+    ),
+    "spoiling": tr_later(
+        "A moderator has held you for review, after a report of spoiling matches. You are off the rankings and daily "
+        "boards, your matches are unrated, and you cannot enter tournaments. A moderator can clear this."
+    ),
+}
+"""What a held player is told, by the first word of the ruling's reason."""
+
 
 class Notice(Struct, frozen=True, array_like=True):
     ruling: int
-    """The number of the ruling, which held a player for review or cleared them, that caused this notice."""
+    """The number of the ruling, or of the line in the moderators' log, that caused this notice."""
     code: str
     key: str
     """The notice's English text, with its arguments still in braces."""
@@ -34,6 +55,8 @@ class Notices(Struct, frozen=True):
 
 
 NOTICES = DocumentKind("notices", Notices, Notices())
+ACTION_NOTICES = DocumentKind("action-notices", Notices, Notices())
+"""The notices of a moderator's other actions. They are apart because they are numbered by the log."""
 
 
 def with_notices(added: list[Notice], notices: Notices) -> Notices:
@@ -51,7 +74,9 @@ def notices_of(number: int, ruling: Ruling, catalog: Catalog) -> dict[str, list[
     """By player id, the notices that holding a player for review, or clearing them, causes."""
     notices: defaultdict[str, list[Notice]] = defaultdict(list)
     if ruling.held:
-        notices[ruling.player].append(Notice(number, "held", HELD_TEXT))
+        notices[ruling.player].append(
+            Notice(number, "held", _HELD_FOR.get(ruling.reason.partition(" ")[0], _HELD_BY_MODERATOR))
+        )
     else:
         notices[ruling.player].append(
             Notice(number, "cleared", tr_later("A moderator has cleared you. Your rank is restored."))
@@ -68,3 +93,20 @@ def notices_of(number: int, ruling: Ruling, catalog: Catalog) -> dict[str, list[
             key = tr_later("A player you lost to has been cleared, so your refund of {points} in {game} is taken back.")
             notices[refund.player].append(Notice(number, "refund_undone", key, arguments))
     return notices
+
+
+def notice_of_action(number: int, acted: Acted) -> Notice | None:
+    """What a player is told of a line in the moderators' log, other than a hold or a clearing."""
+    match acted.action:
+        case "reset-name" if acted.name:
+            key = tr_later("A moderator has taken the name {taken} from you. You can choose another.")
+            return Notice(number, "name_reset", key, {"taken": acted.name})
+        case "restore-name":
+            key = tr_later("A moderator has given you back the name {taken}.")
+            return Notice(number, "name_restored", key, {"taken": acted.name})
+        case "appoint":
+            return Notice(number, "moderator", tr_later("You are now a moderator of this server."))
+        case "unappoint":
+            return Notice(number, "moderator", tr_later("You are no longer a moderator of this server."))
+        case _:
+            return None

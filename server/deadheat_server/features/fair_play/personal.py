@@ -18,7 +18,11 @@ async def export(store: Store, player_id: str) -> dict[str, object]:
         "moderator": moderation.is_moderator(player_id),
         "reset_names": sorted(moderation.names.get(player_id, ())),
         "findings": await findings_of(store, player_id),
-        "reports_made": [report for report in reports if report.reporter.id == player_id],
+        "reports_made": [
+            {"player": report.player, "complaint": report.complaint, "match": report.match, "at_s": report.at_s}
+            for report in reports
+            if report.reporter.id == player_id
+        ],
         "actions": [
             {"action": event.action, "at_s": event.at_s}
             for event in events

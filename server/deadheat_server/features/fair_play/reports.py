@@ -35,7 +35,7 @@ class Reports(Feature):
     requests = (Report,)
 
     def __init__(self, lobby: Lobby, services: Services) -> None:
-        self._services, self._updates = services, lobby.updates
+        self._services, self._updates, self._guests = services, lobby.updates, lobby.guests
         self._recent: deque[_Recent] = deque()
 
     def receive(self, guest: Guest, message: FromClient, now_ms: int) -> None:
@@ -44,7 +44,9 @@ class Reports(Feature):
         self._check(made)
         self._recent.append(made)
         at_s = self._services.wall_ms() // 1000
-        event = Reported(message.player, at_s, guest.player, message.complaint, message.match)
+        reported = self._guests.get(message.player)
+        name = reported.player.name if reported and message.complaint == "name" else ""
+        event = Reported(message.player, at_s, guest.player, message.complaint, message.match, name)
         thanks = sentence("Thank you. Your report is with this server's moderators.")
         self._services.journal.append(
             CASES_STREAM, codec.pack(event), lambda _: self._updates.tell([guest], "reported", thanks)

@@ -1,5 +1,7 @@
 """Rooms in the lobby: making and joining one, what members may ask of it, and what only its owner may."""
 
+from msgspec.structs import replace
+
 from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import Player
 from deadheat_protocol.rules import MAX_SEATS
@@ -16,6 +18,7 @@ from deadheat_server.features.rooms.bots import RoomBot
 from deadheat_server.features.rooms.room import MAX_MEMBERS, Room
 from deadheat_server.features.rooms.rooms import Rooms
 from deadheat_server.features.rooms.tally import Tally
+from deadheat_server.records import Moderation, as_shown
 
 
 def join(lobby: Lobby, services: Services) -> None:
@@ -62,6 +65,12 @@ class RoomFeature(Feature):
     def changed(self, guest: Guest) -> None:
         self.rooms.touch(guest)
 
+    def moderated(self, before: Moderation) -> None:
+        if before.names != self._lobby.moderation.names:
+            for room in self.rooms.by_code.values():
+                if room.tally.played:
+                    room.touch()
+
     def called_away(self, guest: Guest, now_ms: int) -> None:
         self.rooms.leave(guest)
 
@@ -77,7 +86,10 @@ class RoomFeature(Feature):
         for guest, fields in statuses.items():
             if room := self.rooms.by_guest.get(guest):
                 if room not in views:
-                    views[room] = room.view(now_ms)
+                    # A room's winner may have left, and is then named by its tally.
+                    view = room.view(now_ms)
+                    winner = view.winner and as_shown(view.winner, self._lobby.moderation.names)
+                    views[room] = replace(view, winner=winner)
                 fields["room"] = views[room]
 
     def code_names(self, code: str) -> str | None:

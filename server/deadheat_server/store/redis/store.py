@@ -234,6 +234,9 @@ class RedisStore(Store):
 
         await self._db.update(decide)
 
+    async def is_banned(self, player_id: str) -> bool:
+        return bool(await self._db.get("SISMEMBER", layout.BANNED_PLAYERS, player_id))
+
     async def ban_network(self, network: str, *, banned: bool) -> None:
         await self._db.write([("SADD" if banned else "SREM", layout.BANNED_NETWORKS, network)])
 

@@ -278,6 +278,9 @@ class SqliteStore(Store):
 
         await self._file.write(work)
 
+    async def is_banned(self, player_id: str) -> bool:
+        return await self._file.read(lambda db: has_id(db, "banned_players", player_id))
+
     async def ban_network(self, network: str, *, banned: bool) -> None:
         add = "INSERT OR IGNORE INTO banned_networks VALUES (?)"
         await self._change(add if banned else "DELETE FROM banned_networks WHERE network = ?", [(network,)])

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.match.replay import MAX_BYTES, Replay, ReplayError, read_replay
-from deadheat_protocol.names import plain_name, shown_names
+from deadheat_protocol.names import shown_names
 from deadheat_server.admin.command import Commands
 from deadheat_server.admin.stores import opened_store
 from deadheat_server.config.settings import Settings
@@ -18,6 +18,7 @@ from deadheat_server.features.fair_play.audit import Audit, Audited
 from deadheat_server.features.fair_play.commands.players import BY_ADMIN, PLAYER_HELP, find_player, say
 from deadheat_server.features.fair_play.stored.actions import act, label
 from deadheat_server.features.fair_play.stored.listing import Listed, case_events, listed_cases, utc_text
+from deadheat_server.records import name_shown
 from deadheat_server.store import Store
 
 _RECORDS_AT_ONCE = 200
@@ -92,10 +93,7 @@ async def _audit_store(store: Store) -> list[Audited]:
             except ReplayError as error:
                 print(f"deadheat-server: match {record.result.match} is left out: {error}", file=sys.stderr)
     taken = (await store.moderation()).names
-    return [
-        replace(line, name=plain_name(line.id)) if line.name in taken.get(line.id, ()) else line
-        for line in audit.lines()
-    ]
+    return [replace(line, name=name_shown(line.id, line.name, taken)) for line in audit.lines()]
 
 
 def _print_audit(lines: list[Audited], *, as_json: bool) -> None:

@@ -7,13 +7,14 @@ import unicodedata
 from collections.abc import Iterable
 from ipaddress import IPv6Network, ip_network
 
-from deadheat_protocol.errors import DeadHeatError
+from msgspec.structs import replace
+
 from deadheat_protocol.names import TAG_LENGTH, clean_name, looks, printable, shown_names
 from deadheat_server.admin.command import Commands
 from deadheat_server.admin.stores import opened_store
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.addresses import Network
-from deadheat_server.features.fair_play.stored.actions import act, label
+from deadheat_server.features.fair_play.stored.actions import ModerationError, act, label
 from deadheat_server.features.fair_play.stored.listing import utc_text
 from deadheat_server.records import Moderation, as_shown
 from deadheat_server.store import KnownPlayer, Store
@@ -23,10 +24,6 @@ BY_ADMIN = "the admin command"
 PLAYER_HELP = "a player's id, name, or name#tag"
 
 _NAMED_AT_MOST = 5
-
-
-class ModerationError(DeadHeatError):
-    """What a moderator typed names no single player, or asks for a ban that would do harm."""
 
 
 def add_commands(commands: Commands) -> None:
@@ -75,6 +72,7 @@ async def list_players(store: Store, search: str, *, banned: bool, as_json: bool
             facts = {
                 "bot": p.bot,
                 "banned": p.id in moderation.players,
+                "moderator": p.id in moderation.moderators,
                 "address": p.address,
                 "seen_at": utc_text(p.seen_s),
             }
@@ -126,13 +124,19 @@ async def reset_name(store: Store, typed: str, earlier_name: str | None) -> None
     say(await act(store, "reset-name", player, BY_ADMIN, clean_name(earlier_name) if earlier_name else None))
 
 
-async def find_player(store: Store, typed: str) -> KnownPlayer:
-    """The player whom a moderator means. An id wins over a name, since a player can take another's id as a name."""
+async def find_player(store: Store, typed: str, *, taken_names: bool = False) -> KnownPlayer:
+    """The player whom a moderator means. An id wins over a name, since a player can take another's id as a name.
+
+    With `taken_names`, a name that was taken from a player finds them, ahead of anyone who has it now.
+    """
     wanted = _folded(typed).removeprefix("#")
     if wanted.isascii() and (player := await store.player(wanted)):
         return player
-    everyone = await _everyone(store, await store.moderation())
-    found = [player for player in everyone if _goes_by(player, typed)]
+    moderation = await store.moderation()
+    everyone = await _everyone(store, moderation)
+    taken = moderation.names if taken_names else {}
+    found = [p for p in everyone if any(_goes_by(replace(p, name=name), typed) for name in taken.get(p.id, ()))]
+    found = found or [player for player in everyone if _goes_by(player, typed)]
     if len(found) > 1:
         choices = ", ".join(f"{player.id} ({label(player)})" for player in found[:_NAMED_AT_MOST])
         raise ModerationError(f"{len(found)} players go by '{typed}'; give an id, such as {choices}")
@@ -151,7 +155,8 @@ def _goes_by(player: KnownPlayer, typed: str) -> bool:
 
 
 async def _everyone(store: Store, moderation: Moderation) -> list[KnownPlayer]:
-    return [as_shown(player, moderation.names) async for players in all_players(store) for player in players]
+    known = [player async for players in all_players(store) for player in players]
+    return [as_shown(player, moderation.names) for player in known if not moderation.is_deleted(player.id)]
 
 
 def _network(typed: str) -> Network | None:
@@ -176,7 +181,12 @@ def _print_table(players: list[KnownPlayer], moderation: Moderation) -> None:
     # The name is the table's last column, where its width cannot push another out of line.
     rows = [("id", "last seen", "address", "notes", "name")]
     for player, name in zip(players, shown_names(players), strict=True):
-        marks = {"bot": player.bot, "banned": player.id in moderation.players, "held": player.id in moderation.held}
+        marks = {
+            "bot": player.bot,
+            "banned": player.id in moderation.players,
+            "held": player.id in moderation.held,
+            "moderator": player.id in moderation.moderators,
+        }
         notes = ", ".join(note for note, applies in marks.items() if applies)
         rows.append((player.id, utc_text(player.seen_s), player.address or "-", notes or "-", name))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

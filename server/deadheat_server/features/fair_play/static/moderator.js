@@ -1,6 +1,6 @@
 "use strict";
 
-// The secret stays in this tab's storage, which no other origin can read, and goes only in the body of a POST.
+// The secret, or a session's token, stays in this tab's storage, which no other origin can read, and goes only in the body of a POST.
 const SECRET = "deadheat-moderator-secret";
 const [signIn, cases, trouble] = ["sign-in", "cases", "trouble"].map((id) => document.getElementById(id));
 let searched = "";
@@ -24,6 +24,8 @@ async function send(fields = {}) {
   cases.inert = true;
   try {
     const response = await fetch(location.pathname, { method: "POST", body });
+    const session = response.headers.get("Moderator-Session");
+    if (session) sessionStorage.setItem(SECRET, session);
     if (response.ok && fields.replay) {
       save(await response.blob(), `${fields.replay}.dhr`);
     } else if (response.ok) {
@@ -41,7 +43,7 @@ async function send(fields = {}) {
   cases.inert = false;
 }
 
-// A link brings the secret after its "#", which a browser sends to no server.
+// A link brings a one-use pass after its "#". The server's first answer exchanges it for a session.
 function start() {
   if (location.hash) {
     sessionStorage.setItem(SECRET, new URLSearchParams(`secret=${location.hash.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get("secret"));
