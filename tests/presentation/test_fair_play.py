@@ -11,6 +11,7 @@ from deadheat_client.presentation.screens.player import PlayerModel
 from deadheat_client.presentation.screens.rankings import RankingsModel
 from deadheat_client.presentation.screens.rename import RenameModel
 from deadheat_client.presentation.screens.report_player import report_action
+from deadheat_protocol.features.fair_play import owner_pass
 from deadheat_protocol.formats import codec
 from deadheat_protocol.text import figures
 from deadheat_protocol.wire.api import PlayerPage, Ranked, Rankings, RatingPoint
@@ -115,10 +116,12 @@ def test_profiles_chart_ends_at_the_rating_that_a_refund_has_restored(now, chart
 
 
 @pytest.mark.parametrize("has_browser", [True, False])
-def test_hosts_link_opens_with_the_secret_after_its_hash_or_else_is_copied(has_browser):
+def test_hosts_link_opens_with_a_pass_in_place_of_the_secret_or_else_is_copied(has_browser):
     host, opened = Player(Town()), []
     host.platform.web = None
     host.platform.desktop = SimpleNamespace(open_link=lambda link: opened.append(link) or has_browser)
     host.do(moderate_action(host.open(RenameModel), ADDRESS, "s3cret"))
-    assert opened == [f"{ADDRESS.http_url}/moderate#s3cret"]
+    nonce = opened[0].partition("#")[2].partition(".")[0]
+    assert opened == [f"{ADDRESS.http_url}/moderate#{owner_pass('s3cret', nonce)}"]
+    assert "s3cret" not in opened[0]
     assert host.platform.clipboard == (None if has_browser else opened[0])

@@ -70,6 +70,8 @@ class PlayerPage(Struct, frozen=True):
     against: HeadToHead | None
     held: bool = False
     """True if the player is off the rankings until a moderator clears them."""
+    banned: bool = False
+    deleted: bool = False
 
 
 class Players(Struct, frozen=True):

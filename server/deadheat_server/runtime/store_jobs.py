@@ -98,6 +98,8 @@ class StoreJobs:
         self._moderation = moderation
         banned = self._admission.banned = tuple(map(ip_network, moderation.networks))
         self._answer(self._router.expel(banned))
+        if node := self._router.node:
+            node.hide_names(moderation.names)
         self.moderate_lobby()
 
     def moderate_lobby(self) -> None:

@@ -107,7 +107,7 @@ class Archive:
         )
 
     async def _own_game(self, player_id: str) -> str:
-        """The game in which a player has most rated matches or, if they are in no ranking, the last that they played."""
+        """The game in which a player has most rated matches or, if they have no rank, the last that they played."""
         standings = {game: await self._store.standing(game, player_id, int(time())) for game in self._catalog}
         if played := {game: standing.played for game, standing in standings.items() if standing}:
             return max(played, key=played.__getitem__)

@@ -101,7 +101,7 @@ async def test_reports_and_verdicts_are_listed_together_with_links_and_the_grave
         ("hold", ["name", "spoiling"]),
         ("reset-name", ["cheating", "spoiling"]),
         ("dismiss", []),
-        ("clear", []),
+        ("clear", ["name"]),
         ("ban", []),
     ],
 )

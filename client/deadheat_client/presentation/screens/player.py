@@ -78,7 +78,11 @@ class PlayerModel(Model):
         facts: Child = muted(
             tr("No rated match of {game} yet. Matches from the queue are rated.", game=game_title(self.game))
         )
-        if page.held:
+        if page.deleted:
+            facts = muted(tr("This player has been deleted. Only their results remain."))
+        elif page.banned:
+            facts = muted(tr("Banned from this server, and off its rankings."))
+        elif page.held:
             facts = muted(tr("Held for review, and off the rankings until a moderator clears it."))
         elif line := page.standing:
             doubt = figures.joined(f"± {line.deviation:.0f}", tr("provisional") if line.provisional else "")

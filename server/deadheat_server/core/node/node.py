@@ -22,7 +22,7 @@ from deadheat_server.core.node.reachability import Reachability
 from deadheat_server.core.node.reporter import Reporter
 from deadheat_server.core.node.seat import MatchSeat
 from deadheat_server.core.stalls import Stalls
-from deadheat_server.records import Record
+from deadheat_server.records import Record, Taken, as_shown, result_shown
 
 ENDING_KEPT_MS = 30_000
 """How long a player whose link dropped at the end can still come back for the result."""
@@ -66,6 +66,7 @@ class Node:
         self.can_keep_results = True
         self.reachability = Reachability()
         self.matches: dict[str, Match] = {}
+        self._taken: Taken = {}
         self._settings, self._catalog, self._mailboxes = settings, catalog, mailboxes
         self._stalls, self._counters, self._wall_ms = stalls, counters, wall_ms
         self._snapshot_ms = 1000 // settings.snapshot_hz
@@ -160,6 +161,12 @@ class Node:
                 effects.append(Fault("the node's tick", error))
         return effects
 
+    def hide_names(self, taken: Taken) -> None:
+        """Keep reset and deleted names from whoever joins a running match, and out of the result that is sent."""
+        self._taken = taken
+        for match in self.matches.values():
+            match.order = replace(match.order, players=tuple(as_shown(each, taken) for each in match.order.players))
+
     def kept(self, match_id: str, result: Result | None, now_ms: int) -> list[Effect]:
         """Send a result to its players, now that it is saved. None says that it could not be saved."""
         record = self._keeping.pop(match_id)
@@ -167,6 +174,7 @@ class Node:
             return []
         if result is None:
             return self._call_off(match, now_ms, _NOT_KEPT)
+        result = result_shown(result, self._taken)
         ended = Ended(result, record.story.forms, record.replay if len(record.replay) <= LARGEST_SENT_REPLAY else b"")
         self._retire(match, Ending(match_id, result), ended, now_ms)
         players = [seat.connection for seat in match.seats if seat.connection is not None]
