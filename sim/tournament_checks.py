@@ -36,11 +36,23 @@ def check_table(tournament: Tournament, plan: Plan, results: Mapping[str, Result
     """Results give everything, except who had a walkover and whom the organiser removed."""
     work_out = _heats if plan.format == "heats" else _knockout
     points, merits = work_out(tournament, plan, results)
-    ranked = {s.id: (s.attendance != "removed", *merits[s.id]) for s in tournament.standings}
+    played = {player.id for match in tournament.matches for player in results[match].players}
+    ranked = {s.id: (s.attendance != "removed", s.id in played, *merits[s.id]) for s in tournament.standings}
     afresh = {p: (1 + sum(other > merit for other in ranked.values()), points[p]) for p, merit in ranked.items()}
     require({s.id: (s.place, s.points) for s in tournament.standings} == afresh, "the table differs from the results")
     places = [standing.place for standing in tournament.standings]
     require(places == sorted(places), "the table is out of order")
+
+
+def check_absence(tournament: Tournament, results: Mapping[str, Result], put_out: Collection[str]) -> None:
+    """`put_out` are those who were held or banned while it ran."""
+    played = {player.id for match in tournament.matches for player in results[match].players}
+    removed = {standing.id for standing in tournament.standings if standing.attendance == "removed"}
+    require(all(s.id in removed for s in tournament.standings if s.id in put_out), "a barred player was left in")
+    worst = max((s.place for s in tournament.standings if s.id in played - removed), default=0)
+    for standing in tournament.standings:
+        if standing.id not in played - removed:
+            require(standing.place > worst, "someone who was removed or never played is above someone who played")
 
 
 def _heats(tournament: Tournament, plan: Plan, results: Mapping[str, Result]) -> tuple[Counter[str], Merits]:
@@ -73,13 +85,14 @@ def _knockout(tournament: Tournament, plan: Plan, results: Mapping[str, Result])
             firsts = [[p.id for p in results[match].players if p.place == 1] for match in tie.matches]
             won = Counter(first[0] for first in firsts if len(first) == 1)
             wins += won
-            (winner,) = [p for p in won if won[p] >= plan.first_to] if tie.state == "played" else _winners(tie)
+            winners = [p for p in won if won[p] >= plan.first_to] if tie.state == "played" else _winners(tie)
+            require(len(winners) == 1 or (tie.state == "awarded" and not winners), "a tie has no single winner")
             if tie.kind == "third":
-                merits[winner] = (number - 1, 1)
+                merits |= dict.fromkeys(winners, (number - 1, 1))
                 continue
             for player in filter(None, tie.players):
-                merits[player] = (number + (player == winner), 0)
-            through -= set(tie.players) - {winner}
+                merits[player] = (number + (player in winners), 0)
+            through -= set(tie.players) - set(winners)
     return wins, merits
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import count
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deadheat_client.bots.autopilot import IDLE_MS, Autopilot
 from deadheat_client.identity import Identity
@@ -22,7 +23,7 @@ from deadheat_server.features.tournaments.feature import TournamentFeature
 from deadheat_server.features.tournaments.log import CURRENT, restore
 from deadheat_server.features.tournaments.view import view_of
 from sim.computer import Computer, Hardware, make_identity
-from sim.tournament_checks import check_fixtures, check_table, require
+from sim.tournament_checks import check_absence, check_fixtures, check_table, require
 from sim.world import Host, World
 
 MATCH_SECONDS = 3
@@ -58,6 +59,7 @@ class Evening:
         self._troubles: Counter[str] = Counter()
         self._troubled: set[str] = set()
         self._annulled: set[str] = set()
+        self._barred: set[str] = set()
         self._bot_seeds = count(seed * 1_000_000)
         self._organiser = self._connect(make_identity(self.world, "organiser"))
         self._organising = TournamentSession(self._organiser.session)
@@ -111,14 +113,20 @@ class Evening:
         return bool(view and view.over)
 
     def _check(self, tournament: Tournament, plan: Plan, steady: set[str]) -> None:
+        if tournament.called_off:
+            require(not steady and not tournament.matches, "it was called off although somebody came")
+            return
         require(tournament.state == "finished", "it did not finish")
         results = {r.result.match: r.result for r in self._host.records if r.result.tournament == self._code}
         results = {match: result for match, result in results.items() if result.end != "aborted"}
+        removed = {standing.id for standing in tournament.standings if standing.attendance == "removed"}
+        self._annulled.update(match for match, result in results.items() if removed & {p.id for p in result.players})
         counted = Counter(tournament.matches)
         require(max(counted.values(), default=1) == 1, "a result counts twice")
         require(results.keys() - self._annulled <= counted.keys() <= results.keys(), "a result is lost or invented")
         check_fixtures(tournament, steady)
         check_table(tournament, plan, results)
+        check_absence(tournament, results, self._barred)
         stored = self._host.store.streams[CURRENT + self._code]
         restored = view_of(restore(self._code, stored))
         require(restored == tournament, "its stored events make another tournament")
@@ -163,7 +171,9 @@ class Evening:
             self._aborted_match: 2,
             self._store_away: 1,
             self._pause: 1,
-            self._removal: 1,
+            self._removal: 2,
+            self._hold: 1,
+            self._ban: 1,
             self._match_played_again: 2,
             self._organiser_gone: 1,
         }
@@ -191,7 +201,9 @@ class Evening:
         self._victim()[1].lose_link(self._random.uniform(1000, 50_000))
 
     def _server_crash(self) -> None:
+        moderation = self._host.lobby.moderation
         self._host.restart()
+        self._host.carry_out(self._host.lobby.moderate(moderation, int(self.world.now_ms)))
 
     def _aborted_match(self) -> None:
         if matches := list(self._host.node.matches):
@@ -209,6 +221,19 @@ class Evening:
 
     def _removal(self) -> None:
         self._organise("remove", self._victim()[0].id)
+
+    def _hold(self) -> None:
+        self._bar("held")
+
+    def _ban(self) -> None:
+        self._bar("players")
+
+    def _bar(self, field: str) -> None:
+        """Add a player to a set of the lobby's `Moderation`."""
+        player_id, lobby = self._victim()[0].id, self._host.lobby
+        self._barred.add(player_id)
+        moderation = replace(lobby.moderation, **{field: getattr(lobby.moderation, field) | {player_id}})
+        self._host.carry_out(lobby.moderate(moderation, int(self.world.now_ms)))
 
     def _match_played_again(self) -> None:
         view = self._view()

@@ -16,7 +16,7 @@ from deadheat_protocol.features.tournaments import (
 from deadheat_protocol.wire.messages import FromClient
 
 REFUSALS = frozenset(
-    ["no_such_tournament", "too_many_tournaments", "bad_title", "unknown_game"],
+    ["no_such_tournament", "too_many_tournaments", "bad_title", "unknown_game", "bad_time", "not_moderator"],
 )
 """The error codes which mean that the lobby will send nothing about the tournament."""
 

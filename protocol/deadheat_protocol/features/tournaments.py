@@ -27,6 +27,8 @@ DEFAULT_PAUSE_S = 20
 
 WALKOVER_MS = 60_000
 """How long a fixture waits for an absent player."""
+CALL_MS = 180_000
+"""How long before a scheduled tournament's start its entrants are called to it."""
 
 Code = Annotated[str, Meta(pattern=rf"\A[A-Z]{{{CODE_LENGTH},{LONGEST_CODE}}}\Z")]
 Format = Literal["heats", "knockout"]
@@ -34,6 +36,9 @@ State = Literal["open", "running", "finished", "cancelled"]
 Attendance = Literal["here", "away", "left", "removed"]
 FixtureKind = Literal["heat", "tie", "third", "final"]
 FixtureState = Literal["waiting", "live", "played", "awarded", "bye"]
+Repeat = Literal["daily", "weekly"]
+CalledOff = Literal["too_few", "server_down", "no_organiser"]
+UtcTime = Annotated[str, Meta(pattern=r"\A\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ\Z")]
 
 
 class Plan(Struct, frozen=True):
@@ -52,6 +57,11 @@ class Plan(Struct, frozen=True):
     pause_s: Annotated[int, Meta(ge=0, le=MAX_PAUSE_S)] = 0
     """The pause between rounds. At 0 the server chooses."""
     listed: bool = True
+    starts_at: UtcTime | None = None
+    """When the tournament starts by itself, among the entrants who are present."""
+    repeat: Repeat | None = None
+    zone: Label = "UTC"
+    """The IANA time zone in which a repeating tournament keeps its hour."""
 
 
 class Standing(Struct, frozen=True):
@@ -88,6 +98,14 @@ class Fixture(Struct, frozen=True):
     """The time until the fixture's next match or, if a player is absent, until it goes on without them."""
 
 
+class TieBreak(Struct, frozen=True):
+    """How equal points at the cut for the final of heats were settled."""
+
+    through: PlayerId
+    out: PlayerId
+    by: Literal["meetings", "heats_won", "seed"]
+
+
 class Tournament(Struct, frozen=True):
     """`/api/tournaments/CODE`, and a tournament as those who follow it see it."""
 
@@ -113,10 +131,22 @@ class Tournament(Struct, frozen=True):
     """Whether a newcomer may enter the tournament."""
     paused: bool = False
     next_in_ms: int | None = None
-    """The time until the next round, during the pause before it."""
+    """The time until the next round, until a scheduled start, or until a pause ends for want of its organiser."""
     left_ms: int = 0
     """An estimate of how long the tournament's remaining play will take."""
     live: tuple[LiveMatch, ...] = ()
+    starts_at: UtcTime | None = None
+    repeat: Repeat | None = None
+    zone: Label = "UTC"
+    official: bool = False
+    """Whether a moderator made the tournament, so that it counts for the season."""
+    called_off: CalledOff | None = None
+    """Why the server cancelled the tournament. None if its organiser did."""
+    successor: Code | None = None
+    """The next tournament of a repeating one, once this one has started or been called off."""
+    barred: tuple[PlayerId, ...] = ()
+    """The latest players to have been removed before the start, who are not in the standings."""
+    tie_break: TieBreak | None = None
 
     @property
     def over(self) -> bool:
@@ -188,10 +218,15 @@ class TournamentNews(FromServer, tag="tournament", frozen=True):
 
 @register
 class TournamentReminder(FromServer, tag="tournament_reminder", frozen=True):
-    """Sent at log-in, to name a tournament in progress that this player organises or still has a part in."""
+    """Sent at log-in, to name a tournament in progress that this player organises or still has a part in.
+
+    It is also sent to the entrants of a scheduled tournament, `CALL_MS` before its start.
+    """
 
     code: Code
     title: Label
+    starts_in_ms: int | None = None
+    """The time until a scheduled tournament's start."""
 
 
 def clean_tournament_code(typed: str) -> str:

@@ -1,9 +1,13 @@
 """The words for a tournament that its page, the screens and the terminal share."""
 
+from collections.abc import Iterable
+from itertools import pairwise
+
 from deadheat_protocol.features.tournaments import Fixture, Standing, Tournament
 from deadheat_protocol.language import tr, tr_later, trn
+from deadheat_protocol.names import shown_names
 from deadheat_protocol.text import figures
-from deadheat_protocol.text.results import game_title
+from deadheat_protocol.text.results import game_title, isolated
 
 FINAL_NOTE = tr_later("The final gives the top places, and points the rest.")
 _MOST_ON_PODIUM = 6
@@ -21,12 +25,59 @@ def summary(tournament: Tournament) -> str:
 
 
 def progress(tournament: Tournament) -> str:
+    if tournament.called_off:
+        return tr("Called off")
     if tournament.state != "running":
         states = {"open": tr("Open for entries"), "finished": tr("Finished"), "cancelled": tr("Cancelled")}
         return states[tournament.state]
     if tournament.paused:
         return tr("Paused")
     return round_name(tournament, tournament.round) if tournament.round else tr("About to start")
+
+
+def why_called_off(tournament: Tournament) -> str:
+    reasons = {
+        "too_few": tr("Fewer than two players came."),
+        "server_down": tr("The server was down at its start time."),
+        "no_organiser": tr("Its organiser was away for a day."),
+    }
+    return reasons.get(tournament.called_off or "", "")
+
+
+def badges(tournament: Tournament) -> str:
+    """Whether a tournament is official, and how often it repeats."""
+    repeats = {"daily": tr("Every day"), "weekly": tr("Every week")}
+    return figures.joined(tr("Official") if tournament.official else "", repeats.get(tournament.repeat or ""))
+
+
+def coming_up(tournaments: Iterable[Tournament], most: int) -> list[Tournament]:
+    """The tournaments that lead the home page and the lobby: those that take entries, official ones first."""
+    wanted = (tournament for tournament in tournaments if tournament.takes_entries)
+    return sorted(wanted, key=lambda tournament: (not tournament.official, tournament.starts_at or ""))[:most]
+
+
+def table_note(tournament: Tournament) -> str:
+    """What explains a table whose order does not follow its figures."""
+    notes = [_tie_break(tournament)]
+    if any(above.points < below.points for above, below in pairwise(tournament.standings)):
+        heats = tournament.format == "heats"
+        notes.append(tr(FINAL_NOTE) if heats else tr("Places go by how far each player got, not by wins."))
+    played = {player for fixture in tournament.fixtures if fixture.matches for player in fixture.players}
+    if tournament.state == "finished" and played and any(each.id not in played for each in tournament.standings):
+        notes.append(tr("Those who never played come last."))
+    return " ".join(filter(None, notes))
+
+
+def _tie_break(tournament: Tournament) -> str:
+    if (tie := tournament.tie_break) is None:
+        return ""
+    names = dict(zip((each.id for each in tournament.standings), shown_names(tournament.standings), strict=True))
+    words = {
+        "meetings": tr_later("Level on points, {through} takes the last place in the final from {out} on their meetings."),
+        "heats_won": tr_later("Level on points, {through} takes the last place in the final from {out} on heats won."),
+        "seed": tr_later("Level on points, {through} takes the last place in the final from {out} as the higher seed."),
+    }
+    return tr(words[tie.by], through=isolated(names.get(tie.through, "")), out=isolated(names.get(tie.out, "")))
 
 
 def entered(tournament: Tournament) -> str:
@@ -72,6 +123,8 @@ def fixture_name(tournament: Tournament, fixture: Fixture) -> str:
 def fixture_note(tournament: Tournament, fixture: Fixture) -> str:
     """A note on a fixture: how it was settled if not by play, and otherwise its game, if it has just one."""
     if fixture.state == "awarded":
+        if not any(fixture.places):
+            return tr("not played")
         return tr("awarded") if fixture.matches else tr("walkover")
     if fixture.state == "waiting" and tournament.over:
         return tr("not played")

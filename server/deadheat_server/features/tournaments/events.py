@@ -2,8 +2,15 @@
 
 from msgspec import Struct
 
-from deadheat_protocol.features.tournaments import Plan
+from deadheat_protocol.features.tournaments import CalledOff, Plan
 from deadheat_protocol.match.results import Player
+
+
+EDITION = 2
+"""The edition of the tournament rules for new tournaments. Stored events are read under the rules that they were made by.
+
+In edition 1 meetings broke no tie, one of two absent players went through, and a removed player's duel counted.
+"""
 
 
 class _Event(Struct, frozen=True, array_like=True):
@@ -16,6 +23,10 @@ class Created(_Event, tag="created", frozen=True):
     plan: Plan
     organiser: Player
     at: str
+    edition: int = 1
+    official: bool = False
+    first_at: str | None = None
+    """When the first tournament of a repeating series was due, which fixes the local hour of them all."""
 
 
 class Entered(_Event, tag="entered", frozen=True):
@@ -87,7 +98,13 @@ class Finished(_Event, tag="finished", frozen=True):
 
 
 class Cancelled(_Event, tag="cancelled", frozen=True):
-    pass
+    called_off: CalledOff | None = None
+
+
+class Succeeded(_Event, tag="succeeded", frozen=True):
+    """The code of a repeating tournament's successor. It is stored first, so that a crash cannot make two."""
+
+    code: str
 
 
 Event = (
@@ -105,4 +122,5 @@ Event = (
     | Awarded
     | Finished
     | Cancelled
+    | Succeeded
 )

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
@@ -17,7 +16,6 @@ from deadheat_protocol.features.tournaments import (
     Plan,
     Tournament,
     TournamentNews,
-    TournamentReminder,
     clean_title,
     clean_tournament_code,
 )
@@ -31,9 +29,10 @@ from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.core.rate_limits import HOUR_MS, AddressBuckets, Bucket
 from deadheat_server.core.services import Services
-from deadheat_server.features.tournaments.events import Created
+from deadheat_server.features.tournaments.events import EDITION, Created, Entered, Succeeded
 from deadheat_server.features.tournaments.log import CURRENT, PAST, SUMMARIES, EventLog, read_summary, restore
 from deadheat_server.features.tournaments.record import TournamentRecord
+from deadheat_server.features.tournaments.schedule import MOST_DAYS_AHEAD, MOST_PUBLIC_DAYS_AHEAD, check_schedule, next_start, utc_text
 from deadheat_server.features.tournaments.requests import Requests
 from deadheat_server.features.tournaments.runner import Runner
 from deadheat_server.features.tournaments.view import as_moderated, view_of
@@ -41,6 +40,9 @@ from deadheat_server.features.tournaments.view import as_moderated, view_of
 MOST_IN_PROGRESS = 500
 MOST_FOR_ONE_ORGANISER = 2
 """The most tournaments that one organiser may have in progress on a public server."""
+MOST_FOR_ONE_MODERATOR = 20
+MOST_UNOFFICIAL_SCHEDULED = 100
+"""The most scheduled tournaments that are not official, so that they leave room for those that are played now."""
 RECENT = 20
 """How many ended tournaments stay in memory, and in the public list."""
 MOST_LISTED = 50
@@ -84,15 +86,15 @@ class TournamentFeature(Feature):
         return code if found else None
 
     def listed(self, now_ms: int) -> list[Tournament]:
-        """The public list: tournaments in progress, and then finished ones, the newest first."""
+        """The public list: tournaments in progress, then scheduled ones, and then ended ones."""
         banned = self._lobby.moderation.players
         runners = [
             runner
             for runner in self._newest_first()
             if runner.record.plan.listed and runner.log.begun and runner.record.organiser.id not in banned
-            if runner.record.state != "cancelled"
+            if runner.record.state != "cancelled" or runner.record.plan.starts_at
         ]
-        runners.sort(key=lambda runner: runner.record.over)
+        runners.sort(key=_list_order)
         return [runner.view(now_ms) for runner in runners[:MOST_LISTED]]
 
     def code_names(self, code: str) -> str | None:
@@ -138,15 +140,40 @@ class TournamentFeature(Feature):
 
     def tick(self, now_ms: int) -> None:
         ended = []
-        for code, runner in self.runners.items():
+        for code, runner in [*self.runners.items()]:
             try:
                 runner.tick(now_ms)
+                if runner.record.plan.repeat:
+                    self._repeat(runner, now_ms)
             except Exception as error:
                 self._lobby.updates.effects.append(Fault(f"tournament {code}", error))
             if runner.record.over:
                 ended.append(runner)
         if len(ended) > RECENT and not self._archiving:
             self._archive(min(ended, key=lambda runner: runner.changed_ms))
+
+    def _repeat(self, runner: Runner, now_ms: int) -> None:
+        """Make a repeating tournament's successor, once it has started or the server has called it off."""
+        record = runner.record
+        if record.successor is None:
+            stopped = record.state == "cancelled" and not record.called_off
+            if record.state == "open" or stopped or not self._may_repeat(record.organiser.id):
+                return
+            runner.add(Succeeded(self._new_code()), now_ms)
+        if record.successor and not self.code_names(record.successor):
+            first_at = record.created.first_at or ""
+            plan = replace(record.plan, starts_at=next_start(record.plan, first_at))
+            created = replace(record.created, plan=plan, at=utc_text(self._services.wall_ms()), edition=EDITION)
+            successor = self._open(record.successor, created, now_ms)
+            for entrant in record.entrants.values():
+                if entrant.skill and not entrant.left:
+                    successor.add(Entered(entrant.player, entrant.rating, entrant.skill), now_ms)
+
+    def _may_repeat(self, player_id: str) -> bool:
+        return self._is_moderator(player_id) and player_id not in self._lobby.moderation.players
+
+    def _is_moderator(self, player_id: str) -> bool:
+        return player_id in self._lobby.moderation.moderators
 
     def _note_past(self, streams: Sequence[str], now_ms: int) -> None:
         self._past.update(stream.removeprefix(PAST) for stream in streams)
@@ -178,10 +205,10 @@ class TournamentFeature(Feature):
         runner.log.archive(view_of(runner.record), archived)
 
     def _remind(self, guest: Guest, now_ms: int) -> None:
-        for runner in self._newest_first():
+        for runner in sorted(self._newest_first(), key=lambda runner: max(0, runner.starts_in_ms or 0)):
             record = runner.record
             if not record.over and (record.organiser.id == guest.player.id or record.has_part(guest.player.id)):
-                self._lobby.updates.send([guest], TournamentReminder(record.code, runner.view(now_ms).title))
+                self._lobby.updates.send([guest], runner.reminder(now_ms))
                 return
 
     def _follow(self, guest: Guest, runner: Runner | None, now_ms: int) -> None:
@@ -220,10 +247,17 @@ class TournamentFeature(Feature):
             plan = replace(plan, title=clean_title(plan.title), pause_s=plan.pause_s or self._usual_pause_s())
         except TextError as error:
             raise RefusedError("bad_title", sentence("Choose another title: {reason}.", reason=error)) from None
-        self._check_limits(guest, now_ms)
-        code = self._new_code()
-        at = datetime.fromtimestamp(self._services.wall_ms() // 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        created, log = Created(plan, guest.player, at), EventLog(self._services.journal, code)
+        official, wall_ms = self._is_moderator(guest.player.id), self._services.wall_ms()
+        trusted = official or not self._services.settings.public_url
+        check_schedule(plan, wall_ms, MOST_DAYS_AHEAD if trusted else MOST_PUBLIC_DAYS_AHEAD)
+        if plan.repeat and not official:
+            raise RefusedError("not_moderator", sentence("Only a moderator can make a tournament repeat."))
+        self._check_limits(guest, plan, now_ms)
+        created = Created(plan, guest.player, utc_text(wall_ms), EDITION, official, plan.starts_at)
+        return self._open(self._new_code(), created, now_ms)
+
+    def _open(self, code: str, created: Created, now_ms: int) -> Runner:
+        log = EventLog(self._services.journal, code)
         log.append(created, now_ms)
         self.runners[code] = Runner(TournamentRecord(code, created), log, self._lobby, self._services, now_ms)
         return self.runners[code]
@@ -232,16 +266,19 @@ class TournamentFeature(Feature):
         """The default pause between rounds. On a server that cuts matches short, it is no longer than a match."""
         return max(LEAST_PAUSE_S, min(DEFAULT_PAUSE_S, self._services.settings.match_seconds or DEFAULT_PAUSE_S))
 
-    def _check_limits(self, guest: Guest, now_ms: int) -> None:
+    def _check_limits(self, guest: Guest, plan: Plan, now_ms: int) -> None:
         in_progress = [runner.record for runner in self.runners.values() if not runner.record.over]
-        if len(in_progress) >= MOST_IN_PROGRESS:
+        official = self._is_moderator(guest.player.id)
+        scheduled = sum(bool(record.plan.starts_at) and not record.created.official for record in in_progress)
+        calendar_full = plan.starts_at and not official and scheduled >= MOST_UNOFFICIAL_SCHEDULED
+        if calendar_full or len(in_progress) >= MOST_IN_PROGRESS:
             raise RefusedError(
                 "too_many_tournaments", sentence("This server runs as many tournaments as it can; try later.")
             )
         if not self._services.settings.public_url:
             return
         own = [record.code for record in in_progress if record.organiser.id == guest.player.id]
-        if len(own) >= MOST_FOR_ONE_ORGANISER:
+        if len(own) >= (MOST_FOR_ONE_MODERATOR if official else MOST_FOR_ONE_ORGANISER):
             text = sentence("You already organise {codes}. Finish or cancel one of them first.", codes=", ".join(own))
             raise RefusedError("too_many_tournaments", text)
         if not self._creations.take(guest.address, now_ms):
@@ -260,3 +297,11 @@ class TournamentFeature(Feature):
             code = "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in self._services.random_bytes(length))
             if not self._lobby.code_names(code):
                 return code
+
+
+def _list_order(runner: Runner) -> tuple[bool, bool, bool, int]:
+    """Official tournaments lead the scheduled ones, so that nobody can push them off the list."""
+    starts_in_ms, record = runner.starts_in_ms, runner.record
+    if starts_in_ms is None:
+        return record.over, False, not (record.over or record.created.official), 0
+    return False, True, not record.created.official, starts_in_ms

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import permutations
 
 from deadheat_protocol.features.tournament_shape import final_size, game_of
-from deadheat_protocol.features.tournaments import Plan
+from deadheat_protocol.features.tournaments import Plan, TieBreak
 from deadheat_protocol.rules import MAX_SEATS
 from deadheat_server.features.tournaments.format import FixtureRecord, Merit
 
@@ -25,9 +26,10 @@ def points_for(place: int, places: Sequence[int]) -> int:
 
 
 class Heats:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, *, meetings_count: bool) -> None:
         self.fixtures: list[FixtureRecord] = []
-        self._plan = plan
+        self._plan, self._meetings_count = plan, meetings_count
+        self._drawn_by: TieBreak | None = None
 
     def start(self, seeds: Sequence[str]) -> None:
         """Nothing is drawn at the start, since heats are drawn as each round begins."""
@@ -35,6 +37,7 @@ class Heats:
     def begin_round(self, number: int, present: Sequence[str]) -> None:
         order = [player for player, _, _ in self.table(present)]
         if number > self._plan.rounds:
+            self._drawn_by = self.tie_break(present)
             self.fixtures.append(FixtureRecord(number, "final", [*order[: final_size(len(order))]]))
         else:
             heats = split(order)
@@ -67,20 +70,48 @@ class Heats:
         return [places.get(player) for player in fixture.known_players]
 
     def table(self, seeds: Sequence[str]) -> list[tuple[str, Merit, int]]:
-        """The table, ordered by the final and then by points. Equals are listed by heats won, and then by seed."""
-        points: Counter[str] = Counter()
-        heats_won: Counter[str] = Counter()
+        """The table, ordered by the final and then by points. Equals are listed by meetings, heats won and seed."""
+        points, meetings, heats_won = self._tally()
         in_final: Counter[str] = Counter()
-        for fixture in self.fixtures:
-            lines = zip(fixture.known_players, self.scores(fixture), self.places(fixture), strict=True)
-            for player, score, place in lines:
-                if fixture.kind == "heat":
-                    points[player] += score
-                    heats_won[player] += place == 1
-                elif place:
+        for fixture in self.fixtures[-1:]:
+            for player, place in zip(fixture.known_players, self.places(fixture), strict=True):
+                if fixture.kind == "final" and place:
                     in_final[player] = MAX_SEATS + 1 - place
-        order = sorted(seeds, key=lambda player: (-in_final[player], -points[player], -heats_won[player]))
+        order = sorted(seeds, key=lambda p: (-in_final[p], -points[p], -meetings[p], -heats_won[p]))
         return [(player, (in_final[player], points[player]), points[player]) for player in order]
+
+    def tie_break(self, present: Sequence[str]) -> TieBreak | None:
+        """What parts the last finalist from the next player, if their points are equal and the heats are over."""
+        if self.fixtures and self.fixtures[-1].kind == "final":
+            return self._drawn_by
+        size, last_round = final_size(len(present)), [f for f in self.fixtures if f.round == self._plan.rounds]
+        if len(present) <= size or not last_round or not all(map(self.is_decided, last_round)):
+            return None
+        through, out = (player for player, _, _ in self.table(present)[size - 1 : size + 1])
+        points, meetings, heats_won = self._tally()
+        if points[through] != points[out]:
+            return None
+        if meetings[through] != meetings[out]:
+            return TieBreak(through, out, "meetings")
+        return TieBreak(through, out, "heats_won" if heats_won[through] != heats_won[out] else "seed")
+
+    def _tally(self) -> tuple[Counter[str], Counter[str], Counter[str]]:
+        """Each player's points, their wins less their losses against players on the same points, and their heats won."""
+        points: Counter[str] = Counter()
+        meetings: Counter[str] = Counter()
+        heats_won: Counter[str] = Counter()
+        heats = [fixture for fixture in self.fixtures if fixture.kind == "heat"]
+        for heat in heats:
+            for player, score, place in zip(heat.known_players, self.scores(heat), self.places(heat), strict=True):
+                points[player] += score
+                heats_won[player] += place == 1
+        if self._meetings_count:
+            for result in (result for heat in heats for result in heat.results):
+                for (one, place), (other, behind) in permutations(zip(result.players, result.places, strict=True), 2):
+                    if place < behind and points[one] == points[other]:
+                        meetings[one] += 1
+                        meetings[other] -= 1
+        return points, meetings, heats_won
 
     def alive(self, seeds: Sequence[str]) -> Collection[str]:
         if self.fixtures and (last := self.fixtures[-1]).kind == "final":

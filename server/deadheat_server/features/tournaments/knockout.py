@@ -17,10 +17,10 @@ def bracket_order(rounds: int) -> list[int]:
 
 
 class Knockout:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, *, absent_go_through: bool) -> None:
         self.fixtures: list[FixtureRecord] = []
         """The whole bracket, round by round. The tie for third place is last."""
-        self._plan = plan
+        self._plan, self._absent_go_through = plan, absent_go_through
         self._seed: dict[str, int] = {}
         self._leads_to: defaultdict[FixtureRecord, list[tuple[FixtureRecord, int]]] = defaultdict(list)
 
@@ -46,7 +46,7 @@ class Knockout:
             tie.players[slot] = changed.players[places.index(place)] if place in places else None
 
     def is_decided(self, fixture: FixtureRecord) -> bool:
-        return self._winner(fixture) is not None
+        return fixture.awarded_to is not None or self._winner(fixture) is not None
 
     def game(self, fixture: FixtureRecord) -> str:
         wins = sum(self.scores(fixture))
@@ -96,7 +96,9 @@ class Knockout:
             return tie.players[0]
         if not tie.results and tie.awarded_to is None:
             return None
-        wins = dict(zip(tie.known_players, self.scores(tie), strict=True))
+        if tie.awarded_to == () and not self._absent_go_through:
+            return None
+        wins = {player: score for player, score in zip(tie.players, self.scores(tie), strict=True) if player}
         if tie.awarded_to is None and max(wins.values()) < self._plan.first_to:
             return None
         return max(tie.awarded_to or wins, key=lambda player: (wins[player], -self._seed[player]))

@@ -55,6 +55,11 @@ class EventLog:
         """Whether the store has the first event, so that the tournament would survive a restart."""
         return len(self._events) > len(self._unstored_since_ms)
 
+    @property
+    def is_stored(self) -> bool:
+        """Whether the store has every event so far."""
+        return not self._unstored_since_ms
+
     def is_behind(self, now_ms: int) -> bool:
         return bool(self._unstored_since_ms) and now_ms - self._unstored_since_ms[0] > SLOW_MS
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from deadheat_protocol.features.tournament_shape import round_count
-from deadheat_protocol.features.tournaments import State
+from deadheat_protocol.features.tournaments import CalledOff, State
 from deadheat_protocol.match.results import Player
 from deadheat_server.features.tournaments import events
 from deadheat_server.features.tournaments.format import FixtureRecord, Format
@@ -23,12 +23,20 @@ class Entrant(Struct):
 class TournamentRecord:
     def __init__(self, code: str, created: events.Created, later: Iterable[events.Event] = ()) -> None:
         self.code, self.plan, self.organiser, self.created_at = code, created.plan, created.organiser, created.at
-        self.format: Format = Heats(self.plan) if self.plan.format == "heats" else Knockout(self.plan)
+        self.created = created
+        self._first_edition = created.edition == 1
+        self.format: Format = (
+            Heats(self.plan, meetings_count=not self._first_edition)
+            if self.plan.format == "heats"
+            else Knockout(self.plan, absent_go_through=self._first_edition)
+        )
+        self.called_off: CalledOff | None = None
+        self.successor: str | None = None
         self.state: State = "open"
         self.paused = False
         self.round = 0
         self.entrants: dict[str, Entrant] = {}
-        self.removed: set[str] = set()
+        self.removed: dict[str, None] = {}
         self.counted: list[str] = []
         """The tournament's matches that count, in the order in which they ended."""
         self._ordered: dict[str, FixtureRecord] = {}
@@ -51,8 +59,11 @@ class TournamentRecord:
 
     @property
     def is_full(self) -> bool:
-        """Whether the tournament is still open, and has as many entrants as it was to wait for."""
-        return self.state == "open" and 0 < self.plan.players <= len(self.entrants)
+        """Whether the tournament is still open, and has as many entrants as it was to wait for.
+
+        A scheduled one never is, since those who entered it days ahead need not be there yet.
+        """
+        return self.state == "open" and not self.plan.starts_at and 0 < self.plan.players <= len(self.entrants)
 
     @property
     def seeds(self) -> list[str]:
@@ -69,7 +80,7 @@ class TournamentRecord:
 
     def alive(self) -> set[str]:
         """The entrants who still have a match to play."""
-        return set() if self.over else set(self.format.alive(self.seeds)) - self.removed
+        return set() if self.over else set(self.format.alive(self.seeds)).difference(self.removed)
 
     def has_part(self, player_id: str) -> bool:
         return player_id in self.entrants and not self.entrants[player_id].left and player_id in self.alive()
@@ -85,10 +96,28 @@ class TournamentRecord:
         current = (fixture for fixture in self.format.fixtures if fixture.round == self.round)
         return next((f for f in current if match in (f.ordered, *(result.match for result in f.results))), None)
 
+    def forfeited_by(self, player_id: str) -> list[str]:
+        """The running matches that this player's removal would leave with fewer than two players."""
+        return [
+            match
+            for match, fixture in self._ordered.items()
+            if player_id in fixture.players and len({*fixture.known_players} - {player_id, *self.removed}) < 2
+        ]
+
     def table(self) -> list[tuple[int, str, int]]:
-        """The table: each entrant's place, id and points. Entrants whom the organiser removed come last."""
-        lines = [(p, (p not in self.removed, *merit), points) for p, merit, points in self.format.table(self.seeds)]
-        lines.sort(key=lambda line: line[0] in self.removed)
+        """The table: each entrant's place, id and points. 
+
+        Removed entrants come last. At the end, those who never played come just before them.
+        """
+        idle: set[str] = set()
+        if self.state == "finished" and not self._first_edition:
+            results = (result for fixture in self.format.fixtures for result in fixture.results)
+            idle = self.entrants.keys() - {player for result in results for player in result.players}
+        lines = [
+            (player, (player not in self.removed, player not in idle, *merit), points)
+            for player, merit, points in self.format.table(self.seeds)
+        ]
+        lines.sort(key=lambda line: line[1][:2], reverse=True)
         places: dict[tuple[int, ...], int] = {}
         return [(places.setdefault(merit, at), player, points) for at, (player, merit, points) in enumerate(lines, 1)]
 
@@ -100,7 +129,9 @@ class TournamentRecord:
             case events.Left(player_id):
                 self._take_out(player_id)
             case events.Removed(player_id):
-                self.removed.add(player_id)
+                for match in () if self._first_edition else self.forfeited_by(player_id):
+                    self._close_order(match)
+                self.removed[player_id] = None
                 self._take_out(player_id)
             case events.Started():
                 self.state = "running"
@@ -110,11 +141,13 @@ class TournamentRecord:
             case events.RoundBegan(absent):
                 self.round += 1
                 self.format.begin_round(self.round, [player for player in self.seeds if player not in absent])
-            case events.Finished() | events.Cancelled():
-                self.state = "finished" if isinstance(event, events.Finished) else "cancelled"
-                self.paused = False
-                for match in [*self._ordered]:
-                    self._close_order(match)
+            case events.Finished():
+                self._end("finished")
+            case events.Cancelled(called_off):
+                self.called_off = called_off
+                self._end("cancelled")
+            case events.Succeeded(code):
+                self.successor = code
             case _:
                 self._apply_to_fixture(event)
 
@@ -141,6 +174,11 @@ class TournamentRecord:
             case events.Awarded(index, present):
                 self.format.fixtures[index].awarded_to = present
                 self.format.follow(self.format.fixtures[index])
+
+    def _end(self, state: State) -> None:
+        self.state, self.paused = state, False
+        for match in [*self._ordered]:
+            self._close_order(match)
 
     def _take_out(self, player_id: str) -> None:
         if self.state == "open":

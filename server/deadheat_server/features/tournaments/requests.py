@@ -4,7 +4,7 @@ from base64 import b32encode
 from statistics import fmean
 
 from deadheat_protocol.bots import BOTS, SKILLS
-from deadheat_protocol.features.tournaments import MAX_ENTRANTS, Organise
+from deadheat_protocol.features.tournaments import CALL_MS, MAX_ENTRANTS, Organise
 from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import START_RATING, Player
 from deadheat_server.core.effects import RefusedError
@@ -32,10 +32,10 @@ class Requests:
     def enter(self, runner: Runner, guest: Guest, now_ms: int) -> None:
         record = runner.record
         entrant = record.entrants.get(guest.player.id)
-        if guest.player.id in record.removed:
-            raise RefusedError("removed", sentence("The organiser removed you from this tournament."))
         if guest.player.id in self._lobby.moderation.held:
             raise RefusedError("held", sentence("You cannot enter tournaments while your play is held for review."))
+        if guest.player.id in record.removed:
+            raise RefusedError("removed", sentence("You were removed from this tournament."))
         if entrant and (record.over or not entrant.left):
             return
         if entrant is None:
@@ -45,7 +45,8 @@ class Requests:
                 "unknown_game", sentence("This tournament has a game that your client lacks; update Dead Heat.")
             )
         _check_length(runner)
-        self._lobby.call_away(guest, now_ms)
+        if (runner.starts_in_ms or 0) <= CALL_MS:
+            self._lobby.call_away(guest, now_ms)
         self._admit(runner, events.Entered(guest.player, fmean(map(guest.rating, record.plan.games))), now_ms)
 
     def note_name(self, runner: Runner, guest: Guest, now_ms: int) -> None:
@@ -70,11 +71,10 @@ class Requests:
             _check_length(runner)
         match request.order:
             case "start" if record.state == "open":
-                if len(record.entrants) < 2:
+                if not runner.start(now_ms):
                     raise RefusedError(
                         "too_few", sentence("A tournament needs two entrants. Wait for more, or add bots.")
                     )
-                runner.add(events.Started(), now_ms)
             case "pause" | "resume" if record.state == "running" and record.paused != (request.order == "pause"):
                 runner.add(events.Paused(not record.paused), now_ms)
             case "cancel":
@@ -97,7 +97,7 @@ class Requests:
     def _remove(self, runner: Runner, player_id: str, now_ms: int) -> None:
         if player_id not in runner.record.entrants or player_id in runner.record.removed:
             raise RefusedError("no_such_member", sentence("That player is not in the tournament."))
-        runner.add(events.Removed(player_id), now_ms)
+        runner.remove(player_id, now_ms)
         if removed := runner.attendance.followers.get(player_id):
             self._lobby.updates.tell([removed], "removed", sentence("The organiser removed you from the tournament."))
 

@@ -1,9 +1,12 @@
 """Runs one tournament: it begins each round, orders the matches, and stores what comes of them as events."""
 
+from functools import partial
+
 from msgspec import Struct
 
 from deadheat_protocol.features.tournament_shape import estimate_ms, pause_ms, short_pause_ms
-from deadheat_protocol.features.tournaments import WALKOVER_MS, Tournament
+from deadheat_protocol.features.tournaments import CALL_MS, WALKOVER_MS, Tournament, TournamentReminder
+from deadheat_protocol.language import sentence
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.timing import AWAY_MS
 from deadheat_server.core.lobby.guest import Guest
@@ -15,12 +18,17 @@ from deadheat_server.features.tournaments.format import FixtureRecord
 from deadheat_server.features.tournaments.log import EventLog
 from deadheat_server.features.tournaments.news import News
 from deadheat_server.features.tournaments.record import TournamentRecord
+from deadheat_server.features.tournaments.schedule import unix_ms
 from deadheat_server.features.tournaments.view import Moment, as_moderated, view_of
 
 STEP_MS = 250
 RESUME_WITHOUT_ORGANISER_MS = 60_000
 START_WITHOUT_ORGANISER_MS = 300_000
 CANCEL_WITHOUT_ORGANISER_MS = 24 * 3_600_000
+LATE_START_MS = 600_000
+"""How long after its time a scheduled tournament may still start, before it is called off."""
+RETURN_MS = 60_000
+"""How long a scheduled tournament that is due waits for its entrants to reconnect to a server that has just started."""
 DESERTED_MS = 300_000
 """How long a tournament waits when all its followers have gone at once, which is probably the server's network failing.
 """
@@ -48,7 +56,10 @@ class Runner:
         self._lobby, self._services = lobby, services
         self._waits: dict[FixtureRecord, _Wait] = {}
         self._next_ms: int | None = None
-        """When the next round begins, or when the tournament starts if its organiser is away."""
+        """When the next round begins, or when the tournament starts or resumes if its organiser is away."""
+        self._starts_wall_ms = unix_ms(record.plan.starts_at) if record.plan.starts_at else None
+        self._called = False
+        self._loaded_ms = self._round_began_ms = now_ms
         self._live: list[str] = []
         self._stepped_ms = now_ms - STEP_MS
         self._news = News(lobby.updates, self.view, record.entrants)
@@ -65,8 +76,42 @@ class Runner:
         self._touch()
         if isinstance(event, events.Started | events.Paused | events.Annulled):
             self._next_ms = None
+        if isinstance(event, events.RoundBegan):
+            self._round_began_ms = now_ms
         if isinstance(event, events.Paused):
             self._waits.clear()
+            for fixture in () if event.paused else self.record.undecided().values():
+                self.wait_again(fixture, now_ms)
+
+    @property
+    def starts_in_ms(self) -> int | None:
+        """The time until a scheduled start, which is below 0 once that is overdue. None if no start is awaited."""
+        if self._starts_wall_ms is None or self.record.state != "open":
+            return None
+        return self._starts_wall_ms - self._services.wall_ms()
+
+    def start(self, now_ms: int) -> bool:
+        """Start the tournament if it has two players. A scheduled one drops the entrants who have not come."""
+        absent = self.attendance.absent() if self.record.plan.starts_at else []
+        if len(self.record.entrants) - len(absent) < 2:
+            return False
+        for player_id in absent:
+            self.add(events.Left(player_id), now_ms)
+        self.add(events.Started(), now_ms)
+        guests = filter(None, map(self._lobby.guests.get, absent))
+        self._lobby.updates.tell(guests, "missed", sentence("A tournament that you entered has started without you."))
+        return True
+
+    def remove(self, player_id: str, now_ms: int) -> None:
+        """Put a player out for good. A duel that they are playing stops, and goes to their opponent."""
+        forfeited = self.record.forfeited_by(player_id)
+        self.add(events.Removed(player_id), now_ms)
+        for match in forfeited:
+            self._lobby.placements.abort(match)
+
+    def reminder(self, now_ms: int) -> TournamentReminder:
+        starts_in_ms = self.starts_in_ms
+        return TournamentReminder(self.record.code, self.view(now_ms).title, starts_in_ms and max(0, starts_in_ms))
 
     def follow(self, guest: Guest) -> None:
         self.attendance.follow(guest)
@@ -114,39 +159,45 @@ class Runner:
             for fixture, wait in self._waits.items()
             if not fixture.ordered and not record.format.is_decided(fixture)
         }
-        left_ms = estimate_ms(
-            record.plan,
-            max(len(record.entrants), record.plan.players if record.state == "open" else 0),
-            self._services.catalog,
-            limit_ms=self._services.settings.match_seconds * 1000,
-            rounds_done=record.round - bool(record.undecided()),
-        )
+        next_in_ms = self.starts_in_ms if self._next_ms is None else self._next_ms - now_ms
         return Moment(
             away=set(self.attendance.absent()),
             due_in_ms=due_in_ms,
             live=tuple(filter(None, map(placements.live_match, self._live))),
-            next_in_ms=None if self._next_ms is None else max(0, self._next_ms - now_ms),
-            left_ms=left_ms,
+            next_in_ms=None if next_in_ms is None else max(0, next_in_ms),
+            left_ms=self._left_ms(now_ms),
         )
+
+    def _left_ms(self, now_ms: int) -> int:
+        record, plan = self.record, self.record.plan
+        entrants = max(len(record.entrants), plan.players if record.state == "open" else 0)
+        limit_ms = self._services.settings.match_seconds * 1000
+        after = partial(estimate_ms, plan, entrants, self._services.catalog, limit_ms=limit_ms)
+        later_ms = after(rounds_done=record.round)
+        if not record.undecided():
+            return later_ms
+        spent_ms = now_ms - self._round_began_ms + (pause_ms(plan) if record.round > 1 else short_pause_ms(plan))
+        return max(later_ms, after(rounds_done=record.round - 1) - spent_ms)
 
     def _step(self, now_ms: int) -> None:
         record = self.record
         organiser_away_ms = self.attendance.away_ms(record.organiser.id, now_ms)
-        for player_id in sorted(self._lobby.moderation.held.intersection(record.entrants)):
-            if not record.entrants[player_id].left:
-                self.add(events.Left(player_id), now_ms)
+        self._take_out_barred(now_ms)
         undecided = record.undecided()
         ordered = [fixture.ordered for fixture in undecided.values() if fixture.ordered]
         if (live := [match for match in ordered if self._lobby.placements.live_match(match)]) != self._live:
             self._live = live
             self._touch()
-        if record.state == "open":
+        if (starts_in_ms := self.starts_in_ms) is not None:
+            self._wait_for_time(starts_in_ms, now_ms)
+        elif record.state == "open":
             self._wait_to_start(organiser_away_ms, now_ms)
         elif record.paused:
-            if organiser_away_ms >= RESUME_WITHOUT_ORGANISER_MS:
+            if self._count_down(RESUME_WITHOUT_ORGANISER_MS if organiser_away_ms else None, now_ms) >= 0:
                 self.add(events.Paused(paused=False), now_ms)
         elif not undecided and record.round == record.rounds:
-            self.add(events.Finished(), now_ms)
+            anyone_came = record.counted or any(fixture.awarded_to for fixture in record.format.fixtures)
+            self.add(events.Finished() if anyone_came else events.Cancelled("too_few"), now_ms)
         elif self.log.is_behind(now_ms) or 0 < self.attendance.deserted_ms(now_ms) < DESERTED_MS:
             # Order no match while the journal is behind, since a restart would forget a match that the store has not
             # heard of.
@@ -159,6 +210,33 @@ class Runner:
         else:
             self._wait_for_round(now_ms)
 
+    def _take_out_barred(self, now_ms: int) -> None:
+        """Take out held and banned entrants. One who is cleared before the start may enter again."""
+        record, moderation = self.record, self._lobby.moderation
+        for player_id in [p for p in record.entrants if p in moderation.held or p in moderation.players]:
+            if record.state == "open":
+                self.add(events.Left(player_id), now_ms)
+            elif player_id not in record.removed:
+                self.remove(player_id, now_ms)
+
+    def _wait_for_time(self, starts_in_ms: int, now_ms: int) -> None:
+        record, attendance, up_ms = self.record, self.attendance, now_ms - self._loaded_ms
+        if starts_in_ms <= CALL_MS and not self._called:
+            self._called = True
+            guests = filter(None, map(self._lobby.guests.get, attendance.absent()))
+            self._lobby.updates.send(guests, self.reminder(now_ms))
+        if starts_in_ms > 0:
+            if record.plan.players and record.plan.players <= len(record.entrants) - len(attendance.absent()):
+                self.start(now_ms)
+        elif -starts_in_ms >= LATE_START_MS:
+            was_down = up_ms < LATE_START_MS / 2
+            self.add(events.Cancelled("server_down" if was_down else "too_few"), now_ms)
+        elif not any(
+            up_ms < RETURN_MS or (-starts_in_ms < AWAY_MS and attendance.is_reconnecting(player, now_ms))
+            for player in attendance.absent()
+        ):
+            self.start(now_ms)
+
     def _count_down(self, wait_ms: int | None, now_ms: int) -> int:
         """Start a countdown unless one runs, or with no wait stop it. Returns how long ago it ran out, or below 0."""
         if (wait_ms is None) != (self._next_ms is None):
@@ -170,6 +248,7 @@ class Runner:
         entrants = self.record.entrants
         waiting = (
             organiser_away_ms >= AWAY_MS
+            and not self.record.plan.players
             and not entrants.keys().isdisjoint(self.attendance.followers)
             and len(entrants) - len(self.attendance.absent()) >= 2
         )
@@ -177,7 +256,7 @@ class Runner:
         if self.record.is_full or self._count_down(START_WITHOUT_ORGANISER_MS if waiting else None, now_ms) >= 0:
             self.add(events.Started(), now_ms)
         elif organiser_away_ms >= CANCEL_WITHOUT_ORGANISER_MS:
-            self.add(events.Cancelled(), now_ms)
+            self.add(events.Cancelled("no_organiser"), now_ms)
 
     def _wait_for_round(self, now_ms: int) -> None:
         record = self.record

@@ -5,9 +5,10 @@ from collections.abc import Collection, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deadheat_protocol.features.tournaments import MAX_ENTRANTS, Attendance, Fixture, FixtureState, Standing, Tournament
+from deadheat_protocol.features.tournaments import MAX_ENTRANTS, Attendance, Fixture, FixtureState, Standing, TieBreak, Tournament
 from deadheat_protocol.wire.api import LiveMatch
 from deadheat_server.features.tournaments.format import FixtureRecord
+from deadheat_server.features.tournaments.heats import Heats
 from deadheat_server.features.tournaments.record import TournamentRecord
 from deadheat_server.records import Moderation, as_shown
 
@@ -61,7 +62,21 @@ def view_of(record: TournamentRecord, moment: Moment = Moment()) -> Tournament: 
         next_in_ms=moment.next_in_ms,
         left_ms=moment.left_ms,
         live=moment.live,
+        starts_at=plan.starts_at,
+        repeat=plan.repeat,
+        zone=plan.zone,
+        official=record.created.official,
+        called_off=record.called_off,
+        successor=record.successor,
+        barred=tuple(player for player in record.removed if player not in record.entrants)[-MAX_ENTRANTS:],
+        tie_break=_tie_break(record, moment.away),
     )
+
+
+def _tie_break(record: TournamentRecord, away: Collection[str]) -> TieBreak | None:
+    if not isinstance(record.format, Heats):
+        return None
+    return record.format.tie_break([player for player in record.seeds if player not in away])
 
 
 def _plain_title(code: str) -> str:

@@ -1,7 +1,9 @@
 """The way from the lobby to a tournament: the server's list, a code, or a new one."""
 
+from collections.abc import Callable
 from functools import partial
 
+from deadheat_client import links
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.screens.feed import Feed
 from deadheat_client.presentation.screens.lobby_part import LobbyPart
@@ -14,15 +16,18 @@ from deadheat_client.presentation.screens.watching.director import tournament_ro
 from deadheat_client.presentation.ui.controls import Action, Card, Field
 from deadheat_client.presentation.ui.screens import Page, Screen
 from deadheat_client.presentation.ui.widgets import Columns, Line, Stack, Text, muted, section
-from deadheat_protocol.features.tournaments import Tournament, TournamentReminder, clean_tournament_code
+from deadheat_protocol.features.tournaments import CALL_MS, Tournament, TournamentReminder, clean_tournament_code
 from deadheat_protocol.language import tr
 from deadheat_protocol.names import CODE_LENGTH, clean_code, code_letters, printable
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.people import player_count
 from deadheat_protocol.text.results import isolated
-from deadheat_protocol.text.tournament_words import format_name, progress
+from deadheat_protocol.text.tournament_words import badges, coming_up, format_name, progress
 
 _POLL_MS = 4000
+_LOBBY_POLL_MS = 30_000
+"""How often the lobby of a public server asks for the list, since everyone who is online does."""
+_MOST_IN_LOBBY = 2
 
 
 class TournamentsPart(LobbyPart):
@@ -36,8 +41,9 @@ class TournamentsPart(LobbyPart):
         self.latest: str | None = None
         """The code last opened, since an unlisted tournament is found by nothing else."""
         self._typed: str | None = None
-        self._listed = Feed.of(lobby, visit.address, tournaments_route, _POLL_MS)
+        self._listed = Feed.of(lobby, visit.address, tournaments_route, _POLL_MS if visit.address.local else _LOBBY_POLL_MS)
         self._known: set[str] = set()
+        self._called_to: set[str] = set()
 
     @property
     def action(self) -> Action:
@@ -51,7 +57,7 @@ class TournamentsPart(LobbyPart):
         return self.home.match_model() if self.home else None
 
     def open(self, typed_code: str, *, enter: bool = False) -> None:
-        code = clean_tournament_code(typed_code)
+        code = clean_tournament_code(_linked_code(typed_code) or typed_code)
         self.app.pop_to(self.lobby)
         part = Participation(self.visit)
         part.follow(code)
@@ -63,11 +69,11 @@ class TournamentsPart(LobbyPart):
         self.latest = part.code
         self._known.add(part.code)
         self.app.pop_to(self.lobby)
-        self.app.push(TournamentModel(self.app, part))
+        self.app.push(TournamentModel(self.app, part, self.open))
 
     def takes_code(self, typed: str) -> bool:
         """Hear of a code that was typed as a room's. True if it is too long to be one, and has been opened here."""
-        if len(code_letters(typed)) > CODE_LENGTH:
+        if _linked_code(typed) or len(code_letters(typed)) > CODE_LENGTH:
             self.open(typed)
             return True
         self._typed = clean_code(typed)
@@ -76,17 +82,39 @@ class TournamentsPart(LobbyPart):
     def update(self, now_ms: float) -> None:
         if self._typed:
             self._try_typed(self._typed)
-        if self.latest is None and self.lobby.on_top and (reminder := self.visit.latest(TournamentReminder)):
-            status = self.visit.now.status
-            if not (status.queued or status.room or status.offer):
-                self.open(reminder.code)
-        if self.lobby.on_top and self.visit.address.local:
-            self._announce(now_ms)
+        if reminder := self.visit.latest(TournamentReminder):
+            self._heed(reminder)
+        if self.lobby.on_top:
+            self._listed.update(now_ms)
+            if self.visit.address.local:
+                self._announce()
 
-    def _announce(self, now_ms: float) -> None:
-        self._listed.update(now_ms)
+    def coming_up(self) -> Columns | None:
+        """The tournaments that can be entered, for the top of the lobby."""
+        shown = coming_up(self._listed.value.tournaments if self._listed.value else (), _MOST_IN_LOBBY)
+        return Columns((_card(each, self.open) for each in shown), least_em=16) if shown else None
+
+    def _heed(self, reminder: TournamentReminder) -> None:
+        """Take an idle player to their tournament, unless it is far off. A busy one is told that it is starting."""
+        status = self.visit.now.status
+        idle = self.lobby.on_top and not (status.queued or status.room or status.offer)
+        if reminder.starts_in_ms is None:
+            if self.latest is None and idle:
+                self.open(reminder.code)
+        elif reminder.starts_in_ms > CALL_MS:
+            self.latest = self.latest or reminder.code
+        elif reminder.code not in self._called_to:
+            self._called_to.add(reminder.code)
+            self.latest = reminder.code
+            if idle:
+                self.open(reminder.code)
+            elif not (self.home and self.home.code == reminder.code):
+                words = tr("“{title}” is about to start: press Tournaments.", title=isolated(printable(reminder.title)))
+                self.app.toast(words, theme.GOLD)
+
+    def _announce(self) -> None:
         for tournament in self._listed.value.tournaments if self._listed.value else ():
-            if tournament.takes_entries and tournament.tournament not in self._known:
+            if tournament.takes_entries and not tournament.starts_at and tournament.tournament not in self._known:
                 self._known.add(tournament.tournament)
                 self.app.toast(
                     tr("You can enter “{title}”: press Tournaments.", title=isolated(printable(tournament.title))),
@@ -115,10 +143,10 @@ class ListingModel(Model):
         make = self.opener(MakingModel, part.visit, part.show)
         ways_in = Stack(
             Action("new", tr("New tournament"), make, "primary", icon=icons.CROWN),
-            Field("code", tr("Tournament code"), tr("Open"), part.open, longest=16, capitals=True),
+            Field("code", tr("Tournament code"), tr("Open"), part.open, capitals=True),
             part.latest and Action("resume", tr("Back to {code}", code=part.latest), partial(part.open, part.latest)),
         )
-        cards = [*map(self._card, self.listed.value.tournaments if self.listed.value else ())]
+        cards = [_card(each, part.open) for each in (self.listed.value.tournaments if self.listed.value else ())]
         empty = muted(tr("None is listed. Make one, or type the code of a friend's."))
         body = Columns(
             ways_in,
@@ -132,12 +160,18 @@ class ListingModel(Model):
         if self.on_top:
             self.listed.update(now_ms)
 
-    def _card(self, tournament: Tournament) -> Card:
-        code, colour = tournament.tournament, theme.GREEN if tournament.takes_entries else None
-        top = Line(Text(printable(tournament.title), "bold"), Text(code, "bold", theme.GOLD))
-        detail = figures.joined(
-            format_name(tournament.format), player_count(len(tournament.standings)), progress(tournament)
-        )
-        return Card(
-            "tournament", code, partial(self._part.open, code), top, Text(detail, "muted", colour), colour=theme.GOLD
-        )
+
+def _card(tournament: Tournament, open_code: Callable[[str], None]) -> Card:
+    code, colour = tournament.tournament, theme.GREEN if tournament.takes_entries else None
+    top = Line(Text(printable(tournament.title), "bold"), Text(code, "bold", theme.GOLD))
+    state = progress(tournament)
+    if tournament.starts_at and tournament.state == "open":
+        state = figures.local_time(tournament.starts_at, with_year=False)
+    players = player_count(len(tournament.standings))
+    detail = figures.joined(state, badges(tournament), format_name(tournament.format), players)
+    return Card("tournament", code, partial(open_code, code), top, Text(detail, "muted", colour), colour=theme.GOLD)
+
+
+def _linked_code(typed: str) -> str | None:
+    """The code in a pasted link to a tournament or its TV mode."""
+    return links.destination(typed.lower()).tournament if "/" in typed else None

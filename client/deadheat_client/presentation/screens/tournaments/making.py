@@ -7,10 +7,11 @@ from msgspec.structs import replace
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_client.presentation.screens.tournaments.participation import Participation
+from deadheat_client.presentation.screens.tournaments.timing import Timing
 from deadheat_client.presentation.screens.visit import Visit
 from deadheat_client.presentation.ui.controls import Choice, Field, Slider, Toggle
 from deadheat_client.presentation.ui.screens import Page, Screen
-from deadheat_client.presentation.ui.widgets import Columns, Text, muted, section
+from deadheat_client.presentation.ui.widgets import Columns, Stack, Text, muted, section
 from deadheat_protocol import CATALOG
 from deadheat_protocol.features.tournament_shape import estimate_ms
 from deadheat_protocol.features.tournaments import (
@@ -47,6 +48,7 @@ class MakingModel(Model):
         self.plan = Plan("heats", visit.now.games[:MAX_GAMES])
         self._all_games, self._on_made = self.plan.games, on_made
         self._enters = True
+        self._timing = Timing()
         self._part: Participation | None = Participation(visit)
         self._asked_ms: float | None = None
         self._entered_ms: float | None = None
@@ -82,7 +84,7 @@ class MakingModel(Model):
             Toggle("listed", tr("Listed on this server"), plan.listed, lambda on: change(listed=on), colour=theme.CYAN),
         )
         create = Field("title", tr("Title (optional)"), tr("Create"), self.create, "primary", longest=MAX_TITLE)
-        return Page(tr("New tournament"), self.back, Columns(shape, games), status=create, colour=theme.GOLD)
+        return Page(tr("New tournament"), self.back, Columns(Stack(shape, self._timing.layout()), games), status=create, colour=theme.GOLD)
 
     @property
     def estimate(self) -> str:
@@ -98,7 +100,7 @@ class MakingModel(Model):
         now_ms = self.platform.now_ms()
         awaited = self._asked_ms is not None and now_ms - self._asked_ms < _ANSWER_MS
         if self._part and not (self._part.tournament or awaited):
-            self._part.create(replace(self.plan, title=clean_title(typed_title)))
+            self._part.create(self._timing.applied(replace(self.plan, title=clean_title(typed_title))))
             self._asked_ms = now_ms
 
     def update(self, now_ms: float) -> None:

@@ -11,7 +11,6 @@ from deadheat_client.presentation.screens.people import people_list
 from deadheat_client.presentation.screens.sharing import SharedLink
 from deadheat_client.presentation.screens.tournaments.boards import names_of, this_round
 from deadheat_client.presentation.screens.tournaments.participation import Participation
-from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_client.presentation.ui.controls import Action, Choice, Slider
 from deadheat_client.presentation.ui.screens import Page, Screen
 from deadheat_client.presentation.ui.widgets import Columns, Stack, muted, section
@@ -20,15 +19,16 @@ from deadheat_protocol.features.tournaments import Tournament
 from deadheat_protocol.language import tr, tr_later, trn
 from deadheat_protocol.text.people import Name, skill_name
 from deadheat_protocol.text.results import isolated
-from deadheat_protocol.text.tournament_words import fixture_name
+
+_MOST_NAMED = 3
 
 
 class OrganiserModel(Model):
-    def __init__(self, app: App, part: Participation) -> None:
+    def __init__(self, app: App, part: Participation, show_tv: Callable[[], None]) -> None:
         super().__init__(app)
         assert part.tournament
         self.skill, self.bot_count = "medium", 1
-        self._part = part
+        self._part, self._open_tv = part, show_tv
         self._tournament: Tournament = part.tournament
         self._tv_link = SharedLink(self, part.visit.address, lambda shared: links.tv(shared, tournament=part.code))
 
@@ -55,7 +55,9 @@ class OrganiserModel(Model):
         players = [names[standing.id] for standing in tournament.standings if standing.attendance != "removed"]
         question = (
             tr("Cancel the tournament?"),
-            tr("It ends now, with no winner. This cannot be undone."),
+            tr("It ends now, and repeats no more. This cannot be undone.")
+            if tournament.repeat and not tournament.successor
+            else tr("It ends now, with no winner. This cannot be undone."),
             tr("Cancel it"),
         )
         call_off = partial(self._confirm, *question, self._part.order("cancel"))
@@ -75,9 +77,10 @@ class OrganiserModel(Model):
         """A button for the latest match of each fixture in this round."""
         for fixture in this_round(self._tournament):
             if match := fixture.live or next(reversed(fixture.matches), None):
-                label = fixture_name(self._tournament, fixture)
-                if self._tournament.format == "knockout":
-                    label = " – ".join(isolated(names[player]) for player in fixture.players if player in names)
+                players = [isolated(names[player]) for player in fixture.players if player in names]
+                label = " – ".join(players) if len(players) == 2 else ", ".join(players[:_MOST_NAMED])
+                if len(players) > _MOST_NAMED:
+                    label = tr("{names} and {count} more", names=label, count=len(players) - _MOST_NAMED)
                 detail = (
                     tr_later("{match}: it stops now.")
                     if fixture.live
@@ -113,7 +116,7 @@ class OrganiserModel(Model):
     def _show_tv(self) -> None:
         # This screen closes when the tournament ends, and would take the podium with it.
         self.close()
-        self.app.push(SpectateModel(self.app, self._part.visit.address, tv=True, tournament=self._part.code))
+        self._open_tv()
 
     def _confirm(self, title: str, detail: str, yes: str, order: Callable[[], None]) -> None:
         self.app.push(Confirm(self.app, title, detail, yes, order, tr("No")))

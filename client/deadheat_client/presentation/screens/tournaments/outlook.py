@@ -11,7 +11,10 @@ from deadheat_protocol.features.tournaments import Fixture, Standing, Tournament
 from deadheat_protocol.language import tr, tr_later, trn
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.results import game_title, isolated
-from deadheat_protocol.text.tournament_words import round_name
+from deadheat_protocol.text.tournament_words import round_name, why_called_off
+
+_MOST_NAMED = 3
+_COUNTDOWN_FROM_MS = 30 * 60_000
 
 
 class Outlook(NamedTuple):
@@ -24,6 +27,8 @@ class Outlook(NamedTuple):
 
 
 def general_outlook(tournament: Tournament, age_ms: float) -> Outlook:
+    if tournament.called_off:
+        return Outlook(tr("Called off"), why_called_off(tournament), theme.ORANGE)
     if tournament.state == "cancelled":
         return Outlook(tr("Cancelled"), tr("Its table stays as it stood."), theme.ORANGE)
     if tournament.state == "finished":
@@ -33,10 +38,13 @@ def general_outlook(tournament: Tournament, age_ms: float) -> Outlook:
     if tournament.state == "open":
         return Outlook(tr("Open for entries"), _start(tournament, age_ms), theme.GREEN)
     if tournament.paused:
-        return Outlook(tr("Paused"), tr("The organiser has paused the next matches."), theme.ORANGE)
+        detail = tr("The organiser has paused the next matches.")
+        if tournament.next_in_ms is not None:
+            detail = tr("The organiser is away. Play resumes in {time}.", time=_time_left(tournament.next_in_ms, age_ms))
+        return Outlook(tr("Paused"), detail, theme.ORANGE)
     if not between_rounds(tournament):
-        left = tr("About {time} to go.", time=figures.minutes(tournament.left_ms))
-        return Outlook(round_name(tournament, tournament.round), left)
+        left = tr("About {time} to go.", time=figures.minutes(tournament.left_ms - int(age_ms)))
+        return Outlook(round_name(tournament, tournament.round), _awaited(tournament, age_ms) or left)
     following = min(tournament.round + 1, tournament.rounds)
     game = game_title(game_of(tournament.games, following))
     return Outlook(round_name(tournament, following), f"{game}. {_starts(tournament.next_in_ms, age_ms)}")
@@ -47,14 +55,16 @@ def outlook_for(tournament: Tournament, standing: Standing | None, age_ms: float
     if standing is None or tournament.state == "cancelled":
         return general
     if standing.attendance == "removed":
-        return Outlook(tr("You were removed"), tr("You can still watch."), theme.ORANGE)
+        return removed_outlook()
     if tournament.state == "finished":
         place = figures.rank_among(standing.place, len(tournament.standings))
         if standing.place == 1:
             return Outlook(tr("You win!"), "", theme.GOLD)
-        return Outlook(tr("You came {place}", place=place), general.headline, theme.GOLD)
+        why = tr("You were not there for your match.") if _missed_match(tournament, standing) else ""
+        return Outlook(tr("You came {place}", place=place), figures.joined(general.headline, why), theme.GOLD)
     if not standing.alive:
-        return Outlook(tr("You are out"), f"{tr('Stay and watch.')} {general}", theme.MUTED)
+        why = tr("You were not there for your match.") if _missed_match(tournament, standing) else tr("Stay and watch.")
+        return Outlook(tr("You are out"), f"{why} {general}", theme.MUTED)
     if standing.attendance == "left":
         return Outlook(tr("You have left"), tr("Your points are kept, and you can return."), theme.ORANGE)
     if tournament.state == "open":
@@ -67,7 +77,42 @@ def outlook_for(tournament: Tournament, standing: Standing | None, age_ms: float
     return _between_heats(tournament, standing, general)
 
 
+def removed_outlook() -> Outlook:
+    return Outlook(tr("You were removed"), tr("You can still watch."), theme.ORANGE)
+
+
+def _awaited(tournament: Tournament, age_ms: float) -> str:
+    """Whom this round's fixtures are waiting for, and for how long."""
+    waiting = [fixture for fixture in this_round(tournament) if fixture.state == "waiting" and fixture.due_in_ms]
+    gone = ("away", "left") if tournament.format == "knockout" else ("away",)
+    absent = {standing.id for standing in tournament.standings if standing.attendance in gone}
+    awaited = [(player, fixture) for fixture in waiting for player in fixture.players if player and player in absent]
+    if not awaited:
+        return ""
+    names = names_of(tournament)
+    shown = ", ".join(isolated(names[player]) for player, _ in awaited[:_MOST_NAMED])
+    if len(awaited) > _MOST_NAMED:
+        shown += "…"
+    return tr("Waiting {time} more for {names}.", names=shown, time=_time_left(awaited[0][1].due_in_ms, age_ms))
+
+
+def _missed_match(tournament: Tournament, standing: Standing) -> bool:
+    """Whether a player's last fixture was settled against them without play."""
+    last = next((fixture for fixture in reversed(tournament.fixtures) if standing.id in fixture.players), None)
+    if last is None or last.state != "awarded" or last.matches:
+        return False
+    return last.places[last.players.index(standing.id)] != 1
+
+
 def _start(tournament: Tournament, age_ms: float) -> str:
+    if tournament.starts_at:
+        left_ms = (tournament.next_in_ms or 0) - age_ms
+        if left_ms <= 0:
+            return tr("It starts as soon as two players are here.")
+        if left_ms < _COUNTDOWN_FROM_MS:
+            return f"{_starts(tournament.next_in_ms, age_ms)} {tr('Stay on this screen to play.')}"
+        when = figures.local_time(tournament.starts_at, with_year=False)
+        return tr("It starts on {when}, among those who are here then.", when=when)
     if tournament.next_in_ms is not None:
         return f"{tr('The organiser is away.')} {_starts(tournament.next_in_ms, age_ms)}"
     length = tr("It takes about {time}.", time=figures.minutes(tournament.left_ms))
@@ -81,6 +126,8 @@ def _before(fixture: Fixture, tournament: Tournament, standing: Standing, age_ms
     """The outlook of a player who is drawn in a heat or a tie that is not over."""
     title = tr("Third place") if fixture.kind == "third" else round_name(tournament, fixture.round)
     others = [each for each in tournament.standings if each.id in fixture.players and each is not standing]
+    if not others and fixture.kind == "third":
+        return Outlook(title, tr("You play when this round is over."))
     if not others:
         return Outlook(title, f"{tr('You are through.')} {tr('You play when this round is over.')}", theme.GREEN)
     names, game = names_of(tournament), game_title(fixture.game)
@@ -120,6 +167,8 @@ def _between_heats(tournament: Tournament, standing: Standing, general: Outlook)
             place=figures.ordinal(standing.place),
             points=figures.points(standing.points),
         )
+    elif tournament.round:
+        return Outlook(tr("You play next round"), when, theme.GREEN)
     return Outlook(round_name(tournament, min(following, tournament.rounds)), when, theme.GREEN)
 
 

@@ -17,19 +17,21 @@ from deadheat_client.presentation.screens.sharing import SharedLink, open_link
 from deadheat_client.presentation.screens.tournaments.board_widgets import board_widget
 from deadheat_client.presentation.screens.tournaments.boards import Board, boards_of, this_round
 from deadheat_client.presentation.screens.tournaments.organiser import OrganiserModel
-from deadheat_client.presentation.screens.tournaments.outlook import Outlook, outlook_for
+from deadheat_client.presentation.screens.tournaments.outlook import Outlook, outlook_for, removed_outlook
 from deadheat_client.presentation.screens.tournaments.participation import Participation
 from deadheat_client.presentation.screens.watching.director import closest, tournament_route
+from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_client.presentation.ui.controls import Action, Choice
 from deadheat_client.presentation.ui.screens import Page, Screen
-from deadheat_client.presentation.ui.widgets import Columns, Panel, Stack, Text, waiting
+from deadheat_client.presentation.ui.widgets import Columns, Panel, Stack, Text, muted, waiting
 from deadheat_client.presentation.views import VIEWS
 from deadheat_protocol.features.tournament_shape import game_of
-from deadheat_protocol.features.tournaments import Tournament
+from deadheat_protocol.features.tournaments import CALL_MS, Tournament
 from deadheat_protocol.language import tr
 from deadheat_protocol.names import printable
 from deadheat_protocol.text.billing import fixture_of, tournament_billing
-from deadheat_protocol.text.tournament_words import summary
+from deadheat_protocol.text import figures
+from deadheat_protocol.text.tournament_words import badges, summary, table_note
 
 RESULT_MS = 7000
 """How long a result stays up before the table takes its place."""
@@ -44,8 +46,9 @@ class TournamentModel(Model):
 
     refresh_ms = _COUNTDOWN_MS
 
-    def __init__(self, app: App, part: Participation) -> None:
+    def __init__(self, app: App, part: Participation, open_code: Callable[[str], None]) -> None:
         super().__init__(app)
+        self._open = open_code
         self.part, self.code, address = part, part.code, part.visit.address
         self.tournament: Tournament | None = None
         self.lookup = Feed.of(self, address, partial(tournament_route, self.code))
@@ -56,6 +59,7 @@ class TournamentModel(Model):
         self._shown_ms = 0.0
         self._declined_round = 0
         """A round in which the player stopped watching, and so is shown no more of it unasked."""
+        self._on_tv = self._tv_interrupted = False
 
     @property
     def path(self) -> str:
@@ -70,7 +74,8 @@ class TournamentModel(Model):
         heading = (
             Choice("board", tr("Show"), tabs, self.chosen, self.choose) if len(tabs) > 1 else Text(tabs[0], "heading")
         )
-        boards = Stack(heading, board_widget(self.board, self.pages.page), self.pages.pager())
+        note = table_note(tournament)
+        boards = Stack(heading, board_widget(self.board, self.pages.page), self.pages.pager(), bool(note) and muted(note))
         invitation = tournament.takes_entries and self.link.invitation(tr("Code"), self.code)
         page_url = links.tournament(self.part.visit.address, self.code)
         entry, control = self.entry, self.control
@@ -82,11 +87,12 @@ class TournamentModel(Model):
             actions=(
                 entry,
                 control and (control.in_role("plain") if entry else control),
-                self.part.organising and Action("organise", tr("Organise"), self.opener(OrganiserModel, self.part)),
+                self.part.organising and Action("organise", tr("Organise"), self.opener(OrganiserModel, self.part, self._show_tv)),
                 self.watch or self.guide,
-                tournament.over and open_link(self, "results", tr("Replays and CSV"), page_url),
+                self.next_one,
+                tournament.over and bool(tournament.matches) and open_link(self, "results", tr("Replays and CSV"), page_url),
             ),
-            note=summary(tournament),
+            note=figures.joined(badges(tournament), summary(tournament)),
             colour=theme.GOLD,
         )
 
@@ -102,9 +108,31 @@ class TournamentModel(Model):
             return Action("return", tr("Return"), self.part.enter, "primary")
         return (
             Action("enter", tr("Enter"), self.part.enter, "primary")
-            if tournament and tournament.takes_entries and not standing
+            if tournament and tournament.takes_entries and not standing and not self._is_barred
             else None
         )
+
+    @property
+    def _is_barred(self) -> bool:
+        return self.tournament is not None and self.part.visit.your_id in self.tournament.barred
+
+    @property
+    def _is_far_off(self) -> bool:
+        """Whether the tournament is scheduled for later, so that its entrants may go and do something else."""
+        tournament = self.tournament
+        if tournament is None or tournament.state != "open" or not tournament.starts_at:
+            return False
+        return (tournament.next_in_ms or 0) - (self.platform.now_ms() - self.part.heard_ms) > CALL_MS
+
+    @property
+    def next_one(self) -> Action | None:
+        """The way out of a scheduled tournament that is far off, or on to the successor of one that is over."""
+        tournament = self.tournament
+        if self._is_far_off and self.part.standing:
+            return Action("withdraw", tr("Withdraw"), self.part.leave)
+        if tournament and tournament.over and tournament.successor:
+            return Action("successor", tr("The next one"), partial(self._open, tournament.successor))
+        return None
 
     @property
     def control(self) -> Action | None:
@@ -112,6 +140,11 @@ class TournamentModel(Model):
         tournament, order = self.tournament, self.part.order
         if not (tournament and self.part.organising):
             return None
+        if tournament.state == "open" and tournament.starts_at:
+            enough = sum(standing.attendance == "here" for standing in tournament.standings) >= 2
+            question = tr("Start ahead of time?"), tr("Entrants who are not here yet are left out."), tr("Start")
+            ask = self.opener(Confirm, *question, order("start"))
+            return Action("start_early", tr("Start now"), ask) if enough else None
         if tournament.state == "open":
             return Action("start", tr("Start"), order("start") if len(tournament.standings) >= 2 else None, "primary")
         if tournament.paused:
@@ -139,6 +172,8 @@ class TournamentModel(Model):
     def outlook(self, now_ms: float) -> Outlook:
         if self.tournament is None or self.part.visit.now.phase != "online":
             return Outlook(tr("Reconnecting…"), tr("Your place is kept."))
+        if self._is_barred:
+            return removed_outlook()
         return outlook_for(self.tournament, self.part.standing, now_ms - self.part.heard_ms)
 
     def choose(self, index: int) -> None:
@@ -147,6 +182,7 @@ class TournamentModel(Model):
         self.pages.turn_to(self.board.own_page)
 
     def match_model(self) -> Model:
+        self._tv_interrupted = self._on_tv
         return TournamentMatchModel(self.app, self, self._stop_watching)
 
     def entered(self) -> None:
@@ -160,15 +196,23 @@ class TournamentModel(Model):
             return
         if tournament is not self.tournament:
             self._show(tournament)
+        if self.on_top:
+            self._on_tv = False
+            if self._tv_interrupted:
+                self._show_tv()
         if self.on_top and now_ms - self._shown_ms >= READING_MS and self._is_idle(tournament):
             self._shown_ms = now_ms
             if self.watch and self.watch.run:
                 self.watch.run()
 
     def back(self) -> None:
-        if self.part.playing:
+        if self._is_far_off:
+            self.close()
+        elif self.part.playing:
             detail = tr("Your points are kept. Return with the code {code}.", code=self.code)
-            if self.tournament and self.tournament.format == "knockout" and self.tournament.state == "running":
+            if self.tournament and self.tournament.state == "open":
+                detail = tr("Your entry is withdrawn. You can enter again with the code {code}.", code=self.code)
+            elif self.tournament and self.tournament.format == "knockout":
                 detail = tr("You lose your next tie unless you return in time, with the code {code}.", code=self.code)
             self.app.push(Confirm(self.app, tr("Leave the tournament?"), detail, tr("Leave"), self._leave))
         elif self.part.organising:
@@ -178,7 +222,8 @@ class TournamentModel(Model):
             self.close()
 
     def quit_warning(self) -> str | None:
-        return tr("You are in a tournament, which will go on without you.") if self.part.playing else None
+        at_stake = self.part.playing and not self._is_far_off
+        return tr("You are in a tournament, which will go on without you.") if at_stake else None
 
     def closed(self) -> None:
         self.part.close()
@@ -189,6 +234,9 @@ class TournamentModel(Model):
         if before is None or (before.state, before.round) != (tournament.state, tournament.round):
             self.choose(0)
         self.pages.set_total(self.board.pages)
+        if before and self.part.standing and not before.standing(self.part.visit.your_id):
+            # Let a late-comer read that they are in, before they are shown someone else's match.
+            self._shown_ms = self.platform.now_ms()
         if before and before.state == "running" and tournament.state == "finished" and self.on_top:
             self.sound.play("win")
         self.app.redraw()
@@ -199,6 +247,10 @@ class TournamentModel(Model):
             return False
         you = self.part.visit.your_id
         return not any(you in f.players and f.state in ("waiting", "live") for f in this_round(tournament))
+
+    def _show_tv(self) -> None:
+        self._on_tv, self._tv_interrupted = True, False
+        self.app.push(SpectateModel(self.app, self.part.visit.address, tv=True, tournament=self.code))
 
     def _stop_watching(self) -> None:
         self._declined_round = self.tournament.round if self.tournament else 0
