@@ -1,8 +1,11 @@
 """A sample of `python -m sim.tournaments`, and proof that its checks can fail."""
 
+from itertools import groupby
+
 import pytest
 
 from deadheat_server.features.tournaments import heats, runner
+from sim.club_year import Year
 from sim.tournaments import Evening
 
 
@@ -24,3 +27,10 @@ def test_a_broken_server_is_found_out(monkeypatch, part, name, broken, fault):
     monkeypatch.setattr(runner, "MOST_LOSSES", 2)
     with pytest.raises(AssertionError, match=fault):
         Evening(3, 7).run()
+
+
+def test_a_weekly_tournament_keeps_its_local_hour_through_a_year_of_trouble():
+    year = Year(seed=1)
+    held = year.run()
+    assert (len(held), len(year.troubles)) == (53, 6)
+    assert [hour for hour, _ in groupby(each.starts_at[11:16] for each in held)] == ["19:00", "18:00", "19:00"]

@@ -14,6 +14,7 @@ from deadheat_protocol import CATALOG
 from deadheat_protocol.bots import SKILLS
 from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_client.cli.start_time import read_time, read_zone
 from deadheat_protocol.features.tournaments import (
     DEFAULT_FIRST_TO,
     DEFAULT_PAUSE_S,
@@ -105,6 +106,8 @@ def _check_together(options: argparse.Namespace) -> None:
         unused = "first_to" if options.format == "heats" else "rounds"
         if unused in given:
             raise UsageError(f"--{unused.replace('_', '-')} is not for --format {options.format}; leave it out")
+        if (options.repeat or options.zone) and not options.at:
+            raise UsageError("--repeat and --zone need --at, the time at which it starts")
         if len(options.game) > MAX_GAMES:
             raise UsageError(f"a tournament takes at most {MAX_GAMES} of --game")
 
@@ -197,6 +200,9 @@ def _parser() -> _Parser:
     )
     add("--players", type=_number(2, MAX_ENTRANTS), default=0, metavar="N", help="start when this many have entered")
     add("--title", type=_checked(clean_title), default="", metavar="TEXT")
+    add("--at", type=_checked(read_time), metavar="TIME", help="schedule it, such as for 2027-03-05T20:00, and exit")
+    add("--repeat", choices=("daily", "weekly"), help="with --at; only a moderator may")
+    add("--zone", type=_checked(read_zone), metavar="NAME", help="of --at, such as Europe/Paris (default: this computer's)")
     add("--bots", type=_number(0, MAX_ENTRANTS), default=0, metavar="N", help="enter this many of the server's bots")
     add("--skill", **skill, help="of those bots (default: medium)")
     add(

@@ -15,6 +15,7 @@ from deadheat_protocol.names import shown_names
 from deadheat_protocol.text.tournament_words import fixture_lines, fixture_name
 
 _IDLE_MS = 100.0
+_SCHEDULING_REFUSALS = REFUSALS | {"too_many_bots", "tournament_full", "rate"}
 _HELP = "type pause, resume, cancel, bots N [SKILL], remove NAME or again MATCH; Enter alone starts it"
 
 
@@ -29,6 +30,11 @@ class Organiser:
         self._shown: Tournament | None = None
         self._tournament = TournamentSession(session)
         self._tournament.create(plan)
+        self._bots = 0
+
+    def add_bots(self, count: int, skill: str) -> None:
+        self._bots = count
+        self.typed.append(f"bots {count} {skill}")
 
     def step(self, now_ms: float) -> float:
         session = self.session
@@ -36,13 +42,17 @@ class Organiser:
             raise DeadHeatError(session.failure)
         while session.notices:
             notice = session.notices.popleft()
+            if self.plan.starts_at and notice.code in _SCHEDULING_REFUSALS:
+                made = f" The tournament is {self._tournament.code}." if self._tournament.code else ""
+                raise DeadHeatError(notice.text + made)
             if notice.code in REFUSALS and (self._shown is None or notice.code == "no_such_tournament"):
                 raise DeadHeatError(notice.text)
             tell(notice.text)
         self._tournament.update()
         if (tournament := self._tournament.tournament) is None:
             return _IDLE_MS
-        if tournament is not self._shown:
+        # A scheduled tournament is printed once its bots are in it, and then needs no organiser.
+        if tournament is not self._shown and (not self.plan.starts_at or len(tournament.standings) >= self._bots):
             self._report(tournament)
         while self.typed and not self.done:
             self._obey(self.typed.popleft(), tournament)
@@ -54,6 +64,9 @@ class Organiser:
             self._show(tournament)
             tell(f"enter at {links.tournament(self._shared, tournament.tournament)}")
             tell(f"for a projector: {links.tv(self._shared, tournament=tournament.tournament)}")
+            if tournament.starts_at:
+                self.done = True
+                return
             tell(f"it starts when {self.plan.players} have entered" if self.plan.players else "press Enter to start")
         for player, name in _names(tournament).items():
             if before is None or before.standing(player) is None:
@@ -115,6 +128,7 @@ async def organise(organiser: Organiser) -> None:
         if not organiser.plan.players and not organiser.typed and not organiser.done:
             tell("standard input has closed, so Enter cannot be pressed; --players starts a tournament by itself")
 
-    listen(organiser.typed.append, note_end)
+    if not organiser.plan.starts_at:
+        listen(organiser.typed.append, note_end)
     async with connected(organiser.session) as driver:
         await fly(organiser, driver)

@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from deadheat_client import links
 from deadheat_client.address import Address, readings
 from deadheat_client.cli.organiser import Organiser, organise
+from deadheat_client.cli.start_time import scheduled
 from deadheat_client.cli.tables import ranking_lines, result_lines, table, tournament_lines
 from deadheat_client.cli.terminal import listen, say, say_json, tell
 from deadheat_client.clock import local_ms
@@ -65,15 +66,20 @@ def tournament(options: Namespace) -> None:
         options.pause_seconds,
         listed=not options.unlisted,
     )
+    if options.at:
+        plan = scheduled(plan, options.at, options.repeat, options.zone)
+        # The profile's own player schedules it, so that they can organise it later from any of their devices.
+        identity = Profile(options.profile).identity(options.name)
+    else:
+        # A bot gets a key of its own. With the person's key, its log-in would disconnect their window.
+        identity = Identity(Ed25519PrivateKey.generate(), options.name or "Organiser", bot=True)
     api = Api(_reach(options))
-    # A bot gets a key of its own. With the person's key, its log-in would disconnect their window.
-    identity = Identity(Ed25519PrivateKey.generate(), options.name or "Organiser", bot=True)
     session = Session(api.address, identity, local_ms())
     organiser = Organiser(
         session, plan, links.shareable(api.address, api.info()), lambda shown: _show_tournament(shown, options)
     )
     if options.bots:
-        organiser.typed.append(f"bots {options.bots} {options.skill}")
+        organiser.add_bots(options.bots, options.skill)
     asyncio.run(organise(organiser))
 
 

@@ -9,7 +9,7 @@ from deadheat_protocol.names import printable
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.people import Name, listed
 from deadheat_protocol.text.results import game_title, place_lines, rating_status
-from deadheat_protocol.text.tournament_words import FINAL_NOTE, attendance, points_heading
+from deadheat_protocol.text.tournament_words import FINAL_NOTE, attendance, points_heading, why_called_off
 from deadheat_protocol.wire.api import Rankings
 
 _PLAIN_DASHES = str.maketrans("−–", "--")
@@ -53,6 +53,12 @@ def ranking_lines(rankings: Rankings) -> list[str]:
 def tournament_lines(tournament: Tournament) -> list[str]:
     games = ", ".join(map(game_title, tournament.games))
     heading = f"{tournament.title}, code {tournament.tournament}: {tournament.format} of {games}; {tournament.state}"
+    if tournament.starts_at and tournament.state == "open":
+        heading += f"; starts {figures.local_time(tournament.starts_at)}"
+        if tournament.repeat:
+            heading += f", and then {tournament.repeat}"
+    if tournament.called_off:
+        heading += f". {why_called_off(tournament)}"
     rows = [
         (standing.place, _named(name), standing.points, attendance(standing))
         for standing, name in zip(tournament.standings, listed(tournament.standings), strict=True)

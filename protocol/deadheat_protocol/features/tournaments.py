@@ -229,6 +229,13 @@ class TournamentReminder(FromServer, tag="tournament_reminder", frozen=True):
     """The time until a scheduled tournament's start."""
 
 
+@register
+class MayRepeat(FromServer, tag="may_repeat", frozen=True):
+    """Whether this player may make a tournament repeat. It is sent to a moderator at log-in, and when that changes."""
+
+    allowed: bool
+
+
 def clean_tournament_code(typed: str) -> str:
     """The tournament code that typed text means, whatever its case, spacing or misheard letters."""
     code = code_letters(typed)

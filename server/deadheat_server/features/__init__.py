@@ -29,6 +29,8 @@ FEATURES = (
     "fair_play",
     "tv",
     "about",
+    "seasons",
+    "fair_play",
 )
 """The features, in the order in which they join a lobby. A feature may use those before it."""
 

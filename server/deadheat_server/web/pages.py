@@ -33,6 +33,10 @@ class Pages:
     ) -> None:
         self._archive, self._directory, self._catalog, self._render = archive, directory, catalog, render
         self._live_cards = LiveCards(archive, directory)
+        self.home_sections: list[Callable[[Request], Awaitable[str]]] = []
+        """Features' HTML for the top of the home page. It must need no store, since that page does without."""
+        self.player_sections: list[Callable[[str], Awaitable[str]]] = []
+        """Features' HTML for a player's page, given their id."""
 
     def add_to(self, routes: Routes) -> None:
         routes.get("/")(self._home)
@@ -45,6 +49,7 @@ class Pages:
         routes.get("/players/{id}")(self._player)
 
     async def _home(self, request: Request) -> Page:
+        render = partial(self._render, sections=[await section(request) for section in self.home_sections])
         try:
             newest = await self._archive.matches(0, RECENT_RESULTS)
             played = (result.game for result in newest.matches if result.rated and result.game in self._catalog)
@@ -52,9 +57,9 @@ class Pages:
             rankings, offset = await _page_of(partial(self._archive.rankings, game), request.offset, RANKS_A_PAGE)
         except StoreError:
             # Show the home page even while the store is away, since the way to join and the live scores need none.
-            return await self._render("home", request, 503, board=await self._live_cards.board(), rankings=None)
+            return await render("home", request, 503, board=await self._live_cards.board(), rankings=None)
         shown = {"rankings": rankings, "newest": newest, "offset": offset, "step": RANKS_A_PAGE}
-        return await self._render("home", request, board=await self._live_cards.board(), **shown)
+        return await render("home", request, board=await self._live_cards.board(), **shown)
 
     async def _live(self, request: Request) -> Page:
         """The live scores, which the home page's script fetches again every second."""
@@ -77,7 +82,8 @@ class Pages:
         theirs = partial(self._archive.matches, player_id=player_id)
         results, offset = await _page_of(theirs, request.offset, RESULTS_A_PAGE)
         paging = {"offset": offset, "step": RESULTS_A_PAGE, "ranks_a_page": RANKS_A_PAGE}
-        return await self._render("player", request, player=player, results=results, **paging)
+        sections = [await section(player.id) for section in self.player_sections]
+        return await self._render("player", request, player=player, results=results, sections=sections, **paging)
 
     async def _search(self, request: Request) -> Page:
         """Search the rankings by name, or by rank if a number is typed."""

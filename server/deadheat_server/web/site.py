@@ -59,7 +59,8 @@ class Site:
         self._renderer: asyncio.Task[Renderer] | None = None
         add_manifest(self.routes, self._files, settings.name)
         add_api_routes(self.routes, self.archive, directory, catalog)
-        Pages(self.archive, directory, catalog, self.render).add_to(self.routes)
+        self.pages = Pages(self.archive, directory, catalog, self.render)
+        self.pages.add_to(self.routes)
 
     async def answer(self, request: Request) -> Page:
         if not request.for_people or request.segments[:1] in (["static"], ["bundle"]):
@@ -91,7 +92,7 @@ class Site:
         shared = {
             "server": server,
             "address": address,
-            "site_url": _web_url(address),
+            "site_url": web_url(address),
             "link": request.target,
             "menu": self.menu,
             "files": await self._files.links(),
@@ -118,7 +119,7 @@ class Site:
         return await asyncio.shield(self._renderer)
 
 
-def _web_url(join_address: str) -> str:
+def web_url(join_address: str) -> str:
     """The root of the site as a browser opens it, without a final slash."""
     address = join_address.strip('"')
     url = "http" + address.removeprefix("ws") if "://" in address else f"http://{address}"

@@ -89,6 +89,7 @@ class LobbyModel(VisitingModel):
         return Page(
             printable(now.server_name),
             self.back,
+            self.part(TournamentsPart).coming_up(),
             Columns(Stack(self.queue.layout(now_ms), people.friends(game)), self._rooms()),
             Row(places),
             owners_welcome(self, self.visit.address, self.info.value),

@@ -27,6 +27,8 @@ class Created(_Event, tag="created", frozen=True):
     official: bool = False
     first_at: str | None = None
     """When the first tournament of a repeating series was due, which fixes the local hour of them all."""
+    first_code: str | None = None
+    """The code of the first tournament of a repeating series, if this is a later one."""
 
 
 class Entered(_Event, tag="entered", frozen=True):
@@ -102,7 +104,10 @@ class Cancelled(_Event, tag="cancelled", frozen=True):
 
 
 class Succeeded(_Event, tag="succeeded", frozen=True):
-    """The code of a repeating tournament's successor. It is stored first, so that a crash cannot make two."""
+    """The code of a repeating tournament's successor. It is stored first, so that a crash cannot make two.
+
+    It is empty if the series ends here, because its organiser is a moderator no longer.
+    """
 
     code: str
 

@@ -12,6 +12,7 @@ from deadheat_protocol.features.tournaments import (
     EnterTournament,
     FollowTournament,
     LeaveTournament,
+    MayRepeat,
     Organise,
     Plan,
     Tournament,
@@ -36,6 +37,7 @@ from deadheat_server.features.tournaments.schedule import MOST_DAYS_AHEAD, MOST_
 from deadheat_server.features.tournaments.requests import Requests
 from deadheat_server.features.tournaments.runner import Runner
 from deadheat_server.features.tournaments.view import as_moderated, view_of
+from deadheat_server.records import Moderation
 
 MOST_IN_PROGRESS = 500
 MOST_FOR_ONE_ORGANISER = 2
@@ -47,6 +49,9 @@ RECENT = 20
 """How many ended tournaments stay in memory, and in the public list."""
 MOST_LISTED = 50
 LEAST_PAUSE_S = 3
+
+_MODERATION_READ_MS = 60_000
+"""How long a series waits before it ends for want of a moderator, in case a new lobby has yet to hear of them."""
 
 REQUEST_BURST = 30
 REQUEST_REFILL_MS = 30_000
@@ -87,6 +92,9 @@ class TournamentFeature(Feature):
 
     def listed(self, now_ms: int) -> list[Tournament]:
         """The public list: tournaments in progress, then scheduled ones, and then ended ones."""
+        return [runner.view(now_ms) for runner in self.listed_runners()[:MOST_LISTED]]
+
+    def listed_runners(self) -> list[Runner]:
         banned = self._lobby.moderation.players
         runners = [
             runner
@@ -94,8 +102,11 @@ class TournamentFeature(Feature):
             if runner.record.plan.listed and runner.log.begun and runner.record.organiser.id not in banned
             if runner.record.state != "cancelled" or runner.record.plan.starts_at
         ]
-        runners.sort(key=_list_order)
-        return [runner.view(now_ms) for runner in runners[:MOST_LISTED]]
+        return sorted(runners, key=_list_order)
+
+    def ended_codes(self) -> set[str]:
+        """The codes of all the tournaments whose end is stored."""
+        return self._past | {code for code, each in self.runners.items() if each.record.over and each.log.is_stored}
 
     def code_names(self, code: str) -> str | None:
         return "tournament" if code in self.runners or code in self._past else None
@@ -125,6 +136,13 @@ class TournamentFeature(Feature):
         # A new connection follows no tournament until it asks, since it may be from another client program.
         self._follow(guest, None, now_ms)
         self._remind(guest, now_ms)
+        if self._is_moderator(guest.player.id):
+            self._lobby.updates.send([guest], MayRepeat(allowed=True))
+
+    def moderated(self, before: Moderation) -> None:
+        for player_id in before.moderators ^ self._lobby.moderation.moderators:
+            if guest := self._lobby.guests.get(player_id):
+                self._lobby.updates.send([guest], MayRepeat(self._is_moderator(player_id)))
 
     def disconnected(self, guest: Guest, now_ms: int) -> None:
         self._follow(guest, None, now_ms)
@@ -156,24 +174,24 @@ class TournamentFeature(Feature):
         """Make a repeating tournament's successor, once it has started or the server has called it off."""
         record = runner.record
         if record.successor is None:
-            stopped = record.state == "cancelled" and not record.called_off
-            if record.state == "open" or stopped or not self._may_repeat(record.organiser.id):
+            if record.state == "open" or (record.state == "cancelled" and not record.called_off):
                 return
-            runner.add(Succeeded(self._new_code()), now_ms)
+            if self._is_moderator(record.organiser.id):
+                runner.add(Succeeded(self._new_code()), now_ms)
+            elif now_ms - runner.changed_ms >= _MODERATION_READ_MS:
+                runner.add(Succeeded(""), now_ms)
         if record.successor and not self.code_names(record.successor):
             first_at = record.created.first_at or ""
             plan = replace(record.plan, starts_at=next_start(record.plan, first_at))
             created = replace(record.created, plan=plan, at=utc_text(self._services.wall_ms()), edition=EDITION)
+            created = replace(created, first_code=created.first_code or record.code)
             successor = self._open(record.successor, created, now_ms)
             for entrant in record.entrants.values():
                 if entrant.skill and not entrant.left:
                     successor.add(Entered(entrant.player, entrant.rating, entrant.skill), now_ms)
 
-    def _may_repeat(self, player_id: str) -> bool:
-        return self._is_moderator(player_id) and player_id not in self._lobby.moderation.players
-
     def _is_moderator(self, player_id: str) -> bool:
-        return player_id in self._lobby.moderation.moderators
+        return self._lobby.moderation.is_moderator(player_id)
 
     def _note_past(self, streams: Sequence[str], now_ms: int) -> None:
         self._past.update(stream.removeprefix(PAST) for stream in streams)

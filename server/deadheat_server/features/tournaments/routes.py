@@ -7,7 +7,7 @@ import unicodedata
 from functools import partial
 
 from deadheat_protocol.errors import MalformedError
-from deadheat_protocol.features.tournaments import Tournament, Tournaments
+from deadheat_protocol.features.tournaments import Plan, Tournament, Tournaments
 from deadheat_protocol.language import language, sentence, tr_later
 from deadheat_protocol.names import shown_names
 from deadheat_protocol.text import tournament_words
@@ -21,11 +21,14 @@ from deadheat_server.web.answers import Page, RouteError, answer, json_answer, n
 from deadheat_server.web.loading import loaded
 from deadheat_server.web.request import Request
 from deadheat_server.web.shared_work import SharedWork
-from deadheat_server.web.site import Site
+from deadheat_server.web.site import Site, web_url
+from deadheat_server.web.pages import join_address
+from deadheat_protocol.wire.api import ServerInfo
 
 SHARED_FROM_ENTRANTS = 32
 SHARED_MS_AN_ENTRANT = 10
 """For each entrant beyond `SHARED_FROM_ENTRANTS`, a tournament's page and JSON are reused for this much longer."""
+_MOST_ON_HOME_PAGE = 3
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
@@ -87,6 +90,23 @@ def add_routes(site: Site, lobby: Lobby) -> None:
     async def one_json(request: Request, code: str) -> Page:
         return json_answer(await views.find(request, code))
 
+    async def coming_up(_: Request) -> str:
+        shown = tournament_words.coming_up(lobby.feature(TournamentFeature).listed(now_ms()), _MOST_ON_HOME_PAGE)
+        return await site.render_part("tournaments_coming", tournaments=shown, words=tournament_words)
+
+    site.pages.home_sections.append(coming_up)
+
+    @site.routes.get("/calendar.ics")
+    async def feed(request: Request) -> Page:
+        scheduled = [
+            (runner.view(now_ms()), record.plan, record.created.first_code or record.code, record.created.first_at or "")
+            for runner in (await loaded(lobby, TournamentFeature)).listed_runners()
+            if (record := runner.record).plan.starts_at
+        ]
+        server = site.directory.info()
+        url = web_url(join_address(site.settings, server.addresses, request.header("host")))
+        return answer("text/calendar; charset=utf-8", await asyncio.to_thread(_calendar, scheduled, server, url))
+
     @site.routes.get("/tournaments")
     async def list_page(request: Request) -> Page:
         return await site.render("tournaments", request, tournaments=await views.listed(), words=tournament_words)
@@ -101,6 +121,13 @@ def add_routes(site: Site, lobby: Lobby) -> None:
         tournament = await views.find(request, code)
         saved_as = ("Content-Disposition", f'attachment; filename="tournament-{tournament.tournament}.csv"')
         return answer("text/csv; charset=utf-8", await asyncio.to_thread(table_csv, tournament)).with_headers(saved_as)
+
+
+def _calendar(scheduled: list[tuple[Tournament, Plan, str, str]], server: ServerInfo, site_url: str) -> bytes:
+    # Import on first use, since icalendar would delay the server's start.
+    from deadheat_server.features.tournaments.calendar import calendar  # noqa: PLC0415
+
+    return calendar(scheduled, server, site_url)
 
 
 def _reuse_ms(tournament: Tournament) -> int:

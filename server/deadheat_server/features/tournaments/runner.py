@@ -211,9 +211,9 @@ class Runner:
             self._wait_for_round(now_ms)
 
     def _take_out_barred(self, now_ms: int) -> None:
-        """Take out held and banned entrants. One who is cleared before the start may enter again."""
+        """Take out held, banned and deleted entrants. One who is cleared before the start may enter again."""
         record, moderation = self.record, self._lobby.moderation
-        for player_id in [p for p in record.entrants if p in moderation.held or p in moderation.players]:
+        for player_id in [p for p in record.entrants if moderation.is_barred(p)]:
             if record.state == "open":
                 self.add(events.Left(player_id), now_ms)
             elif player_id not in record.removed:

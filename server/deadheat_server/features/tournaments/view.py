@@ -67,7 +67,7 @@ def view_of(record: TournamentRecord, moment: Moment = Moment()) -> Tournament: 
         zone=plan.zone,
         official=record.created.official,
         called_off=record.called_off,
-        successor=record.successor,
+        successor=record.successor or None,
         barred=tuple(player for player in record.removed if player not in record.entrants)[-MAX_ENTRANTS:],
         tie_break=_tie_break(record, moment.away),
     )

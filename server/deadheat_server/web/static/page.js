@@ -14,6 +14,15 @@ function patch(shown, fresh) {
   }
 }
 
+function showLocalTimes(page) {
+  const style = { weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
+  for (const time of page.querySelectorAll("time[data-local]")) {
+    time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, style);
+  }
+}
+
+showLocalTimes(document);
+
 const WORDS = document.body.dataset;
 // A match's result reaches the store a moment after the match has ended.
 const MISSES_BEFORE_RELOAD = 3;
@@ -40,6 +49,7 @@ async function keepFresh(parts) {
     try {
       const response = await fetch(inLanguage(source || location.href), { signal: AbortSignal.timeout?.(10000) });
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
+      showLocalTimes(page);
       const fresh = parts.map(({ id }) => page.getElementById(id)).filter(Boolean);
       for (const part of fresh) patch(document.getElementById(part.id), part);
       setAway(!fresh.length && response.status >= 500);

@@ -48,7 +48,7 @@ class MakingModel(Model):
         self.plan = Plan("heats", visit.now.games[:MAX_GAMES])
         self._all_games, self._on_made = self.plan.games, on_made
         self._enters = True
-        self._timing = Timing()
+        self._timing = Timing(visit)
         self._part: Participation | None = Participation(visit)
         self._asked_ms: float | None = None
         self._entered_ms: float | None = None
