@@ -27,7 +27,7 @@ TROUBLES = "nothing", "takeover", "restart", "store away", "short outage", "long
 class Year:
     def __init__(self, seed: int) -> None:
         self.world = World(seed)
-        self.cluster = Cluster(self.world, match_seconds=1)
+        self.cluster = Cluster(self.world, match_seconds=2)
         self.cluster.add_node()
         self.troubles: Counter[str] = Counter()
         self._owner = make_identity(self.world, "owner")
@@ -50,7 +50,9 @@ class Year:
         self._set_clocks(starts[-1] - timedelta(days=1))
         self._switch_on()
         self._settle(starts[-1])
-        streams = {name: events for name, events in self.cluster.store.streams.items() if name.startswith((CURRENT, PAST))}
+        streams = {
+            name: events for name, events in self.cluster.store.streams.items() if name.startswith((CURRENT, PAST))
+        }
         by_code = {name.rpartition("/")[2]: events for name, events in streams.items()}
         held = sorted((view_of(restore(*each)) for each in by_code.items()), key=lambda each: each.starts_at or "")
         require([each.starts_at for each in held] == [*map(_utc, starts)], "a week has no tournament, or two")
@@ -64,7 +66,15 @@ class Year:
         self.world.run_until(lambda: self.cluster.leader)
         computer = Computer(self.world, self.cluster, self._owner, Hardware(LINKS["broadband"]))
         part = TournamentSession(computer.session)
-        plan = Plan("knockout", ("groove",), first_to=1, pause_s=1, starts_at=_utc(FIRST), repeat="weekly", zone="Europe/Paris")
+        plan = Plan(
+            "knockout",
+            ("breakpoint",),
+            first_to=1,
+            pause_s=1,
+            starts_at=_utc(FIRST),
+            repeat="weekly",
+            zone="Europe/Paris",
+        )
         computer.tell(lambda: part.create(plan))
         self.world.run_until(lambda: part.update() or part.code)  # type: ignore[func-returns-value]
         computer.tell(lambda: part.organise("add_bots", "easy"))

@@ -10,6 +10,6 @@ def zone_name() -> str | None:
     if sys.platform == "emscripten":
         return str(import_module("js").Intl.DateTimeFormat().resolvedOptions().timeZone)
     named = os.environ.get("TZ", "").lstrip(":")
-    if named and not os.path.isabs(named):
+    if named and not named.startswith("/"):
         return named
     return os.path.realpath(named or "/etc/localtime").partition("/zoneinfo/")[2] or None

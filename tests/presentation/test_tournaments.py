@@ -1,5 +1,7 @@
 """Making, entering, playing and organising a tournament, through the models alone."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from deadheat_client.address import Address
@@ -10,7 +12,10 @@ from deadheat_client.presentation.screens.lobby import LobbyModel
 from deadheat_client.presentation.screens.tournaments.listing import TournamentsPart
 from deadheat_client.presentation.screens.tournaments.tournament import TournamentMatchModel, TournamentModel
 from deadheat_client.presentation.screens.visit import Visit
+from deadheat_protocol.features.seasons import PodiumPlace, Season, SeasonLine, SeasonPlace, Trophies
 from deadheat_protocol.features.tournaments import Tournaments
+from deadheat_protocol.wire.api import PlayerPage
+from deadheat_server.records import Moderation
 from tests.rigs.models import Player
 from tests.rigs.tournaments import Hall
 
@@ -136,6 +141,78 @@ def test_its_code_works_in_the_lobbys_field_for_a_rooms():
     ann.platform.answers[f"/api/tournaments/{hall.code}"] = hall.view
     ann.enter_lobby().join_room(hall.code)
     assert (ann.wait_for(TournamentModel).code, ann.toasts) == (hall.code, [])
+
+
+def test_a_scheduled_one_keeps_its_entrant_who_goes_away_and_calls_them_back():
+    hall = Hall()
+    hall.host.set_clock(datetime.now(UTC).isoformat())
+    ann = Player(hall, "ann")
+    hall.host.lobby.moderate(Moderation(moderators=frozenset([ann.profile.player_id])), 0)
+    ann.do(ann.enter_lobby().part(TournamentsPart).action)
+    ann.tap("new")
+    ann.tap("scheduled")
+    ann.tap("repeat", "2")
+    ann.top.create("Friday")
+    model = ann.wait_for(TournamentModel)
+    hall.code = model.code
+    says(hall, model, "20:00, among those who are here then.")
+    ann.platform.answers["/api/tournaments"] = lambda _: Tournaments((hall.view,))
+    model.back()
+    hall.until(lambda: ann.says("Every week"), step_ms=500)
+    assert (type(ann.top), hall.view.standings[0].attendance) == (LobbyModel, "away")
+    hall.host.set_clock((datetime.fromisoformat(hall.view.starts_at) - timedelta(minutes=2)).isoformat())
+    says(hall, ann.wait_for(TournamentModel), "Stay on this screen to play.")
+
+
+def test_a_late_comer_reads_that_they_play_next_round_and_a_removed_player_is_offered_no_way_in():
+    hall = Hall(match_seconds=30).create()
+    bob, removed = opened(hall, "bob")
+    hall.organise("remove", bob.profile.player_id)
+    says(hall, removed, "You were removed")
+    assert removed.entry is None
+    hall.organise("add_bots", "easy", 2)
+    hall.organise("start")
+    ann = Player(hall, "ann")
+    ann.enter_lobby().part(TournamentsPart).open(f"HTTP://SERVER.TEST/TOURNAMENTS/{hall.code}")
+    model = ann.top
+    hall.playing()
+    hall.run(7000)
+    ann.do(model.entry)
+    says(hall, model, "You play next round")
+    hall.run(4000)
+    assert ann.top is model
+
+
+def test_tv_mode_returns_after_the_organisers_own_match():
+    hall = Hall()
+    ann = Player(hall, "ann")
+    ann.do(ann.enter_lobby().part(TournamentsPart).action)
+    ann.tap("new")
+    ann.top.create("")
+    hall.code = (model := ann.wait_for(TournamentModel)).code
+    hall.enter("bob")
+    hall.until(lambda: model.control.run)
+    ann.do(model.control)
+    ann.tap("organise")
+    ann.tap("tv")
+    tv = type(ann.top)
+    ann.wait_for(TournamentMatchModel)
+    assert ann.wait_for(tv).tv
+
+
+def test_the_season_turns_back_to_a_champion_whose_profile_has_their_trophies():
+    ann = Player(Hall(), "ann")
+    line = SeasonLine(1, "bob", "Bob", False, 125, 25, 100, 0)
+    trophies = Trophies(1, (PodiumPlace("KRMX", "Friday", 1, True),), 1, (SeasonPlace("2026-12", 1, 125, True),))
+    ann.platform.answers["/api/seasons"] = Season("2027-01", 0, (), over=False)
+    ann.platform.answers["/api/seasons/2026-12"] = Season("2026-12", 1, (line,), over=True)
+    ann.platform.answers["/api/players/bob"] = PlayerPage("bob", "Bob", False, "breakpoint", None, None, (), None)
+    ann.platform.answers["/api/players/bob/trophies"] = trophies
+    ann.enter_lobby()
+    ann.tap("season")
+    ann.tap("earlier")
+    ann.tap("player bob")
+    ann.town.until(lambda: ann.says("1 podium · 1 daily win") and ann.says("Champion"))
 
 
 @pytest.mark.parametrize(("host", "times"), [("192.168.1.20", 1), ("play.example.org", 0)])

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar, get_args
 
 from deadheat_client.address import parse_address
+from deadheat_client.cli.start_time import read_time, read_zone
 from deadheat_client.cli.terminal import say
 from deadheat_client.links import destination
 from deadheat_protocol import CATALOG
 from deadheat_protocol.bots import SKILLS
 from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.errors import DeadHeatError
-from deadheat_client.cli.start_time import read_time, read_zone
 from deadheat_protocol.features.tournaments import (
     DEFAULT_FIRST_TO,
     DEFAULT_PAUSE_S,
@@ -202,7 +202,12 @@ def _parser() -> _Parser:
     add("--title", type=_checked(clean_title), default="", metavar="TEXT")
     add("--at", type=_checked(read_time), metavar="TIME", help="schedule it, such as for 2027-03-05T20:00, and exit")
     add("--repeat", choices=("daily", "weekly"), help="with --at; only a moderator may")
-    add("--zone", type=_checked(read_zone), metavar="NAME", help="of --at, such as Europe/Paris (default: this computer's)")
+    add(
+        "--zone",
+        type=_checked(read_zone),
+        metavar="NAME",
+        help="of --at, such as Europe/Paris (default: this computer's)",
+    )
     add("--bots", type=_number(0, MAX_ENTRANTS), default=0, metavar="N", help="enter this many of the server's bots")
     add("--skill", **skill, help="of those bots (default: medium)")
     add(

@@ -73,7 +73,9 @@ def _tie_break(tournament: Tournament) -> str:
         return ""
     names = dict(zip((each.id for each in tournament.standings), shown_names(tournament.standings), strict=True))
     words = {
-        "meetings": tr_later("Level on points, {through} takes the last place in the final from {out} on their meetings."),
+        "meetings": tr_later(
+            "Level on points, {through} takes the last place in the final from {out} on their meetings."
+        ),
         "heats_won": tr_later("Level on points, {through} takes the last place in the final from {out} on heats won."),
         "seed": tr_later("Level on points, {through} takes the last place in the final from {out} as the higher seed."),
     }

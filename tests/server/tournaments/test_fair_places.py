@@ -16,7 +16,6 @@ def test_a_player_who_is_put_out_in_their_semi_final_forfeits_it(how):
     (ann,) = hall.enter("ann")
     hall.organise("add_bots", "easy", 3)
     hall.playing()
-    ann.play_as_bot("hard", tournament=hall.code)
     if how == "removed":
         hall.organise("remove", ann.identity.id)
     else:

@@ -87,4 +87,7 @@ def test_an_hour_that_summer_time_skips_is_shifted_only_once():
     first = "2027-03-27T01:30:00Z"
     plan = Plan("heats", ("groove",), starts_at=first, repeat="daily", zone="Europe/Paris")
     second = next_start(plan, first)
-    assert (second, next_start(replace(plan, starts_at=second), first)) == ("2027-03-28T01:30:00Z", "2027-03-29T00:30:00Z")
+    assert (second, next_start(replace(plan, starts_at=second), first)) == (
+        "2027-03-28T01:30:00Z",
+        "2027-03-29T00:30:00Z",
+    )

@@ -21,6 +21,7 @@ from deadheat_client.presentation.screens.phrases import PhrasePart
 from deadheat_client.presentation.screens.player import PlayerModel
 from deadheat_client.presentation.screens.queue import QueueModel
 from deadheat_client.presentation.screens.rankings import RankingsModel
+from deadheat_client.presentation.screens.season import SeasonPart
 from deadheat_client.presentation.screens.settings import settings_action
 from deadheat_client.presentation.screens.sharing import SharedLink
 from deadheat_client.presentation.screens.tournaments.listing import TournamentsPart
@@ -41,6 +42,7 @@ PARTS: tuple[type[LobbyPart], ...] = (
     FriendsPart,
     TournamentsPart,
     DailyPart,
+    SeasonPart,
     FairPlayPart,
     ChallengePart,
     PhrasePart,

@@ -13,6 +13,7 @@ from deadheat_client.presentation.screens.friends.circle import friend_action
 from deadheat_client.presentation.screens.games import accent_of, game_tabs
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_client.presentation.screens.report_player import report_action
+from deadheat_client.presentation.screens.trophies import trophies_route, trophy_shelf
 from deadheat_client.presentation.screens.watching.replays import OpenReplayModel
 from deadheat_client.presentation.ui.controls import Card
 from deadheat_client.presentation.ui.screens import Page, Screen
@@ -44,6 +45,7 @@ class PlayerModel(Model):
         self.page = Feed.of(self, address, lambda: routes.player(player, self.game, against))
         self.history = Feed.of(self, address, lambda: routes.matches(self.pages.offset, self.pages.size, player))
         self.pages: Pages = Pages(6, self.history.reload)
+        self._trophies = Feed.of(self, address, partial(trophies_route, player))
 
     def layout(self, now_ms: float) -> Screen:
         page, results = self.page.value, self.history.value.matches if self.history.value else ()
@@ -54,7 +56,7 @@ class PlayerModel(Model):
             self.back,
             game_tabs(self.game, self.set_game),
             Columns(
-                self._standing(page) if page else self.page.instead(),
+                Stack(self._standing(page), trophy_shelf(self._trophies.value)) if page else self.page.instead(),
                 section(tr("Matches"), matches, self.pages.pager()),
             ),
             actions=(
@@ -73,6 +75,7 @@ class PlayerModel(Model):
             self.pages.set_total(self.history.value.total)
         self.page.update(now_ms)
         self.history.update(now_ms)
+        self._trophies.update(now_ms)
 
     def _standing(self, page: PlayerPage) -> Panel:
         facts: Child = muted(

@@ -42,7 +42,9 @@ class _Counter:
     async def _count_tournament(self, code: str) -> None:
         runner = self._tournaments.runners.get(code)
         try:
-            ended = view_of(runner.record) if runner else read_summary(await self._store.document(SUMMARIES, code) or b"")
+            ended = (
+                view_of(runner.record) if runner else read_summary(await self._store.document(SUMMARIES, code) or b"")
+            )
         except MalformedError:
             log.warning("tournament %s has no summary, and is left out of its season", code)
         else:

@@ -102,7 +102,9 @@ def add_routes(site: Site, lobby: Lobby) -> None:
     @site.routes.get("/api/seasons")
     @site.routes.get("/api/seasons/{month}")
     async def season_json(request: Request, month: str | None = None) -> Page:
-        return json_answer(await seasons.season(seasons.current if month is None else month, request.offset, request.limit))
+        return json_answer(
+            await seasons.season(seasons.current if month is None else month, request.offset, request.limit)
+        )
 
     @site.routes.get("/seasons")
     @site.routes.get("/seasons/{month}")

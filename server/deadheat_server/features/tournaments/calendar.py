@@ -24,8 +24,8 @@ def calendar(scheduled: Iterable[tuple[Tournament, Plan, str, str]], server: Ser
     feed.add("prodid", "-//Dead Heat//Tournaments//EN")
     feed.add("version", "2.0")
     feed.add("x-wr-calname", printable(server.name))
-    for tournament, plan, series, first_at in scheduled:
-        url = f"{site_url}/tournaments/{tournament.tournament}"
+    for tournament, first_plan, series, first_at in scheduled:
+        plan, url = first_plan, f"{site_url}/tournaments/{tournament.tournament}"
         for _ in range(1 + (REPEATS_AHEAD if plan.repeat and tournament.state == "open" else 0)):
             starts_at = datetime.fromisoformat(plan.starts_at or "")
             # A date's id does not depend on its tournament's code, which it gets only when its turn comes.

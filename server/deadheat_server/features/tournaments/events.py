@@ -5,9 +5,8 @@ from msgspec import Struct
 from deadheat_protocol.features.tournaments import CalledOff, Plan
 from deadheat_protocol.match.results import Player
 
-
 EDITION = 2
-"""The edition of the tournament rules for new tournaments. Stored events are read under the rules that they were made by.
+"""The edition of the tournament rules for new tournaments. Stored events are read under their own.
 
 In edition 1 meetings broke no tie, one of two absent players went through, and a removed player's duel counted.
 """
@@ -15,6 +14,15 @@ In edition 1 meetings broke no tie, one of two absent players went through, and 
 
 class _Event(Struct, frozen=True, array_like=True):
     pass
+
+
+class Entered(_Event, tag="entered", frozen=True):
+    """A player has entered the tournament, or returned to it after leaving."""
+
+    player: Player
+    rating: float
+    skill: str | None = None
+    """The skill of an entrant that is one of the server's own bots, and otherwise None."""
 
 
 class Created(_Event, tag="created", frozen=True):
@@ -29,15 +37,8 @@ class Created(_Event, tag="created", frozen=True):
     """When the first tournament of a repeating series was due, which fixes the local hour of them all."""
     first_code: str | None = None
     """The code of the first tournament of a repeating series, if this is a later one."""
-
-
-class Entered(_Event, tag="entered", frozen=True):
-    """A player has entered the tournament, or returned to it after leaving."""
-
-    player: Player
-    rating: float
-    skill: str | None = None
-    """The skill of an entrant that is one of the server's own bots, and otherwise None."""
+    bots: tuple[Entered, ...] = ()
+    """The server's bots that come over from the tournament before. They are here so that no crash can lose them."""
 
 
 class Left(_Event, tag="left", frozen=True):

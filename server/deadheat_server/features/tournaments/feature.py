@@ -24,7 +24,7 @@ from deadheat_protocol.language import sentence
 from deadheat_protocol.names import CODE_LENGTH, CODE_LETTERS, TextError
 from deadheat_protocol.wire.messages import FromClient
 from deadheat_server.core.effects import Fault, RefusedError
-from deadheat_server.core.journal import ReadDocument, Streams
+from deadheat_server.core.journal import Read, ReadDocument, Streams, subject_of
 from deadheat_server.core.lobby.feature import Feature
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.lobby import Lobby
@@ -33,9 +33,15 @@ from deadheat_server.core.services import Services
 from deadheat_server.features.tournaments.events import EDITION, Created, Entered, Succeeded
 from deadheat_server.features.tournaments.log import CURRENT, PAST, SUMMARIES, EventLog, read_summary, restore
 from deadheat_server.features.tournaments.record import TournamentRecord
-from deadheat_server.features.tournaments.schedule import MOST_DAYS_AHEAD, MOST_PUBLIC_DAYS_AHEAD, check_schedule, next_start, utc_text
 from deadheat_server.features.tournaments.requests import Requests
 from deadheat_server.features.tournaments.runner import Runner
+from deadheat_server.features.tournaments.schedule import (
+    MOST_DAYS_AHEAD,
+    MOST_PUBLIC_DAYS_AHEAD,
+    check_schedule,
+    next_start,
+    utc_text,
+)
 from deadheat_server.features.tournaments.view import as_moderated, view_of
 from deadheat_server.records import Moderation
 
@@ -180,15 +186,21 @@ class TournamentFeature(Feature):
                 runner.add(Succeeded(self._new_code()), now_ms)
             elif now_ms - runner.changed_ms >= _MODERATION_READ_MS:
                 runner.add(Succeeded(""), now_ms)
-        if record.successor and not self.code_names(record.successor):
-            first_at = record.created.first_at or ""
-            plan = replace(record.plan, starts_at=next_start(record.plan, first_at))
-            created = replace(record.created, plan=plan, at=utc_text(self._services.wall_ms()), edition=EDITION)
-            created = replace(created, first_code=created.first_code or record.code)
-            successor = self._open(record.successor, created, now_ms)
-            for entrant in record.entrants.values():
-                if entrant.skill and not entrant.left:
-                    successor.add(Entered(entrant.player, entrant.rating, entrant.skill), now_ms)
+        if not record.successor or self.code_names(record.successor):
+            return
+        # A successor whose stream cannot be read just now exists already.
+        if subject_of(Read(CURRENT + record.successor)) not in self._services.journal.failing:
+            created = replace(
+                record.created,
+                plan=replace(record.plan, starts_at=next_start(record.plan, record.created.first_at or "")),
+                at=utc_text(self._services.wall_ms()),
+                edition=EDITION,
+                first_code=record.created.first_code or record.code,
+                bots=tuple(
+                    Entered(e.player, e.rating, e.skill) for e in record.entrants.values() if e.skill and not e.left
+                ),
+            )
+            self._open(record.successor, created, now_ms)
 
     def _is_moderator(self, player_id: str) -> bool:
         return self._lobby.moderation.is_moderator(player_id)

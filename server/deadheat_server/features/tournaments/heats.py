@@ -96,7 +96,7 @@ class Heats:
         return TieBreak(through, out, "heats_won" if heats_won[through] != heats_won[out] else "seed")
 
     def _tally(self) -> tuple[Counter[str], Counter[str], Counter[str]]:
-        """Each player's points, their wins less their losses against players on the same points, and their heats won."""
+        """Each player's points, their wins less losses against players on the same points, and their heats won."""
         points: Counter[str] = Counter()
         meetings: Counter[str] = Counter()
         heats_won: Counter[str] = Counter()

@@ -40,7 +40,7 @@ class TournamentRecord:
         self.counted: list[str] = []
         """The tournament's matches that count, in the order in which they ended."""
         self._ordered: dict[str, FixtureRecord] = {}
-        for event in later:
+        for event in (*created.bots, *later):
             self.apply(event)
 
     @property
@@ -105,7 +105,7 @@ class TournamentRecord:
         ]
 
     def table(self) -> list[tuple[int, str, int]]:
-        """The table: each entrant's place, id and points. 
+        """The table: each entrant's place, id and points.
 
         Removed entrants come last. At the end, those who never played come just before them.
         """

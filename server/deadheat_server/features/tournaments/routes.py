@@ -11,6 +11,7 @@ from deadheat_protocol.features.tournaments import Plan, Tournament, Tournaments
 from deadheat_protocol.language import language, sentence, tr_later
 from deadheat_protocol.names import shown_names
 from deadheat_protocol.text import tournament_words
+from deadheat_protocol.wire.api import ServerInfo
 from deadheat_server.clock import now_ms
 from deadheat_server.core.effects import RefusedError
 from deadheat_server.core.lobby.lobby import Lobby
@@ -19,11 +20,10 @@ from deadheat_server.features.tournaments.log import SUMMARIES, read_summary
 from deadheat_server.features.tournaments.view import as_moderated
 from deadheat_server.web.answers import Page, RouteError, answer, json_answer, not_found
 from deadheat_server.web.loading import loaded
+from deadheat_server.web.pages import join_address
 from deadheat_server.web.request import Request
 from deadheat_server.web.shared_work import SharedWork
 from deadheat_server.web.site import Site, web_url
-from deadheat_server.web.pages import join_address
-from deadheat_protocol.wire.api import ServerInfo
 
 SHARED_FROM_ENTRANTS = 32
 SHARED_MS_AN_ENTRANT = 10
@@ -99,7 +99,12 @@ def add_routes(site: Site, lobby: Lobby) -> None:
     @site.routes.get("/calendar.ics")
     async def feed(request: Request) -> Page:
         scheduled = [
-            (runner.view(now_ms()), record.plan, record.created.first_code or record.code, record.created.first_at or "")
+            (
+                runner.view(now_ms()),
+                record.plan,
+                record.created.first_code or record.code,
+                record.created.first_at or "",
+            )
             for runner in (await loaded(lobby, TournamentFeature)).listed_runners()
             if (record := runner.record).plan.starts_at
         ]

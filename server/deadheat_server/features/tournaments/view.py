@@ -5,7 +5,15 @@ from collections.abc import Collection, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deadheat_protocol.features.tournaments import MAX_ENTRANTS, Attendance, Fixture, FixtureState, Standing, TieBreak, Tournament
+from deadheat_protocol.features.tournaments import (
+    MAX_ENTRANTS,
+    Attendance,
+    Fixture,
+    FixtureState,
+    Standing,
+    TieBreak,
+    Tournament,
+)
 from deadheat_protocol.wire.api import LiveMatch
 from deadheat_server.features.tournaments.format import FixtureRecord
 from deadheat_server.features.tournaments.heats import Heats

@@ -41,7 +41,9 @@ class TournamentsPart(LobbyPart):
         self.latest: str | None = None
         """The code last opened, since an unlisted tournament is found by nothing else."""
         self._typed: str | None = None
-        self._listed = Feed.of(lobby, visit.address, tournaments_route, _POLL_MS if visit.address.local else _LOBBY_POLL_MS)
+        self._listed = Feed.of(
+            lobby, visit.address, tournaments_route, _POLL_MS if visit.address.local else _LOBBY_POLL_MS
+        )
         self._known: set[str] = set()
         self._called_to: set[str] = set()
 

@@ -84,7 +84,13 @@ class MakingModel(Model):
             Toggle("listed", tr("Listed on this server"), plan.listed, lambda on: change(listed=on), colour=theme.CYAN),
         )
         create = Field("title", tr("Title (optional)"), tr("Create"), self.create, "primary", longest=MAX_TITLE)
-        return Page(tr("New tournament"), self.back, Columns(Stack(shape, self._timing.layout()), games), status=create, colour=theme.GOLD)
+        return Page(
+            tr("New tournament"),
+            self.back,
+            Columns(Stack(shape, self._timing.layout()), games),
+            status=create,
+            colour=theme.GOLD,
+        )
 
     @property
     def estimate(self) -> str:

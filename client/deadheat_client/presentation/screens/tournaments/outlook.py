@@ -40,7 +40,9 @@ def general_outlook(tournament: Tournament, age_ms: float) -> Outlook:
     if tournament.paused:
         detail = tr("The organiser has paused the next matches.")
         if tournament.next_in_ms is not None:
-            detail = tr("The organiser is away. Play resumes in {time}.", time=_time_left(tournament.next_in_ms, age_ms))
+            detail = tr(
+                "The organiser is away. Play resumes in {time}.", time=_time_left(tournament.next_in_ms, age_ms)
+            )
         return Outlook(tr("Paused"), detail, theme.ORANGE)
     if not between_rounds(tournament):
         left = tr("About {time} to go.", time=figures.minutes(tournament.left_ms - int(age_ms)))

@@ -6,9 +6,9 @@ from functools import partial
 from msgspec.structs import replace
 
 from deadheat_client.presentation import theme
+from deadheat_client.presentation.screens.visit import Visit
 from deadheat_client.presentation.ui.controls import Choice, Slider, Toggle
 from deadheat_client.presentation.ui.widgets import Stack, muted
-from deadheat_client.presentation.screens.visit import Visit
 from deadheat_client.time_zone import zone_name
 from deadheat_protocol.features.tournaments import MayRepeat, Plan, Repeat
 from deadheat_protocol.language import tr
@@ -50,7 +50,9 @@ class Timing:
             Slider("day", tr("Day"), self.day, range(_DAYS), set_day, figures.day_name(self.start)),
             Slider("time", tr("Time"), self.step, range(_STEPS_A_DAY), set_step, f"{self.start:%H:%M}"),
             self._may_repeat and Choice("repeat", tr("Repeat"), repeats, self.repeat, partial(setattr, self, "repeat")),
-            self._may_repeat and self.repeat and muted(tr("It keeps its hour in the time zone {zone}.", zone=self._zone)),
+            self._may_repeat
+            and self.repeat
+            and muted(tr("It keeps its hour in the time zone {zone}.", zone=self._zone)),
         )
 
     def applied(self, plan: Plan) -> Plan:

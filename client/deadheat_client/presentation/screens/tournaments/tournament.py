@@ -29,8 +29,8 @@ from deadheat_protocol.features.tournament_shape import game_of
 from deadheat_protocol.features.tournaments import CALL_MS, Tournament
 from deadheat_protocol.language import tr
 from deadheat_protocol.names import printable
-from deadheat_protocol.text.billing import fixture_of, tournament_billing
 from deadheat_protocol.text import figures
+from deadheat_protocol.text.billing import fixture_of, tournament_billing
 from deadheat_protocol.text.tournament_words import badges, summary, table_note
 
 RESULT_MS = 7000
@@ -75,7 +75,9 @@ class TournamentModel(Model):
             Choice("board", tr("Show"), tabs, self.chosen, self.choose) if len(tabs) > 1 else Text(tabs[0], "heading")
         )
         note = table_note(tournament)
-        boards = Stack(heading, board_widget(self.board, self.pages.page), self.pages.pager(), bool(note) and muted(note))
+        boards = Stack(
+            heading, board_widget(self.board, self.pages.page), self.pages.pager(), bool(note) and muted(note)
+        )
         invitation = tournament.takes_entries and self.link.invitation(tr("Code"), self.code)
         page_url = links.tournament(self.part.visit.address, self.code)
         entry, control = self.entry, self.control
@@ -87,10 +89,13 @@ class TournamentModel(Model):
             actions=(
                 entry,
                 control and (control.in_role("plain") if entry else control),
-                self.part.organising and Action("organise", tr("Organise"), self.opener(OrganiserModel, self.part, self._show_tv)),
+                self.part.organising
+                and Action("organise", tr("Organise"), self.opener(OrganiserModel, self.part, self._show_tv)),
                 self.watch or self.guide,
                 self.next_one,
-                tournament.over and bool(tournament.matches) and open_link(self, "results", tr("Replays and CSV"), page_url),
+                tournament.over
+                and bool(tournament.matches)
+                and open_link(self, "results", tr("Replays and CSV"), page_url),
             ),
             note=figures.joined(badges(tournament), summary(tournament)),
             colour=theme.GOLD,
