@@ -19,6 +19,7 @@ _PINS = [ROOT / "package-lock.json", ROOT / "requirements" / "browser.txt"]
 _FONTS = {f"{weight.lower()}.ttf": f"JetBrainsMono-{weight}.ttf" for weight in ("Regular", "Bold")}
 _DOWNLOADS = ("pyodide.js", "pyodide.wasm", "stdlib.zip", "packages.zip")
 """What app.js fetches for itself."""
+_SELDOM_CHANGED = ("pyodide.js", "pyodide.wasm", "stdlib.zip", *_FONTS)
 
 
 def sources_digest() -> str:
@@ -46,8 +47,9 @@ def build() -> None:
         _node("compile the page", "page.mjs", scratch, json.dumps({"files": files, "downloads": downloads}))
         files |= {name: _publish(name, scratch / name) for name in ("app.js", "app.css")}
     _write(MANIFEST, json.dumps({"files": files, "sources": sources}, indent=2).encode())
-    for stale in set(BUNDLE.glob("*.gz")) - {BUNDLE / f"{name}.gz" for name in files.values()}:
-        stale.unlink(missing_ok=True)
+    for stored in (*BUNDLE.glob("*.gz"), *BUNDLE.glob("*.br")):
+        if stored.stem not in files.values():
+            stored.unlink(missing_ok=True)
 
 
 def _files(folder: Path, pattern: str) -> list[Path]:
@@ -84,7 +86,22 @@ def _publish(name: str, source: Path) -> str:
     hashed = name.replace(".", f".{hashlib.sha256(content).hexdigest()[:12]}.")
     if not (stored := BUNDLE / f"{hashed}.gz").exists():
         _write(stored, gzip.compress(content, mtime=0))
+    if not (stored := BUNDLE / f"{hashed}.br").exists():
+        _write(stored, _brotli(name, source))
     return hashed
+
+
+def _brotli(name: str, source: Path) -> bytes:
+    """The best quality takes seconds for each megabyte, so it is for files that an edit seldom changes."""
+
+    def make(folder: Path) -> None:
+        _node(f"compress {name}", "brotli.mjs", source, folder / name, "11" if name in _SELDOM_CHANGED else "9")
+
+    if name in _SELDOM_CHANGED:
+        return (cached(f"brotli-{name}", [source], make) / name).read_bytes()
+    with tempfile.TemporaryDirectory() as folder:
+        make(Path(folder))
+        return Path(folder, name).read_bytes()
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -11,15 +11,20 @@ permissions:
 jobs:
   download:
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 20
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Linux on offer, since a download needs a C library at least as new as its builder's.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # A download needs a C library at least as new as its builder's, so Linux builds in an old system's container.
+          - { os: ubuntu-latest, container: "python:3.13-bookworm" }
+          - { os: windows-latest, container: "" }
+          - { os: macos-latest, container: "" }
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
+        if: matrix.container == ''
         with:
           python-version: "3.13"
       - run: python scripts/package

@@ -31,7 +31,7 @@ def test_a_wheel_holds_the_bundle_with_each_file_named_by_its_content(tmp_path):
     for name in files.values():
         content = gzip.decompress(wheel.read(f"{IN_WHEEL}{name}.gz"))
         assert hashlib.sha256(content).hexdigest().startswith(name.split(".")[1])
-    assert sum(name.startswith(IN_WHEEL) for name in wheel.namelist()) == len(files) + 1
+    assert sum(name.startswith(IN_WHEEL) for name in wheel.namelist()) == 2 * len(files) + 1
     assert not [name for name in wheel.namelist() if name.endswith(".ts")]
 
 

@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import json
 import os
+import re
 import socket
 from contextlib import AsyncExitStack, asynccontextmanager
 from http.client import HTTPConnection
@@ -282,3 +283,10 @@ async def test_windows_way_of_accepting_listens_on_after_a_client_resets_too_soo
         assert (bool(await wire.challenge()), failures) == (True, [])
     with pytest.raises(ConnectionRefusedError):
         await asyncio.open_connection("127.0.0.1", server.port)
+
+
+async def test_a_static_file_is_cached_only_under_its_own_version():
+    async with serve() as server:
+        link = re.search(r"/static/style.css\?v=\w+", (await get(server, "/"))[1].decode())[0]
+        kept = [(await fetch(server, each))[0].getheader("Cache-Control") for each in (link, f"{link}0")]
+        assert kept == ["max-age=31536000, immutable", "no-store"]
