@@ -11,6 +11,8 @@ from deadheat_client.presentation.screens.lobby import LobbyModel
 from deadheat_client.presentation.screens.match.solo import SoloModel
 from deadheat_client.presentation.screens.match.versus import VersusModel
 from deadheat_client.presentation.screens.menu import MenuModel
+from deadheat_client.presentation.screens.offer import OfferModel
+from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_client.presentation.screens.room import RoomModel
 from deadheat_client.presentation.screens.unreachable import UnreachableModel
 from deadheat_client.presentation.screens.waiting import keeps_screen_on
@@ -19,6 +21,7 @@ from deadheat_protocol.wire import messages
 from deadheat_server.features.daily.feature import DailyFeature
 from deadheat_server.features.rooms.feature import RoomFeature
 from tests.presentation.test_daily import clear_a_stage, in_a_try
+from tests.presentation.test_progress import hit_the_dot
 from tests.rigs.models import ADDRESS, Player, answer_from
 from tests.rigs.tournaments import Hall
 from tests.rigs.town import Town
@@ -111,6 +114,67 @@ def test_reloads_in_a_match_and_on_its_result_lead_on_to_a_rematch():
     assert [played.match for played in phone.platform.history.everything()] == [first]
     phone.tap("rematch")
     town.until(lambda: other.match.id != first and phone.top.in_play)
+
+
+def test_a_reload_on_an_offer_queues_again():
+    town = Town()
+    phone, other = Phone(town, "/play"), town.arrive("other")
+    phone.tap("find_match")
+    other.ask(messages.Queue(("groove",)))
+    phone.wait_for(OfferModel)
+    wanted = phone.models[1].visit.last_queued
+    other.kill()
+    phone.reload()
+    assert (phone.person.status.queued, len(wanted)) == (wanted, 3)
+
+
+@pytest.mark.parametrize("link", ["/play", "/daily?game=groove", "/tv"])
+def test_a_reload_opens_the_same_screens(link):
+    phone = Phone(Town(), link)
+    before = [type(model) for model in phone.models]
+    phone.reload()
+    assert ([type(model) for model in phone.models], phone.path) == (before, link)
+
+
+def test_a_reload_while_watching_from_the_queue_keeps_both():
+    phone = Phone(Town(), "/play?game=groove")
+    phone.open(SpectateModel, ADDRESS, tv=True)
+    phone.reload()
+    assert (type(phone.top), phone.models[1].visit.now.status.queued) == (SpectateModel, ("groove",))
+
+
+def reload_on_each_screen(phone, start):
+    """Reload where the player waits, in the match that `start` leads to, and on its result."""
+    town = phone.town
+    for arrive in (lambda: None, lambda: (start(), town.until(lambda: phone.playing))):
+        arrive()
+        before = [type(model) for model in phone.models], phone.path
+        phone.reload()
+        assert ([type(model) for model in phone.models], phone.path) == before
+    town.until(lambda: phone.top.report)
+    result = phone.top.report.result
+    phone.reload()
+    assert ([type(model) for model in phone.models], phone.path) == before
+    assert (phone.top.report.result, result.end) == (result, "finished")
+    assert not any(player.forfeited for player in result.players)
+
+
+def test_reloads_in_a_room_and_its_match_lose_nothing():
+    town = Town()
+    (owner,) = town.room(1)
+    phone = Phone(town, f"/rooms/{owner.status.room.code}")
+    reload_on_each_screen(phone, lambda: (owner.ask(messages.Ready(ready=True)), phone.tap("Ready")))
+    assert phone.control("Ready")
+
+
+def test_reloads_in_a_tournament_and_its_match_lose_nothing():
+    hall = Hall(match_seconds=10).create(rounds=2)
+    hall.enter("ann")
+    phone = Phone(hall, f"/tournaments/{hall.code}")
+    phone.tap("enter")
+    hall.run(500)
+    reload_on_each_screen(phone, lambda: hall.organise("start"))
+    assert hall.view.standing(phone.profile.player_id).attendance == "here"
 
 
 def test_the_opponent_is_told_when_a_player_comes_back_to_no_result():
@@ -216,9 +280,15 @@ def test_a_page_with_no_server_offers_solo_play_and_logs_in_when_it_can():
     town.until(lambda: phone.person.status.queued == ("groove",))
 
 
-def test_a_reload_in_a_solo_game_opens_that_game_and_no_lobby():
+def test_a_solo_record_outlasts_a_hidden_page_that_is_discarded():
     phone = Phone(Town(), "/play")
     phone.top.close()
-    phone.open(SoloModel, "breakpoint", timed=True)
-    phone.reload()
+    solo = phone.open(SoloModel, "breakpoint", timed=True)
+    phone.tap("start")
+    hit_the_dot(phone, solo, 2)
+    solo.looked_away()
+    kept = bookmark_of(phone)
+    phone.models[:] = [MenuModel(phone)]
+    return_to(phone, ADDRESS, destination_of("/play"), kept)
+    assert list(phone.profile.saved.bests.values()) == [130]
     assert ([type(model) for model in phone.models], phone.top.timed) == ([MenuModel, SoloModel], True)

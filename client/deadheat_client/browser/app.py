@@ -160,6 +160,8 @@ class App:
         for model in self.navigator.models:
             if isinstance(model, SoloModel):
                 model.closed()
+                self.navigator.redraw()
+        self.update()
 
     # The methods below hear from the network.
 

@@ -75,7 +75,9 @@ class StoredProfile(PlayerProfile):
     def save_replay(self, match_id: str, data: bytes) -> None:
         if not data:
             return
-        kept = [*self._replays().items(), (match_id, data)][-_KEPT_REPLAYS:]
+        # The bests' replays are moved to the end, so that they are the last to go.
+        bests = self.saved.best_replays.values()
+        kept = sorted((self._replays() | {match_id: data}).items(), key=lambda each: each[0] in bests)[-_KEPT_REPLAYS:]
         while sum(len(replay) for _, replay in kept) > _MOST_REPLAY_BYTES:
             del kept[0]
         self.storage.write("replays", msgspec.json.encode(dict(kept)))

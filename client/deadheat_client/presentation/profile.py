@@ -42,6 +42,8 @@ class Saved(Struct, frozen=True):
     version: int = 1
     preferences: Preferences = field(default_factory=Preferences)
     bests: dict[str, int] = {}
+    best_replays: dict[str, str] = {}
+    """By the names in `bests`, the match whose replay is kept however old it grows."""
     recent_servers: tuple[str, ...] = ()
     secure_servers: tuple[str, ...] = ()
     """The servers with which TLS has worked, so that nobody on the way can talk the client out of it."""
@@ -90,11 +92,14 @@ class PlayerProfile(ABC):
     def best(self, game: str) -> int | None:
         return self.saved.bests.get(game)
 
-    def record_best(self, game: str, score: int) -> bool:
+    def record_best(self, game: str, score: int, match_id: str = "") -> bool:
         """Keep the score if it is a new personal best, and say whether it is."""
         before = self.best(game)
         self.change(lambda saved: replace(saved, bests={**saved.bests, game: max(score, saved.bests.get(game, score))}))
-        return score != before and score == self.best(game)
+        is_best = score != before and score == self.best(game)
+        if is_best and match_id:
+            self.change(lambda saved: replace(saved, best_replays={**saved.best_replays, game: match_id}))
+        return is_best
 
     @property
     def recent_servers(self) -> tuple[str, ...]:

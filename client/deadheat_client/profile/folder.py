@@ -73,7 +73,8 @@ class Profile(PlayerProfile):
                 write_whole(path, data)
                 # Only files that were named here expire, and not those that the player renamed to keep.
                 for old in [kept for kept in self.replays() if kept.name.startswith("match-")][KEPT_REPLAYS:]:
-                    old.unlink(missing_ok=True)
+                    if old not in map(self.replay_path, self.saved.best_replays.values()):
+                        old.unlink(missing_ok=True)
         except OSError as error:
             self.notices.append(
                 tr("Cannot save the replay in {parent}: {reason}.", parent=path.parent, reason=reason(error))

@@ -248,7 +248,11 @@ class Session:
         match message:
             case messages.Nonce(nonce) if self._identity:
                 login = self._identity.login(nonce, self.address.host, self._catalog)
-                self._lobby.send(replace(login, name=self._name or login.name, revision=messages.REVISION))
+                self._lobby.send(
+                    replace(
+                        login, name=self._name or login.name, revision=messages.REVISION, dials_late=self._dials_late
+                    )
+                )
             case messages.Welcome(revision=revision) if revision < messages.REVISION:
                 self.close(
                     tr(

@@ -70,6 +70,8 @@ class Login(FromClient, tag="login", frozen=True):
     bot: bool
     versions: Annotated[dict[GameId, tuple[int, ...]], Meta(max_length=64)]
     revision: Number = 0
+    dials_late: bool = False
+    """Set by a browser whose sockets open seconds late. Its matches then wait longer for it to take its seat."""
 
 
 class Queue(FromClient, tag="queue", frozen=True):

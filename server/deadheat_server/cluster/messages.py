@@ -42,6 +42,8 @@ class Order(Struct, frozen=True, tag="order", omit_defaults=True):
     """The lobby's public URL. The node accepts WebSockets from pages at that origin."""
     hurried: bool = False
     """True if an earlier opponent let one of the players down. The node then waits less long for the second seat."""
+    late_seats: tuple[int, ...] = ()
+    """The seats whose browsers open sockets seconds late. Unless it is hurried, the node waits longer for them."""
 
 
 class Unlist(Struct, frozen=True, tag="unlist"):

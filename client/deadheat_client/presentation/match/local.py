@@ -17,6 +17,8 @@ from deadheat_protocol.timing import COUNTDOWN_MS, REWIND_MS
 from deadheat_protocol.wire.messages import Ended
 
 YOU, BOT = 0, 1
+LOCAL_PREFIX = "local"
+"""How the id of a match that no server has seen begins."""
 _SEAL_EVERY_MS = 250
 
 
@@ -27,7 +29,7 @@ class LocalMatch(PlayedSource):
         self, rules: AnyRules, players: tuple[Player, Player], skill: str, seed: int, limit_ms: int, now: float
     ) -> None:
         super().__init__()
-        self.id = f"local{seed:x}"
+        self.id = f"{LOCAL_PREFIX}{seed:x}"
         options = traits_of(rules.id).options(rules.version, touch=players[YOU].input == "touch")
         self.timeline = Timeline(rules, Setup(rules.version, seed, 2, limit_ms, options), keep_ms=EFFECT_MS)
         self.ended: Ended | None = None

@@ -1,11 +1,14 @@
 """How the player is getting on, one game and one way of playing it at a time."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date, datetime
 from functools import partial
 from typing import NamedTuple
 
+from deadheat_client.address import Address, parse_address
 from deadheat_client.presentation import theme
+from deadheat_client.presentation.match.local import LOCAL_PREFIX
 from deadheat_client.presentation.progress_charts import draw_trend
 from deadheat_client.presentation.screens.feed import Feed, Pages
 from deadheat_client.presentation.screens.games import game_tabs
@@ -30,6 +33,7 @@ from deadheat_client.presentation.views import VIEWS
 from deadheat_client.progress.figures import Tally, Trend, accuracy_trend, bot_tallies, score_trend, timing_trend
 from deadheat_client.progress.played import BOT_PREFIX, Mode, Played
 from deadheat_protocol.catalog import traits_of
+from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.language import number, tr, tr_later, trn
 from deadheat_protocol.names import printable
 from deadheat_protocol.text import figures
@@ -75,6 +79,7 @@ class ProgressModel(Model):
         self.pages = Pages(5)
         self.charts: list[Chart] = []
         self.bots: dict[str, Tally] = {}
+        self._is_kept: dict[str, bool] = {}
         self._streak = self.platform.history.streak()
         self._games: list[Played] | None = None
         """The games played of this game and mode, once the history has been read."""
@@ -165,9 +170,28 @@ class ProgressModel(Model):
             self.set_game(self.game)
             self.app.redraw()
 
+    def _replay_of(self, played: Played) -> Callable[[], None] | None:
+        """What opens a game's replay, if the profile has kept it or it was played on a server that can be asked."""
+        if played.match not in self._is_kept:
+            self._is_kept[played.match] = self.profile.load_replay(played.match) is not None
+        if self._is_kept[played.match]:
+            return self.opener(OpenReplayModel, match=played.match)
+        was_online = played.mode in ("daily", "versus") and not played.match.startswith(LOCAL_PREFIX)
+        server = self._only_server() if was_online else None
+        return self.opener(OpenReplayModel, match=played.match, address=server) if server else None
+
+    def _only_server(self) -> Address | None:
+        """The history does not say where a game was played, so that is known only to a player of one server."""
+        if self.platform.web:
+            return self.platform.web.server
+        with suppress(ValueError, DeadHeatError):
+            (only,) = self.profile.recent_servers
+            return parse_address(only)
+        return None
+
     def _row(self, played: Played) -> TableRow:
         when, score = figures.moment(datetime.fromtimestamp(played.at_s)), Text(number(played.score), colour=theme.GOLD)
-        replay = self.opener(OpenReplayModel, match=played.match)
+        replay = self._replay_of(played)
         return TableRow("replay", played.match, replay, muted(when), _what_happened(played), score)
 
 

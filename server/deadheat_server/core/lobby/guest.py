@@ -19,6 +19,7 @@ class Guest:
         "address",
         "address_group",
         "connection",
+        "dials_late",
         "documents",
         "gone_ms",
         "input",
@@ -42,6 +43,7 @@ class Guest:
         """The player's stored documents, by name. Features use them through `Lobby.documents`."""
         self.connection: ConnectionId | None = None
         self.gone_ms = 0
+        self.dials_late = False
 
     @property
     def is_simple(self) -> bool:
@@ -58,6 +60,7 @@ class Guest:
         self.player, self.address, self.address_group = newcomer.player, newcomer.address, newcomer.address_group
         self.versions, self.revision = newcomer.versions, newcomer.revision
         self.input = newcomer.input
+        self.dials_late = newcomer.dials_late
         self.ratings |= newcomer.ratings
         self.documents = newcomer.documents
 

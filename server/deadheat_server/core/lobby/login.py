@@ -100,6 +100,7 @@ class Logins:
         exempt = not self._public_host or is_here(player.id)
         charged = not exempt and self._newcomers.take(greeted.address, now_ms)
         guest = Guest(player, greeted.address, versions, login.revision)
+        guest.dials_late = login.dials_late
         self._checked[connection] = _Checked(guest, exempt or charged, charged, now_ms + EXPLAIN_MS)
         self.wait(connection)
 

@@ -144,6 +144,7 @@ class Placements:
             daily=daily,
             lobby_url=self.lobby_url,
             hurried=hurried,
+            late_seats=tuple(seat for seat, guest in enumerate(guests) if guest.dials_late),
         )
         merit = sum(guest.rating(game) for guest in guests) / len(guests)
         placement = self._add(Placement(order, node, now_ms, requester, merit))

@@ -29,6 +29,8 @@ ENDING_KEPT_MS = 30_000
 HURRIED_MS = 2500
 """The shorter wait for the second seat of a `hurried` order. It is enough to connect, with TLS, at a 400 ms round trip.
 """
+LATE_SEAT_MS = 10_000
+"""The longer wait for one of an order's `late_seats`. Safari has opened sockets up to 6 s late."""
 GRID_MS = 50
 """Matches fall due together, at multiples of this, because a batch is cheaper than the same work spread out."""
 MOVES_CLOSED_A_TICK = 5000
@@ -274,7 +276,8 @@ class Node:
     def _wait_for_players(self, match: Match, now_ms: int) -> list[Effect]:
         absent = tuple(seat.index for seat in match.seats if not seat.claimed)
         awake_ms = self._stalls.awake_ms(now_ms)
-        patience_ms = HURRIED_MS if match.order.hurried and match.audience else GREETING_MS
+        usual_ms = LATE_SEAT_MS if any(seat in match.order.late_seats for seat in absent) else GREETING_MS
+        patience_ms = HURRIED_MS if match.order.hurried and match.audience else usual_ms
         if absent and awake_ms - match.ordered_ms < patience_ms:
             return [Send(match.audience, Ping(_NOT_A_TIME))]
         if absent and self.address and self.reachability.takes_blame(match.order, match.ordered_ms, awake_ms):

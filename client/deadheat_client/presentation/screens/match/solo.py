@@ -109,6 +109,18 @@ class SoloModel(MatchModel):
         standing = figures.joined(figures.points(over.score), tr("a personal best") if over.is_best else "")
         return share_action(self, heading, standing, over.review, self._link)
 
+    @property
+    def resting_score(self) -> int:
+        """The score of a run that is paused or over, and otherwise 0."""
+        if self.over:
+            return self.over.score
+        return self._rules.standings(self.frame.step.state).scores[0] if self.frame and self.solo.paused else 0
+
+    def keep_score(self, score: int) -> None:
+        """Count the score of the run that was on screen when the page was reloaded."""
+        self.profile.record_best(self._best_name, score)
+        self.app.toast(tr("Your last run is kept: {points}", points=figures.points(score)))
+
     def set_timed(self, timed: bool) -> None:
         """Choose between an endless and a timed game, before it has started."""
         self.timed = timed
@@ -205,7 +217,7 @@ class SoloModel(MatchModel):
         if self._replay:
             profile.save_replay(self._replay, ended.replay)
         if is_best := placing.score > (before or 0):
-            profile.record_best(self._best_name, placing.score)
+            profile.record_best(self._best_name, placing.score, self._replay)
         words = (
             tr_later("Before this, your personal best: {score}") if is_best else tr_later("Your personal best: {score}")
         )

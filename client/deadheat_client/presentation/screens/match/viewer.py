@@ -1,5 +1,7 @@
 """A replay, with a playhead."""
 
+from datetime import UTC, datetime
+
 from deadheat_client import links
 from deadheat_client.address import Address
 from deadheat_client.presentation import icons, theme
@@ -30,6 +32,9 @@ class ViewerModel(MatchModel):
         """`address` is the server that has the match, if that is known."""
         super().__init__(app)
         match_id = recording.replay.result.match
+        # The page of a try at today's challenge opens for nobody until midnight UTC.
+        if (recording.replay.result.daily or "") >= datetime.now(UTC).date().isoformat():
+            address = None
         self.link = address and SharedLink(self, address, lambda shared: links.match(shared, match_id))
         self.recording = recording
         self.replay = ReplaySource(recording)
