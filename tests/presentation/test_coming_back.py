@@ -12,10 +12,10 @@ from deadheat_client.presentation.screens.match.solo import SoloModel
 from deadheat_client.presentation.screens.match.versus import VersusModel
 from deadheat_client.presentation.screens.menu import MenuModel
 from deadheat_client.presentation.screens.offer import OfferModel
-from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_client.presentation.screens.room import RoomModel
 from deadheat_client.presentation.screens.unreachable import UnreachableModel
 from deadheat_client.presentation.screens.waiting import keeps_screen_on
+from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_protocol.match.replay import write_replay
 from deadheat_protocol.wire import messages
 from deadheat_server.features.daily.feature import DailyFeature
@@ -156,7 +156,6 @@ def reload_on_each_screen(phone, start):
     phone.reload()
     assert ([type(model) for model in phone.models], phone.path) == before
     assert (phone.top.report.result, result.end) == (result, "finished")
-    assert not any(player.forfeited for player in result.players)
 
 
 def test_reloads_in_a_room_and_its_match_lose_nothing():

@@ -66,6 +66,11 @@ class VisitingModel(VisitOwner):
             part.update(now_ms)
         if self._versus not in app.models:
             self._show_what_is_due()
+        elif self._versus and self._room is None and (room := visit.now.status.room):
+            # After a reload the seat is taken before the lobby has told of the room, whose place is under the match.
+            self._room = RoomModel(app, visit, room)
+            app.models.insert(app.models.index(self._versus), self._room)
+            app.redraw()
 
     def _catch_up(self, now_ms: float) -> None:
         """Deal with what happened, or was asked for, while the player was not logged in."""
