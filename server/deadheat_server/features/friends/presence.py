@@ -195,4 +195,6 @@ class Presence(Feature):
         self._lobby.updates.tell([friend], "invited", text)
         self._lobby.updates.tell([guest], "invitation_sent", sentence("You have invited {name}.", name=their_name))
         if friend in self._followers:
+            # The room may have been made in this very tick, before the guest's status has changed.
+            self.changed(guest)
             self._refresh(friend, now_ms)
