@@ -5,7 +5,6 @@ from functools import partial
 from deadheat_client.address import Address
 from deadheat_client.links import Destination
 from deadheat_client.presentation.screens.daily.part import DailyPart
-from deadheat_client.presentation.screens.friends.part import FriendsPart
 from deadheat_client.presentation.screens.lobby import LobbyModel
 from deadheat_client.presentation.screens.model import App
 from deadheat_client.presentation.screens.tournaments.listing import TournamentsPart
@@ -35,19 +34,21 @@ def go_to(
     profile.remember_server(address)
     visit = Visit(app.platform, address, app.name)
     app.push(lobby := LobbyModel(app, visit))
-    lobby.part(FriendsPart).to_meet = to.player
+
     if to.tournament:
         lobby.part(TournamentsPart).open(to.tournament, enter=take_part)
     elif to.page == "daily":
         lobby.part(DailyPart).open(to.game, start=take_part)
     held = profile.held_seat([address])
     # An old result must not hold up a link that leads elsewhere. The lobby gives back a seat that still counts.
-    leads_elsewhere = bool(to.room or to.tournament or queue or (to.game and to.page == "play"))
+    leads_elsewhere = bool(to.room or to.player or to.tournament or queue or (to.game and to.page == "play"))
     lobby.shows_missed_try = not leads_elsewhere
     if seat := seat or (held.seat if held and not leads_elsewhere else None):
         visit.claim(seat)
     if to.room:
         lobby.once_free = partial(_join_room, visit, clean_code(to.room))
+    elif to.player:
+        lobby.once_free = partial(lobby.open_player, to.player)
     elif to.game and to.page == "play":
         lobby.once_free = partial(visit.request, Queue((to.game,)))
     elif queue:

@@ -27,14 +27,7 @@ _ACCEPT = "/play?accept="
 class FriendsPart(LobbyPart):
     def __init__(self, lobby: Model, visit: Visit) -> None:
         super().__init__(lobby, visit)
-        self.to_meet: str | None = None
-        """The player whose personal link was opened. Their profile is shown once the log-in is done."""
         visit.keep_requesting(FollowPeople())
-
-    def update(self, now_ms: float) -> None:
-        if self.to_meet and self.visit.your_id and self.lobby.on_top:
-            profile_opener(self.lobby, self.visit.address, self.to_meet)()
-            self.to_meet = None
 
     def finder(self, game: str) -> Action:
         return Action("friends", tr("Friends"), self.lobby.opener(FriendsModel, self.visit, game), icon=icons.PERSON)

@@ -1,5 +1,7 @@
 """A tournament's boards as widgets, for its own screen. TV mode paints the same boards by hand."""
 
+from collections.abc import Callable
+
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.boards.bracket import Bracket, Tie
 from deadheat_client.presentation.boards.podium import Podium
@@ -23,7 +25,8 @@ from deadheat_protocol.language import number
 from deadheat_protocol.text import figures
 
 
-def board_widget(board: Board, page: int) -> Child:
+def board_widget(board: Board, page: int, profile: Callable[[str], Callable[[], object]]) -> Child:
+    """`profile` gives what opens a player's profile, by their id."""
     if isinstance(board, Podium):
         return Columns(map(_step, board.rows), least_em=9)
     if isinstance(board, Bracket):
@@ -34,14 +37,16 @@ def board_widget(board: Board, page: int) -> Child:
             and Rounds(board.third.heading, [(board.third.heading, map(_tie, board.third.ties))])
         )
         return Rounds(board.heading, rounds), third
-    rows = [*map(_standing, board.rows_on(page))]
+    rows = [_standing(row, profile(row.name.id)) for row in board.rows_on(page)]
     return Table(board.heading, ("", "", "", board.figures), rows, keep=4) if rows else muted(board.empty)
 
 
-def _standing(row: BoardRow) -> TableRow:
+def _standing(row: BoardRow, open_profile: Callable[[], object]) -> TableRow:
     place = row.place is not None and Text(number(row.place), "bold", MEDALS.get(row.place, theme.MUTED))
     cells = place, NameTag(row.name, row.ink), muted(row.note), Text(row.figure, "bold", theme.GOLD)
-    return TableRow("", "", None, cells, colour=theme.GREEN if row.you else theme.GOLD if row.lit else None)
+    return TableRow(
+        "player", row.name.id, open_profile, cells, colour=theme.GREEN if row.you else theme.GOLD if row.lit else None
+    )
 
 
 def _step(row: BoardRow) -> Panel:

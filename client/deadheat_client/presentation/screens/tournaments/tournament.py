@@ -12,6 +12,7 @@ from deadheat_client.presentation.screens.guide import GuideModel
 from deadheat_client.presentation.screens.match.result import ResultModel
 from deadheat_client.presentation.screens.match.versus import VersusModel
 from deadheat_client.presentation.screens.model import App, Model
+from deadheat_client.presentation.screens.profiles import profile_opener
 from deadheat_client.presentation.screens.settings import player_row
 from deadheat_client.presentation.screens.sharing import SharedLink, open_link
 from deadheat_client.presentation.screens.tournaments.board_widgets import board_widget
@@ -76,7 +77,12 @@ class TournamentModel(Model):
         )
         note = table_note(tournament)
         boards = Stack(
-            heading, board_widget(self.board, self.pages.page), self.pages.pager(), bool(note) and muted(note)
+            heading,
+            board_widget(
+                self.board, self.pages.page, lambda player: profile_opener(self, self.part.visit.address, player)
+            ),
+            self.pages.pager(),
+            bool(note) and muted(note),
         )
         invitation = tournament.takes_entries and self.link.invitation(tr("Code"), self.code)
         page_url = links.tournament(self.part.visit.address, self.code)
