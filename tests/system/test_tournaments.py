@@ -103,3 +103,6 @@ def test_a_moderator_schedules_a_weekly_one_and_the_command_exits(tmp_path):
         weekly = *command, "--at", f"{year}-01-02T20:00", "--repeat", "weekly"
         refused = run_client(*weekly)
         assert (refused.returncode, "Only a moderator" in refused.stderr) == (1, True)
+        assert run(*SERVER, "admin", "moderator", once["organiser"]["id"], "--data-dir", tmp_path).returncode == 0
+        made = json.loads(wait_until(lambda: run_client(*weekly).stdout))
+        assert (made["starts_at"], made["official"]) == (f"{year}-01-02T19:00:00Z", True)

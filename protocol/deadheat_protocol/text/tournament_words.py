@@ -1,6 +1,7 @@
 """The words for a tournament that its page, the screens and the terminal share."""
 
 from collections.abc import Iterable
+from datetime import date, datetime
 from itertools import pairwise
 
 from deadheat_protocol.features.tournaments import Fixture, Standing, Tournament
@@ -11,6 +12,10 @@ from deadheat_protocol.text.results import game_title, isolated
 
 FINAL_NOTE = tr_later("The final gives the top places, and points the rest.")
 _MOST_ON_PODIUM = 6
+_WEEKDAYS = (
+    *(tr_later("Mon {date}"), tr_later("Tue {date}"), tr_later("Wed {date}"), tr_later("Thu {date}")),
+    *(tr_later("Fri {date}"), tr_later("Sat {date}"), tr_later("Sun {date}")),
+)
 
 
 def format_name(kind: str) -> str:
@@ -33,6 +38,19 @@ def progress(tournament: Tournament) -> str:
     if tournament.paused:
         return tr("Paused")
     return round_name(tournament, tournament.round) if tournament.round else tr("About to start")
+
+
+def start_day(day: date) -> str:
+    return tr(_WEEKDAYS[day.weekday()], date=figures.day_name(day))
+
+
+def start_time(timestamp: str) -> str:
+    """A scheduled start in this computer's time zone. One that cannot be read is given as it is."""
+    try:
+        at = datetime.fromisoformat(timestamp).astimezone()
+    except (ValueError, OverflowError, OSError):
+        return timestamp
+    return f"{start_day(at)} {at:%H:%M}"
 
 
 def why_called_off(tournament: Tournament) -> str:

@@ -16,13 +16,19 @@ from deadheat_client.presentation.screens.watching.director import tournament_ro
 from deadheat_client.presentation.ui.controls import Action, Card, Field
 from deadheat_client.presentation.ui.screens import Page, Screen
 from deadheat_client.presentation.ui.widgets import Columns, Line, Stack, Text, muted, section
-from deadheat_protocol.features.tournaments import CALL_MS, Tournament, TournamentReminder, clean_tournament_code
+from deadheat_protocol.features.tournaments import (
+    CALL_MS,
+    WALKOVER_MS,
+    Tournament,
+    TournamentReminder,
+    clean_tournament_code,
+)
 from deadheat_protocol.language import tr
 from deadheat_protocol.names import CODE_LENGTH, clean_code, code_letters, printable
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.people import player_count
 from deadheat_protocol.text.results import isolated
-from deadheat_protocol.text.tournament_words import badges, coming_up, format_name, progress
+from deadheat_protocol.text.tournament_words import badges, coming_up, format_name, progress, start_time
 
 _POLL_MS = 4000
 _LOBBY_POLL_MS = 30_000
@@ -45,7 +51,8 @@ class TournamentsPart(LobbyPart):
             lobby, visit.address, tournaments_route, _POLL_MS if visit.address.local else _LOBBY_POLL_MS
         )
         self._known: set[str] = set()
-        self._called_to: set[str] = set()
+        self._called_until_ms: dict[str, float] = {}
+        """By code, until when the player is to be taken to a scheduled tournament, as soon as they are idle."""
 
     @property
     def action(self) -> Action:
@@ -85,7 +92,7 @@ class TournamentsPart(LobbyPart):
         if self._typed:
             self._try_typed(self._typed)
         if reminder := self.visit.latest(TournamentReminder):
-            self._heed(reminder)
+            self._heed(reminder, now_ms)
         if self.lobby.on_top:
             self._listed.update(now_ms)
             if self.visit.address.local:
@@ -96,7 +103,7 @@ class TournamentsPart(LobbyPart):
         shown = coming_up(self._listed.value.tournaments if self._listed.value else (), _MOST_IN_LOBBY)
         return Columns((_card(each, self.open) for each in shown), least_em=16) if shown else None
 
-    def _heed(self, reminder: TournamentReminder) -> None:
+    def _heed(self, reminder: TournamentReminder, now_ms: float) -> None:
         """Take an idle player to their tournament, unless it is far off. A busy one is told that it is starting."""
         status = self.visit.now.status
         idle = self.lobby.on_top and not (status.queued or status.room or status.offer)
@@ -105,14 +112,16 @@ class TournamentsPart(LobbyPart):
                 self.open(reminder.code)
         elif reminder.starts_in_ms > CALL_MS:
             self.latest = self.latest or reminder.code
-        elif reminder.code not in self._called_to:
-            self._called_to.add(reminder.code)
+        elif self.home and self.home.code == reminder.code:
+            self._called_until_ms[reminder.code] = 0
+        elif reminder.code not in self._called_until_ms:
+            self._called_until_ms[reminder.code] = now_ms + reminder.starts_in_ms + WALKOVER_MS
             self.latest = reminder.code
-            if idle:
-                self.open(reminder.code)
-            elif not (self.home and self.home.code == reminder.code):
+            if not idle:
                 words = tr("“{title}” is about to start: press Tournaments.", title=isolated(printable(reminder.title)))
                 self.app.toast(words, theme.GOLD)
+        elif idle and now_ms < self._called_until_ms[reminder.code]:
+            self.open(reminder.code)
 
     def _announce(self) -> None:
         for tournament in self._listed.value.tournaments if self._listed.value else ():
@@ -168,7 +177,7 @@ def _card(tournament: Tournament, open_code: Callable[[str], None]) -> Card:
     top = Line(Text(printable(tournament.title), "bold"), Text(code, "bold", theme.GOLD))
     state = progress(tournament)
     if tournament.starts_at and tournament.state == "open":
-        state = figures.local_time(tournament.starts_at, with_year=False)
+        state = start_time(tournament.starts_at)
     players = player_count(len(tournament.standings))
     detail = figures.joined(state, badges(tournament), format_name(tournament.format), players)
     return Card("tournament", code, partial(open_code, code), top, Text(detail, "muted", colour), colour=theme.GOLD)

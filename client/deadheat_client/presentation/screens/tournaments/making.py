@@ -80,6 +80,8 @@ class MakingModel(Model):
                 Toggle("want", game_title(game), game in plan.games, self._game_setter(game), subject=game)
                 for game in self._all_games
             ),
+        )
+        options = (
             Toggle("enters", tr("I play too"), self._enters, self._set_enters, colour=theme.CYAN),
             Toggle("listed", tr("Listed on this server"), plan.listed, lambda on: change(listed=on), colour=theme.CYAN),
         )
@@ -87,7 +89,7 @@ class MakingModel(Model):
         return Page(
             tr("New tournament"),
             self.back,
-            Columns(Stack(shape, self._timing.layout()), games),
+            Columns(Stack(shape, options), Stack(games, self._timing.layout())),
             status=create,
             colour=theme.GOLD,
         )

@@ -11,7 +11,7 @@ from deadheat_protocol.features.tournaments import Fixture, Standing, Tournament
 from deadheat_protocol.language import tr, tr_later, trn
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.results import game_title, isolated
-from deadheat_protocol.text.tournament_words import round_name, why_called_off
+from deadheat_protocol.text.tournament_words import round_name, start_time, why_called_off
 
 _MOST_NAMED = 3
 _COUNTDOWN_FROM_MS = 30 * 60_000
@@ -113,7 +113,7 @@ def _start(tournament: Tournament, age_ms: float) -> str:
             return tr("It starts as soon as two players are here.")
         if left_ms < _COUNTDOWN_FROM_MS:
             return f"{_starts(tournament.next_in_ms, age_ms)} {tr('Stay on this screen to play.')}"
-        when = figures.local_time(tournament.starts_at, with_year=False)
+        when = start_time(tournament.starts_at)
         return tr("It starts on {when}, among those who are here then.", when=when)
     if tournament.next_in_ms is not None:
         return f"{tr('The organiser is away.')} {_starts(tournament.next_in_ms, age_ms)}"

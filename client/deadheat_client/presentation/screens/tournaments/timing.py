@@ -12,11 +12,10 @@ from deadheat_client.presentation.ui.widgets import Stack, muted
 from deadheat_client.time_zone import zone_name
 from deadheat_protocol.features.tournaments import MayRepeat, Plan, Repeat
 from deadheat_protocol.language import tr
-from deadheat_protocol.text import figures
+from deadheat_protocol.text.tournament_words import start_day
 
 _DAYS = 29
-_STEP = timedelta(minutes=15)
-_STEPS_A_DAY = timedelta(days=1) // _STEP
+_MINUTES = 0, 15, 30, 45
 
 
 class Timing:
@@ -26,13 +25,13 @@ class Timing:
         self._visit = visit
         self.repeat: Repeat | None = None
         self.scheduled = False
-        self.day, self.step = 1, timedelta(hours=20) // _STEP
+        self.day, self.hour, self.minute = 1, 20, 0
         self._today = date.today()
         self._zone = zone_name() or "UTC"
 
     @property
     def start(self) -> datetime:
-        return datetime.combine(self._today, time()) + timedelta(days=self.day) + self.step * _STEP
+        return datetime.combine(self._today + timedelta(days=self.day), time(self.hour, self.minute))
 
     @property
     def _may_repeat(self) -> bool:
@@ -40,15 +39,18 @@ class Timing:
         return right is not None and right.allowed
 
     def layout(self) -> Stack:
-        set_scheduled, set_day, set_step = (partial(setattr, self, name) for name in ("scheduled", "day", "step"))
+        set_scheduled, set_day, set_hour, set_minute = (
+            partial(setattr, self, name) for name in ("scheduled", "day", "hour", "minute")
+        )
         switch = Toggle("scheduled", tr("Start at a set time"), self.scheduled, set_scheduled, colour=theme.CYAN)
         if not self.scheduled:
             return Stack(switch)
         repeats = {None: tr("Once"), "daily": tr("Every day"), "weekly": tr("Every week")}
         return Stack(
             switch,
-            Slider("day", tr("Day"), self.day, range(_DAYS), set_day, figures.day_name(self.start)),
-            Slider("time", tr("Time"), self.step, range(_STEPS_A_DAY), set_step, f"{self.start:%H:%M}"),
+            Slider("day", tr("Day"), self.day, range(_DAYS), set_day, start_day(self.start)),
+            Slider("hour", tr("Time"), self.hour, range(24), set_hour, f"{self.start:%H:%M}"),
+            Choice("minute", tr("Minutes"), {each: f":{each:02}" for each in _MINUTES}, self.minute, set_minute),
             self._may_repeat and Choice("repeat", tr("Repeat"), repeats, self.repeat, partial(setattr, self, "repeat")),
             self._may_repeat
             and self.repeat
