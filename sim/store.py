@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from deadheat_protocol.match.replay import read_replay
 from deadheat_protocol.match.results import Player, Result
 from deadheat_server.core.journal import (
     Append,
@@ -9,6 +10,8 @@ from deadheat_server.core.journal import (
     Read,
     ReadDocument,
     ReadPlayers,
+    ReadReplay,
+    ReadResults,
     Replace,
     Request,
     Resolve,
@@ -74,6 +77,13 @@ class MemoryStore:
                 return self.change_document(request)
             case ReadPlayers(ids):
                 return [self.players[each] for each in ids if each in self.players]
+            case ReadResults(offset, limit, player_id):
+                listed = (record.result for record in reversed(self.records) if record.listed)
+                found = [each for each in listed if not player_id or any(p.id == player_id for p in each.players)]
+                return found[offset : offset + limit]
+            case ReadReplay(match_id):
+                kept = (record.replay for record in self.records if record.result.match == match_id and record.replay)
+                return next(map(read_replay, kept), None)
             case KeepReplay(match_id):
                 self.kept_replays.add(match_id)
             case Resolve(match_id):

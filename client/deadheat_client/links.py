@@ -1,5 +1,6 @@
 """The links that open a server's pages in a browser: making them, and reading where one leads."""
 
+import re
 from typing import Literal
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
@@ -12,12 +13,13 @@ from deadheat_protocol.wire.api import ServerInfo
 class Destination(Struct, frozen=True):
     """Where a link leads on its server. Codes are as the link spells them, and are checked where they are used."""
 
-    page: Literal["home", "play", "room", "match", "tournament", "daily", "tv", "player"] = "home"
+    page: Literal["home", "play", "room", "match", "tournament", "daily", "tv", "player", "race", "run"] = "home"
     game: str | None = None
     room: str | None = None
     match: str | None = None
     tournament: str | None = None
     player: str | None = None
+    seat: int = 0
 
 
 def destination(typed: str) -> Destination:
@@ -40,6 +42,13 @@ def destination_of(page: str) -> Destination:
             found = Destination("room", room=code.upper())
         case ["matches", match_id]:
             found = Destination("match", match=match_id)
+        case ["matches", match_id, "race", seat] if re.fullmatch(r"[a-z0-9]{1,32}/[0-7]", f"{match_id}/{seat}"):
+            found = Destination("race", match=match_id, seat=int(seat))
+        case ["matches", _, "race", _]:
+            # No match has this id, so the server answers as it does for any ghost that is gone.
+            found = Destination("race", match="0")
+        case ["players", player_id, "run"]:
+            found = Destination("run", game, player=player_id)
         case ["tournaments", code]:
             found = Destination("tournament", tournament=code.upper())
         case ["players", player_id]:
@@ -69,6 +78,10 @@ def room(address: Address, code: str) -> str:
 
 def match(address: Address, match_id: str) -> str:
     return _link(address, "matches", match_id)
+
+
+def race(address: Address, match_id: str, seat: int) -> str:
+    return _link(address, "matches", match_id, "race", str(seat))
 
 
 def tournament(address: Address, code: str) -> str:

@@ -125,7 +125,8 @@ def test_challenge_from_a_profile_is_accepted_and_played(town, ada):
     bob.tap("accept")
     for player in (ada, bob):
         player.wait_for(VersusModel)
-        assert [type(model) for model in player.models] == [LobbyModel, VersusModel]
+        assert [type(model) for model in player.models[:-1]] == [LobbyModel]
+    assert isinstance(player.top, VersusModel)
 
 
 @pytest.mark.parametrize("refusal", ["Block them", "Refuse all"])

@@ -72,6 +72,9 @@ def _names_only_a_replay(argv: list[str]) -> bool:
 def _follow_link(options: argparse.Namespace) -> None:
     """Take from a pasted link what the options leave unsaid. `join` watches what can only be watched."""
     place, command = destination(options.address), options.command
+    if command == "bot" and place.page == "race":
+        options.ghost = True
+        return
     if any(vars(options).get(option) for option in ("match", "room", "tournament")):
         return
     if command != "watch" and place.page in ("play", "daily") and place.game:
@@ -96,9 +99,9 @@ def _check_together(options: argparse.Namespace) -> None:
         raise UsageError("watch follows a MATCH, a --room or a --tournament; give only one of them")
     if options.command == "watch" and given >= {"tv", "json"}:
         raise UsageError("--tv needs a window and --json has none; give only one of them")
-    if len(places := [f"--{name}" for name in ("room", "tournament", "daily") if name in given]) > 1:
+    if len(places := [f"--{name}" for name in ("room", "tournament", "daily", "ghost") if name in given]) > 1:
         raise UsageError(f"{' and '.join(places)} are different places to play; give only one of them")
-    if options.command == "bot" and not given & {"game", "tournament"}:
+    if options.command == "bot" and not given & {"game", "tournament"} and destination(options.address).page != "race":
         raise UsageError("a bot needs a --game or a --tournament (see deadheat bot --help)")
     if "timed" in given and options.game not in _TIMED_GAMES:
         raise UsageError(f"--timed is only for {', '.join(_TIMED_GAMES)}; leave it out")
@@ -176,6 +179,7 @@ def _parser() -> _Parser:
     add("--game", **game)
     add("--tournament", **tournament, help="enter this tournament, and play its games until its part is over")
     add("--daily", action="store_true", help="play a try at today's challenge; with --matches, several")
+    add("--ghost", action="store_true", help="race a ghost that the server picks; a ghost's link needs no option")
     add("--skill", **skill, help="default: medium")
     add("--seed", type=_number(0, 2**53 - 1), metavar="N", help="make the bot's play repeatable")
     add("--matches", type=_number(0, 10**9), default=1, metavar="N", help="how many to play; 0 is for ever")

@@ -48,6 +48,7 @@ def bot(options: Namespace) -> None:
         room=options.room,
         tournament=options.tournament,
         daily=options.daily,
+        ghost=links.destination(options.address) if options.ghost else None,
         link=Link.of(options.lag, options.jitter),
         on_result=lambda result: _show(result, options),
         on_room=lambda code: (tell if options.json else say)(f"in room {code}"),

@@ -10,13 +10,16 @@ from typing import Protocol
 from deadheat_client.address import Address
 from deadheat_client.bots.autopilot import Autopilot
 from deadheat_client.bots.daily import DailyPilot
+from deadheat_client.bots.ghost import GhostPilot
 from deadheat_client.clock import local_ms
 from deadheat_client.identity import Identity
+from deadheat_client.links import Destination
 from deadheat_client.net.driver import Driver
 from deadheat_client.net.link import Link
 from deadheat_client.session import Session
-from deadheat_protocol.bots import make_bot
+from deadheat_protocol.bots import Bot, make_bot
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.features.ghosts import RaceGhost
 from deadheat_protocol.match.results import Result
 
 
@@ -65,21 +68,28 @@ async def play_as_bot(
     room: str | None = None,
     tournament: str | None = None,
     daily: bool = False,
+    ghost: Destination | None = None,
     link: Link | None = None,
     on_result: Callable[[Result], None] = lambda _: None,
     on_room: Callable[[str], None] = lambda _: None,
 ) -> None:
-    """Play `matches` matches, or for ever if that is 0. Each match's bot has the next seed."""
+    """Play `matches` matches, or for ever if that is 0. Each match's bot has the next seed.
+
+    With `ghost`, they are races: against the ghost that it names, or else against one that the server picks.
+    """
     seeds = count(secrets.randbits(32) if seed is None else seed)
     session = Session(address, identity, local_ms())
-    pilot = (DailyPilot if daily else Autopilot)(
-        session,
-        game,
-        lambda game: make_bot(game, skill, next(seeds)),
-        matches=matches,
-        room=room,
-        tournament=tournament,
-    )
+
+    def bot_for(game: str) -> Bot:
+        return make_bot(game, skill, next(seeds))
+
+    pilot: Autopilot
+    if ghost:
+        race = RaceGhost(ghost.match, ghost.seat) if ghost.page == "race" and ghost.match else None
+        pilot = GhostPilot(session, game, bot_for, matches, race)
+    else:
+        kind = DailyPilot if daily else Autopilot
+        pilot = kind(session, game, bot_for, matches=matches, room=room, tournament=tournament)
     code = None
 
     def report() -> None:

@@ -57,7 +57,8 @@ def played_of(result: Result, seat: int, form: Form, mode: Mode, at_s: int) -> P
     place = own.place or seats
     outcome: Outcome | None = None
     rival = None
-    if seats == 2:
+    # A race is no duel: it may be repeated at will, and its ghost's player was not there.
+    if seats == 2 and not result.raced:
         other = result.players[1 - seat]
         outcome = "drawn" if own.place == other.place else "won" if place == 1 else "lost"
         rival = rival_key(other)

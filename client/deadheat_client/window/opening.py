@@ -7,7 +7,7 @@ from functools import partial
 import pygame
 
 from deadheat_client.address import Address
-from deadheat_client.links import Destination
+from deadheat_client.links import Destination, destination
 from deadheat_client.net.link import Link
 from deadheat_client.presentation.screens.dialogs import Notice, Wait
 from deadheat_client.presentation.screens.host import host
@@ -61,6 +61,8 @@ def _join(app: App, launch: launches.Join | launches.Daily) -> None:
     app.push(model := JoinModel(app, launch.address))
     if isinstance(launch, launches.Daily):
         model.join(launch.address, Destination("daily", launch.game))
+    elif (to := destination(launch.address)).page == "race":
+        model.join(launch.address, to)
     else:
         model.join(launch.address, Destination("play", launch.game, launch.room, tournament=launch.tournament))
 

@@ -33,11 +33,17 @@ class Name(NamedTuple):
 
 
 def listed(people: Sequence[Person], among: Iterable[Person] = (), *, always_tagged: bool = False) -> list[Name]:
-    """The players' names, with a tag for anyone who could be taken for another player here or in `among`."""
-    return [
-        Name(person.id, printable(person.name), mark or (f"#{tag(person.id)}" if always_tagged else ""), person.bot)
-        for person, mark in zip(people, shown_tags(people, among), strict=True)
-    ]
+    """The players' names, with a tag for anyone who could be taken for another player here or in `among`.
+
+    A ghost's tag says that it is one, so that no list shows its player as present.
+    """
+    names = []
+    for person, mark in zip(people, shown_tags(people, among), strict=True):
+        shown = mark or (f"#{tag(person.id)}" if always_tagged else "")
+        if isinstance(person, Player) and person.ghost:
+            shown = f"{shown} {tr('(ghost)')}".lstrip()
+        names.append(Name(person.id, printable(person.name), shown, person.bot))
+    return names
 
 
 @lru_cache(maxsize=16)

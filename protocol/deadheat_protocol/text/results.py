@@ -6,6 +6,7 @@ from typing import NamedTuple
 from unicodedata import bidirectional
 
 from deadheat_protocol.catalog import CATALOG
+from deadheat_protocol.features.ghosts import ghost_seats
 from deadheat_protocol.language import number, tr
 from deadheat_protocol.match.results import Placing, Player, Result
 from deadheat_protocol.names import printable
@@ -98,6 +99,11 @@ def rating_change(player: Placing) -> int | None:
     if before is None or after is None or not isfinite(before + after):
         return None
     return round(after) - round(before)
+
+
+def ghost_seat(result: Result, player_id: str) -> int | None:
+    """The seat at which a player's ghost can be raced, if the match left one."""
+    return next((seat for seat in ghost_seats(result) if result.players[seat].id == player_id), None)
 
 
 def has_left(result: Result, seat: int) -> bool:

@@ -3,7 +3,7 @@
 Any message may be lost. Reports are numbered, so the lobby notices a gap, and asks for everything again.
 """
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -22,6 +22,18 @@ SILENCE_MS = 5000
 """After this long without a report, the lobby asks the store what became of a node's matches."""
 
 Reach = Literal["untried", "reached", "unreached"]
+
+
+class GhostPlay(Struct, frozen=True):
+    """What a node plays in the ghost's seat of a race."""
+
+    raced: str
+    """The match in which the moves were made."""
+    seat: int
+    """The ghost's seat in the race."""
+    moves: tuple[tuple[int, Any], ...]
+    """Each move's stamp and action, in order of time."""
+    track: bytes
 
 
 class Order(Struct, frozen=True, tag="order", omit_defaults=True):
@@ -44,6 +56,7 @@ class Order(Struct, frozen=True, tag="order", omit_defaults=True):
     """True if an earlier opponent let one of the players down. The node then waits less long for the second seat."""
     late_seats: tuple[int, ...] = ()
     """The seats whose browsers open sockets seconds late. Unless it is hurried, the node waits longer for them."""
+    ghost: GhostPlay | None = None
 
 
 class Unlist(Struct, frozen=True, tag="unlist"):

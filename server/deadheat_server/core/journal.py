@@ -48,6 +48,20 @@ class ReadPlayers(Struct, frozen=True):
     ids: tuple[str, ...]
 
 
+class ReadResults(Struct, frozen=True):
+    """A request for a page of the listed results, newest first: everyone's, or one player's."""
+
+    offset: int
+    limit: int
+    player: str | None = None
+
+
+class ReadReplay(Struct, frozen=True):
+    """A request for a match's `Replay`. The answer is None if it is not kept, or cannot be read."""
+
+    match: str
+
+
 class Resolve(Struct, frozen=True):
     """A request for a match's stored result. If there is none, the store marks the match as never to count."""
 
@@ -58,7 +72,8 @@ class KeepReplay(Struct, frozen=True):
     match: str
 
 
-Request = Append | Replace | Read | Streams | ReadDocument | DocumentChange | ReadPlayers | Resolve | KeepReplay
+_Reading = Read | Streams | ReadDocument | ReadPlayers | ReadResults | ReadReplay
+Request = _Reading | Append | Replace | DocumentChange | Resolve | KeepReplay
 Stored = Callable[[int], object]
 Answered = Callable[[Any, int], object]
 
@@ -79,7 +94,9 @@ def subject_of(request: Request) -> str:
             return f"document {name} of {owner}"
         case ReadPlayers(ids):
             return f"players from {ids[0]}"
-        case Resolve(match_id) | KeepReplay(match_id):
+        case ReadResults():
+            return "list of results"
+        case Resolve(match_id) | KeepReplay(match_id) | ReadReplay(match_id):
             return f"match {match_id}"
 
 

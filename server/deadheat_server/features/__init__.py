@@ -24,6 +24,7 @@ FEATURES = (
     "queue",
     "social",
     "friends",
+    "ghosts",
     "tournaments",
     "daily",
     "fair_play",

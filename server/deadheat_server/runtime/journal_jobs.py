@@ -6,6 +6,7 @@ import secrets
 from contextlib import suppress
 from time import monotonic
 
+from deadheat_protocol.match.replay import ReplayError, read_replay
 from deadheat_protocol.match.results import Player
 from deadheat_server.core.journal import (
     Append,
@@ -14,6 +15,8 @@ from deadheat_server.core.journal import (
     Read,
     ReadDocument,
     ReadPlayers,
+    ReadReplay,
+    ReadResults,
     Replace,
     Request,
     Resolve,
@@ -100,6 +103,11 @@ class JournalJobs:
                 return (await store.change_documents([request]))[0]
             case ReadPlayers(ids):
                 return [Player(known.id, known.name, known.bot) for each in ids if (known := await store.player(each))]
+            case ReadResults(offset, limit, player_id):
+                return (await store.matches(offset, limit, player_id)).matches
+            case ReadReplay(match_id):
+                with suppress(ReplayError):
+                    return await asyncio.to_thread(read_replay, await store.replay(match_id) or b"")
             case Resolve(match_id):
                 return await store.discount(match_id)
             case KeepReplay(match_id):

@@ -5,6 +5,7 @@ from functools import partial
 from deadheat_client.address import Address
 from deadheat_client.links import Destination
 from deadheat_client.presentation.screens.daily.part import DailyPart
+from deadheat_client.presentation.screens.ghosts.actions import open_race
 from deadheat_client.presentation.screens.lobby import LobbyModel
 from deadheat_client.presentation.screens.model import App
 from deadheat_client.presentation.screens.tournaments.listing import TournamentsPart
@@ -41,11 +42,14 @@ def go_to(
         lobby.part(DailyPart).open(to.game, start=take_part)
     held = profile.held_seat([address])
     # An old result must not hold up a link that leads elsewhere. The lobby gives back a seat that still counts.
-    leads_elsewhere = bool(to.room or to.player or to.tournament or queue or (to.game and to.page == "play"))
+    names_more = to.room or to.player or to.tournament or to.page == "race" or (to.game and to.page == "play")
+    leads_elsewhere = bool(names_more or queue)
     lobby.shows_missed_try = not leads_elsewhere
     if seat := seat or (held.seat if held and not leads_elsewhere else None):
         visit.claim(seat)
-    if to.room:
+    if to.page == "race" and to.match:
+        lobby.once_free = partial(open_race, app, visit, to.match, to.seat, start=queue or take_part)
+    elif to.room:
         lobby.once_free = partial(_join_room, visit, clean_code(to.room))
     elif to.player:
         lobby.once_free = partial(lobby.open_player, to.player)

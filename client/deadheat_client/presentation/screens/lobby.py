@@ -13,6 +13,7 @@ from deadheat_client.presentation.screens.dialogs import waiting_page
 from deadheat_client.presentation.screens.fair_play import FairPlayPart
 from deadheat_client.presentation.screens.feed import Feed
 from deadheat_client.presentation.screens.friends.part import FriendsPart
+from deadheat_client.presentation.screens.ghosts.part import GhostPart
 from deadheat_client.presentation.screens.inbox import InboxPart
 from deadheat_client.presentation.screens.lobby_part import LobbyPart
 from deadheat_client.presentation.screens.model import App
@@ -46,6 +47,7 @@ PARTS: tuple[type[LobbyPart], ...] = (
     FairPlayPart,
     ChallengePart,
     PhrasePart,
+    GhostPart,
 )
 
 _MOST_ROOMS = 20

@@ -11,6 +11,7 @@ from deadheat_client.presentation.screens.challenge import challenge_actions
 from deadheat_client.presentation.screens.feed import Feed, Pages
 from deadheat_client.presentation.screens.friends.circle import friend_action
 from deadheat_client.presentation.screens.games import accent_of, game_tabs
+from deadheat_client.presentation.screens.ghosts.actions import profile_actions, run_record_section
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_client.presentation.screens.report_player import report_action
 from deadheat_client.presentation.screens.trophies import trophies_route, trophy_shelf
@@ -24,6 +25,7 @@ from deadheat_client.presentation.ui.widgets import (
     NameTag,
     Panel,
     Picture,
+    Row,
     Stack,
     Text,
     muted,
@@ -55,6 +57,7 @@ class PlayerModel(Model):
             tr("Profile"),
             self.back,
             game_tabs(self.game, self.set_game),
+            Row(profile_actions(self, self._address, self.player, self.game), small=True),
             Columns(
                 Stack(self._standing(page), trophy_shelf(self._trophies.value)) if page else self.page.instead(),
                 section(tr("Matches"), matches, self.pages.pager()),
@@ -100,7 +103,8 @@ class PlayerModel(Model):
         met = page.against and page.against.won + page.against.drawn + page.against.lost
         yours = page.against and met and _record(page.against.lost, page.against.drawn, page.against.won)
         against = bool(yours) and section(tr("Your record against them"), Text(str(yours), colour=theme.GREEN))
-        return Panel(NameTag(listed([page], always_tagged=True)[0]), facts, against)
+        in_runs = run_record_section(self.app, self._address, self.player)
+        return Panel(NameTag(listed([page], always_tagged=True)[0]), facts, against, in_runs)
 
     def _card(self, result: Result, own: Placing) -> Card:
         others = [placing for placing in result.players if placing is not own]

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from deadheat_client.presentation.screens.ghosts.actions import ghosts_toggle
 from deadheat_client.presentation.screens.visit import Visit
 from deadheat_client.presentation.ui.controls import Action, Toggle
 from deadheat_client.presentation.ui.widgets import Line, NameTag, Widget, section
@@ -34,5 +35,6 @@ def privacy_section(visit: Visit) -> Widget:
         Toggle("challenges", tr("Take challenges"), privacy.challenges, lambda on: request(SetPrivacy(challenges=on))),
         listed_toggle(visit),
         Toggle("phrases", tr("Show others' phrases"), privacy.phrases, lambda on: request(SetPrivacy(phrases=on))),
+        ghosts_toggle(visit),
         bool(blocked) and section(tr("Blocked"), blocked),
     )

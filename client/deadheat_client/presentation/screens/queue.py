@@ -5,6 +5,7 @@ from math import ceil
 
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.screens.choose import ChooseBotModel, ChooseSoloModel
+from deadheat_client.presentation.screens.ghosts.queue_offer import QueueGhost
 from deadheat_client.presentation.screens.model import Model
 from deadheat_client.presentation.screens.visit import Visit
 from deadheat_client.presentation.ui.controls import Action, Toggle
@@ -24,6 +25,7 @@ class QueueModel:
     def __init__(self, lobby: Model, visit: Visit) -> None:
         self.queued: tuple[str, ...] = ()
         self._lobby, self._visit = lobby, visit
+        self._ghost = QueueGhost(visit)
         self._joins_once_online = False
         self._wanted = tuple(VIEWS)
         self._since_ms = self._changed_ms = 0.0
@@ -60,7 +62,8 @@ class QueueModel:
                 Action("practise", tr("Practise solo"), opener(ChooseSoloModel, kept), icon=icons.TARGET),
                 Action("play_bot", tr("Play a bot"), opener(ChooseBotModel, kept), icon=icons.BOT),
             )
-        return section(tr("Rated duel: any of"), toggles, main, Stack(muted(self.note(now_ms)), centred=True), practice)
+        note = Stack(muted(self.note(now_ms)), centred=True)
+        return section(tr("Rated duel: any of"), toggles, main, note, practice, self._ghost.layout())
 
     def join_once_online(self) -> None:
         self._joins_once_online = True
@@ -77,6 +80,7 @@ class QueueModel:
         if self._joins_once_online and self._visit.now.phase == "online":
             self._joins_once_online = False
             self._send_ticket()
+        self._ghost.update(now_ms)
         queued = self._visit.now.status.queued
         if queued and queued != self.queued:
             self._wanted = queued

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.match.results import Result
 from deadheat_protocol.randomness import draw
-from deadheat_protocol.rules import Setup
+from deadheat_protocol.rules import Options, Setup
 from deadheat_protocol.wire.api import Live, LiveMatch, LivePlayer
 from deadheat_protocol.wire.messages import Seat
 from deadheat_server.cluster.mailboxes import Mailboxes
@@ -20,6 +20,7 @@ from deadheat_server.cluster.messages import (
     REPORT_EVERY_MS,
     Abort,
     Ending,
+    GhostPlay,
     NodeReport,
     Order,
     Resend,
@@ -63,7 +64,8 @@ class Placement(Struct, eq=False):
 
     @property
     def players(self) -> list[str]:
-        return [player.id for player in self.order.players]
+        """The players' ids by seat. A ghost's is empty, since its player is not in the match."""
+        return ["" if player.ghost else player.id for player in self.order.players]
 
 
 class Change(Struct):
@@ -114,6 +116,8 @@ class Placements:
         only_version: int | None = None,
         limit_ms: int | None = None,
         hurried: bool = False,
+        options: Options | None = None,
+        ghost: GhostPlay | None = None,
     ) -> Placement | None:
         """Order a match, if a node has room for it. A match of one guest has the solo rules, and is unlisted and
         unrated.
@@ -128,7 +132,8 @@ class Placements:
         limit_ms = min(filter(None, (limit_ms, self._services.settings.match_seconds * 1000)), default=0)
         # A daily board compares everyone, so every try at it has the options for touch.
         touch = daily is not None or any(guest.input == "touch" for guest in guests)
-        options = traits_of(game, self._services.catalog).options(version, touch=touch)
+        if options is None:
+            options = traits_of(game, self._services.catalog).options(version, touch=touch)
         order = Order(
             match="".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in random_bytes(10)),
             game=game,
@@ -145,7 +150,13 @@ class Placements:
             lobby_url=self.lobby_url,
             hurried=hurried,
             late_seats=tuple(seat for seat, guest in enumerate(guests) if guest.dials_late),
+            ghost=ghost,
         )
+        # A race against a ghost gives way to any other match, such as one that the queue has found meanwhile.
+        for player in order.players:
+            if not player.ghost and (race := self.by_player.get(player.id)) and race.order.ghost:
+                self.abort(race.order.match)
+                self._release(race, race.players)
         merit = sum(guest.rating(game) for guest in guests) / len(guests)
         placement = self._add(Placement(order, node, now_ms, requester, merit))
         self._send_order(placement)
@@ -182,9 +193,11 @@ class Placements:
         return Live(tuple(_live_match(placement.order, running) for placement, running in shown))
 
     def live_match(self, match_id: str) -> LiveMatch | None:
-        """Any match that can be watched, whether or not it is listed or has started."""
+        """Any match that can be watched, whether or not it is listed or has started. A race is none, since live scores
+        would show its ghost as present.
+        """
         placement = self.by_match.get(match_id)
-        if placement and placement.running and placement.order.setup.seats > 1:
+        if placement and placement.running and placement.order.setup.seats > 1 and not placement.order.ghost:
             return _live_match(placement.order, placement.running)
         return None
 
@@ -325,7 +338,7 @@ class Placements:
 
     def _add(self, placement: Placement) -> Placement:
         self.by_match[placement.order.match] = placement
-        for player_id in placement.players:
+        for player_id in filter(None, placement.players):
             self.by_player.setdefault(player_id, placement)
         return placement
 

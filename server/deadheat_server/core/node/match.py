@@ -14,6 +14,7 @@ from deadheat_protocol.wire.messages import Begin, Moved, Play, Pointer, Pong, P
 from deadheat_server.cluster.messages import Order, Running
 from deadheat_server.core.counters import Counters
 from deadheat_server.core.effects import ConnectionId, Effect, Send
+from deadheat_server.core.node.ghost_seat import GhostSeat
 from deadheat_server.core.node.house_bots import HouseBots
 from deadheat_server.core.node.recorder import Recorder
 from deadheat_server.core.node.seat import MatchSeat
@@ -33,7 +34,11 @@ class Match:
         self.timeline: Timeline[Any, Any] = Timeline(rules, order.setup, keep_ms=SETTLE_MS - REWIND_MS)
         self.recorder = Recorder(order)
         self.seats = [MatchSeat(index, self.ordered_ms) for index in range(order.setup.seats)]
-        self._house = HouseBots(order.house, self.seats, self.timeline, self.recorder) if any(order.house) else None
+        self._house: HouseBots | GhostSeat | None = None
+        if order.ghost:
+            self._house = GhostSeat(order.ghost, self.seats[order.ghost.seat], self.timeline, self.recorder)
+        elif any(order.house):
+            self._house = HouseBots(order.house, self.seats, self.timeline, self.recorder)
         self.snapshots = Snapshots()
         self.spectators: set[ConnectionId] = set()
         self.audience: list[ConnectionId] = []

@@ -99,7 +99,8 @@ class Recorder:
             order.markers,
             order.tournament,
             order.daily,
-            setup.options,
+            options=setup.options,
+            raced=order.ghost.raced if order.ghost else None,
         )
         replay = Replay(setup, result, moves, voids, timeline.stops, tuple(bytes(seat.track) for seat in seats))
         story = self.chronicle.story(outcome.end_ms, moves)

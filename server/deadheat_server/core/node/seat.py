@@ -29,7 +29,7 @@ class MatchSeat:
         self.heard_ms = awake_ms
         """When the seat's client was last heard, on the clock of `Stalls.awake_ms`."""
         self.house = False
-        """True for a seat that one of the server's own bots plays."""
+        """True for a seat that the node plays itself, as a bot or as a ghost."""
         self.left = False
         self.lateness = Lateness()
         self.last_number = 0

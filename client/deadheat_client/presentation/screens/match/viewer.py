@@ -7,6 +7,7 @@ from deadheat_client.address import Address
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.match.sources import ReplaySource
+from deadheat_client.presentation.screens.ghosts.actions import race_action
 from deadheat_client.presentation.screens.match.match import MatchModel
 from deadheat_client.presentation.screens.match.photo_finish import PhotoFinishModel
 from deadheat_client.presentation.screens.model import App
@@ -37,6 +38,7 @@ class ViewerModel(MatchModel):
             address = None
         self.link = address and SharedLink(self, address, lambda shared: links.match(shared, match_id))
         self.recording = recording
+        self._race = race_action(self, address, recording.replay.result)
         self.replay = ReplaySource(recording)
         self.replay.play(now_ms := self.platform.now_ms(), 1.0)
         self.show(self.replay)
@@ -59,6 +61,7 @@ class ViewerModel(MatchModel):
             self.mute,
             Action("play", label, self.toggle_play, "primary", icon=icon),
             bool(story.calls) and photo_finish,
+            self._race,
             self.link.copy if self.link else None,
             Choice("speed", tr("Speed"), {speed: f"{speed:g}×" for speed in SPEEDS}, self.replay.speed, self.set_speed),
             small=True,

@@ -1,0 +1,1 @@
+"""Races against ghosts, and runs for players who are away."""
