@@ -16,7 +16,8 @@ from deadheat_protocol.formats import codec
 from deadheat_protocol.text import figures
 from deadheat_protocol.wire.api import PlayerPage, Ranked, Rankings, RatingPoint
 from deadheat_server.features.fair_play.cases import CASES_STREAM, Reported
-from deadheat_server.records import Refund, Ruling
+from deadheat_server.features.fair_play.passes import PASS_MS, Passes
+from deadheat_server.records import Moderation, Refund, Ruling
 from tests.rigs.models import ADDRESS, Player
 from tests.rigs.records import GAME, player
 from tests.rigs.rulings import bring_ruling
@@ -125,3 +126,25 @@ def test_hosts_link_opens_with_a_pass_in_place_of_the_secret_or_else_is_copied(h
     assert opened == [f"{ADDRESS.http_url}/moderate#{owner_pass('s3cret', nonce)}"]
     assert "s3cret" not in opened[0]
     assert host.platform.clipboard == (None if has_browser else opened[0])
+
+
+def test_moderator_has_a_button_whose_link_works_once_and_soon():
+    mod, opened = Player(town := Town()), []
+    mod.platform.web = None
+    mod.platform.desktop = SimpleNamespace(
+        open_link=lambda link: opened.append(link.partition("/moderate#")[2]) or True
+    )
+    part, lobby = mod.enter_lobby().part(FairPlayPart), town.host.lobby
+    assert part.action is None
+    lobby.moderate(Moderation(moderators=frozenset([mod.profile.player_id])), int(town.world.now_ms))
+    town.until(lambda: part.action)
+    for count in (1, 2):
+        part.action.run()
+        town.until(lambda count=count: len(opened) == count)
+    passes, now_ms = lobby.feature(Passes), int(town.world.now_ms)
+    session = passes.redeem(opened[0], now_ms)
+    assert passes.moderator_of(session, now_ms) == mod.profile.player_id
+    assert (passes.redeem(opened[0], now_ms), passes.redeem(opened[1], now_ms + PASS_MS)) == (None, None)
+    lobby.moderate(Moderation(), now_ms)
+    town.until(lambda: part.action is None)
+    assert passes.moderator_of(session, now_ms) is None

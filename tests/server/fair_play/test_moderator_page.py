@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from deadheat_client.hosting.children import ServerChild
+from deadheat_protocol.features.fair_play import owner_pass
 from deadheat_protocol.formats import codec
 from deadheat_protocol.match.replay import read_replay
 from deadheat_protocol.names import plain_name
@@ -57,7 +58,7 @@ async def server(settings):
         yield server
 
 
-async def test_without_a_secret_there_is_no_page(settings):
+async def test_without_a_secret_or_a_moderator_there_is_no_page(settings):
     async with Server(settings) as server:
         assert [(await ask(server, "GET"))[0], (await ask(server, "POST", secret=""))[0]] == [404, 404]
 
@@ -113,7 +114,7 @@ def test_moderator_signs_in_holds_clears_resets_a_name_and_bans_and_it_is_all_lo
         expect(page.get_by_role("alert")).to_contain_text("not this server's secret")
         tab.faults.clear()
 
-        page.goto(f"{tab.origin}/moderate#{SECRET}")
+        page.goto(f"{tab.origin}/moderate#{owner_pass(SECRET, 'once')}")
         expect(page.locator("#waiting .name bdi")).to_have_text([SUSPECT.name, HOSTILE])
         assert (page.url, page.context.cookies()) == (f"{tab.origin}/moderate", [])
         expect(page.get_by_role("link", name="Breakpoint replay").first).to_have_attribute(
@@ -127,6 +128,9 @@ def test_moderator_signs_in_holds_clears_resets_a_name_and_bans_and_it_is_all_lo
         assert press("Hold", SUSPECT, "1 refund given")["held"]
         assert not press("Clear", SUSPECT, "1 refund taken back")["held"]
         assert press("Reset name", MALLORY, HOSTILE)["name"] == plain_name(MALLORY.id)
+        page.get_by_role("searchbox").fill(MALLORY.id)
+        page.get_by_role("button", name="Find").click()
+        assert press("Restore name", MALLORY, "back the name")["name"] == HOSTILE
         page.get_by_role("searchbox").fill("ada")
         page.get_by_role("button", name="Find").click()
         assert press("Ban", ADA, "banned Ada")["rank"] is None

@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 from contextlib import AsyncExitStack
+from functools import partial
 from time import time
 from urllib.parse import urlencode
 
@@ -32,7 +33,7 @@ from deadheat_server.features.tournaments.events import Created, Entered, Finish
 from deadheat_server.features.tournaments.log import CURRENT
 from deadheat_server.records import DELETED_NAME, JournalEvent
 from deadheat_server.store import KnownPlayer
-from tests.rigs.processes import PATIENCE_S
+from tests.rigs.processes import PATIENCE_S, SERVER, Process
 from tests.rigs.records import GAME, NOON_S, all_records, player, record
 from tests.rigs.sockets import dial, new_identity
 from tests.rigs.stores import KINDS, opened, store_settings
@@ -93,10 +94,10 @@ async def showing(server, zed, *words):
     return {target for target, text in (await public(server, zed)).items() if any(word in text for word in words)}
 
 
-async def until(condition):
+async def until(condition, every_s=0.1):
     async with asyncio.timeout(PATIENCE_S):
         while not await condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+            await asyncio.sleep(every_s)
 
 
 async def obeyed(server):
@@ -113,6 +114,10 @@ async def everything_in(store):
 
 def has_traces(text):
     return any(word in text for word in (NAME, OLD_NAME, ADDRESS, "Catch me"))
+
+
+async def is_erased(store):
+    return not has_traces(await everything_in(store))
 
 
 async def ratings(store, *others):
@@ -144,11 +149,7 @@ async def test_player_exports_their_data_and_then_is_deleted_everywhere_for_good
         assert await wire.refusal() == "account_deleted"
         assert await showing(server, zed, NAME, OLD_NAME) == set()
         assert {"/api/matches/first", "/api/tournaments/KRMX"} <= await showing(server, zed, DELETED_NAME)
-
-        async def erased():
-            return not has_traces(await everything_in(store))
-
-        await until(erased)
+        await until(partial(is_erased, store))
     async with Server(settings) as server, dial(server) as wire:
         assert (await wire.log_in(identity)).closing
         assert await showing(server, zed, NAME, OLD_NAME) == set()
@@ -186,6 +187,18 @@ async def test_deletion_cut_short_at_any_step_leaks_into_no_backup_and_is_finish
             assert not has_traces(await everything_in(restored))
             await restored.ban_player(zed.id, banned=False)
             assert await ratings(restored, ADA.id, BO.id, zed.id) == before
+
+
+async def test_server_finishes_a_deletion_whose_command_was_killed(settings, store):
+    zed = player(NAME)
+    await fill(store, zed)
+    await store.record_results([record(zed, ADA) for _ in range(150)])
+    with Process(*SERVER, "admin", "forget", zed.id, "--store", settings.store) as command:
+        await until(lambda: store.taken_names([zed.id]), every_s=0.002)
+        command.kill()
+    async with Server(settings) as server:
+        assert await showing(server, zed, NAME, OLD_NAME) == set()
+        await until(partial(is_erased, store))
 
 
 async def test_owner_forgets_a_player_whose_match_ends_afterwards(store, admin):

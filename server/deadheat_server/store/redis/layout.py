@@ -39,6 +39,7 @@ HELD_PLAYERS = "deadheat:held"  # set
 RULINGS = "deadheat:rulings"  # list
 LAST_RULINGS = "deadheat:last-rulings"  # sorted set of player ids, by the number of their latest ruling, from 1
 TAKEN_NAMES = "deadheat:taken-names"  # hash of lists of names, by player id
+TAKEN_STAMP = "deadheat:taken-names-stamp"  # a random value that changes whenever that hash does
 PROXIES = "deadheat:proxies"  # set
 STREAMS = "deadheat:streams"  # sorted set of the journal's streams, all at score 0
 EVENTS = "deadheat:events:"  # + stream: list

@@ -40,6 +40,8 @@ class RedisStore(Store):
     def __init__(self, database: Database, keep_replays: int, *, is_new: bool) -> None:
         self._db, self._keep_replays, self.is_new = database, keep_replays, is_new
         self.identity = database.identity
+        self._taken: tuple[object, dict[str, frozenset[str]]] = None, {}
+        """The taken names as last read, with their stamp. Each deletion adds to them, and they are asked for often."""
 
     @classmethod
     async def open(
@@ -124,6 +126,7 @@ class RedisStore(Store):
             _, commands = await keyed.decide_changes(self._db, changes, log, watch)
             return None, [
                 ("HSET", layout.TAKEN_NAMES, player_id, encode([EVERY_NAME])),
+                _new_taken_stamp(),
                 ("HSET", PLAYER + player_id, DELETED, 1),
                 *layout.put_players([KnownPlayer(player_id, DELETED_NAME, known.bot, "", 0)] if known else []),
                 *layout.put_unranked(player_id, fields, unranked=True),
@@ -215,10 +218,14 @@ class RedisStore(Store):
 
     async def moderation(self) -> Moderation:
         sets = layout.BANNED_PLAYERS, layout.BANNED_NETWORKS, layout.HELD_PLAYERS
-        hashes = ("HGETALL", layout.TAKEN_NAMES), ("HKEYS", layout.DOCUMENTS + MODERATORS)
-        names, *members = await self._db.read([*hashes, *(("SMEMBERS", key) for key in sets)])
+        commands = ("GET", layout.TAKEN_STAMP), ("HLEN", layout.TAKEN_NAMES), ("HKEYS", layout.DOCUMENTS + MODERATORS)
+        stamp, count, *members = await self._db.read([*commands, *(("SMEMBERS", key) for key in sets)])
         moderators, players, networks, held = map(_texts, members)
-        taken = {player_id.decode(): _names(packed) for player_id, packed in names.items()}
+        read_at, taken = self._taken
+        if stamp is None or read_at != (stamp, count):
+            names = await self._db.get("HGETALL", layout.TAKEN_NAMES) if count else {}
+            taken = {player_id.decode(): _names(packed) for player_id, packed in names.items()}
+            self._taken = (stamp, count), taken
         return Moderation(players, networks, taken, held, moderators)
 
     async def ban_player(self, player_id: str, *, banned: bool, log: LogLine | None = None) -> None:
@@ -246,7 +253,7 @@ class RedisStore(Store):
             taken = (await self.taken_names([player_id])).get(player_id, frozenset()) | {name}
             commands = keyed.put_log_line(log)
             if EVERY_NAME not in taken:
-                commands.append(("HSET", layout.TAKEN_NAMES, player_id, encode(taken)))
+                commands += [("HSET", layout.TAKEN_NAMES, player_id, encode(taken)), _new_taken_stamp()]
                 if player := await self.player(player_id):
                     commands += layout.put_players([as_shown(player, {player_id: taken})])
             return None, commands
@@ -258,7 +265,7 @@ class RedisStore(Store):
             await watch(PLAYER + player_id)
             commands = keyed.put_log_line(log)
             if not await self._db.get("HEXISTS", PLAYER + player_id, DELETED):
-                commands.append(("HDEL", layout.TAKEN_NAMES, player_id))
+                commands += [("HDEL", layout.TAKEN_NAMES, player_id), _new_taken_stamp()]
                 if (player := await self.player(player_id)) and player.name == plain_name(player_id):
                     commands += layout.put_players([replace(player, name=present)])
             return None, commands
@@ -336,6 +343,10 @@ class RedisStore(Store):
 
     async def _known(self, ids: Iterable[bytes]) -> list[KnownPlayer]:
         return [decode(known, type=KnownPlayer) for (known,) in await self._db.fields(PLAYER, ids, KNOWN)]
+
+
+def _new_taken_stamp() -> Command:
+    return "SET", layout.TAKEN_STAMP, secrets.token_hex(8)
 
 
 def _documents(owner: str, stored: dict[bytes, bytes]) -> list[Document]:
