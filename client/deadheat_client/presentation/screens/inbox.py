@@ -34,12 +34,17 @@ class InboxPart(LobbyPart):
 
     @property
     def action(self) -> Action | None:
-        if not (items := items_of(self.visit)):
+        if not items_of(self.visit) or self.news:
             return None
-        opens = self.lobby.opener(InboxModel, self)
-        if unread := sum(not item.read for item in items):
-            return Action("inbox", trn("Inbox: {count} new", "Inbox: {count} new", unread), opens, colour=theme.GOLD)
-        return Action("inbox", tr("Inbox"), opens)
+        return Action("inbox", tr("Inbox"), self.lobby.opener(InboxModel, self))
+
+    @property
+    def news(self) -> Action | None:
+        """The button for unread letters, which the lobby puts where a phone shows it without scrolling."""
+        if not (unread := sum(not item.read for item in items_of(self.visit))):
+            return None
+        label = trn("Inbox: {count} new", "Inbox: {count} new", unread)
+        return Action("inbox", label, self.lobby.opener(InboxModel, self), colour=theme.GOLD)
 
     def update(self, now_ms: float) -> None:
         if self.app.models[-1].playing or not (news := self.visit.take(Inbox)):

@@ -83,6 +83,7 @@ class LobbyModel(VisitingModel):
         if self.waiting_for or now.you is None:
             return waiting_page(self.waiting_for or "", self.close)
         people, game = self.part(FriendsPart), self.queue.first_game
+        personal = self.part(InboxPart).news, people.listing_question(), people.friends(game)
         places = (
             *(part.action for part in self.parts),
             people.finder(game),
@@ -94,11 +95,10 @@ class LobbyModel(VisitingModel):
             printable(now.server_name),
             self.back,
             self.part(TournamentsPart).coming_up(),
-            Columns(Stack(self.queue.layout(now_ms), people.friends(game)), self._rooms()),
+            Columns(Stack(self.queue.layout(now_ms), personal), self._rooms()),
             Row(places),
             owners_welcome(self, self.visit.address, self.info.value),
             people.others(game),
-            people.listing_question(),
             Row(own_name(self, now.you.name), profile, settings_action(self), small=True),
             colour=theme.MAGENTA,
         )

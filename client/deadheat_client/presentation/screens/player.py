@@ -53,6 +53,7 @@ class PlayerModel(Model):
         page, results = self.page.value, self.history.value.matches if self.history.value else ()
         cards = [self._card(result, own) for result in results for own in result.players if own.id == self.player]
         matches = self.history.instead() or cards or muted(tr("No matches yet."))
+        is_gone = bool(page and (page.deleted or page.banned))
         return Page(
             tr("Profile"),
             self.back,
@@ -63,8 +64,8 @@ class PlayerModel(Model):
                 section(tr("Matches"), matches, self.pages.pager()),
             ),
             actions=(
-                challenge_actions(self, self._address, self.player, self.game),
-                friend_action(self, self._address, self.player),
+                not is_gone and challenge_actions(self, self._address, self.player, self.game),
+                not (is_gone or (page and page.bot)) and friend_action(self, self._address, self.player),
                 report_action(self, self._address, [page] if page else []),
             ),
         )

@@ -18,7 +18,7 @@ from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.core.rate_limits import HOUR_MS, AddressBuckets, Bucket
 from deadheat_server.documents import DocumentKind
-from deadheat_server.features.social.names import Names
+from deadheat_server.features.social.names import Names, changed_players
 from deadheat_server.features.social.privacy import PRIVACY, PrivacyChoices, has_blocked
 from deadheat_server.records import Moderation
 
@@ -126,8 +126,10 @@ class Inboxes(Feature):
         self._allowed.pop(guest.player.id, None)
 
     def moderated(self, before: Moderation) -> None:
+        # Look for the ids in each inbox's bytes, since unpacking every guest's would hold up the tick.
+        changed = [each.encode() for each in changed_players(before, self._lobby.moderation)]
         for guest in self._lobby.connected.values():
-            if INBOX.name in guest.documents:
+            if (data := guest.documents.get(INBOX.name)) and any(each in data for each in changed):
                 self._names.tell(guest)
 
     def _is_heard(self, guest: Guest, sender: str) -> bool:

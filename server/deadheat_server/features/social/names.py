@@ -7,7 +7,7 @@ from deadheat_protocol.match.results import Player
 from deadheat_server.core.journal import Journal, ReadPlayers
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.lobby import Lobby
-from deadheat_server.records import as_shown
+from deadheat_server.records import Moderation, as_shown
 
 
 class Names:
@@ -45,3 +45,8 @@ class Names:
         self._reading.discard(guest)
         if guest.connection is not None:
             self._gather(guest, read | {player.id: player for player in players})
+
+
+def changed_players(before: Moderation, after: Moderation) -> set[str]:
+    """The players who have been banned, let back, renamed by a moderator or deleted."""
+    return {each for each, _ in before.names.items() ^ after.names.items()} | (before.players ^ after.players)

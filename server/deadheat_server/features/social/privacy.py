@@ -16,7 +16,7 @@ from deadheat_server.core.lobby.feature import Feature
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.documents import DocumentKind
-from deadheat_server.features.social.names import Names
+from deadheat_server.features.social.names import Names, changed_players
 from deadheat_server.records import Moderation
 
 PRIVACY = DocumentKind("privacy", Privacy, Privacy())
@@ -72,8 +72,9 @@ class PrivacyChoices(Feature):
         self._choices.pop(guest, None)
 
     def moderated(self, before: Moderation) -> None:
+        changed = changed_players(before, self._lobby.moderation)
         for guest, (_, blocked) in self._choices.items():
-            if blocked:
+            if not blocked.isdisjoint(changed):
                 self._names.tell(guest)
 
     def _unpack(self, guest: Guest) -> tuple[Privacy, frozenset[str]]:
