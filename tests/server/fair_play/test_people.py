@@ -79,7 +79,7 @@ async def request(server, target, **form):
 async def public(server, zed):
     """By route, the text of every public place that shows the player."""
     both = ["/matches", "/matches/first", "/matches/locked", "/matches/last", f"/players/{zed.id}"]
-    both += [f"/players/{ADA.id}", "/players?search=z", "/tournaments", "/tournaments/KRMX"]
+    both += [f"/players/{ADA.id}", "/players?search=z", "/tournaments", "/tournaments/KRMX", f"/seasons/{DATE[:7]}"]
     targets = [*both, *(f"/api{each}" for each in both), "/", f"/api/rankings?game={GAME}"]
     targets += [f"/api/daily?game={GAME}&date={DATE}", f"/daily?game={GAME}&date={DATE}", "/api/matches/last/replay"]
     texts = {}
@@ -98,6 +98,10 @@ async def until(condition, every_s=0.1):
     async with asyncio.timeout(PATIENCE_S):
         while not await condition():  # noqa: ASYNC110
             await asyncio.sleep(every_s)
+
+
+async def is_in_season(server, zed):
+    return zed.id.encode() in (await request(server, f"/api/seasons/{DATE[:7]}")).data
 
 
 async def obeyed(server):
@@ -145,6 +149,7 @@ async def test_player_exports_their_data_and_then_is_deleted_everywhere_for_good
         assert [match["match"] for match in data["matches"]] == ["first", "locked", "last"]
         assert (data["fair_play"]["reset_names"], len(data["ratings"][GAME]["history"])) == ([OLD_NAME], 3)
 
+        await until(partial(is_in_season, server, zed))
         await wire.send(DeleteAccount())
         assert await wire.refusal() == "account_deleted"
         assert await showing(server, zed, NAME, OLD_NAME) == set()
@@ -197,6 +202,7 @@ async def test_server_finishes_a_deletion_whose_command_was_killed(settings, sto
         await until(lambda: store.taken_names([zed.id]), every_s=0.002)
         command.kill()
     async with Server(settings) as server:
+        await until(partial(is_in_season, server, ADA))
         assert await showing(server, zed, NAME, OLD_NAME) == set()
         await until(partial(is_erased, store))
 
@@ -220,9 +226,11 @@ async def test_each_action_reaches_every_place_that_shows_the_player_and_can_be_
     zed = as_player(identity)
     await fill(store, zed)
     ranked = {f"/api/rankings?game={GAME}", f"/api/daily?game={GAME}&date={DATE}", f"/daily?game={GAME}&date={DATE}"}
+    ranked |= {f"/seasons/{DATE[:7]}", f"/api/seasons/{DATE[:7]}"}
     async with Server(settings) as server, AsyncExitStack() as stack:
         wire = await stack.enter_async_context(dial(server))
         await wire.log_in(identity)
+        await until(partial(is_in_season, server, zed))
         everywhere = await showing(server, zed, NAME)
         assert ranked | {"/api/tournaments/KRMX", "/api/matches/last/replay", "/api/players?search=z"} <= everywhere
 
