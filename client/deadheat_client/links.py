@@ -20,6 +20,8 @@ class Destination(Struct, frozen=True):
     tournament: str | None = None
     player: str | None = None
     seat: int = 0
+    at_ms: int | None = None
+    """The moment of a match's replay to open."""
 
 
 def destination(typed: str) -> Destination:
@@ -41,7 +43,7 @@ def destination_of(page: str) -> Destination:
         case ["rooms", code]:
             found = Destination("room", room=code.upper())
         case ["matches", match_id]:
-            found = Destination("match", match=match_id)
+            found = Destination("match", match=match_id, at_ms=milliseconds(given.get("t", "")))
         case ["matches", match_id, "race", seat] if re.fullmatch(r"[a-z0-9]{1,32}/[0-7]", f"{match_id}/{seat}"):
             found = Destination("race", match=match_id, seat=int(seat))
         case ["matches", _, "race", _]:
@@ -57,6 +59,12 @@ def destination_of(page: str) -> Destination:
             codes = {name: given[name].upper() for name in ("room", "tournament") if name in given}
             found = Destination("tv", room=codes.get("room"), tournament=codes.get("tournament"))
     return found
+
+
+def milliseconds(seconds: str) -> int | None:
+    """A time that was written in seconds, such as `12.5` or `90s`. None if it is not one."""
+    found = re.fullmatch(r"([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)s?", seconds.strip())
+    return round(1000 * float(found[1])) if found else None
 
 
 def shareable(address: Address, server: ServerInfo) -> Address:
@@ -76,8 +84,9 @@ def room(address: Address, code: str) -> str:
     return _link(address, "rooms", code)
 
 
-def match(address: Address, match_id: str) -> str:
-    return _link(address, "matches", match_id)
+def match(address: Address, match_id: str, at_ms: int | None = None) -> str:
+    seconds = None if at_ms is None else f"{at_ms / 1000:.3f}".rstrip("0").removesuffix(".")
+    return _link(address, "matches", match_id, t=seconds)
 
 
 def race(address: Address, match_id: str, seat: int) -> str:

@@ -83,6 +83,7 @@ class TownPlatform:
     """`answers` gives the body of a route by its path: a value, or a function of the target. Any other is a 404."""
 
     desktop, match_limit_ms, full_screen = None, 0, None
+    has_camera = False
 
     def __init__(self, town, name, link):
         self._town, self._identity = town, make_identity(town.world, name)

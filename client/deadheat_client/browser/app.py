@@ -60,7 +60,7 @@ class App:
         self._key = self.platform.profile.key
         with navigator.errors_as_toasts():
             if self._page.inset:
-                navigator.push(inset := InsetModel(navigator, self.platform.server, to.match))
+                navigator.push(inset := InsetModel(navigator, self.platform.server, to.match, to.at_ms))
                 inset.open_match()
             else:
                 navigator.push(MenuModel(navigator))

@@ -2,6 +2,8 @@
 
 from typing import Protocol
 
+from deadheat_client.browser.camera import Recorder
+
 
 class JsBytes(Protocol):
     """A Uint8Array."""
@@ -43,6 +45,7 @@ class PageApi(Protocol):
     network: Network
     sound: Sound
     device: Device
+    camera: Recorder
     rootUrl: str
     """The server's pages and routes are below this."""
     link: str

@@ -6,6 +6,7 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from deadheat_client.address import Address
+from deadheat_client.browser.camera import PageCamera
 from deadheat_client.browser.key import PageKey
 from deadheat_client.browser.keyboard import KeyLabels
 from deadheat_client.browser.network import Connections, PageOnline, Requests
@@ -13,6 +14,7 @@ from deadheat_client.browser.page_api import PageApi
 from deadheat_client.browser.profile import StoredProfile
 from deadheat_client.browser.speaker import PageSpeaker
 from deadheat_client.identity import Identity
+from deadheat_client.presentation.match.clip import Clip
 from deadheat_client.presentation.platform import Task
 from deadheat_client.progress.history import History
 from deadheat_client.routes import Route
@@ -67,6 +69,13 @@ class PagePlatform:
     def read_key(self, content: bytes) -> Callable[[], None] | None:
         key = PageKey.from_pem(self.device, content)
         return None if key.pem() == self.profile.key.pem() else partial(self.profile.use_key, key)
+
+    @property
+    def has_camera(self) -> bool:
+        return self.page.camera.available
+
+    def camera(self, clip: Clip) -> PageCamera:
+        return PageCamera(self.page.camera, clip)
 
     def key_label(self, scancode: int) -> str:
         return self.key_labels.label(scancode)

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar, get_args
 from deadheat_client.address import parse_address
 from deadheat_client.cli.start_time import read_time, read_zone
 from deadheat_client.cli.terminal import say
-from deadheat_client.links import destination
+from deadheat_client.links import destination, milliseconds
 from deadheat_protocol import CATALOG
 from deadheat_protocol.bots import SKILLS
 from deadheat_protocol.catalog import traits_of
@@ -235,6 +235,12 @@ def _parser() -> _Parser:
     add("--offset", type=_number(0, 10**9), default=0, metavar="N", help="skip this many players")
     add("--limit", type=_number(1, 200), default=50, metavar="N", help="print at most this many (default: 50)")
 
+    add = command("clip", "save a part of a replay as a GIF, by default its closest call")
+    add("file", type=_path, metavar="FILE.dhr")
+    add("out", type=_gif, metavar="OUT.gif")
+    add("--from", dest="from_ms", type=_moment, metavar="SECONDS", help="where in the match the clip starts")
+    add("--to", dest="to_ms", type=_moment, metavar="SECONDS", help="where in the match it ends")
+
     add = command("replay", "play a replay file, or check its result", _add_json)
     add("file", type=_path, metavar="FILE")
     add("--verify", action="store_true", help="simulate it again, and fail if the recorded result differs")
@@ -296,6 +302,19 @@ def _match_id(typed: str) -> str:
     if not found:
         raise UsageError(f"'{typed}' is not a match id, which is letters and digits such as k3v9q2xw")
     return found[1]
+
+
+def _gif(typed: str) -> Path:
+    # The suffix is checked so that two names in the wrong order cannot overwrite a replay.
+    if not typed.lower().endswith(".gif"):
+        raise argparse.ArgumentTypeError("a clip's name must end in .gif")
+    return _path(typed)
+
+
+def _moment(typed: str) -> int:
+    if (at_ms := milliseconds(typed)) is None:
+        raise argparse.ArgumentTypeError("use seconds from the start of the match, such as 12.5")
+    return at_ms
 
 
 def _path(typed: str) -> Path:

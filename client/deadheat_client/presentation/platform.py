@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
 from deadheat_client.address import Address
+from deadheat_client.presentation.match.clip import Clip
 from deadheat_client.presentation.profile import PlayerProfile
 from deadheat_client.presentation.sound.speaker import Speaker
 from deadheat_client.progress.history import History
@@ -52,6 +53,18 @@ class Online(Protocol):
     def close(self) -> None: ...
 
 
+class Camera(Protocol):
+    """Takes one clip, and saves it as a file."""
+
+    def take(self, now_ms: float) -> int:
+        """Go on taking the clip, and return the match time that has been reached."""
+
+    def save(self, task: Task[str]) -> None:
+        """Save the finished clip. The task is given the file's name."""
+
+    def close(self) -> None: ...
+
+
 class Platform(Protocol):
     @property
     def profile(self) -> PlayerProfile: ...
@@ -90,6 +103,11 @@ class Platform(Protocol):
 
     def work(self, call: Callable[[], T], task: Task[T]) -> None:
         """Make a slow call, in the background if that can be done."""
+
+    @property
+    def has_camera(self) -> bool: ...
+
+    def camera(self, clip: Clip) -> Camera: ...
 
     def key_label(self, scancode: int) -> str:
         """What the player's own keyboard prints on a key."""

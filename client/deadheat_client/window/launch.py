@@ -54,6 +54,8 @@ class Watch(Launch, frozen=True):
     room: str | None = None
     tv: bool = False
     tournament: str | None = None
+    at_ms: int | None = None
+    """The moment at which to open the match's replay."""
 
 
 class Replay(Launch, frozen=True):

@@ -69,7 +69,10 @@ def _join(app: App, launch: launches.Join | launches.Daily) -> None:
 
 def _watch(app: App, launch: launches.Watch) -> None:
     def reached(address: Address) -> None:
-        app.push(SpectateModel(app, address, launch.match, launch.room, launch.tv, launch.tournament))
+        if launch.match and launch.at_ms is not None:
+            app.push(OpenReplayModel(app, match=launch.match, address=address, at_ms=launch.at_ms))
+        else:
+            app.push(SpectateModel(app, address, launch.match, launch.room, launch.tv, launch.tournament))
 
     def failed(reason: str) -> None:
         app.push(Notice(app, tr("Could not watch"), reason))

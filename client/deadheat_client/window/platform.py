@@ -17,7 +17,8 @@ from deadheat_client.address import Address
 from deadheat_client.clock import local_ms
 from deadheat_client.hosting import children, demo
 from deadheat_client.net.link import Link
-from deadheat_client.presentation.platform import ChildProcess, DemoShow, LanServer, Online, Search, Task
+from deadheat_client.presentation.match.clip import Clip
+from deadheat_client.presentation.platform import Camera, ChildProcess, DemoShow, LanServer, Online, Search, Task
 from deadheat_client.profile import Profile, read_replay_file
 from deadheat_client.profile.progress import ProgressFolder
 from deadheat_client.progress.history import History
@@ -33,6 +34,7 @@ T = TypeVar("T")
 
 class WindowPlatform:
     web = None
+    has_camera = True
 
     def __init__(self, profile: Profile, sound: Sound) -> None:
         self.profile, self.sound, self.desktop = profile, sound, _Desktop(profile)
@@ -65,6 +67,11 @@ class WindowPlatform:
     def work(self, call: Callable[[], T], task: Task[T]) -> None:
         # A daemon, unlike an executor's thread, lets the window close while a call is still timing out.
         threading.Thread(target=task.run, args=(call,), name="task", daemon=True).start()
+
+    def camera(self, clip: Clip) -> Camera:
+        from deadheat_client.window.gif import GifCamera
+
+        return GifCamera(clip, self.profile.folder / "clips" / f"{clip.name}.gif")
 
     def key_label(self, scancode: int) -> str:
         return key_label(scancode)

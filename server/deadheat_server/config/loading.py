@@ -18,9 +18,11 @@ from msgspec import inspect
 from platformdirs import user_data_path
 
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.languages import LANGUAGES, first_spoken
 from deadheat_protocol.names import printable
 from deadheat_protocol.wire.login import DEFAULT_PORT
 from deadheat_server.config.about import read_about
+from deadheat_server.config.announcing import service_at, split_urls
 from deadheat_server.config.passwords import without_passwords
 from deadheat_server.config.settings import Settings
 
@@ -147,9 +149,9 @@ def _read_toml(path: Path) -> dict[str, Any]:
 
 
 def _checked(key: str, given: object, where: str) -> Any:
-    kind = kind_of(key)
+    kind, is_secret = kind_of(key), key.endswith("secret") or key == "announce"
     try:
-        value = msgspec.convert(_spelled_out(given, kind), _ANNOTATIONS[key])
+        value = msgspec.convert(_spelled_out(given, kind, key), _ANNOTATIONS[key])
         if isinstance(value, str) and printable(value) != value:
             raise ValueError("it holds a control character; in a file, put a Windows path in single quotes")
         return _TIDY[key](value) if key in _TIDY else value
@@ -157,15 +159,17 @@ def _checked(key: str, given: object, where: str) -> Any:
         problem = _expected(kind, given)
     except (ValueError, RuntimeError) as error:
         problem = str(error)
-    raise ConfigError(f"{where} cannot be '{'***' if key.endswith('secret') else _shown(given)}': {problem}")
+    raise ConfigError(f"{where} cannot be '{'***' if is_secret else _shown(given)}': {problem}")
 
 
-def _spelled_out(given: object, kind: inspect.Type) -> object:
+def _spelled_out(given: object, kind: inspect.Type, key: str) -> object:
     """The value that a setting's text stands for. Flags and the environment have only text, and files often quote
     numbers.
     """
     if isinstance(kind, inspect.VarTupleType):
         items = given if isinstance(given, list | tuple) else [given]
+        if key == "announce":
+            return split_urls(items)
         return [part for item in items for part in re.findall(r"[^\s,;]+", str(item))]
     if isinstance(given, float) and given.is_integer():
         given = int(given)
@@ -235,6 +239,18 @@ def _about(text: str) -> str:
     return path
 
 
+def _announce(urls: tuple[str, ...]) -> tuple[str, ...]:
+    for url in urls:
+        service_at(url)
+    return urls
+
+
+def _language(text: str) -> str:
+    if code := first_spoken([text]):
+        return code
+    raise ValueError(f"use one of {', '.join(LANGUAGES)}")
+
+
 def _public_url(text: str) -> str:
     example = "use a URL such as wss://play.example.org"
     try:
@@ -262,6 +278,8 @@ def _networks(texts: tuple[str, ...]) -> tuple[str, ...]:
 
 _TIDY: dict[str, Callable[[Any], object]] = {
     "about": _about,
+    "announce": _announce,
+    "language": _language,
     "host": _host,
     "store": _store,
     "data_dir": _path,

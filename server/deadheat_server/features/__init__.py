@@ -32,6 +32,7 @@ FEATURES = (
     "about",
     "seasons",
     "fair_play",
+    "previews",
 )
 """The features, in the order in which they join a lobby. A feature may use those before it."""
 

@@ -1,5 +1,6 @@
 // The page as Python sees it, `browser/page_api.py`, and the loop that carries events to Python.
 import type { App } from "./app";
+import { Camera } from "./camera";
 import { device } from "./device";
 import { timeOf } from "./event_time";
 import { Network } from "./network";
@@ -12,6 +13,7 @@ import { Wakefulness } from "./wakefulness";
 const IDLE_UPDATE_MS = 100;
 
 export class PageApi {
+  readonly camera = new Camera();
   readonly device = device;
   readonly sound = new Sound();
   readonly network = new Network((news) => this.tell(news));

@@ -10,6 +10,7 @@ from deadheat_client.presentation.screens.lobby import LobbyModel
 from deadheat_client.presentation.screens.model import App
 from deadheat_client.presentation.screens.tournaments.listing import TournamentsPart
 from deadheat_client.presentation.screens.visit import Visit
+from deadheat_client.presentation.screens.watching.replays import OpenReplayModel
 from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_protocol.names import clean_code
 from deadheat_protocol.wire.messages import JoinRoom, Queue, Seat
@@ -28,6 +29,9 @@ def go_to(
 
     `seat` is one that the player is known to have had a moment ago.
     """
+    if to.page == "match" and to.at_ms is not None:
+        app.push(OpenReplayModel(app, match=to.match, address=address, at_ms=to.at_ms))
+        return
     if to.page in ("match", "tv"):
         app.push(SpectateModel(app, address, to.match, to.room, to.page == "tv", to.tournament))
         return

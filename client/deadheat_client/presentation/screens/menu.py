@@ -94,12 +94,12 @@ class MenuModel(Model):
 class InsetModel(Model):
     """A picture within one of the server's pages: a match's replay, or else the best live match. It starts silent."""
 
-    def __init__(self, app: App, server: Address, match: str | None) -> None:
+    def __init__(self, app: App, server: Address, match: str | None, at_ms: int | None = None) -> None:
         super().__init__(app)
         self.sound.mute_this_window()
         if match:
             self.open_match, self._label = (
-                self.opener(OpenReplayModel, match=match, address=server),
+                self.opener(OpenReplayModel, match=match, address=server, at_ms=at_ms),
                 tr("Watch the replay"),
             )
         else:

@@ -5,10 +5,12 @@ from msgspec.structs import replace
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.geometry import Rect
 from deadheat_client.presentation.match.chart import draw_chart
+from deadheat_client.presentation.match.clip import Clip
 from deadheat_client.presentation.match.contest import Contest, draw_lanes
 from deadheat_client.presentation.match.frame import Frame
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.match.stills import draw_film
+from deadheat_client.presentation.screens.match.clipping import clip_action
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_client.presentation.sound.soundtrack import Soundtrack
 from deadheat_client.presentation.stage import Stage
@@ -69,9 +71,8 @@ class PhotoFinishModel(Model):
         chart = Picture(tr("Score over time"), self.paint_chart, (380, 160))
         body = Columns(Stack(stills, chart), Stack(side, centred=True), least_em=15, weights=(1.3, 1))
         note = figures.joined(game_title(result.game), figures.local_time(result.ended_at))
-        return Page(
-            tr("Photo finish"), self.back, body, actions=slow_motion, note=note, colour=theme.GOLD, to_top=moving
-        )
+        actions = slow_motion, clip_action(self, self._clip)
+        return Page(tr("Photo finish"), self.back, body, actions=actions, note=note, colour=theme.GOLD, to_top=moving)
 
     def choose(self, index: int) -> None:
         self.chosen, self.playhead_ms, self.refresh_ms = index, None, None
@@ -118,6 +119,10 @@ class PhotoFinishModel(Model):
         stage.painter.markers = self.recording.replay.result.markers
         if self.contest:
             draw_lanes(stage, box, self.contest, self.playhead_ms)
+
+    def _clip(self) -> Clip:
+        at_ms = self.contest.call.moment_ms if self.contest else self.recording.run.outcome.end_ms
+        return Clip.around(self.recording, at_ms)
 
     def _expose(self) -> list[Frame]:
         if not self.contests:

@@ -5,9 +5,11 @@ from datetime import UTC, datetime
 from deadheat_client import links
 from deadheat_client.address import Address
 from deadheat_client.presentation import icons, theme
+from deadheat_client.presentation.match.clip import Clip
 from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.match.sources import ReplaySource
 from deadheat_client.presentation.screens.ghosts.actions import race_action
+from deadheat_client.presentation.screens.match.clipping import clip_action
 from deadheat_client.presentation.screens.match.match import MatchModel
 from deadheat_client.presentation.screens.match.photo_finish import PhotoFinishModel
 from deadheat_client.presentation.screens.model import App
@@ -29,18 +31,22 @@ _NUDGE_KEYS = {",": -NUDGE_MS, ".": NUDGE_MS}
 
 
 class ViewerModel(MatchModel):
-    def __init__(self, app: App, recording: Recording, address: Address | None = None) -> None:
-        """`address` is the server that has the match, if that is known."""
+    def __init__(
+        self, app: App, recording: Recording, address: Address | None = None, at_ms: int | None = None
+    ) -> None:
+        """`address` is the server that has the match, if that is known. With `at_ms` it opens paused there."""
         super().__init__(app)
         match_id = recording.replay.result.match
         # The page of a try at today's challenge opens for nobody until midnight UTC.
         if (recording.replay.result.daily or "") >= datetime.now(UTC).date().isoformat():
             address = None
-        self.link = address and SharedLink(self, address, lambda shared: links.match(shared, match_id))
+        self.link = address and SharedLink(self, address, lambda shared: links.match(shared, match_id, self._moment_ms))
         self.recording = recording
         self._race = race_action(self, address, recording.replay.result)
         self.replay = ReplaySource(recording)
-        self.replay.play(now_ms := self.platform.now_ms(), 1.0)
+        self.replay.seek(at_ms or 0, now_ms := self.platform.now_ms())
+        if at_ms is None:
+            self.replay.play(now_ms, 1.0)
         self.show(self.replay)
         self.frame = self.replay.frame(now_ms)
 
@@ -63,6 +69,7 @@ class ViewerModel(MatchModel):
             bool(story.calls) and photo_finish,
             self._race,
             self.link.copy if self.link else None,
+            clip_action(self, lambda: Clip.around(self.recording, self.replay.time(self.platform.now_ms()))),
             Choice("speed", tr("Speed"), {speed: f"{speed:g}×" for speed in SPEEDS}, self.replay.speed, self.set_speed),
             small=True,
         )
@@ -71,6 +78,12 @@ class ViewerModel(MatchModel):
             isolated(listed(result.players)[0]), result.daily and tr("daily challenge of {date}", date=result.daily)
         )
         return self.playfield(self.frame, footer=Stack(Stack(whose, centred=True), seek, controls, tight=True))
+
+    @property
+    def _moment_ms(self) -> int | None:
+        """The moment that a copied link opens: where the replay is paused, unless it has merely run out."""
+        at_ms = self.replay.time(self.platform.now_ms())
+        return None if self.replay.playing or at_ms >= self.replay.last_ms else at_ms
 
     @property
     def elapsed(self) -> str:

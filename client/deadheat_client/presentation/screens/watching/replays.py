@@ -36,11 +36,12 @@ class OpenReplayModel(Wait):
         address: Address | None = None,
         *,
         key: str | None = None,
+        at_ms: int | None = None,
     ) -> None:
         super().__init__(app, tr("Opening the replay"))
 
         def show(recording: Recording) -> None:
-            app.push(ViewerModel(app, recording, address))
+            app.push(ViewerModel(app, recording, address, at_ms))
 
         def explain(reason: str) -> None:
             app.push(Notice(app, tr("The replay cannot be opened"), reason))
