@@ -1,6 +1,5 @@
 """Clips: the command, the button, and links to a moment."""
 
-import os
 from pathlib import Path
 
 import pytest
@@ -18,6 +17,7 @@ from deadheat_protocol.match.replay import read_replay
 from tests.rigs.models import ADDRESS, Player
 from tests.rigs.site import ADA, MALLORY, played
 from tests.rigs.town import Town
+from tests.rigs.visitor import PICTURES
 
 
 def replay_of(game="breakpoint"):
@@ -40,8 +40,8 @@ def test_a_clip_moves_and_lasts_as_long_as_was_asked(tmp_path, game):
     frames = frames_of(tmp_path / "out.gif")
     assert sum(length_ms for _, length_ms in frames) == 1250
     assert ImageChops.difference(frames[0][0], frames[-1][0]).getbbox()
-    if pictures := os.environ.get("DEADHEAT_PICTURES"):
-        frames[len(frames) // 2][0].save(Path(pictures, f"clip-{game}.png"))
+    if PICTURES:
+        frames[len(frames) // 2][0].save(Path(PICTURES, f"clip-{game}.png"))
 
 
 def test_a_clip_that_would_be_too_large_loses_frames_and_no_time(tmp_path, monkeypatch):

@@ -141,7 +141,8 @@ def test_tv_mode_starts_muted_shows_how_to_join_and_outlives_a_restart_of_the_se
     with ServerProcess() as server:
         screen = desk.open(SpectateModel(desk.app, parse_address(server.url), tv=True))
         desk.wait_text("No rankings yet")
-        assert desk.says(f"deadheat join 127.0.0.1:{server.port}")
+        assert desk.says(f"127.0.0.1:{server.port}")
+        assert not desk.says("deadheat join")
         assert desk.sound.muted
         with bot(server, "Near"), bot(server, "Far"):
             desk.wait(lambda: screen.frame, "a match")
