@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from deadheat_client.presentation.boards.podium import Podium
 from deadheat_client.presentation.screens.watching import director
+from deadheat_client.presentation.screens.watching.live import LiveModel
 from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_protocol.features.tournaments import Tournaments
 from deadheat_protocol.wire.api import Live, LiveMatch, LivePlayer, ServerInfo
@@ -125,6 +126,22 @@ def test_nobody_is_invited_to_a_wrong_code():
     hall.run(500)
     assert model.intermission.is_unknown
     assert "ZZZZZZ" not in model.describe_scene(0)
+
+
+def test_the_watch_list_takes_a_tournaments_link_for_its_code():
+    hall = Hall().create()
+    screen = Player(hall)
+    screen.platform.answers = Routes(hall)
+    screen.open(LiveModel, ADDRESS).watch_room(f"HTTP://SERVER.TEST:7457/TOURNAMENTS/{hall.code}")
+    assert screen.wait_for(SpectateModel).intermission.code == hall.code
+
+
+def test_the_lobby_shows_the_owners_welcome():
+    player = Player(Hall())
+    player.platform.answers["/api/server"] = replace(INFO, welcome="Fridays at eight.")
+    player.enter_lobby()
+    assert player.says("Fridays at eight.")
+    assert player.control("About this server")
 
 
 def test_each_result_and_the_table_get_their_time_although_the_next_duel_starts_at_once():

@@ -51,6 +51,8 @@ async def test_tv_refuses_a_wrong_code_and_has_a_preview():
     assert 'property="og:title" content="TV' in await get(site, "/tv")
     assert "No room has that code" in await get(site, "/tv?room=ZZZZ", 404)
     assert "No tournament has that code" in await get(site, "/tv?tournament=1", 404)
+    overlay = await get(site, "/tv?overlay=1&room=ZZZZ", 404)
+    assert ('class="overlay"' in overlay, "data-source" in overlay) == (True, False)
 
 
 async def test_the_owners_words_stay_text_and_their_first_paragraph_is_the_welcome(tmp_path):

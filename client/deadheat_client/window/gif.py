@@ -94,4 +94,7 @@ class GifCamera:
         sheet = Image.new("RGB", (SIZE[0], SIZE[1] * _PALETTE_SAMPLES))
         for index in range(_PALETTE_SAMPLES):
             sheet.paste(self._painted(self._length_ms * index // _PALETTE_SAMPLES), (0, SIZE[1] * index))
-        return sheet.quantize(method=Image.Quantize.MAXCOVERAGE)
+        # Half of the colours go by area, for the dark gradients, and half by difference, for the small bright marks.
+        halves = [sheet.quantize(128, method) for method in (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE)]
+        halves[0].putpalette([value for half in halves for value in (half.getpalette() or [])[: 3 * 128]])
+        return halves[0]

@@ -33,6 +33,7 @@ FEATURES = (
     "seasons",
     "fair_play",
     "previews",
+    "announcements",
 )
 """The features, in the order in which they join a lobby. A feature may use those before it."""
 

@@ -62,7 +62,10 @@ def draw_board(stage: Stage, model: IntermissionModel, shown_ms: float, now_ms: 
         if isinstance(board, BoardTable):
             stage.caption(board.figures, (_BOARD.right, _BOARD.y - 20), anchor="midright")
         board.draw(stage, _BOARD, page)
-    _draw_fitted(stage, model.status(now_ms), _FOOT, 32, theme.CYAN, _SAFE.width)
+    if stage.width(status := model.status(now_ms), 24) <= _SAFE.width:
+        _draw_fitted(stage, status, _FOOT, 32, theme.CYAN, _SAFE.width)
+    else:
+        stage.paragraph(status, Rect.at(_FOOT, _SAFE.width, 68), 24, theme.CYAN, centred=True)
 
 
 def draw_result(stage: Stage, report: ResultModel, billing: Billing, invitation: str) -> None:

@@ -29,14 +29,17 @@ def add_routes(site: Site, lobby: Lobby) -> None:
 
     @site.routes.get("/tv")
     async def page(request: Request) -> Page:
+        is_overlay = request.text("overlay") not in ("", "0")
         try:
             billing, match = await shown(request)
         except RouteError as error:
             # A wrong code is refused. A server that is still loading is no reason to leave a projector on an error.
             if error.status != 503:
+                if is_overlay:
+                    return await site.render("overlay", request, error.status, error=error)
                 raise
             billing, match = Billing(), None
-        if request.text("overlay") in ("", "0"):
+        if not is_overlay:
             return await site.render("tv", request, board=await cards.board())
         return await site.render("overlay", request, billing=billing, match=match)
 

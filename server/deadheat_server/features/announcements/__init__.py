@@ -1,0 +1,1 @@
+"""Announcements: the server's news, sent to its club's chat."""

@@ -1,0 +1,50 @@
+"""Delivery to one chat service, on a thread of its own, since Apprise blocks."""
+
+import logging
+import threading
+from collections import deque
+
+from deadheat_server.config.announcing import service_at
+
+log = logging.getLogger(__name__)
+
+MOST_WAITING = 20
+
+
+class Channel:
+    def __init__(self, url: str, number: int) -> None:
+        """The URL is a secret, so the log names a channel by its scheme and its `number` among the URLs."""
+        self._url, self._name = url, f"--announce URL {number} ({url.partition(':')[0]})"
+        self._waiting: deque[tuple[str, str]] = deque()
+        self._lock = threading.Lock()
+        self._is_sending = False
+
+    def post(self, title: str, body: str) -> None:
+        """Send a message after those before it. This returns at once."""
+        with self._lock:
+            if len(self._waiting) >= MOST_WAITING:
+                log.warning("%s is too slow, so an announcement was dropped", self._name)
+                return
+            self._waiting.append((title, body))
+            if not self._is_sending:
+                self._is_sending = True
+                # A daemon, unlike an executor's thread, lets the server exit while a service hangs.
+                threading.Thread(target=self._send_waiting, name="announce", daemon=True).start()
+
+    def _send_waiting(self) -> None:
+        while message := self._next():
+            # A failure is not tried again, since a service that timed out may yet have posted the message.
+            if not self._send(*message):
+                log.warning("%s did not take an announcement; check the URL and the service", self._name)
+
+    def _next(self) -> tuple[str, str] | None:
+        with self._lock:
+            self._is_sending = bool(self._waiting)
+            return self._waiting.popleft() if self._waiting else None
+
+    def _send(self, title: str, body: str) -> bool:
+        try:
+            return bool(service_at(self._url).notify(body, title, body_format="text"))
+        except Exception:
+            # A plugin's error may quote the URL, so it is not logged.
+            return False
