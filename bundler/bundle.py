@@ -70,7 +70,7 @@ def _runtime() -> Path:
         _node("compile Pyodide's JavaScript", "runtime.mjs", folder)
         _in_pyodide("compile the standard library", "compile-stdlib", pyodide / "python_stdlib.zip", folder)
 
-    return cached("runtime", [_PINS[0], _HERE / "runtime.mjs", _HERE / "packing.py"], make)
+    return cached("runtime", [_PINS[0], _HERE / "runtime.mjs", _HERE / "in_pyodide.mjs", _HERE / "packing.py"], make)
 
 
 def _in_pyodide(purpose: str, step: str, stdlib: Path, output: Path) -> None:

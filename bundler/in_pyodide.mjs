@@ -5,7 +5,9 @@ import { join } from "node:path";
 const [tools, output, step, stdLibURL, packages] = process.argv.slice(2);
 const { loadPyodide } = createRequire(join(tools, "package.json"))("pyodide");
 
-const pyodide = await loadPyodide({ stdLibURL, env: { PYTHONHASHSEED: "0", PYTHONPYCACHEPREFIX: "/tmp/bytecode" } });
+// Without the columns of each instruction the bytecode is a tenth smaller. Tracebacks keep their line numbers.
+const env = { PYTHONHASHSEED: "0", PYTHONPYCACHEPREFIX: "/tmp/bytecode", PYTHONNODEBUGRANGES: "1" };
+const pyodide = await loadPyodide({ stdLibURL, env });
 for (const [inside, outside] of Object.entries({ source: process.cwd(), packages, output })) {
   pyodide.mountNodeFS(`/${inside}`, outside);
 }

@@ -25,7 +25,8 @@ _IMPORTED_LATE = (
 _STAND_INS = {
     # Pyodide starts an event loop that we never use. With its imports, asyncio would be a quarter of the library.
     "asyncio/__init__.py": b"def get_event_loop(): raise NotImplementedError('this bundle has no asyncio')",
-    "pyodide/webloop.py": b"def _initialize_event_loop(): pass",
+    # A snapshot expects the JavaScript objects that the real module takes.
+    "pyodide/webloop.py": b"from pyodide_js._api import scheduleCallback\ndef _initialize_event_loop(): pass",
     # segno imports this by way of xml.sax, and never uses it. It would bring HTTP, e-mail and sockets with it.
     "urllib/request.py": b"",
 }
@@ -43,15 +44,17 @@ def compile_stdlib() -> None:
 def pack() -> None:
     sys.path.extend(_ROOTS)
     browser = import_module("deadheat_client.browser")
-    for name in [
-        *_IMPORTED_LATE,
-        *(found.name for found in pkgutil.walk_packages(browser.__path__, f"{browser.__name__}.")),
-    ]:
+    for found in pkgutil.walk_packages(browser.__path__, f"{browser.__name__}."):
+        import_module(found.name)
+    at_start = [name for name, each in sys.modules.items() if (getattr(each, "__file__", "") or "").startswith(_STDLIB)]
+    warm_up = Path(__file__).with_name("warm_up.py").read_text() + "".join(f"import {name}\n" for name in sorted(at_start))
+    for name in _IMPORTED_LATE:
         import_module(name)
     files = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
     with ZipFile(_STDLIB) as whole:
         used = [name for name in whole.namelist() if f"{_STDLIB}/{name}" in files]
-        _write_zip("/output/stdlib.zip", ((name, whole.read(name)) for name in used))
+        first = "_warm_up.pyc", _bytecode(compile(warm_up, "_warm_up.py", "exec", optimize=2))
+        _write_zip("/output/stdlib.zip", [first, *((name, whole.read(name)) for name in used)])
     ours = [(root, Path(file)) for file in files for root in _ROOTS if file.startswith(f"{root}/")]
     _write_zip("/output/packages.zip", (_entry(file.relative_to(root).as_posix(), file) for root, file in ours))
 

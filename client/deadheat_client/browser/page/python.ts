@@ -1,6 +1,7 @@
 // Downloads Pyodide and our packages, and starts the interpreter.
 import type { loadPyodide, PyodideAPI } from "pyodide";
 import { device } from "./device";
+import { keepSnapshot, keptSnapshot } from "./snapshot";
 
 type Download = keyof typeof DOWNLOADS;
 type PyodideOptions = NonNullable<Parameters<typeof loadPyodide>[0]>;
@@ -18,6 +19,7 @@ const EMPTY_WASM_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 const SILENCE_MS = 30_000;
 /** Under this name is kept the bundle that last started here, which the browser therefore has in its cache. */
 const STARTED = "deadheat.started-bundle";
+const RUNTIME = `${DOWNLOADS["pyodide.wasm"].name} ${DOWNLOADS["stdlib.zip"].name}`;
 
 export function bundleUrl(name: string): string {
   return new URL(name, import.meta.url).href;
@@ -40,16 +42,29 @@ export async function loadPython(onProgress: (share: number) => void): Promise<P
   const isCached = device.load(STARTED) === import.meta.url;
   const get = (file: Download) => (isCached ? request(file) : download(file, count));
   if (isCached) onProgress(1);
-  const [runtime, wasm, stdlib, packages] = await Promise.all([
+  const [runtime, wasm, stdlib, packages, snapshot] = await Promise.all([
     import(bundleUrl(DOWNLOADS["pyodide.js"].name)) as Promise<Runtime>,
     get("pyodide.wasm"),
     get("stdlib.zip"),
     get("packages.zip").then((response) => response.arrayBuffer()),
+    keptSnapshot(RUNTIME),
     document.fonts.load('1em "JetBrains Mono"'),
     document.fonts.load('bold 1em "JetBrains Mono"'),
   ]).catch((error) => Promise.reject(failureOf(error)));
-  const pyodide = await boot(runtime, { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib });
-  pyodide.unpackArchive(packages, "zip");
+  const files = { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib };
+  const pyodide = await boot(runtime, files, snapshot ? { _loadSnapshot: snapshot } : { _makeSnapshot: true }).catch(
+    async (error) => {
+      await keepSnapshot(RUNTIME, undefined);
+      throw error;
+    },
+  );
+  if (!snapshot) {
+    pyodide.runPython("import _warm_up");
+    keepSnapshot(RUNTIME, pyodide.makeMemorySnapshot());
+  }
+  pyodide.FS.writeFile("/packages.zip", new Uint8Array(packages));
+  // Without a new seed, each visit would repeat the random numbers of the one that made the snapshot.
+  pyodide.runPython("import random, _warm_up; random.seed(); _warm_up.install('/packages.zip')");
   device.store(STARTED, import.meta.url);
   return pyodide;
 }
@@ -87,7 +102,7 @@ async function download(file: Download, count: (bytes: number) => void): Promise
  * Pyodide fetches its files by fixed names, and hangs if its WebAssembly does not compile. So while it starts, the two
  * functions that it uses are replaced: one hands it our downloads, and the other reports the failure.
  */
-async function boot(runtime: Runtime, downloaded: Record<string, Response>): Promise<PyodideAPI> {
+async function boot(runtime: Runtime, downloaded: Record<string, Response>, more: PyodideOptions): Promise<PyodideAPI> {
   const { fetch } = window;
   const { instantiateStreaming } = WebAssembly;
   try {
@@ -100,7 +115,9 @@ async function boot(runtime: Runtime, downloaded: Record<string, Response>): Pro
       };
       const lockFileContents = JSON.stringify({ info: runtime.info, packages: {} });
       const { createPyodideModule } = runtime;
-      runtime.loadPyodide({ indexURL: bundleUrl("."), createPyodideModule, lockFileContents }).then(resolve, reject);
+      runtime
+        .loadPyodide({ indexURL: bundleUrl("."), createPyodideModule, lockFileContents, ...more })
+        .then(resolve, reject);
     });
   } finally {
     window.fetch = fetch;
