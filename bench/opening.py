@@ -1,8 +1,8 @@
 """How long a modelled slow phone takes from opening `/play` to being in the queue, and what it downloads.
 
 Run as `python -m bench.opening --against COMMIT`, on Linux with Chromium. The CPU is slowed four times and the link has
-20 Mbit/s. The trees take turns, and each figure is the median of the rounds. Browsers ask for Brotli over HTTPS and from
-their own computer, so the bytes for HTTPS are those of a visit to 127.0.0.1.
+20 Mbit/s. The trees take turns, and each figure is the median of the rounds. Browsers ask for Brotli over HTTPS and
+from their own computer, so the bytes for HTTPS are those of a visit to 127.0.0.1.
 """
 
 import argparse

@@ -47,7 +47,9 @@ def pack() -> None:
     for found in pkgutil.walk_packages(browser.__path__, f"{browser.__name__}."):
         import_module(found.name)
     at_start = [name for name, each in sys.modules.items() if (getattr(each, "__file__", "") or "").startswith(_STDLIB)]
-    warm_up = Path(__file__).with_name("warm_up.py").read_text() + "".join(f"import {name}\n" for name in sorted(at_start))
+    warm_up = Path(__file__).with_name("warm_up.py").read_text() + "".join(
+        f"import {name}\n" for name in sorted(at_start)
+    )
     for name in _IMPORTED_LATE:
         import_module(name)
     files = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}

@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from deadheat_protocol.features.tournaments import Fixture, Tournament
 from deadheat_protocol.language import tr
-from deadheat_protocol.names import printable, shown_names
+from deadheat_protocol.names import shown_names
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.results import isolated
-from deadheat_protocol.text.tournament_words import fixture_name, progress
+from deadheat_protocol.text.tournament_words import fixture_name, progress, title_of
 from deadheat_protocol.wire.api import RoomView
 
 _LEADERS_NAMED = 3
@@ -46,7 +46,7 @@ def final_of(tournament: Tournament) -> Fixture | None:
 
 
 def tournament_billing(tournament: Tournament, fixture: Fixture | None) -> Billing:
-    title = printable(tournament.title)
+    title = title_of(tournament)
     if fixture is None:
         return Billing(title, progress(tournament))
     ids = (standing.id for standing in tournament.standings)

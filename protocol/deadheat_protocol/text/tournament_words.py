@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from deadheat_protocol.features.tournaments import Fixture, Standing, Tournament
 from deadheat_protocol.language import tr, tr_later, trn
-from deadheat_protocol.names import shown_names
+from deadheat_protocol.names import printable, shown_names
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.results import game_title, isolated
 
@@ -156,3 +156,11 @@ def fixture_lines(fixture: Fixture) -> list[tuple[str | None, int, int | None]]:
     """Each player of a fixture with their score and place. A heat is in order of place, and a tie as in the bracket."""
     lines = list(zip(fixture.players, fixture.scores, fixture.places, strict=False))
     return lines if len(lines) == 2 and fixture.kind != "heat" else sorted(lines, key=lambda line: line[2] or 99)
+
+
+def title_of(tournament: Tournament) -> str:
+    """The organiser's title or, where they gave none, the server's own in the reader's language."""
+    code = tournament.tournament
+    return (
+        tr("Tournament {code}", code=code) if tournament.title == f"Tournament {code}" else printable(tournament.title)
+    )

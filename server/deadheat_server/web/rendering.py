@@ -14,6 +14,7 @@ from deadheat_protocol.language import language, number, tr, tr_later, written
 from deadheat_protocol.languages import LANGUAGES
 from deadheat_protocol.names import printable, shown_names, shown_tags, tag
 from deadheat_protocol.text import close_calls, figures, results
+from deadheat_protocol.text.tournament_words import title_of
 from deadheat_server.store.ratings.standings import DAY_S, PROVISIONAL_OVER, seconds_of
 from deadheat_server.web import charts
 from deadheat_server.web.visitor_language import loading_words
@@ -43,6 +44,7 @@ class Renderer:
             result_words=results,
             calls=close_calls,
             language=language,
+            tournament_title=title_of,
             languages=LANGUAGES,
             loading_words=loading_words,
             tr=_tr,

@@ -28,7 +28,7 @@ from deadheat_protocol.names import CODE_LENGTH, clean_code, code_letters, print
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.people import player_count
 from deadheat_protocol.text.results import isolated
-from deadheat_protocol.text.tournament_words import badges, coming_up, format_name, progress, start_time
+from deadheat_protocol.text.tournament_words import badges, coming_up, format_name, progress, start_time, title_of
 
 _POLL_MS = 4000
 _LOBBY_POLL_MS = 30_000
@@ -128,7 +128,7 @@ class TournamentsPart(LobbyPart):
             if tournament.takes_entries and not tournament.starts_at and tournament.tournament not in self._known:
                 self._known.add(tournament.tournament)
                 self.app.toast(
-                    tr("You can enter “{title}”: press Tournaments.", title=isolated(printable(tournament.title))),
+                    tr("You can enter “{title}”: press Tournaments.", title=isolated(title_of(tournament))),
                     theme.GOLD,
                 )
 
@@ -174,7 +174,7 @@ class ListingModel(Model):
 
 def _card(tournament: Tournament, open_code: Callable[[str], None]) -> Card:
     code, colour = tournament.tournament, theme.GREEN if tournament.takes_entries else None
-    top = Line(Text(printable(tournament.title), "bold"), Text(code, "bold", theme.GOLD))
+    top = Line(Text(title_of(tournament), "bold"), Text(code, "bold", theme.GOLD))
     state = progress(tournament)
     if tournament.starts_at and tournament.state == "open":
         state = start_time(tournament.starts_at)

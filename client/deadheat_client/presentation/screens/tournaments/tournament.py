@@ -29,10 +29,9 @@ from deadheat_client.presentation.views import VIEWS
 from deadheat_protocol.features.tournament_shape import game_of
 from deadheat_protocol.features.tournaments import CALL_MS, Tournament
 from deadheat_protocol.language import tr
-from deadheat_protocol.names import printable
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.billing import fixture_of, tournament_billing
-from deadheat_protocol.text.tournament_words import badges, summary, table_note
+from deadheat_protocol.text.tournament_words import badges, summary, table_note, title_of
 
 RESULT_MS = 7000
 """How long a result stays up before the table takes its place."""
@@ -88,7 +87,7 @@ class TournamentModel(Model):
         page_url = links.tournament(self.part.visit.address, self.code)
         entry, control = self.entry, self.control
         return Page(
-            printable(tournament.title),
+            title_of(tournament),
             self.back,
             Columns(Stack(outlook, invitation), boards, least_em=15, weights=(1, 2)),
             bool(self.platform.web) and player_row(self),

@@ -26,6 +26,7 @@ from deadheat_protocol.text import figures
 from deadheat_protocol.text.billing import Billing, featured, final_of, fixture_of, room_billing, tournament_billing
 from deadheat_protocol.text.people import listed, player_count
 from deadheat_protocol.text.results import game_title
+from deadheat_protocol.text.tournament_words import title_of
 from deadheat_protocol.wire.api import Member, Rankings, RoomView
 
 FOLLOW_MS = 700
@@ -65,7 +66,7 @@ class IntermissionModel:
     @property
     def title(self) -> str:
         if self.tournament:
-            return printable(self.tournament.title)
+            return title_of(self.tournament)
         return printable(self.info.value.name) if self.info.value else "Dead Heat"
 
     @property

@@ -19,7 +19,7 @@ from deadheat_protocol.names import CODE_LENGTH, clean_code, code_letters, print
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.people import player_count
 from deadheat_protocol.text.results import game_title
-from deadheat_protocol.text.tournament_words import progress
+from deadheat_protocol.text.tournament_words import progress, title_of
 from deadheat_protocol.wire.api import LiveMatch, RoomView
 
 _POLL_MS = 1500
@@ -86,7 +86,7 @@ class LiveModel(Model):
 
     def _tournament_card(self, tournament: Tournament) -> Card:
         watch = self.opener(SpectateModel, self.address, tv=self._as_tv, tournament=tournament.tournament)
-        return _followed(tournament.tournament, printable(tournament.title), progress(tournament), watch)
+        return _followed(tournament.tournament, title_of(tournament), progress(tournament), watch)
 
     def _room_card(self, room: RoomView) -> Card:
         state = figures.joined(player_count(len(room.members)), tr("playing") if room.match else "")
