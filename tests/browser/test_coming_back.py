@@ -28,6 +28,11 @@ FREEZABLE = """{
     };
 }"""
 VIDEO_PLAYS = "document.querySelector('video')?.paused === false && document.querySelector('video').readyState > 1"
+# The copy is made to look as an earlier release would have left it.
+AGE_THE_COPY = """caches.open(location.origin + "/").then(async cache => {
+    await cache.put("/play", new Response("an old page"));
+    await cache.put("/bundle/old.js", new Response(""));
+})"""
 NOTE_LOCKS = """{
     window.locks = 0;
     WakeLock.prototype.request = async () => {
@@ -70,7 +75,7 @@ def test_the_queue_and_a_result_outlast_a_freeze_and_a_reload_with_the_screen_on
     assert tab.faults == []
 
 
-def test_a_secure_page_holds_a_wake_lock_and_keeps_a_solo_run_through_a_reload_with_no_server(chromium):
+def test_a_secure_page_holds_a_wake_lock_renews_its_copy_and_keeps_a_solo_run_with_no_server(chromium):
     with new_device(chromium) as device:
         with ServerProcess() as server:
             # A browser trusts its own computer as it does HTTPS.
@@ -87,9 +92,12 @@ def test_a_secure_page_holds_a_wake_lock_and_keeps_a_solo_run_through_a_reload_w
             assert all(server.fetch(icon["src"][1:]).startswith(b"\x89PNG") for icon in manifest["icons"])
             assert device.new_cdp_session(page).send("Page.getAppManifest")["errors"] == []
             wait_until(lambda: page.evaluate("caches.match('/play').then(Boolean)"), "the offline copy")
+            page.evaluate(AGE_THE_COPY)
+            reload(tab)
+            wait_until(lambda: page.evaluate("caches.match('/bundle/old.js').then(old => !old)"), "old files to go")
         device.new_cdp_session(page).send("Network.clearBrowserCache")
-        reload(tab)
-        tab.wait_text("No connection")
+        tab.open("/rooms/KRMX").wait_text("No connection")
+        assert page.url.endswith("/rooms/KRMX")
         tab.faults.clear()
         tab.press("Practise solo")
         tab.press("Breakpoint", exact=False)

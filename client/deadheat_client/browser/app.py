@@ -20,6 +20,7 @@ from deadheat_client.presentation.screens.match.match import MatchModel
 from deadheat_client.presentation.screens.match.solo import SoloModel
 from deadheat_client.presentation.screens.menu import InsetModel, MenuModel
 from deadheat_client.presentation.screens.navigator import Navigator
+from deadheat_client.presentation.screens.visiting import VisitingModel
 from deadheat_client.presentation.screens.waiting import keeps_screen_on
 from deadheat_client.presentation.stage import Stage
 from deadheat_client.presentation.ui.controls import Action
@@ -57,6 +58,7 @@ class App:
     def follow(self, link: str, wants_match: bool = False, bookmark: Bookmark | None = None) -> None:
         navigator, to = self.navigator, destination_of(link)
         navigator.quit()
+        self._followed = link
         self._key = self.platform.profile.key
         with navigator.errors_as_toasts():
             if self._page.inset:
@@ -194,14 +196,17 @@ class App:
         # The title is all that a hidden tab can show, so it is marked when the player is wanted.
         wanted, title = navigator.top.calls_player, navigator.screens[navigator.top].title
         title = f"▶ {wanted} · {_PRODUCT}" if wanted else f"{title} · {_PRODUCT}" if title else _PRODUCT
-        place = title, navigator.path, len(navigator.models)
+        # A link stays in the address bar until it has been acted on, so that an early reload does not lose it.
+        is_pending = any(isinstance(model, VisitingModel) and model.once_free for model in navigator.models)
+        path = self._followed if is_pending else navigator.path
+        place = title, path, len(navigator.models)
         if page.inset:
             return
         page.keepAwake(any(map(keeps_screen_on, navigator.models)))
         if place != self._place:
             self._place = place
             page.setTitle(title)
-            page.setLink(navigator.path, len(navigator.models) > 1)
+            page.setLink(path, len(navigator.models) > 1)
             self._bookmark = None
         if (bookmark := bookmark_of(navigator)) != self._bookmark:
             self._bookmark = bookmark

@@ -46,7 +46,10 @@ class MissedMatch:
 
     def _tell(self, ended: Ended) -> None:
         lobby, visit, result = self._lobby, self._visit, ended.result
-        seat = next((seat for seat, player in enumerate(result.players) if player.id == visit.your_id), None)
+        seat = next(
+            (seat for seat, player in enumerate(result.players) if player.id == visit.your_id and not player.ghost),
+            None,
+        )
         if seat is None or result.match != self._match_id:
             return
         lobby.profile.save_replay(result.match, ended.replay)

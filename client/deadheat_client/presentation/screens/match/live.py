@@ -46,7 +46,7 @@ class LiveMatchModel(EndingMatchModel):
         """The player's seat. One who comes back after the end is told only the result, and is looked for in that."""
         if self.match and self.match.begin:
             return self.match.begin.seat
-        ids = [player.id for player in ended.result.players]
+        ids = [None if player.ghost else player.id for player in ended.result.players]
         you = self.profile.player_id
         return ids.index(you) if self.match and self.match.is_own and you in ids else None
 
