@@ -140,7 +140,7 @@ def test_the_lobby_shows_the_owners_welcome():
     player = Player(Hall())
     player.platform.answers["/api/server"] = replace(INFO, welcome="Fridays at eight.")
     player.enter_lobby()
-    assert player.says("Fridays at eight.")
+    player.town.until(lambda: player.says("Fridays at eight."))
     assert player.control("About this server")
 
 
