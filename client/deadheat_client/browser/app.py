@@ -28,7 +28,7 @@ from deadheat_client.presentation.ui.screens import Playfield
 from deadheat_client.presentation.ui.widgets import Panel, Picture
 from deadheat_protocol.language import tr
 
-_LEAST_SCALE = 0.64
+LEAST_SCALE = 0.64
 """The least size of a playfield's unit, in the style sheet's pixels. Below it the scoreboard could not be read."""
 _PRODUCT = "Dead Heat"
 
@@ -92,7 +92,7 @@ class App:
         if isinstance(picture, Playfield):
             if picture.moving:
                 self.navigator.device.note_frame(self._page.now())
-            stage = Stage(painter, max(Stage(painter).scale, _LEAST_SCALE * density))
+            stage = Stage(painter, max(Stage(painter).scale, LEAST_SCALE * density))
             picture.draw(stage, stage.window, lambda: None)
         else:
             stage = Stage(painter, height / picture.size[1])
