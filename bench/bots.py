@@ -8,19 +8,19 @@ from statistics import median, quantiles
 
 from bench.shortcuts import Guesser, Hedger, Masher, Spammer
 from deadheat_protocol.bots import SKILLS, make_bot
-from deadheat_protocol.catalog import CATALOG
-from deadheat_protocol.rules import Setup
+from deadheat_protocol.catalog import CATALOG, traits_of
+from deadheat_protocol.rules import NO_OPTIONS, Setup
 from tests.rigs.bouts import play
 
 LONGEST_SOLO_MS = 600_000
 
 
-def win_percent(game, challenger, holder, matches):
+def win_percent(game, challenger, holder, matches, options=NO_OPTIONS):
     """How often the bots that `challenger` makes from a seed outscore those of `holder`."""
     rules, wins = CATALOG[game], 0
     for seed in range(matches):
         bots = [challenger(2 * seed), holder(2 * seed + 1)]
-        ours, theirs = play(rules, Setup(rules.version, seed, 2), bots).standings.scores
+        ours, theirs = play(rules, Setup(rules.version, seed, 2, 0, options), bots).standings.scores
         wins += ours > theirs
     return 100 * wins / matches
 
@@ -30,16 +30,20 @@ def report(label, figure, met):
     return met
 
 
-def ladder(game, matches):
+def name_of(game, options):
+    return "large dot" if options.large_dot else game
+
+
+def ladder(game, matches, options):
     for lower, higher in pairwise(SKILLS):
-        percent = win_percent(game, partial(make_bot, game, higher), partial(make_bot, game, lower), matches)
-        yield report(f"{game}: {higher} beats {lower}", f"{percent:5.1f}%  (75 to 97)", 75 <= percent <= 97)
+        percent = win_percent(game, partial(make_bot, game, higher), partial(make_bot, game, lower), matches, options)
+        yield report(f"{name_of(game, options)}: {higher} beats {lower}", f"{percent:5.1f}%  (75 to 97)", 75 <= percent <= 97)
 
 
-def shortcuts(game, matches):
+def shortcuts(game, matches, options):
     for kind in (Spammer, Masher, Guesser, *([Hedger] if game == "breakpoint" else [])):
-        percent = win_percent(game, partial(kind, game), partial(make_bot, game, "medium"), matches)
-        yield report(f"{game}: {kind.__name__.lower()} beats medium", f"{percent:5.1f}%  (50 at most)", percent <= 50)
+        percent = win_percent(game, partial(kind, game), partial(make_bot, game, "medium"), matches, options)
+        yield report(f"{name_of(game, options)}: {kind.__name__.lower()} beats medium", f"{percent:5.1f}%  (50 at most)", percent <= 50)
 
 
 def solo_groove(matches):
@@ -77,7 +81,8 @@ def main():
         return sweep(options.matches)
     met = []
     for game in [options.game] if options.game else CATALOG:
-        met += [*ladder(game, options.matches), *shortcuts(game, options.matches)]
+        for each in dict.fromkeys([NO_OPTIONS, traits_of(game).options(CATALOG[game].version, touch=True)]):
+            met += [*ladder(game, options.matches, each), *shortcuts(game, options.matches, each)]
         if game == "groove":
             met += solo_groove(options.matches)
     return not all(met)

@@ -20,6 +20,7 @@ from bench.shortcuts import Guesser, Hedger, Masher, Spammer
 from deadheat_protocol.bots import SKILLS, make_bot
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.match.replay import attempts_in
+from deadheat_protocol.timing import MOST_LEAD_MS
 from deadheat_server.features.fair_play.audit import audit
 from tests.rigs.pressers import normal, pointer_track, replay_by, replays_by
 
@@ -75,6 +76,10 @@ def shown_early(game, shift_ms, trials):
     return verdict(replays_by(game, cycle(ms - shift_ms for ms in trials), 5, first_seed=len(trials)))
 
 
+def with_most_lead(game, trials):
+    return verdict(replays_by(game, cycle(ms - MOST_LEAD_MS for ms in trials), CAREER, first_seed=len(trials)))
+
+
 def bot(game, make, first_seed):
     return verdict(replay_by(game, make(seed), seed) for seed in range(first_seed, first_seed + CAREER))
 
@@ -112,6 +117,8 @@ def real_people(pool, game, name, everyone):
         counts, figure = tally(verdicts)
         met = not counts["held"] and counts["review"] <= 0.02 * len(everyone)
         yield report(f"  {name}: {label}", f"{figure}, in {CAREER} matches", met)
+    counts, figure = tally(pool.map(partial(with_most_lead, game), everyone))
+    yield report(f"  {name}: the greatest lead", f"{figure}, in {CAREER} matches", not counts["held"])
     for shift_ms in SHIFTS_MS:
         counts, figure = tally(pool.map(partial(shown_early, game, shift_ms), everyone))
         caught = 1 - counts["clear"] / len(everyone)

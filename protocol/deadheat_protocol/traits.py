@@ -25,6 +25,7 @@ class Traits(Struct, frozen=True, kw_only=True):
     versus_signs: Signs = Signs((RHYTHM,))
     """The signs of machine play that the audit looks for in a match of several seats."""
     solo_signs: Signs = Signs((RHYTHM,))
+    large_dot_solo_signs: Signs = Signs((RHYTHM,))
     fixed_course_from: int | None = None
     """The first version of the rules in which the course of a versus match depends on the seed and the time alone."""
     large_dot_from: int | None = None
@@ -45,5 +46,7 @@ class Traits(Struct, frozen=True, kw_only=True):
     def timing(self, seats: int) -> TimingKind:
         return self.solo_timing if seats == 1 else self.versus_timing
 
-    def signs(self, seats: int) -> Signs:
-        return self.solo_signs if seats == 1 else self.versus_signs
+    def signs(self, seats: int, options: Options = NO_OPTIONS) -> Signs:
+        if seats > 1:
+            return self.versus_signs
+        return self.large_dot_solo_signs if options.large_dot else self.solo_signs

@@ -48,6 +48,7 @@ GRACE_MS = 200
 MOST_STREAK_BONUS = 100
 FIRST_BONUS = 50
 
+_STEADY_ALONE = Steady(limit_ms=3, share=0.9, fewest=100)
 _HEADING, _SPEED, _NUDGE_X, _NUDGE_Y, _DIM, _HELD = range(6)
 _NEAR, _FAR_X, _FAR_Y = RADIUS * FINE, (WIDTH - RADIUS) * FINE, (HEIGHT - RADIUS) * FINE
 
@@ -130,7 +131,6 @@ class State(Struct, frozen=True, array_like=True, gc=False):
 class World(Struct, frozen=True, gc=False):
     path: tuple[Leg, ...]
     round: Round
-    radius: int
 
 
 def dot_at(path: Sequence[Leg], ms: int) -> tuple[int, int]:
@@ -162,7 +162,9 @@ class Breakpoint:
         versus_signs=REACTING,
         # Solo Breakpoint has no light to react to, so quickness proves nothing to the audit. Endurance does: after 200
         # hits the dot crosses its own width in about one frame.
-        solo_signs=Signs((Steady(limit_ms=3, share=0.9, fewest=100), Tireless(200, share=0.6))),
+        solo_signs=Signs((_STEADY_ALONE, Tireless(200, share=0.6))),
+        # The large dot is three times as wide, and reaches three times that speed after 700 hits.
+        large_dot_solo_signs=Signs((_STEADY_ALONE, Tireless(700, share=0.6))),
     )
     state_type = State
     action_type = Click
@@ -222,7 +224,7 @@ class Breakpoint:
         return Step(replace(state, seats=tuple(seats)), tuple(verdicts))
 
     def world(self, state: State) -> World:
-        return World(state.path, state.round, state.radius)
+        return World(state.path, state.round)
 
     def standings(self, state: State) -> Standings:
         return Standings(tuple([seat.score for seat in state.seats]), state.ends_ms if state.over else None)

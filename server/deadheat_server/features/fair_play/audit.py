@@ -41,7 +41,7 @@ class Finding(Struct, frozen=True):
 
 def examine(result: Result, attempts_by_seat: Sequence[Attempts], catalog: Catalog) -> list[Finding]:
     """For each person in a match, the strongest conclusive sign and the strongest remarkable one, if any."""
-    signs = traits_of(result.game, catalog).signs(len(result.players))
+    signs = traits_of(result.game, catalog).signs(len(result.players), result.options)
     findings = []
     for player, attempts in zip(result.players, attempts_by_seat, strict=True):
         if player.bot:
