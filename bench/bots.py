@@ -37,13 +37,19 @@ def name_of(game, options):
 def ladder(game, matches, options):
     for lower, higher in pairwise(SKILLS):
         percent = win_percent(game, partial(make_bot, game, higher), partial(make_bot, game, lower), matches, options)
-        yield report(f"{name_of(game, options)}: {higher} beats {lower}", f"{percent:5.1f}%  (75 to 97)", 75 <= percent <= 97)
+        yield report(
+            f"{name_of(game, options)}: {higher} beats {lower}", f"{percent:5.1f}%  (75 to 97)", 75 <= percent <= 97
+        )
 
 
 def shortcuts(game, matches, options):
     for kind in (Spammer, Masher, Guesser, *([Hedger] if game == "breakpoint" else [])):
         percent = win_percent(game, partial(kind, game), partial(make_bot, game, "medium"), matches, options)
-        yield report(f"{name_of(game, options)}: {kind.__name__.lower()} beats medium", f"{percent:5.1f}%  (50 at most)", percent <= 50)
+        yield report(
+            f"{name_of(game, options)}: {kind.__name__.lower()} beats medium",
+            f"{percent:5.1f}%  (50 at most)",
+            percent <= 50,
+        )
 
 
 def solo_groove(matches):

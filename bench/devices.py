@@ -33,7 +33,9 @@ def targets(matches):
     for label, game, equipment, (least, most) in ROWS:
         percent = duels(game, equipment, LAPTOP, matches).win_percent
         yield report(label, f"{percent:5.1f}%  ({least} to {most})", least <= percent <= most)
-    led, plain = (duels("breakpoint", each, each, matches).hit_percent for each in (LAPTOP, replace(LAPTOP, leads=False)))
+    led, plain = (
+        duels("breakpoint", each, each, matches).hit_percent for each in (LAPTOP, replace(LAPTOP, leads=False))
+    )
     figure = f"{led:5.1f}%  ({plain:.1f}% with no lead)"
     yield report("a mouse's hits on the classic dot", figure, led >= plain - HIT_RATE_TOLERANCE)
 

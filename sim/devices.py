@@ -180,7 +180,8 @@ def _course(seed: int) -> tuple[tuple[dot.Round, tuple[dot.Leg, ...]], ...]:
     rules, course = dot.Breakpoint(), []
     state = rules.start(Setup(rules.version, seed, 2))
     while not state.over:
-        this, legs = state.round, {}
+        this = state.round
+        legs: dict[int, dot.Leg] = {}
         for at_ms in (*range(this.lit_ms - 400, this.end_ms, dot.OLDEST_FRAME_MS), this.end_ms):
             state = rules.advance(state, at_ms).state
             legs |= {leg.at_ms: leg for leg in state.path}

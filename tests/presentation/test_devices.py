@@ -40,7 +40,8 @@ def drawn(solo, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("hertz", "by_touch", "lead_ms"), [(60, False, 37), (60, True, 63), (144, False, 18), (30, True, 80), (0, False, 37)]
+    ("hertz", "by_touch", "lead_ms"),
+    [(60, False, 37), (60, True, 63), (144, False, 18), (30, True, 80), (0, False, 37)],
 )
 def test_lead_follows_from_the_input_and_the_display(hertz, by_touch, lead_ms):
     device = Device()

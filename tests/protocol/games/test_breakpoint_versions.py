@@ -38,7 +38,9 @@ def test_dots_path_does_not_depend_on_its_size():
     assert small.path == large.path
 
 
-@pytest.mark.parametrize(("game", "version"), [("breakpoint", 1), *((game, each.version) for game, each in CATALOG.items())])
+@pytest.mark.parametrize(
+    ("game", "version"), [("breakpoint", 1), *((game, each.version) for game, each in CATALOG.items())]
+)
 def test_versus_course_ignores_the_moves_exactly_where_the_trait_says_so(game, version):
     rules, setup = CATALOG[game], Setup(version, 7, 3, 45_000)
     idle = rules.advance(rules.start(setup), setup.limit_ms).state
@@ -80,7 +82,9 @@ def test_skill_wins_and_shortcuts_lose_with_either_dot(options):
         assert win_percent("breakpoint", partial(kind, "breakpoint"), bots["medium"], matches, options) < 50
 
 
-@pytest.mark.parametrize(("options", "hits", "suspect"), [(NO_OPTIONS, 350, True), (LARGE, 350, False), (LARGE, 850, True)])
+@pytest.mark.parametrize(
+    ("options", "hits", "suspect"), [(NO_OPTIONS, 350, True), (LARGE, 350, False), (LARGE, 850, True)]
+)
 def test_audit_allows_the_large_dot_a_longer_run_of_hits(options, hits, suspect):
     attempts = tuple(120 + hit * 37 % 90 for hit in range(hits))
     seen = strongest(sign.observe(attempts) for sign in traits_of("breakpoint").signs(1, options).conclusive)

@@ -171,7 +171,7 @@ class MatchModel(Model):
 
     def _ahead_ms(self, frame: Frame) -> int:
         """How far ahead of the match clock a frame is drawn. Sound, scores and stamps keep the true time."""
-        if frame.seat is None or not frame.running or not frame.view.may_lead(frame.step.state):
+        if frame.seat is None or frame.over or not frame.running or not frame.view.may_lead(frame.step.state):
             return 0
         return max(0, self._lead_ms + (self.profile.preferences.tap_offset_ms if frame.view.foreseeable else 0))
 

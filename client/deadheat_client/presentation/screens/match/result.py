@@ -103,9 +103,8 @@ class ResultModel:
             figures.timing_label(self._timing_kind),
             tr("Ping"),
             tr("Rating"),
-            tr("Input"),
         ]
-        shown = [True] * 5 + [has_ping, has_rating, any(line.player.input for line in lines)]
+        shown = [True] * 5 + [has_ping, has_rating]
         rows = (
             TableRow(
                 "player",
@@ -204,13 +203,16 @@ class ResultModel:
         form, change = self._form(line.seat), rating_change(line.player) or 0
         return [
             Text(line.place, "bold", theme.GOLD if line.player.place == 1 else theme.MUTED),
-            Line(seat_mark(line.marker), NameTag(line.name), wide=1),
+            Line(
+                seat_mark(line.marker),
+                NameTag(line.name._replace(tag=figures.joined(line.name.tag, input_name(line.player)))),
+                wide=1,
+            ),
             Text(line.score, "bold", theme.SEAT_COLOURS[line.marker]),
             figures.accuracy(form),
             figures.timing(form.mean_ms, self._timing_kind),
             Text(figures.milliseconds(line.player.rtt_ms), colour=theme.MUTED),
             Text(line.rating, colour=theme.GREEN if change > 0 else theme.RED if change < 0 else theme.TEXT),
-            Text(input_name(line.player), colour=theme.MUTED),
         ]
 
 
