@@ -8,6 +8,8 @@ from itertools import count
 from random import Random
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from deadheat_protocol.catalog import CATALOG, Catalog
 from deadheat_protocol.formats import codec
 from deadheat_protocol.match.results import Result
@@ -15,7 +17,8 @@ from deadheat_protocol.timing import TICK_HZ
 from deadheat_server import features
 from deadheat_server.cluster.mailboxes import LocalMailboxes, Mailboxes
 from deadheat_server.config.settings import Settings
-from deadheat_server.core.effects import Close, ConnectionId, Effect, Keep, Send, SignIn
+from deadheat_server.core.effects import Close, ConnectionId, Effect, Keep, Send, SignedIn, SignIn
+from deadheat_server.core.lobby.keys import Placed, Steps, place_key
 from deadheat_server.core.router import Router
 from deadheat_server.core.wiring import Core
 from deadheat_server.records import Record
@@ -194,10 +197,28 @@ class Process:
 
     def _sign_in(self, request: SignIn) -> None:
         if self.reaches_store:
-            account = self.store.sign_in(request.player, create=request.create)
-            self.carry_out(self.router.signed_in(request.connection, account, self._now_ms))
+            self.carry_out(self.router.signed_in(request.connection, self._look_up(request), self._now_ms))
         else:
             self.carry_out(self.router.sign_in_failed(request.connection, self._now_ms))
+
+    def _look_up(self, request: SignIn) -> SignedIn:
+        banned = self.router.lobby.moderation.players if self.router.lobby else frozenset()
+        placed = self._run_steps(place_key(request.player.id, request.successor, banned))
+        player = replace(request.player, id=placed.player_id)
+        if placed.retired:
+            return SignedIn(player, None, retired=True)
+        if request.keep_name:
+            player = replace(player, name=self.store.players.get(player.id, player).name)
+        return SignedIn(player, self.store.sign_in(player, create=request.create))
+
+    def _run_steps(self, steps: Steps[Placed]) -> Placed:
+        answer = None
+        while True:
+            try:
+                answer = self.store.carry_out(steps.send(answer))
+            except StopIteration as end:
+                placed: Placed = end.value
+                return placed
 
     def _keep(self, record: Record) -> None:
         self.outbox.append(record)

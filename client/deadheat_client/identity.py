@@ -25,6 +25,10 @@ class Identity(Struct, frozen=True):
     key: SigningKey
     name: str
     bot: bool = False
+    keep_name: bool = False
+    """True if a player whom the server knows is to keep their name there."""
+    afresh: bool = False
+    """True if the key is to begin as a new player, should it no longer have one."""
 
     @property
     def id(self) -> str:
@@ -34,4 +38,5 @@ class Identity(Struct, frozen=True):
         """The answer to a challenge from the server dialled as `host`."""
         versions = {game: tuple(range(1, rules.version + 1)) for game, rules in catalog.items()}
         signature = self.key.sign(statement(nonce, host))
-        return Login(self.key.public_key().public_bytes_raw(), signature, host, self.name, self.bot, versions)
+        public = self.key.public_key().public_bytes_raw()
+        return Login(public, signature, host, self.name, self.bot, versions, keep_name=self.keep_name, afresh=self.afresh)

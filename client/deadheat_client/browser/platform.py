@@ -7,13 +7,13 @@ from urllib.parse import urlsplit
 
 from deadheat_client.address import Address
 from deadheat_client.browser.camera import PageCamera
+from deadheat_client.browser.cookie import CookieConnections
 from deadheat_client.browser.key import PageKey
 from deadheat_client.browser.keyboard import KeyLabels
 from deadheat_client.browser.network import Connections, PageOnline, Requests
 from deadheat_client.browser.page_api import PageApi
 from deadheat_client.browser.profile import StoredProfile
 from deadheat_client.browser.speaker import PageSpeaker
-from deadheat_client.identity import Identity
 from deadheat_client.presentation.match.clip import Clip
 from deadheat_client.presentation.platform import Task
 from deadheat_client.progress.history import History
@@ -38,14 +38,21 @@ class PagePlatform:
         self.profile.remember_server(self.server)
         self.history = History(self.profile.storage, self.profile.notices)
         self.sound = PageSpeaker(page.sound, self.profile, self.now_ms)
-        self.connections = Connections(page.network, self.server, self.now_ms)
         self.requests = Requests(page.network)
+        self.connections = CookieConnections(page.network, self.server, self.now_ms, self.requests, self.profile)
         self.key_labels = KeyLabels(self.device)
         self.web = self
 
     def connect(self, address: Address, name: str | None) -> PageOnline:
-        identity = Identity(self.profile.key, name) if name else None
-        return PageOnline(self.connections, Session(address, identity, self.now_ms()))
+        profile = self.profile
+        session = Session(address, profile.identity_on(address, profile.key, name) if name else None, self.now_ms())
+        online = PageOnline(self.connections, session)
+        if name and not profile.has_tried_cookie:
+            self.connections.hold_for_cookie(session)
+        return online
+
+    def renew_cookie(self) -> None:
+        self.connections.ask_for_cookie()
 
     def fetch(self, address: Address, route: Route[T], task: Task[T]) -> None:
         self.requests.start(address, route, task)
@@ -63,8 +70,8 @@ class PagePlatform:
     def set_full_screen(self, on: bool) -> None:
         self.device.fillScreen(on)
 
-    def save_key(self) -> None:
-        self.device.saveFile("key.pem", self.profile.key.pem())
+    def save_file(self, name: str, data: bytes) -> None:
+        self.device.saveFile(name, data)
 
     def read_key(self, content: bytes) -> Callable[[], None] | None:
         key = PageKey.from_pem(self.device, content)

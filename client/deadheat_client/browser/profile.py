@@ -9,7 +9,7 @@ import msgspec
 from deadheat_client.browser.key import SECRET_BYTES, KeyFileError, PageKey
 from deadheat_client.browser.page_api import Device
 from deadheat_client.presentation.preferences import Preferences
-from deadheat_client.presentation.profile import PlayerProfile, Saved, read_saved
+from deadheat_client.presentation.profile import PlayerProfile, Saved, read_saved, salvage_saved
 from deadheat_protocol.formats.migrations import NewerFormatError
 from deadheat_protocol.language import tr, tr_later
 from deadheat_protocol.wire.login import player_id
@@ -20,7 +20,7 @@ _MOST_REPLAY_BYTES = 1_000_000
 
 _REFUSED = tr_later(
     "This browser does not let the game store anything, so your name and ratings last only until you "
-    "close the page. Allow site data for this address, or save your key under Settings."
+    "close the page. Allow site data for this address, or get a recovery code under Account."
 )
 
 
@@ -57,7 +57,15 @@ class StoredProfile(PlayerProfile):
 
     @property
     def player_id(self) -> str:
-        return player_id(self.key.public_bytes_raw())
+        return self.account_id or player_id(self.key.public_bytes_raw())
+
+    @property
+    def has_tried_cookie(self) -> bool:
+        """Whether the server has had the chance to give this key the place of one that the browser lost."""
+        return self.storage.read("cookie-tried") == self.key.public_bytes_raw().hex().encode()
+
+    def note_cookie_tried(self) -> None:
+        self.storage.write("cookie-tried", self.key.public_bytes_raw().hex().encode())
 
     @property
     def saved(self) -> Saved:
@@ -97,7 +105,7 @@ class StoredProfile(PlayerProfile):
             return PageKey.from_pem(self._device, pem) if pem else None
         except KeyFileError:
             self._set_aside(
-                "key", tr("Your key was damaged, so this is a new player. Load a saved key under Settings.")
+                "key", tr("This browser's key was damaged, and has been replaced.")
             )
             return None
 
@@ -109,6 +117,9 @@ class StoredProfile(PlayerProfile):
             self._is_newer = True
             self.notices.append(tr("Your settings are from a newer Dead Heat than this server's, and are left alone."))
         except ValueError:
+            if salvaged := salvage_saved(stored or b""):
+                self._set_aside("profile", tr("A setting was damaged, and is back to its default."))
+                return salvaged
             self._set_aside("profile", tr("Your settings were damaged, and are back to their defaults."))
         return None
 

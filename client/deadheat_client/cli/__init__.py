@@ -20,9 +20,9 @@ def _run(argv: list[str]) -> int:
         options = arguments.parse(argv)
         if windowed.is_wanted(options):
             return windowed.run(options)
-        from deadheat_client.cli import printed
+        from deadheat_client.cli import account, printed
 
-        printed.COMMANDS[options.command](options)
+        (printed.COMMANDS | {"account": account.account})[options.command](options)
     except terminal.NobodyReadsError:
         return 1
     except DeadHeatError as error:

@@ -15,6 +15,7 @@ from deadheat_protocol import CATALOG
 from deadheat_protocol.bots import SKILLS
 from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.features.accounts import clean_account_code
 from deadheat_protocol.features.tournaments import (
     DEFAULT_FIRST_TO,
     DEFAULT_PAUSE_S,
@@ -105,6 +106,12 @@ def _check_together(options: argparse.Namespace) -> None:
         raise UsageError("a bot needs a --game or a --tournament (see deadheat bot --help)")
     if "timed" in given and options.game not in _TIMED_GAMES:
         raise UsageError(f"--timed is only for {', '.join(_TIMED_GAMES)}; leave it out")
+    if options.command == "account":
+        actions = [f"--{name}" for name in ("link", "recovery", "use", "remove", "export", "delete") if name in given]
+        if len(actions) > 1:
+            raise UsageError(f"{' and '.join(actions)} are different things to do; give only one of them")
+        if "delete" in given and "yes" not in given:
+            raise UsageError("--delete cannot be undone; add --yes if you mean it")
     if options.command == "tournament":
         unused = "first_to" if options.format == "heats" else "rounds"
         if unused in given:
@@ -223,6 +230,16 @@ def _parser() -> _Parser:
     )
     add("--unlisted", action="store_true", help="let it be found only by its code")
 
+    add = command("account", "print or change this profile's player on a server", _add_address, _add_json)
+    add("--link", action="store_true", help="print a code that adds a device in the next ten minutes")
+    add("--recovery", action="store_true", help="print a recovery code, which replaces the last")
+    add("--use", type=_checked(clean_account_code), metavar="CODE", help="become the player of a code or its link")
+    add("--remove", type=_device_id, metavar="DEVICE", help="remove the device that has this id")
+    add("--export", type=_path, metavar="FILE", help="save all that the server holds of the player, as JSON")
+    add("--delete", action="store_true", help="delete the player for good; it needs --yes")
+    add("--yes", action="store_true", help="agree to --delete")
+    add("--new", action="store_true", help="begin as a new player, if this device was removed or its player deleted")
+
     add = command("demo", "show two bots play, one of them on a 250 ms link", _add_json)
     add("--game", **game, default=next(iter(CATALOG), None))
     add("--match-seconds", type=_number(1, 3600), metavar="N", help="the match's length without a window")
@@ -315,6 +332,12 @@ def _moment(typed: str) -> int:
     if (at_ms := milliseconds(typed)) is None:
         raise argparse.ArgumentTypeError("use seconds from the start of the match, such as 12.5")
     return at_ms
+
+
+def _device_id(typed: str) -> str:
+    if not re.fullmatch(r"[a-z2-7]{16}", device := typed.strip().lower()):
+        raise argparse.ArgumentTypeError(f"'{typed}' is not a device's id; deadheat account ADDRESS lists them")
+    return device
 
 
 def _path(typed: str) -> Path:

@@ -125,7 +125,11 @@ class Web(Protocol):
     def leave(self, path: str) -> None:
         """Leave the client for one of the server's own pages."""
 
-    def save_key(self) -> None: ...
+    def save_file(self, name: str, data: bytes) -> None:
+        """Offer a file to download."""
+
+    def renew_cookie(self) -> None:
+        """Ask for the cookie that brings the present player back if the browser loses its storage."""
 
     def read_key(self, content: bytes) -> Callable[[], None] | None:
         """What makes the key in a file the player's own. None if it already is."""
@@ -207,6 +211,9 @@ class Desktop(Protocol):
 
     def adopt_key(self, path: Path) -> Path | None:
         """Become the player of a key file. Gives where the old key is kept, if that was another player's."""
+
+    def save_file(self, name: str, data: bytes) -> Path:
+        """Write a file in the profile's folder."""
 
     def replay_files(self) -> list[Path]: ...
 

@@ -3,6 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from time import time
 from typing import Any
 
@@ -11,7 +12,8 @@ from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
 from deadheat_client.address import Address
-from deadheat_client.presentation.preferences import Preferences
+from deadheat_client.identity import Identity, SigningKey
+from deadheat_client.presentation.preferences import Preferences, suggest_name
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.formats.migrations import MigrationsInMemory
 from deadheat_protocol.names import TextError, clean_name
@@ -26,6 +28,7 @@ A new field with a default needs no step. It is rewritten at the next change.
 KEPT_REPLAYS = 500
 _RECENT_SERVERS = 8
 _SEAT_HELD_S = 90
+_MOST_MEMBERSHIPS = 100
 
 
 class HeldSeat(Struct, frozen=True):
@@ -34,6 +37,18 @@ class HeldSeat(Struct, frozen=True):
     address: Address
     seat: Seat
     since_s: int
+
+
+class Membership(Struct, frozen=True):
+    """What a profile knows of its player on one server."""
+
+    player: str = ""
+    name: str = ""
+    """The profile's name at its last log-in there. Only a name that has been chosen since renames the player."""
+    since_s: int = 0
+    """When the profile changed to this player, or 0 if it has had no other there."""
+    afresh: bool = False
+    """Whether the next log-in may begin a new player, because the key has lost its own."""
 
 
 class Saved(Struct, frozen=True):
@@ -50,11 +65,19 @@ class Saved(Struct, frozen=True):
     held_seat: HeldSeat | None = None
     last_server_name: str = ""
     """What the newest of `recent_servers` calls itself, once it has said."""
+    name_is_chosen: bool = False
+    """Whether the player chose the name on this device. If not, it was suggested, or is an account's."""
+    memberships: dict[str, Membership] = {}
+    """By server, the most recent last."""
 
 
 class PlayerProfile(ABC):
     notices: list[str]
     """Sentences about what was damaged or could not be saved, to pop and show."""
+    device_label = ""
+    """What an account's list of devices calls this one. A browser is named by the server."""
+    account_id: str | None = None
+    """The player as whom this profile last logged in during this run."""
 
     @property
     @abstractmethod
@@ -88,6 +111,44 @@ class PlayerProfile(ABC):
             raise DeadHeatError(f"that setting cannot be used: {error}") from error
         values = {key: getattr(checked, key) for key in changes}
         self.change(lambda saved: replace(saved, preferences=replace(saved.preferences, **values)))
+        if "name" in changes:
+            self.change(lambda saved: replace(saved, name_is_chosen=True))
+
+    def membership(self, address: Address) -> Membership:
+        return self.saved.memberships.get(address.http_url, Membership())
+
+    def identity_on(self, address: Address, key: SigningKey, name: str) -> Identity:
+        """Who logs in to a server. It renames its player only to a name that they have asked for since the last time."""
+        known = self.membership(address)
+        is_asked_for = name != known.name and (self.saved.name_is_chosen or name != self.preferences.name)
+        return Identity(key, clean_name(name), keep_name=not is_asked_for, afresh=known.afresh)
+
+    def note_account(self, address: Address, player_id: str, name: str, *, switched: bool = False) -> None:
+        """Note a log-in as this player, made while the profile had this name."""
+        known, self.account_id = self.membership(address), player_id
+        is_another = known.player != player_id and (switched or known.afresh or known.player)
+        self._keep_membership(address, Membership(player_id, name, int(time()) if is_another else known.since_s))
+
+    def take_name(self, address: Address, name: str) -> None:
+        """Make the account's name the profile's, without its counting as a request to be renamed anywhere."""
+        with suppress(TextError):
+            if (cleaned := clean_name(name)) != self.preferences.name:
+                self.change(
+                    lambda saved: replace(saved, preferences=replace(saved.preferences, name=cleaned), name_is_chosen=False)
+                )
+                self._keep_membership(address, replace(self.membership(address), name=cleaned))
+
+    def begin_afresh(self, address: Address, *, forget_name: bool) -> None:
+        self._keep_membership(address, replace(self.membership(address), afresh=True))
+        if forget_name:
+            self.take_name(address, suggest_name())
+
+    def _keep_membership(self, address: Address, membership: Membership) -> None:
+        def keep(saved: Saved) -> Saved:
+            others = [pair for pair in saved.memberships.items() if pair[0] != address.http_url]
+            return replace(saved, memberships=dict([*others, (address.http_url, membership)][-_MOST_MEMBERSHIPS:]))
+
+        self.change(keep)
 
     def best(self, game: str) -> int | None:
         return self.saved.bests.get(game)
@@ -137,3 +198,30 @@ def read_saved(data: bytes | str, where: str) -> Saved:
         return msgspec.convert(fields, Saved)
     except (msgspec.ValidationError, TextError, RecursionError) as error:
         raise ValueError(str(error)) from error
+
+
+def salvage_saved(data: bytes | str) -> Saved | None:
+    """What `read_saved` refused, less each value that is bad. None if it is not even a JSON object."""
+    try:
+        fields = json.loads(data)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(fields, dict):
+        return None
+    good: dict[str, object] = {}
+    for name, value in fields.items():
+        if isinstance(value, dict) and not _fits(name, value):
+            good[name] = {key: each for key, each in value.items() if _fits(name, {key: each})}
+        elif isinstance(value, list):
+            good[name] = [each for each in value if _fits(name, [each])]
+        else:
+            good[name] = value
+    return msgspec.convert({name: value for name, value in good.items() if _fits(name, value)}, Saved)
+
+
+def _fits(name: str, value: object) -> bool:
+    try:
+        msgspec.convert({name: value}, Saved)
+    except (ValueError, msgspec.ValidationError, TextError, RecursionError):
+        return False
+    return True

@@ -1,5 +1,6 @@
 """A profile's folder, and the one object through which the client uses it."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
@@ -21,6 +22,8 @@ from deadheat_protocol.match.replay import MAX_BYTES, SUFFIX, Replay, ReplayErro
 from deadheat_protocol.match.results import MatchId
 from deadheat_protocol.names import clean_name
 
+_SYSTEMS = {"win32": "Windows", "darwin": "macOS"}
+
 
 class Profile(PlayerProfile):
     """A profile folder. It is safe to use from several threads, and from several processes at once."""
@@ -28,6 +31,7 @@ class Profile(PlayerProfile):
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or user_data_path("deadheat", appauthor=False) / "profile").expanduser().absolute()
         self.notices = []
+        self.device_label = f"Dead Heat, {_SYSTEMS.get(sys.platform, 'Linux')}"
         self.key = load_key(self.folder / "key.pem", self.notices)
         self._saved = SavedFile(self.folder / "profile.json", self.notices)
 
@@ -38,6 +42,13 @@ class Profile(PlayerProfile):
         """Become the player of another key file. Gives where the old key is kept, if that was another player's."""
         self.key, kept = adopt_key(self.folder / "key.pem", offered)
         return kept
+
+    def save_file(self, name: str, data: bytes) -> Path:
+        try:
+            write_whole(path := self.folder / name, data)
+        except OSError as error:
+            raise ProfileError(tr("cannot save {name}: {reason}", name=path, reason=reason(error))) from error
+        return path
 
     def bot_key(self, name: str | None) -> Ed25519PrivateKey:
         """The key of the bot that this profile keeps under a name, or of its one unnamed bot."""
@@ -54,7 +65,7 @@ class Profile(PlayerProfile):
 
     @property
     def player_id(self) -> str:
-        return self.identity().id
+        return self.account_id or self.identity().id
 
     def was_secure(self, address: Address) -> bool:
         return address.origin in self._saved.value.secure_servers

@@ -7,7 +7,7 @@ from threading import Lock
 
 import msgspec
 
-from deadheat_client.presentation.profile import MIGRATIONS, Saved, read_saved
+from deadheat_client.presentation.profile import MIGRATIONS, Saved, read_saved, salvage_saved
 from deadheat_client.profile.files import locked, read_at_most, reason, set_aside, write_whole
 from deadheat_protocol.formats.migrations import NewerFormatError
 from deadheat_protocol.language import tr
@@ -71,6 +71,17 @@ class SavedFile:
             return None
         except ValueError as error:
             problem = printable(str(error)[:120])
+            if salvaged := salvage_saved(read_at_most(self._path, _MAX_BYTES)):
+                kept = set_aside(self._path)
+                write_whole(self._path, msgspec.json.format(msgspec.json.encode(salvaged)) + b"\n")
+                self._notices.append(
+                    tr(
+                        "A setting was damaged ({problem}), and is back to its default. The old file is kept as {path}.",
+                        problem=problem,
+                        path=kept,
+                    )
+                )
+                return salvaged
             self._notices.append(
                 tr(
                     "The settings were damaged ({problem}), and are kept as {path}.",

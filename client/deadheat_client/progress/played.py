@@ -1,37 +1,14 @@
 """One line of the history: a solo run, a daily try or a match."""
 
 from datetime import date
-from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
-
-from deadheat_protocol.match.results import GameId, MatchId, Player, Result
+from deadheat_protocol.features.progress import EARLIEST_S, LATEST_S, Outcome, PlayedGame
+from deadheat_protocol.features.progress import Mode as Mode  # noqa: PLC0414
+from deadheat_protocol.match.results import Player, Result
 from deadheat_protocol.match.story import Form
 
-Mode = Literal["solo", "timed", "daily", "versus"]
-Outcome = Literal["won", "drawn", "lost"]
 
-# The range of timestamps that every system can turn into a date.
-_EARLIEST_S, _LATEST_S = 86_400, 32_000_000_000
-
-
-class Played(Struct, frozen=True, array_like=True, gc=False):
-    at_s: Annotated[int, Meta(ge=_EARLIEST_S, le=_LATEST_S)]
-    match: MatchId
-    game: GameId
-    mode: Mode
-    score: int
-    hits: int
-    attempts: int
-    mean_ms: int | None
-    place: int = 1
-    seats: int = 1
-    outcome: Outcome | None = None
-    """Whether a duel was won, drawn or lost. Other games have no outcome."""
-    rival: str | None = None
-    """The opponent in a duel, as `rival_key` gives them."""
-    large_dot: bool = False
-
+class Played(PlayedGame, frozen=True):
     @property
     def day(self) -> date:
         """The day of the game, by the player's own calendar."""
@@ -63,7 +40,14 @@ def played_of(result: Result, seat: int, form: Form, mode: Mode, at_s: int) -> P
         outcome = "drawn" if own.place == other.place else "won" if place == 1 else "lost"
         rival = rival_key(other)
     figures = own.score, form.hits, form.attempts, form.mean_ms
-    at_s = min(_LATEST_S, max(_EARLIEST_S, at_s))
+    at_s = min(LATEST_S, max(EARLIEST_S, at_s))
     return Played(
         at_s, result.match, result.game, mode, *figures, place, seats, outcome, rival, result.options.large_dot
     )
+
+
+def _challenge_day(result: Result) -> date | None:
+    try:
+        return date.fromisoformat(result.daily or "")
+    except ValueError:
+        return None

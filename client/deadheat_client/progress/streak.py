@@ -4,6 +4,8 @@ from datetime import date
 
 from msgspec import Struct
 
+from deadheat_client.progress.played import Played
+
 
 class Streak(Struct, frozen=True):
     last_day: date | None = None
@@ -19,6 +21,15 @@ class Streak(Struct, frozen=True):
             return self
         days = self.days_on(day) + 1
         return Streak(day, days, max(days, self.longest))
+
+    def after_game(self, played: Played) -> "Streak":
+        """The streak after a game. A daily try counts for its challenge's day, which is the same in every time zone."""
+        day = played.challenge_day
+        if day is None or abs((day - played.day).days) > 1:
+            return self.after(played.day)
+        # West of Greenwich an evening's try is tomorrow's, and must not break a streak that today has continued.
+        bridges = self.days_on(played.day) and not self.days_on(day)
+        return (self.after(played.day) if bridges else self).after(day)
 
     def days_on(self, today: date) -> int:
         """The streak's length on a day. It lasts until a whole day passes with no game. A last day far in the future

@@ -57,7 +57,8 @@ class WindowPlatform:
     def connect(self, address: Address, name: str | None) -> Online:
         from deadheat_client.net.thread import NetworkThread
 
-        return NetworkThread(address, self.profile.identity(name) if name else None, self.link)
+        identity = self.profile.identity_on(address, self.profile.key, name) if name else None
+        return NetworkThread(address, identity, self.link)
 
     def fetch(self, address: Address, route: Route[T], task: Task[T]) -> None:
         from deadheat_client.net.api import Api
@@ -119,6 +120,9 @@ class _Desktop:
 
     def adopt_key(self, path: Path) -> Path | None:
         return self._profile.adopt_key(path)
+
+    def save_file(self, name: str, data: bytes) -> Path:
+        return self._profile.save_file(name, data)
 
     def replay_files(self) -> list[Path]:
         return self._profile.replays()

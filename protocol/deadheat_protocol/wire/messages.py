@@ -72,6 +72,10 @@ class Login(FromClient, tag="login", frozen=True):
     revision: Number = 0
     dials_late: bool = False
     """Set by a browser whose sockets open seconds late. Its matches then wait longer for it to take its seat."""
+    keep_name: bool = False
+    """True if `name` is only for a new player, and one whom the server knows keeps their own."""
+    afresh: bool = False
+    """True if a key that no longer has a player is to begin as a new one."""
 
 
 class Queue(FromClient, tag="queue", frozen=True):

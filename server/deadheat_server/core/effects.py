@@ -7,7 +7,7 @@ from msgspec import Struct
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.match.results import Player
 from deadheat_protocol.wire.messages import Error, FromServer
-from deadheat_server.records import Record
+from deadheat_server.records import Account, Record
 
 ConnectionId = int
 """The number of one connection. A later connection has a higher number."""
@@ -31,8 +31,21 @@ class SignIn(Struct):
 
     connection: ConnectionId
     player: Player
+    """The player as the log-in gives them. The id is that of their key, which may lead to another."""
     address: str
     create: bool
+    keep_name: bool = False
+    successor: str | None = None
+    """The id of the new player that the key is to become if it is retired."""
+
+
+class SignedIn(Struct):
+    """The answer to `SignIn`."""
+
+    player: Player
+    account: Account | None
+    """None if the key is retired, or its player is banned, or is new and may not be created."""
+    retired: bool = False
 
 
 class Keep(Struct):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from deadheat_protocol.errors import MalformedError, UnknownMessageError
+from deadheat_protocol.features.accounts import KeyRetired
 from deadheat_protocol.language import sentence, tr_later
 from deadheat_protocol.timing import GREETING_MS, LOBBY_SILENCE_MS, MATCH_SILENCE_MS
 from deadheat_protocol.wire.login import PROTOCOL_VERSION
@@ -21,13 +22,13 @@ from deadheat_protocol.wire.messages import (
 )
 from deadheat_server.core.addresses import Network, within
 from deadheat_server.core.counters import Counters
-from deadheat_server.core.effects import Close, ConnectionId, Effect, Fault, RefusedError, Send, dismiss
+from deadheat_server.core.effects import Close, ConnectionId, Effect, Fault, RefusedError, Send, SignedIn, dismiss
 from deadheat_server.core.journal import Journal
 from deadheat_server.core.lobby.lobby import Lobby
+from deadheat_server.core.lobby.login import RETIRED
 from deadheat_server.core.node.node import Node
 from deadheat_server.core.rate_limits import Bucket
 from deadheat_server.core.stalls import Stalls
-from deadheat_server.records import Account
 
 SWEEP_MS = 500
 STANDING_BY = sentence("This lobby is standing by; another has the players.")
@@ -113,8 +114,8 @@ class Router:
         except Exception as error:
             return _answer(connection, error, known=bool(state.patience_ms))
 
-    def signed_in(self, connection: ConnectionId, account: Account | None, now_ms: int) -> list[Effect]:
-        return self._answer_log_in(connection, lambda lobby: lobby.signed_in(connection, account, now_ms), now_ms)
+    def signed_in(self, connection: ConnectionId, found: SignedIn, now_ms: int) -> list[Effect]:
+        return self._answer_log_in(connection, lambda lobby: lobby.signed_in(connection, found, now_ms), now_ms)
 
     def sign_in_failed(self, connection: ConnectionId, now_ms: int) -> list[Effect]:
         return self._answer_log_in(connection, lambda lobby: lobby.sign_in_failed(connection, now_ms), now_ms)
@@ -206,7 +207,8 @@ def _guarded(tick: Callable[[int], list[Effect]], now_ms: int) -> list[Effect]:
 def _answer(connection: ConnectionId, error: Exception, *, known: bool) -> list[Effect]:
     """The reply to a client whose message raised this error. At worst it closes that one connection."""
     if isinstance(error, RefusedError):
-        return [Send((connection,), error.message), *([Close(connection)] if error.message.closing else [])]
+        told = [Send((connection,), KeyRetired())] if error.message.code == RETIRED[0] else []
+        return [*told, Send((connection,), error.message), *([Close(connection)] if error.message.closing else [])]
     if isinstance(error, UnknownMessageError) and known:
         return [
             Send(

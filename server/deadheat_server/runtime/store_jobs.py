@@ -6,13 +6,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import ip_network
 
+from msgspec.structs import replace
+
 from deadheat_server.clock import now_ms
 from deadheat_server.config.settings import Settings
 from deadheat_server.core.addresses import parse_ip
-from deadheat_server.core.effects import Effect, Fault, Keep, SignIn
+from deadheat_server.core.effects import Effect, Fault, Keep, SignedIn, SignIn
+from deadheat_server.core.lobby.keys import place_key
 from deadheat_server.core.router import Router
 from deadheat_server.gateway.admission import Admission
-from deadheat_server.records import Moderation, Record
+from deadheat_server.records import Moderation, Record, as_shown
+from deadheat_server.runtime.steps import run_steps
 from deadheat_server.store import Store, StoreError
 from deadheat_server.store.outbox import Outbox, OutboxError
 from deadheat_server.tasks import Tasks
@@ -51,11 +55,22 @@ class StoreJobs:
     async def _sign_in(self, effect: SignIn) -> None:
         self._note_address(effect.address)
         try:
-            account = await self._store.sign_in(effect.player, effect.address, create=effect.create)
+            found = await self._look_up(effect)
         except StoreError:
             self._answer(self._router.sign_in_failed(effect.connection, now_ms()))
         else:
-            self._answer(self._router.signed_in(effect.connection, account, now_ms()))
+            self._answer(self._router.signed_in(effect.connection, found, now_ms()))
+
+    async def _look_up(self, effect: SignIn) -> SignedIn:
+        store, moderation = self._store, self._moderation
+        placed = await run_steps(store, place_key(effect.player.id, effect.successor, moderation.players))
+        player = replace(effect.player, id=placed.player_id)
+        if placed.retired or player.id in moderation.players:
+            return SignedIn(player, None, placed.retired)
+        if effect.keep_name and (known := await store.player(player.id)):
+            player = replace(player, name=known.name)
+        player = as_shown(player, moderation.names)
+        return SignedIn(player, await store.sign_in(player, effect.address, create=effect.create))
 
     def _note_address(self, address: str) -> None:
         """Log once why no duel is rated, if a public server seems to see its proxy's address in place of

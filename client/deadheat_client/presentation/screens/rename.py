@@ -3,6 +3,7 @@
 from deadheat_client.presentation.preferences import suggest_name
 from deadheat_client.presentation.screens.dialogs import cancel
 from deadheat_client.presentation.screens.model import App, Model
+from deadheat_client.presentation.screens.visit import VisitOwner
 from deadheat_client.presentation.ui.controls import Action, Field
 from deadheat_client.presentation.ui.screens import Dialog, Screen
 from deadheat_client.presentation.ui.widgets import muted, problem
@@ -15,7 +16,9 @@ class RenameModel(Model):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.offered, self.problem = app.name, ""
+        self._visit = next((model.visit for model in app.models if isinstance(model, VisitOwner)), None)
+        you = self._visit.now.you if self._visit else None
+        self.offered, self.problem = you.name if you else app.name, ""
 
     def layout(self, now_ms: float) -> Screen:
         advice = tr("Up to {most} characters, in any script. Your ratings stay yours.", most=MAX_NAME)
@@ -27,11 +30,15 @@ class RenameModel(Model):
         )
 
     def save(self, typed: str) -> None:
+        before = self.app.name
         try:
             self.app.rename(typed)
         except TextError as error:
             self.problem = capitalised(str(error))
         else:
+            # The account may have another name than this device, whose own has then not changed.
+            if self.app.name == before and self._visit and (you := self._visit.now.you) and you.name != before:
+                self._visit.rename(before)
             self.close()
 
     def _suggest(self) -> None:

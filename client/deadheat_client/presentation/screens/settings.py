@@ -5,6 +5,7 @@ from functools import partial
 
 from deadheat_client.presentation import icons
 from deadheat_client.presentation.platform import Web
+from deadheat_client.presentation.screens.account.account import AccountModel
 from deadheat_client.presentation.screens.bindings import BindingsModel
 from deadheat_client.presentation.screens.calibration import CalibrationModel, offset_slider
 from deadheat_client.presentation.screens.choose_language import language_action
@@ -13,7 +14,7 @@ from deadheat_client.presentation.screens.model import Model
 from deadheat_client.presentation.screens.people import own_name
 from deadheat_client.presentation.screens.privacy import privacy_section
 from deadheat_client.presentation.screens.tap_offset import tap_offset_action
-from deadheat_client.presentation.screens.visit import VisitOwner
+from deadheat_client.presentation.screens.visit import Visit, VisitOwner
 from deadheat_client.presentation.ui.controls import Action, Choice, FileChooser, Slider, Toggle
 from deadheat_client.presentation.ui.screens import Page, Screen
 from deadheat_client.presentation.ui.widgets import Columns, Row, Stack, Widget, muted, section
@@ -35,21 +36,14 @@ class SettingsModel(Model):
     def layout(self, now_ms: float) -> Screen:
         visit = next((model.visit for model in self.app.models if isinstance(model, VisitOwner)), None)
         privacy = privacy_section(visit) if visit and visit.now.phase == "online" else None
-        body = Columns(Stack(self._player(), self._picture()), Stack(self._sound(), privacy))
+        body = Columns(Stack(self._player(visit), self._picture()), Stack(self._sound(), privacy))
         return Page(tr("Settings"), self.back, body, note=tr("Changes are saved at once"))
 
-    def _player(self) -> Widget:
-        if (web := self.platform.web) is None:
-            where = tr("Your key, bests and replays are in {folder}", folder=self.desktop.folder)
-            return section(tr("Player"), own_name(self), muted(where))
-        note = tr(
-            "Your ratings belong to a key that only this browser holds. Save it to be the same player in another "
-            "browser, or in the desktop client. Whoever has the file can play as you."
-        )
-        load = FileChooser("load_key", tr("Load a key"), partial(self._load_key, web))
-        return section(
-            tr("Player"), own_name(self), Row(Action("save_key", tr("Save your key"), web.save_key), load), muted(note)
-        )
+    def _player(self, visit: Visit | None) -> Widget:
+        account = visit and Action("account", tr("Account"), self.opener(AccountModel, visit))
+        desktop = self.platform.desktop
+        where = desktop and muted(tr("Your key, bests and replays are in {folder}", folder=desktop.folder))
+        return section(tr("Player"), own_name(self, visit.now.you.name if visit and visit.now.you else ""), account, where)
 
     def _sound(self) -> Widget:
         volume = self.profile.preferences.volume
@@ -84,15 +78,3 @@ class SettingsModel(Model):
     def _set_volume(self, volume: int) -> None:
         self.profile.update(volume=volume)
         self.sound.play("select")
-
-    def _load_key(self, web: Web, content: bytes) -> None:
-        if (use := web.read_key(content)) is None:
-            self.app.toast(tr("That is the key that you already have."))
-            return
-
-        def agree() -> None:
-            use()
-            self.app.toast(tr("You are now the player of that key."))
-
-        detail = tr("Your present key will be gone from this browser, with its ratings, unless you have saved it.")
-        self.app.push(Confirm(self.app, tr("Use this key?"), detail, tr("Use it"), agree, tr("Cancel")))

@@ -23,6 +23,7 @@ class Guest:
         "documents",
         "gone_ms",
         "input",
+        "key",
         "player",
         "ratings",
         "revision",
@@ -31,6 +32,8 @@ class Guest:
 
     def __init__(self, player: Player, address: str, versions: dict[str, frozenset[int]], revision: int = 0) -> None:
         self.player = player
+        self.key = player.id
+        """The id of the key with which the player logged in, which tells their devices apart."""
         self.address, self.address_group = address, address_group(address)
         self.versions = versions
         """By game, the versions of its rules that both this client and the server have."""
@@ -61,6 +64,7 @@ class Guest:
         self.versions, self.revision = newcomer.versions, newcomer.revision
         self.input = newcomer.input
         self.dials_late = newcomer.dials_late
+        self.key = newcomer.key
         self.ratings |= newcomer.ratings
         self.documents = newcomer.documents
 

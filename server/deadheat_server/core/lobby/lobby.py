@@ -6,14 +6,15 @@ from deadheat_protocol.language import sentence
 from deadheat_protocol.timing import AWAY_MS
 from deadheat_protocol.wire import messages
 from deadheat_protocol.wire.messages import REVISION, FromClient, Seat, Status, Welcome
-from deadheat_server.core.effects import ConnectionId, Effect, RefusedError, Send, dismiss
+from deadheat_server.core.effects import ConnectionId, Effect, RefusedError, Send, SignedIn, dismiss
 from deadheat_server.core.lobby.broadcasts import ROUND_MS, Broadcasts
 from deadheat_server.core.lobby.documents import Documents
 from deadheat_server.core.lobby.feature import Feature, StatusFields
 from deadheat_server.core.lobby.gate import Gate
 from deadheat_server.core.lobby.guesses import Guesses
 from deadheat_server.core.lobby.guest import Guest
-from deadheat_server.core.lobby.login import BANNED, Logins
+from deadheat_server.core.lobby.keys import DEVICES
+from deadheat_server.core.lobby.login import BANNED, RETIRED, Logins
 from deadheat_server.core.lobby.placement import Change, Placements
 from deadheat_server.core.lobby.refusals import DELETED
 from deadheat_server.core.lobby.updates import Updates
@@ -23,12 +24,15 @@ from deadheat_server.records import Account, Moderation, as_shown
 F = TypeVar("F", bound=Feature)
 
 _REPLACED = "replaced", sentence("You have logged in from another window, which takes over.")
+_ON_ANOTHER_DEVICE = "replaced", sentence("You are now playing on another device. Join again to play on this one.")
 
 
 class Lobby:
     def __init__(self, services: Services, placements: Placements) -> None:
         self.guests: dict[str, Guest] = {}
         """By player id, the guests who are connected or have only just dropped out."""
+        self.by_key: dict[str, Guest] = {}
+        """The same guests, by the key with which each last logged in, for as long as that key plays them."""
         self.connected: dict[ConnectionId, Guest] = {}
         self.moderation = Moderation()
         self.features: list[Feature] = []
@@ -108,28 +112,32 @@ class Lobby:
         feature.receive(guest, message, now_ms)
         return []
 
-    def signed_in(self, connection: ConnectionId, account: Account | None, now_ms: int) -> list[Effect]:
-        """Let in a player whom the store has looked up. The account is None for a new player who was over the limit."""
-        newcomer = self.logins.admit(connection, account, self.moderation)
-        if newcomer and ((account and account.deleted) or self.moderation.is_deleted(newcomer.player.id)):
-            raise RefusedError(*DELETED, closing=True)
-        if newcomer is None:
+    def signed_in(self, connection: ConnectionId, found: SignedIn, now_ms: int) -> list[Effect]:
+        """Let in a player whom the store has looked up."""
+        if (newcomer := self.logins.admit(connection, found, self.moderation)) is None:
             return []
+        if (found.account and found.account.deleted) or self.moderation.is_deleted(newcomer.player.id):
+            raise RefusedError(*DELETED, closing=True)
+        # The device may have been removed since the store answered.
+        self.documents.bring_up_to_date(newcomer)
+        if not self.documents.get(DEVICES, newcomer).has(newcomer.player.id, newcomer.key):
+            raise RefusedError(*RETIRED, closing=True)
         effects = self._welcome(connection, newcomer, now_ms)
-        if account and account.new:
+        if found.account and found.account.new:
             for feature in self.features:
                 feature.signed_up(self.connected[connection])
         return effects
 
     def sign_in_failed(self, connection: ConnectionId, now_ms: int) -> list[Effect]:
-        """The store is away during a log-in. A guest whose account the lobby still has is let in, and anyone else
-        waits.
+        """The store is away during a log-in. A guest whom the lobby still has is let in on the same device, and anyone
+        else waits.
         """
-        guest = self.guests.get(self.logins.player_id(connection) or "")
+        guest = self.by_key.get(self.logins.key(connection) or "")
         if guest is None:
             self.logins.wait(connection)
             return []
-        return self.signed_in(connection, Account(guest.ratings, new=False, documents=guest.documents), now_ms)
+        account = Account(guest.ratings, new=False, documents=guest.documents)
+        return self.signed_in(connection, SignedIn(self.logins.as_known(connection, guest.player), account), now_ms)
 
     def closed(self, connection: ConnectionId, now_ms: int) -> None:
         self.logins.forget(connection)
@@ -194,15 +202,16 @@ class Lobby:
         if guest.connection is not None:
             if connection < guest.connection:
                 raise RefusedError(*_REPLACED, closing=True)
-            effects += dismiss([guest.connection], *_REPLACED)
+            effects += dismiss([guest.connection], *(_REPLACED if guest.key == newcomer.key else _ON_ANOTHER_DEVICE))
             self.broadcasts.remove(guest.connection)
             del self.connected[guest.connection]
         if newcomer is not guest:
+            self._forget_key(guest)
             guest.log_in_again(newcomer)
+        self.by_key[guest.key] = guest
         guest.connection = connection
         self.connected[connection] = guest
         self.broadcasts.add(connection)
-        self.documents.bring_up_to_date(guest)
         self._gone.pop(guest, None)
         self.updates.touch([guest])
         for feature in self.features:
@@ -210,8 +219,8 @@ class Lobby:
         welcome = Welcome(guest.player, self._name, tuple(guest.versions), REVISION)
         return [*effects, Send((connection,), welcome), Send((connection,), self.broadcasts.crowd)]
 
-    def _is_here(self, player_id: str) -> bool:
-        return player_id in self.guests or player_id in self.placements.by_player
+    def _is_here(self, key_id: str) -> bool:
+        return key_id in self.by_key or key_id in self.placements.by_player
 
     def _note_change(self, guest: Guest) -> None:
         for feature in self.features:
@@ -221,7 +230,12 @@ class Lobby:
         for feature in self.features:
             feature.departed(guest, now_ms)
         del self.guests[guest.player.id]
+        self._forget_key(guest)
         self._gone.pop(guest, None)
+
+    def _forget_key(self, guest: Guest) -> None:
+        if self.by_key.get(guest.key) is guest:
+            del self.by_key[guest.key]
 
     def _forget_if_gone(self, guest: Guest, now_ms: int) -> None:
         """Forget a guest who stayed away. One who is in a match is kept until it ends, when this is called again."""

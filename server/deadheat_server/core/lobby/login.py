@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deadheat_protocol.catalog import Catalog
 from deadheat_protocol.language import sentence
@@ -15,12 +16,13 @@ from deadheat_protocol.wire.hosts import ip_of, is_local
 from deadheat_protocol.wire.login import player_id, statement
 from deadheat_protocol.wire.messages import Error, Login, Nonce
 from deadheat_server.config.settings import Settings
-from deadheat_server.core.effects import ConnectionId, Effect, RefusedError, Send, SignIn
+from deadheat_server.core.effects import ConnectionId, Effect, RefusedError, Send, SignedIn, SignIn
 from deadheat_server.core.lobby.guest import Guest
 from deadheat_server.core.rate_limits import HOUR_MS, AddressBuckets
-from deadheat_server.records import Account, Moderation, as_shown
+from deadheat_server.records import Moderation, as_shown
 
 BANNED = "banned", sentence("You are banned from this server.")
+RETIRED = "key_retired", sentence("This device was removed from its player, or that player was deleted.")
 RETRY_MS = 1000
 """How often the log-ins that wait for the store are looked up again."""
 EXPLAIN_MS = 3000
@@ -45,6 +47,8 @@ class _Checked(Struct):
     """Whether this log-in was counted against its address's limit on new players."""
     explain_ms: int | None
     """When to tell the player that their log-in waits for the store. None once they have been told."""
+    keep_name: bool
+    successor: str | None
 
 
 class Logins:
@@ -101,12 +105,20 @@ class Logins:
         charged = not exempt and self._newcomers.take(greeted.address, now_ms)
         guest = Guest(player, greeted.address, versions, login.revision)
         guest.dials_late = login.dials_late
-        self._checked[connection] = _Checked(guest, exempt or charged, charged, now_ms + EXPLAIN_MS)
+        may_be_new = exempt or charged
+        successor = player_id(login.key + greeted.nonce) if login.afresh and may_be_new else None
+        self._checked[connection] = _Checked(guest, may_be_new, charged, now_ms + EXPLAIN_MS, login.keep_name, successor)
         self.wait(connection)
 
-    def player_id(self, connection: ConnectionId) -> str | None:
+    def key(self, connection: ConnectionId) -> str | None:
         checked = self._checked.get(connection)
-        return checked.guest.player.id if checked else None
+        return checked.guest.key if checked else None
+
+    def as_known(self, connection: ConnectionId, known: Player) -> Player:
+        """The player of a log-in whose key is known to play `known`."""
+        checked = self._checked[connection]
+        given = checked.guest.player
+        return replace(given, id=known.id, name=known.name if checked.keep_name else given.name)
 
     def wait(self, connection: ConnectionId) -> None:
         if connection in self._checked:
@@ -115,7 +127,7 @@ class Logins:
     def look_up(self, connection: ConnectionId) -> SignIn:
         del self._waiting[connection]
         checked = self._checked[connection]
-        return SignIn(connection, checked.guest.player, checked.guest.address, checked.may_be_new)
+        return SignIn(connection, checked.guest.player, checked.guest.address, checked.may_be_new, checked.keep_name, checked.successor)
 
     def look_up_waiting(self) -> list[Effect]:
         return [self.look_up(connection) for connection in [*self._waiting]]
@@ -132,16 +144,21 @@ class Logins:
                 impatient.append(connection)
         return [Send(impatient, _WAITING), *(self.look_up_waiting() if may_look_up else ())]
 
-    def admit(self, connection: ConnectionId, account: Account | None, moderation: Moderation) -> Guest | None:
+    def admit(self, connection: ConnectionId, found: SignedIn, moderation: Moderation) -> Guest | None:
         """Finish a log-in, and return its guest with their account. None if the connection has gone."""
         if (checked := self._checked.pop(connection, None)) is None:
             return None
-        guest = checked.guest
+        guest, account = checked.guest, found.account
+        guest.player = as_shown(found.player, moderation.names)
+        if guest.player.id in moderation.players:
+            raise RefusedError(*BANNED, closing=True)
+        if found.retired:
+            if checked.charged:
+                self._newcomers.give_back(guest.address)
+            raise RefusedError(*RETIRED, closing=True)
         if account is None:
             text = sentence("Too many new players have come from your address; try again later.")
             raise RefusedError("too_many_players", text, closing=True)
-        if guest.player.id in moderation.players:
-            raise RefusedError(*BANNED, closing=True)
         guest.ratings, guest.documents = dict(account.ratings), dict(account.documents)
         if checked.charged and not account.new:
             self._newcomers.give_back(guest.address)

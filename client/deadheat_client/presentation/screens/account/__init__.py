@@ -1,0 +1,1 @@
+"""The player's account on a server: their devices, codes and progress."""

@@ -1,0 +1,1 @@
+"""Several devices for one player, recovery, and progress that follows the player."""
