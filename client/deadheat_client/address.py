@@ -27,7 +27,7 @@ _PARTS = re.compile(
 )
 # The end of a path that is one of a server's own pages. What comes before it is where a proxy has put the server.
 _PAGE = re.compile(
-    r"/(?:play|daily|tv|live|api/.*|matches/[^/]+/race/[^/]+|(?:rooms|matches|tournaments|players)(?:/[^/]+)?)/*\Z",
+    r"/(?:play|daily|link|tv|live|api/.*|matches/[^/]+/race/[^/]+|(?:rooms|matches|tournaments|players)(?:/[^/]+)?)/*\Z",
     re.IGNORECASE,
 )
 _HOST_NAME = re.compile(r"[a-z0-9_]([a-z0-9_-]*[a-z0-9_])?(\.[a-z0-9_]([a-z0-9_-]*[a-z0-9_])?)*")

@@ -39,4 +39,6 @@ class Identity(Struct, frozen=True):
         versions = {game: tuple(range(1, rules.version + 1)) for game, rules in catalog.items()}
         signature = self.key.sign(statement(nonce, host))
         public = self.key.public_key().public_bytes_raw()
-        return Login(public, signature, host, self.name, self.bot, versions, keep_name=self.keep_name, afresh=self.afresh)
+        return Login(
+            public, signature, host, self.name, self.bot, versions, keep_name=self.keep_name, afresh=self.afresh
+        )

@@ -22,6 +22,8 @@ class Destination(Struct, frozen=True):
     seat: int = 0
     at_ms: int | None = None
     """The moment of a match's replay to open."""
+    account_code: str | None = None
+    """The code of a link that adds this device to a player. It is empty if the link has lost it."""
 
 
 def destination(typed: str) -> Destination:
@@ -31,6 +33,7 @@ def destination(typed: str) -> Destination:
 
 def destination_of(page: str) -> Destination:
     """Where a path and query lead, counted from the server's own root, such as `/tv?room=KRMX`."""
+    page, _, fragment = page.partition("#")
     path, _, query = page.partition("?")
     given = {name: value.strip() for name, value in parse_qsl(query) if value.strip()}
     game = given.get("game", "").lower() or None
@@ -38,6 +41,8 @@ def destination_of(page: str) -> Destination:
     match [unquote(segment).strip().lower() for segment in path.split("/") if segment]:
         case ["play"]:
             found = Destination("play", game, player=given.get("player", "").lower() or None)
+        case ["link"]:
+            found = Destination("play", account_code=fragment)
         case ["daily"]:
             found = Destination("daily", game)
         case ["rooms", code]:

@@ -56,6 +56,8 @@ class Route(Struct, Generic[T], frozen=True):
     decode: Callable[[Address, bytes], T]
     max_bytes: int = MAX_JSON_BYTES
     """Stop reading a body once it is longer than this."""
+    form: str = ""
+    """A form to POST, already encoded. Only a page's requests have one."""
 
     def read(self, address: Address, status: int, body: bytes, content_type: str = "", location: str = "") -> T:
         """What the server at this address answered. Raises `ApiError` for anything but what was asked for."""
@@ -100,6 +102,11 @@ def match(match_id: str) -> Route[Result]:
 
 def player(player_id: str, game: str | None = None, against: str | None = None) -> Route[PlayerPage]:
     return json_route(PlayerPage, "players", player_id, game=game, against=against)
+
+
+def export_route(path: str) -> Route[bytes]:
+    """A player's export, at the path that the server gave. Whatever that is, the request goes to the same server."""
+    return Route("/" + path.lstrip("/"), lambda _, body: body, 64 * MAX_JSON_BYTES)
 
 
 def search(text: str) -> Route[tuple[Player, ...]]:

@@ -3,10 +3,8 @@
 from statistics import median
 
 import pytest
-from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from playwright.sync_api import expect
 
-from deadheat_client.identity import Identity
 from deadheat_client.profile import Profile
 from tests.rigs.browser import DESKTOP, wait_in_play
 from tests.rigs.processes import ServerProcess, wait_until
@@ -102,22 +100,16 @@ def test_a_name_and_a_key_binding_are_set_by_keyboard_and_outlast_a_reload(new_t
     assert tab.ask("top.solo.timeline.move_count") == 1
 
 
-def test_a_key_goes_from_a_browser_to_the_window_and_back(new_tab, server, tmp_path):
+def test_a_saved_key_still_leads_to_its_player(new_tab, server, tmp_path):
     tab = new_tab(server).open(name="Ada")
-    tab.press("Settings")
-    with tab.page.expect_download() as saving:
-        tab.press("Save your key")
-    saved = load_pem_private_key(saving.value.path().read_bytes(), None)
-    assert saving.value.suggested_filename == "key.pem"
-    assert Identity(saved, "Ada").id in [player["id"] for player in server.get("/api/server")["players"]]
-
+    tab.press("I have played here before")
     window, chosen = Profile(), tmp_path / "key.pem"
     chosen.write_text("a shopping list")
-    tab.app.get_by_label("Load a key").set_input_files(chosen)
+    tab.app.get_by_label("I saved a key file from this page").set_input_files(chosen)
     tab.wait_text("not a Dead Heat key")
     # As Notepad would save it.
     chosen.write_text((window.folder / "key.pem").read_text(), "utf-16", newline="\r\n")
-    tab.app.get_by_label("Load a key").set_input_files(chosen)
+    tab.app.get_by_label("I saved a key file from this page").set_input_files(chosen)
     tab.press("Use it")
     wait_until(lambda: window.player_id in [p["id"] for p in server.get("/api/server")["players"]], "the new player")
     assert tab.faults == []

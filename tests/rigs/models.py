@@ -4,7 +4,6 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 from msgspec import json
-from msgspec.structs import replace
 
 from deadheat_client.address import Address
 from deadheat_client.net.link import LINKS
@@ -91,13 +90,13 @@ class TownPlatform:
         self.profile, self.sound = MemoryProfile(self._identity), Listener()
         self.history = History(MemoryStorage(), self.profile.notices)
         self.answers, self.clipboard, self.person = {}, None, None
-        self.web = SimpleNamespace(server=ADDRESS, leave=lambda _: None, save_key=lambda: None)
+        self.web = SimpleNamespace(server=ADDRESS, leave=lambda _: None, renew_cookie=lambda: None)
 
     def now_ms(self):
         return self._town.world.now_ms
 
     def connect(self, address, name):
-        town, identity = self._town, name and replace(self._identity, name=name)
+        town, identity = self._town, name and self.profile.identity_on(address, self._identity.key, name)
         self.person = Connected(town.world, town.host, identity, self._hardware, catalog=town.catalog)
         return _Online(self.person)
 

@@ -33,7 +33,7 @@ def _cookie_route(key: PageKey) -> Route[None]:
 
 
 class CookieConnections(Connections):
-    """Holds a key's first log-in until the cookie has been tried, or it would make a new player in the old one's place."""
+    """Holds a key's first log-in until the cookie has been tried, or it would make a new player."""
 
     def __init__(
         self, network: Network, server: Address, now_ms: Callable[[], float], requests: Requests, profile: StoredProfile

@@ -93,7 +93,7 @@ class Requests:
 
     def start(self, address: Address, route: Route[T], task: Task[T]) -> None:
         self._waiting[number := next(self._numbers)] = address, route, task
-        self._network.fetch(number, address.http_url + route.target, 1000 * TIMEOUT_S)
+        self._network.fetch(number, address.http_url + route.target, 1000 * TIMEOUT_S, route.form)
 
     def finish(self, number: int, status: int, body: bytes, content_type: str) -> None:
         address, route, task = self._waiting.pop(number)

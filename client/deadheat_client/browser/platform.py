@@ -10,7 +10,7 @@ from deadheat_client.browser.camera import PageCamera
 from deadheat_client.browser.cookie import CookieConnections
 from deadheat_client.browser.key import PageKey
 from deadheat_client.browser.keyboard import KeyLabels
-from deadheat_client.browser.network import Connections, PageOnline, Requests
+from deadheat_client.browser.network import PageOnline, Requests
 from deadheat_client.browser.page_api import PageApi
 from deadheat_client.browser.profile import StoredProfile
 from deadheat_client.browser.speaker import PageSpeaker

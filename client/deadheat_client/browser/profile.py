@@ -104,9 +104,7 @@ class StoredProfile(PlayerProfile):
         try:
             return PageKey.from_pem(self._device, pem) if pem else None
         except KeyFileError:
-            self._set_aside(
-                "key", tr("This browser's key was damaged, and has been replaced.")
-            )
+            self._set_aside("key", tr("This browser's key was damaged, and has been replaced."))
             return None
 
     def _stored_saved(self) -> Saved | None:

@@ -2,8 +2,8 @@
 
 import asyncio
 from argparse import Namespace
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -57,58 +57,74 @@ def account(options: Namespace) -> None:
 async def _run(options: Namespace, profile: Profile, address: Address) -> None:
     if options.use:
         identity = Identity(profile.key, profile.preferences.name, keep_name=True, afresh=True)
-        async with connected(Session(address, identity, local_ms())) as driver:
-            switched = await _ask(driver, UseCode(options.use, profile.device_label), Switched)
+        async with _logged_in(address, identity) as stay:
+            switched = await stay.ask(UseCode(options.use, profile.device_label), Switched)
         profile.note_account(address, switched.player, profile.preferences.name, switched=True)
     name = options.name or profile.preferences.name
     identity = Identity(profile.key, name, keep_name=not options.name, afresh=options.new)
-    async with connected(Session(address, identity, local_ms())) as driver:
-        view = await _ask(driver, ShowAccount(profile.device_label), AccountView)
-        you = driver.session.you
+    async with _logged_in(address, identity) as stay:
+        view = await stay.ask(ShowAccount(profile.device_label), AccountView)
+        you = stay.session.you
         assert you is not None
         if options.name:
             # Otherwise the window's next log-in could put the profile's own name back.
             profile.note_account(address, you.id, profile.preferences.name)
         if options.link or options.recovery:
-            made = await _ask(driver, MakeCode("link" if options.link else "recovery"), NewAccountCode)
+            made = await stay.ask(MakeCode("link" if options.link else "recovery"), NewAccountCode)
             await _show_code(made, address, as_json=options.json)
         elif options.export:
-            ready = await _ask(driver, ExportAccount(), ExportReady)
+            ready = await stay.ask(ExportAccount(), ExportReady)
             _save(options.export, await asyncio.to_thread(Api(address).get, export_route(ready.path)))
         elif options.delete:
-            driver.tell(lambda: driver.session.request(DeleteAccount()))
-            await _wait(driver, lambda: driver.session.failure_code == "account_deleted" or None)
+            stay.send(DeleteAccount())
+            await stay.wait(lambda: stay.session.failure_code == "account_deleted" or None)
             tell(f"deleted {you.name} ({you.id})")
         else:
             if options.remove:
-                view = await _ask(driver, RemoveDevice(options.remove), AccountView)
+                view = await stay.ask(RemoveDevice(options.remove), AccountView)
             _show_player(you.id, you.name, view, as_json=options.json)
 
 
-async def _ask(driver: Driver, request: FromClient, answer: type[M]) -> M:
-    session = driver.session
-    session.news.forget(answer)
-    driver.tell(lambda: session.request(request))
-    return await _wait(driver, lambda: session.news.latest(answer))
+class _Stay:
+    """A session that is asked one thing at a time."""
+
+    def __init__(self, session: Session, driver: Driver) -> None:
+        self.session, self._driver = session, driver
+
+    def send(self, request: FromClient) -> None:
+        self._driver.tell(lambda: self.session.request(request))
+
+    async def ask(self, request: FromClient, answer: type[M]) -> M:
+        self.session.news.forget(answer)
+        self.send(request)
+        return await self.wait(lambda: self.session.news.latest(answer))
+
+    async def wait(self, outcome: Callable[[], T | None]) -> T:
+        session, driver, deadline_ms = self.session, self._driver, local_ms() + 1000 * _ANSWER_S
+        while True:
+            driver.changed.clear()
+            while session.notices:
+                if (notice := session.notices.popleft()).code in _REFUSALS:
+                    raise DeadHeatError(notice.text)
+                tell(notice.text)
+            if (found := outcome()) is not None:
+                return found
+            if session.failure:
+                remedy = (
+                    " Give --use CODE, or --new to begin as a new player." if session.news.latest(KeyRetired) else ""
+                )
+                raise DeadHeatError(session.failure + remedy)
+            if local_ms() > deadline_ms:
+                raise DeadHeatError("the server did not answer in time; look at the account before you try again")
+            with suppress(TimeoutError):
+                await asyncio.wait_for(driver.changed.wait(), _POLL_S)
 
 
-async def _wait(driver: Driver, outcome: Callable[[], T | None]) -> T:
-    session, deadline_ms = driver.session, local_ms() + 1000 * _ANSWER_S
-    while True:
-        driver.changed.clear()
-        while session.notices:
-            if (notice := session.notices.popleft()).code in _REFUSALS:
-                raise DeadHeatError(notice.text)
-            tell(notice.text)
-        if (found := outcome()) is not None:
-            return found
-        if session.failure:
-            remedy = " Give --use CODE, or --new to begin as a new player." if session.news.latest(KeyRetired) else ""
-            raise DeadHeatError(session.failure + remedy)
-        if local_ms() > deadline_ms:
-            raise DeadHeatError("the server did not answer in time; look at the account before you try again")
-        with suppress(TimeoutError):
-            await asyncio.wait_for(driver.changed.wait(), _POLL_S)
+@asynccontextmanager
+async def _logged_in(address: Address, identity: Identity) -> AsyncIterator[_Stay]:
+    session = Session(address, identity, local_ms())
+    async with connected(session) as driver:
+        yield _Stay(session, driver)
 
 
 async def _show_code(made: NewAccountCode, address: Address, *, as_json: bool) -> None:

@@ -118,7 +118,7 @@ class PlayerProfile(ABC):
         return self.saved.memberships.get(address.http_url, Membership())
 
     def identity_on(self, address: Address, key: SigningKey, name: str) -> Identity:
-        """Who logs in to a server. It renames its player only to a name that they have asked for since the last time."""
+        """Who logs in to a server. It renames its player only to a name that they asked for since last time."""
         known = self.membership(address)
         is_asked_for = name != known.name and (self.saved.name_is_chosen or name != self.preferences.name)
         return Identity(key, clean_name(name), keep_name=not is_asked_for, afresh=known.afresh)
@@ -134,7 +134,9 @@ class PlayerProfile(ABC):
         with suppress(TextError):
             if (cleaned := clean_name(name)) != self.preferences.name:
                 self.change(
-                    lambda saved: replace(saved, preferences=replace(saved.preferences, name=cleaned), name_is_chosen=False)
+                    lambda saved: replace(
+                        saved, preferences=replace(saved.preferences, name=cleaned), name_is_chosen=False
+                    )
                 )
                 self._keep_membership(address, replace(self.membership(address), name=cleaned))
 

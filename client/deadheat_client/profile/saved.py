@@ -76,7 +76,7 @@ class SavedFile:
                 write_whole(self._path, msgspec.json.format(msgspec.json.encode(salvaged)) + b"\n")
                 self._notices.append(
                     tr(
-                        "A setting was damaged ({problem}), and is back to its default. The old file is kept as {path}.",
+                        "A damaged setting is back to its default ({problem}). The old file is kept as {path}.",
                         problem=problem,
                         path=kept,
                     )

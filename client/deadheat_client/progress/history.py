@@ -147,7 +147,10 @@ class History:
                     if not (number < summary.page if summary else self._has_page_after(number)):
                         return
                     self._tell(
-                        tr("Page {number} of your history is missing, so its games are left out of your progress.", number=number)
+                        tr(
+                            "Page {number} of your history is missing, so its games are left out of your progress.",
+                            number=number,
+                        )
                     )
                 yield page or []
         except StorageError as error:

@@ -42,7 +42,17 @@ def played_of(result: Result, seat: int, form: Form, mode: Mode, at_s: int) -> P
     figures = own.score, form.hits, form.attempts, form.mean_ms
     at_s = min(LATEST_S, max(EARLIEST_S, at_s))
     return Played(
-        at_s, result.match, result.game, mode, *figures, place, seats, outcome, rival, result.options.large_dot
+        at_s,
+        result.match,
+        result.game,
+        mode,
+        *figures,
+        place,
+        seats,
+        outcome,
+        rival,
+        result.options.large_dot,
+        _challenge_day(result),
     )
 
 

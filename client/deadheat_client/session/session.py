@@ -49,6 +49,8 @@ class Session:
         self.address = address
         self.phase: Phase = "connecting" if identity else "online"
         self.failure: str | None = None
+        self.failure_code: str | None = None
+        """The code of the server's error that ended the session, if one did."""
         self.you: Player | None = None
         self.server_name = ""
         self.games: tuple[str, ...] = ()
@@ -248,11 +250,9 @@ class Session:
         match message:
             case messages.Nonce(nonce) if self._identity:
                 login = self._identity.login(nonce, self.address.host, self._catalog)
-                self._lobby.send(
-                    replace(
-                        login, name=self._name or login.name, revision=messages.REVISION, dials_late=self._dials_late
-                    )
-                )
+                if self._name:
+                    login = replace(login, name=self._name, keep_name=False)
+                self._lobby.send(replace(login, revision=messages.REVISION, dials_late=self._dials_late))
             case messages.Welcome(revision=revision) if revision < messages.REVISION:
                 self.close(
                     tr(
@@ -279,6 +279,7 @@ class Session:
     def _heed(self, error: Error) -> None:
         passing = error.code in _PASSING_ERRORS or (error.code in _CROWDING_ERRORS and self.phase == "reconnecting")
         if error.closing and not passing:
+            self.failure_code = error.code
             self.close(error.text)
         elif error.code == "match_lost":
             self._hear_match_lost(error)

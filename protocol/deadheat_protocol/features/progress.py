@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from deadheat_protocol.match.results import GameId, MatchId
 from deadheat_protocol.wire.messages import FromClient, FromServer, register
@@ -39,6 +39,7 @@ class PlayedGame(Struct, frozen=True, array_like=True, gc=False):
     """Whether a duel was won, drawn or lost. Other games have no outcome."""
     rival: Annotated[str, Meta(max_length=210)] | None = None
     """The opponent in a duel: a person's id, or a bot's name."""
+    large_dot: bool = False
     challenge_day: date | None = None
     """The date of the daily challenge at which this was a try."""
 
@@ -66,7 +67,7 @@ class DayRun(Struct, frozen=True):
 class AddProgress(FromClient, tag="add_progress", frozen=True):
     """Add to the account's progress. What it already has changes nothing."""
 
-    bests: Bests = {}
+    bests: Bests = field(default_factory=dict)
     streak: DayRun = DayRun()
     games: Annotated[tuple[PlayedGame, ...], Meta(max_length=GAMES_AT_ONCE)] = ()
 
@@ -78,7 +79,7 @@ class ShowProgress(FromClient, tag="show_progress", frozen=True):
 
 @register
 class Progress(FromServer, tag="progress", frozen=True):
-    bests: Bests = {}
+    bests: Bests = field(default_factory=dict)
     streak: DayRun = DayRun()
     games: Annotated[tuple[PlayedGame, ...], Meta(max_length=RECENT_GAMES)] = ()
     """The latest games, oldest first."""

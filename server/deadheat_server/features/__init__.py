@@ -28,6 +28,7 @@ FEATURES = (
     "tournaments",
     "daily",
     "fair_play",
+    "accounts",
     "tv",
     "about",
     "seasons",

@@ -46,9 +46,10 @@ export class Network {
   }
 
   /** A status of 0 says that nothing answered. */
-  fetch(request: number, url: string, timeoutMs: number): void {
+  fetch(request: number, url: string, timeoutMs: number, form: string): void {
+    const post = form ? { method: "POST", body: new URLSearchParams(form) } : {};
     const answer = async (): Promise<[number, Uint8Array, string]> => {
-      const response = await fetch(url, { redirect: "error", signal: AbortSignal.timeout(timeoutMs) });
+      const response = await fetch(url, { ...post, redirect: "error", signal: AbortSignal.timeout(timeoutMs) });
       return [
         response.status,
         new Uint8Array(await response.arrayBuffer()),

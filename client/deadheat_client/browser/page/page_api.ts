@@ -39,7 +39,9 @@ export class PageApi {
     this.inset = "inset" in mount.dataset;
     // The copy of the page that is kept for offline play stands in for any link, so only the address bar knows which.
     const opened = (location.origin + location.pathname + location.search).slice(this.rootUrl.length);
-    this.link = this.inset ? (mount.dataset.link ?? "/") : opened;
+    this.link = this.inset ? (mount.dataset.link ?? "/") : opened + location.hash;
+    // The fragment of a link that adds a device is its code, which must not stay in the browser's history.
+    if (opened.startsWith("/link")) history.replaceState(history.state, "", this.rootUrl + opened);
     this.place();
   }
 

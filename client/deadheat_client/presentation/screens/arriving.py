@@ -4,6 +4,7 @@ from functools import partial
 
 from deadheat_client.address import Address
 from deadheat_client.links import Destination
+from deadheat_client.presentation.screens.account.part import AccountPart
 from deadheat_client.presentation.screens.daily.part import DailyPart
 from deadheat_client.presentation.screens.ghosts.actions import open_race
 from deadheat_client.presentation.screens.lobby import LobbyModel
@@ -42,6 +43,8 @@ def go_to(
 
     if to.tournament:
         lobby.part(TournamentsPart).open(to.tournament, enter=take_part)
+    elif to.account_code is not None:
+        lobby.part(AccountPart).offer_code(to.account_code)
     elif to.page == "daily":
         lobby.part(DailyPart).open(to.game, start=take_part)
     held = profile.held_seat([address])

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from deadheat_client import links, routes
 from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.screens.about import owners_welcome
+from deadheat_client.presentation.screens.account.part import AccountPart
 from deadheat_client.presentation.screens.challenge import ChallengePart
 from deadheat_client.presentation.screens.daily.part import DailyPart
 from deadheat_client.presentation.screens.dialogs import waiting_page
@@ -48,6 +49,7 @@ PARTS: tuple[type[LobbyPart], ...] = (
     ChallengePart,
     PhrasePart,
     GhostPart,
+    AccountPart,
 )
 
 _MOST_ROOMS = 20

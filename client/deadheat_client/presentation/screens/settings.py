@@ -1,21 +1,18 @@
 """The settings. Each change is saved as it is made."""
 
 from collections.abc import Callable
-from functools import partial
 
 from deadheat_client.presentation import icons
-from deadheat_client.presentation.platform import Web
 from deadheat_client.presentation.screens.account.account import AccountModel
 from deadheat_client.presentation.screens.bindings import BindingsModel
 from deadheat_client.presentation.screens.calibration import CalibrationModel, offset_slider
 from deadheat_client.presentation.screens.choose_language import language_action
-from deadheat_client.presentation.screens.dialogs import Confirm
 from deadheat_client.presentation.screens.model import Model
 from deadheat_client.presentation.screens.people import own_name
 from deadheat_client.presentation.screens.privacy import privacy_section
 from deadheat_client.presentation.screens.tap_offset import tap_offset_action
 from deadheat_client.presentation.screens.visit import Visit, VisitOwner
-from deadheat_client.presentation.ui.controls import Action, Choice, FileChooser, Slider, Toggle
+from deadheat_client.presentation.ui.controls import Action, Choice, Slider, Toggle
 from deadheat_client.presentation.ui.screens import Page, Screen
 from deadheat_client.presentation.ui.widgets import Columns, Row, Stack, Widget, muted, section
 from deadheat_protocol.language import tr
@@ -40,10 +37,12 @@ class SettingsModel(Model):
         return Page(tr("Settings"), self.back, body, note=tr("Changes are saved at once"))
 
     def _player(self, visit: Visit | None) -> Widget:
-        account = visit and Action("account", tr("Account"), self.opener(AccountModel, visit))
+        account = visit is not None and Action("account", tr("Account"), self.opener(AccountModel, visit))
         desktop = self.platform.desktop
-        where = desktop and muted(tr("Your key, bests and replays are in {folder}", folder=desktop.folder))
-        return section(tr("Player"), own_name(self, visit.now.you.name if visit and visit.now.you else ""), account, where)
+        where = desktop is not None and muted(tr("Your key, bests and replays are in {folder}", folder=desktop.folder))
+        return section(
+            tr("Player"), own_name(self, visit.now.you.name if visit and visit.now.you else ""), account, where
+        )
 
     def _sound(self) -> Widget:
         volume = self.profile.preferences.volume

@@ -54,7 +54,8 @@ class VisitingModel(VisitOwner):
             app.redraw()
         if app.name != self._name:
             self._name = app.name
-            visit.rename(app.name)
+            if not (visit.now.phase == "online" and visit.now.you and visit.now.you.name == app.name):
+                visit.rename(app.name)
         if visit.now.phase == "online":
             self._catch_up(now_ms)
         elif visit.now.phase == "connecting" and self.platform.web and now_ms >= self._explain_ms:
@@ -64,7 +65,8 @@ class VisitingModel(VisitOwner):
             self.profile.hold_seat(visit.address, self._seat)
         for part in self.parts:
             part.update(now_ms)
-        if self._versus not in app.models:
+        # A part may have ended this visit, to begin another.
+        if self in app.models and self._versus not in app.models:
             self._show_what_is_due()
         elif self._versus and self._room is None and (room := visit.now.status.room):
             # After a reload the seat is taken before the lobby has told of the room, whose place is under the match.

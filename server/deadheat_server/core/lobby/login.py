@@ -107,7 +107,9 @@ class Logins:
         guest.dials_late = login.dials_late
         may_be_new = exempt or charged
         successor = player_id(login.key + greeted.nonce) if login.afresh and may_be_new else None
-        self._checked[connection] = _Checked(guest, may_be_new, charged, now_ms + EXPLAIN_MS, login.keep_name, successor)
+        self._checked[connection] = _Checked(
+            guest, may_be_new, charged, now_ms + EXPLAIN_MS, login.keep_name, successor
+        )
         self.wait(connection)
 
     def key(self, connection: ConnectionId) -> str | None:
@@ -127,7 +129,14 @@ class Logins:
     def look_up(self, connection: ConnectionId) -> SignIn:
         del self._waiting[connection]
         checked = self._checked[connection]
-        return SignIn(connection, checked.guest.player, checked.guest.address, checked.may_be_new, checked.keep_name, checked.successor)
+        return SignIn(
+            connection,
+            checked.guest.player,
+            checked.guest.address,
+            checked.may_be_new,
+            checked.keep_name,
+            checked.successor,
+        )
 
     def look_up_waiting(self) -> list[Effect]:
         return [self.look_up(connection) for connection in [*self._waiting]]

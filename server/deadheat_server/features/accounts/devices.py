@@ -123,5 +123,8 @@ def with_key_replaced(cookie_digest: str, key_id: str, devices: Devices) -> Devi
         return devices
     return Devices(
         tuple(replace(device, key=key_id) if device is old else device for device in devices.listed),
-        {kind: replace(code, made_by=key_id) if code.made_by == old.key else code for kind, code in devices.codes.items()},
+        {
+            kind: replace(code, made_by=key_id) if code.made_by == old.key else code
+            for kind, code in devices.codes.items()
+        },
     )

@@ -142,7 +142,9 @@ class Accounts(Feature):
         self._check_can_switch(asker.guest)
         # A recovery code is too long to guess, so strangers who use up the server's guesses cannot block recovery.
         is_short = kind_of(code) == "link"
-        if not self._guesses.take(asker.address, self._now_ms) or (is_short and not self._all_guesses.take(self._now_ms)):
+        if not self._guesses.take(asker.address, self._now_ms) or (
+            is_short and not self._all_guesses.take(self._now_ms)
+        ):
             raise RefusedError("too_many_guesses", sentence("Too many wrong codes; wait a minute and try again."))
         player_id = yield from devices.player_of_code(code, self._now_s)
         self._guesses.give_back(asker.address)
@@ -165,7 +167,9 @@ class Accounts(Feature):
         yield from self._switch(asker, player_id)
 
     def _switch(self, asker: _Asker, player_id: str) -> Steps[None]:
-        yield from devices.point_key(asker.key, player_id, asker.player_id if self._is_worth_keeping(asker.guest) else None)
+        yield from devices.point_key(
+            asker.key, player_id, asker.player_id if self._is_worth_keeping(asker.guest) else None
+        )
         self._lobby.by_key.pop(asker.key, None)
         self._send(asker, Switched(player_id))
         self._disconnect(asker, "switched", sentence("This device now plays as another player. Join again."))

@@ -34,8 +34,23 @@ _REQUESTS, _REQUESTS_MS = 600, 60_000
 """Enough for a hall full of phones behind one address."""
 
 # In each of these the first match counts, since a user agent also names those that it imitates.
-_BROWSERS = {"Edg": "Edge", "Firefox": "Firefox", "FxiOS": "Firefox", "Chrom": "Chrome", "CriOS": "Chrome", "Safari": "Safari"}
-_SYSTEMS = {"iPhone": "iPhone", "iPad": "iPad", "Android": "Android", "CrOS": "ChromeOS", "Windows": "Windows", "Mac": "macOS", "Linux": "Linux"}
+_BROWSERS = {
+    "Edg": "Edge",
+    "Firefox": "Firefox",
+    "FxiOS": "Firefox",
+    "Chrom": "Chrome",
+    "CriOS": "Chrome",
+    "Safari": "Safari",
+}
+_SYSTEMS = {
+    "iPhone": "iPhone",
+    "iPad": "iPad",
+    "Android": "Android",
+    "CrOS": "ChromeOS",
+    "Windows": "Windows",
+    "Mac": "macOS",
+    "Linux": "Linux",
+}
 
 
 def add_routes(site: Site, lobby: Lobby) -> None:

@@ -47,7 +47,9 @@ class AccountModel(Model):
                 Action("delete", tr("Delete this player"), partial(self._delete, now.you.name), "dangerous"),
             ),
         )
-        return Page(tr("Account"), self.back, Columns(Stack(self._recovery(view), self._devices(view)), Stack(player, data)))
+        return Page(
+            tr("Account"), self.back, Columns(Stack(self._recovery(view), self._devices(view)), Stack(player, data))
+        )
 
     def update(self, now_ms: float) -> None:
         view, address = self._visit.latest(AccountView), self._visit.address

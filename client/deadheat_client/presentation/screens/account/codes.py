@@ -49,14 +49,21 @@ class ShowCodeModel(Model):
         if self._kind == "link" and waited_ms >= 1000 * LINK_CODE_S:
             return Page(title, self.back, problem(tr("That code has expired.")), actions=again)
         if self._kind == "link":
-            advice = tr('On your other device, scan this. Or join this server there, and choose "I have played here before".')
+            advice = tr(
+                'On your other device, scan this. Or join this server there, and choose "I have played here before".'
+            )
             warning = tr("It works once, for ten minutes. Whoever has it can play as you.")
         else:
             advice = tr("Write it down, or take a picture of it. It brings your player back if you lose every device.")
             warning = tr("It works once, and is not shown again. Whoever has it can play as you.")
         shown = Text(self.code, "large" if self._kind == "link" else "bold", theme.GOLD)
-        actions = Action("copy_code", tr("Copy link"), partial(self._copy, url)), Action("done", tr("Done"), self.close, "primary")
-        return Page(title, self.back, Stack(advice, shown, qr_code(url, 200), muted(warning), centred=True), actions=actions)
+        actions = (
+            Action("copy_code", tr("Copy link"), partial(self._copy, url)),
+            Action("done", tr("Done"), self.close, "primary"),
+        )
+        return Page(
+            title, self.back, Stack(advice, shown, qr_code(url, 200), muted(warning), centred=True), actions=actions
+        )
 
     def update(self, now_ms: float) -> None:
         self._link.update(now_ms)
@@ -88,7 +95,9 @@ class EnterCodeModel(Model):
 
     def layout(self, now_ms: float) -> Screen:
         if self._sent_ms is not None:
-            return Dialog(tr("Checking the code"), waiting(""), actions=Action("close", tr("Close"), self.close, "back"))
+            return Dialog(
+                tr("Checking the code"), waiting(""), actions=Action("close", tr("Close"), self.close, "back")
+            )
         if self._linked:
             detail = tr("This device will play as the player who made the link. Go on only if that is you.")
             add = Action("add_this_device", tr("Add this device"), partial(self._use, self._linked), "primary")
@@ -96,10 +105,24 @@ class EnterCodeModel(Model):
         web = self.platform.web
         return Dialog(
             tr("I have played here before"),
-            tr('Type your recovery code. Or choose "Add a device" under Account on your other device, and type its code.'),
-            Field("account_code", tr("Code"), tr("Use code"), self._submit, "primary", start=self._typed, hint="7KQM-2XDF", longest=300, capitals=True),
+            tr('Type your recovery code, or the code from Account, "Add a device" on your other device.'),
+            Field(
+                "account_code",
+                tr("Code"),
+                tr("Use code"),
+                self._submit,
+                "primary",
+                start=self._typed,
+                hint="7KQM-2XDF",
+                longest=300,
+                capitals=True,
+            ),
             problem(self.problem),
-            web and Row(FileChooser("saved_key", tr("I saved a key file from this page"), partial(self._open_key, web)), small=True),
+            web is not None
+            and Row(
+                FileChooser("saved_key", tr("I saved a key file from this page"), partial(self._open_key, web)),
+                small=True,
+            ),
             actions=cancel(self.close),
         )
 
@@ -116,7 +139,10 @@ class EnterCodeModel(Model):
         view, you = self._visit.latest(AccountView), self._visit.now.you
         if not (view and you and view.has_results):
             return ""
-        return tr("This device now plays as {name}, who has results. You can go back to them under Account.", name=isolated(you.name))
+        return tr(
+            "This device now plays as {name}, who has results. You can go back to them under Account.",
+            name=isolated(you.name),
+        )
 
     def _submit(self, typed: str) -> None:
         self._typed = typed

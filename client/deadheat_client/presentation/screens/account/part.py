@@ -32,7 +32,9 @@ class AccountPart(LobbyPart):
         if view and not view.has_recovery_code and (view.has_results or self._sync.has_shared):
             return Action("keep_player", tr("Keep your player"), account, icon=icons.PERSON, colour=theme.GOLD)
         if view and len(view.devices) == 1 and not (view.has_recovery_code or view.earlier):
-            return Action("played_before", tr("I have played here before"), self.lobby.opener(EnterCodeModel, self.visit))
+            return Action(
+                "played_before", tr("I have played here before"), self.lobby.opener(EnterCodeModel, self.visit)
+            )
         return Action("account", tr("Account"), account, icon=icons.PERSON)
 
     def offer_code(self, code: str) -> None:

@@ -1,0 +1,116 @@
+"""The account's screens, and the name and progress that follow it."""
+
+from datetime import date
+from time import time
+
+import pytest
+
+from deadheat_client.presentation.screens.account.codes import RetiredModel, ShowCodeModel
+from deadheat_client.presentation.screens.lobby import LobbyModel
+from deadheat_client.presentation.screens.visit import Visit
+from deadheat_server.features.accounts.progress import PROGRESS
+from tests.rigs.models import ADDRESS, Player
+from tests.rigs.progress import played
+from tests.rigs.town import Town
+
+
+@pytest.fixture
+def town():
+    town = Town()
+    town.host.set_clock(f"{date.today()}T12:00:00Z")
+    return town
+
+
+def played_for(player, days):
+    for ago in reversed(range(days)):
+        player.platform.history.add(played(at_s=int(time()) - 60 - ago * 86_400, score=900), (), ())
+    player.profile.record_best("breakpoint", 900)
+
+
+def shown_code(player):
+    player.tap("settings")
+    player.tap("account")
+    player.tap("add_device")
+    model = player.wait_for(ShowCodeModel)
+    player.town.until(lambda: model.code)
+    assert player.says(model.code)
+    return model.code
+
+
+def you(player):
+    player.town.until(lambda: isinstance(player.top, LobbyModel) and not player.top.waiting_for)
+    player.town.run(500)
+    return player.top.visit.now.you
+
+
+def rejoin(player):
+    player.quit()
+    player.enter_lobby()
+    return you(player)
+
+
+def linked(town):
+    phone, laptop = Player(town, "Ada"), Player(town, "Swift Fox")
+    played_for(phone, 3)
+    phone.enter_lobby()
+    laptop.enter_lobby()
+    laptop.tap("played_before")
+    laptop.tap("account_code", "AAAA-AAAA")
+    town.until(lambda: laptop.says("That code is wrong"))
+    laptop.tap("account_code", shown_code(phone).lower())
+    assert you(laptop).id == phone.profile.player_id
+    return phone, laptop
+
+
+def test_name_bests_streak_and_games_follow_to_an_added_device_and_a_rename_follows_back(town):
+    phone, laptop = linked(town)
+    history = laptop.platform.history
+    assert (laptop.name, laptop.profile.best("breakpoint"), history.streak().days) == ("Ada", 900, 3)
+    assert history.everything() == phone.platform.history.everything()
+    laptop.rename("Countess")
+    town.run(2000)
+    assert (rejoin(phone).name, phone.name) == ("Countess", "Countess")
+    phone.quit()
+    phone.rename("Lovelace")
+    assert [rejoin(phone).name, rejoin(laptop).name] == ["Lovelace"] * 2
+
+
+def test_removed_device_is_told_and_begins_afresh_without_the_old_players_progress(town):
+    phone, laptop = linked(town)
+    old_id = phone.profile.player_id
+    for step in ("keep_player", "remove_device", "yes"):
+        laptop.tap(step)
+    town.run(500)
+    phone.quit()
+    phone.open(LobbyModel, Visit(phone.platform, ADDRESS, phone.name))
+    phone.wait_for(RetiredModel)
+    phone.tap("begin_afresh")
+    fresh = you(phone)
+    assert (fresh.id != old_id, fresh.name != "Ada") == (True, True)
+    assert PROGRESS.name not in town.host.store.documents[fresh.id]
+
+
+def test_device_with_results_is_asked_first_and_can_go_back(town):
+    phone, laptop = Player(town, "Ada"), Player(town, "Bob")
+    played_for(laptop, 1)
+    phone.enter_lobby()
+    laptop.enter_lobby()
+    rejoin(laptop)
+    for step in ("keep_player", "use_code"):
+        laptop.tap(step)
+    laptop.tap("account_code", shown_code(phone))
+    assert laptop.says("who has results")
+    laptop.tap("yes")
+    assert you(laptop).name == "Ada"
+    laptop.tap("account")
+    laptop.tap("go_back")
+    assert you(laptop).name == "Bob"
+
+
+def test_a_window_gives_a_server_nothing_that_was_played_elsewhere(town):
+    window = Player(town, "Ada")
+    window.platform.web = None
+    played_for(window, 2)
+    window.enter_lobby()
+    played_for(window, 1)
+    assert PROGRESS.name not in town.host.store.documents[you(window).id]
