@@ -21,6 +21,7 @@ from deadheat_server.core.effects import Close, ConnectionId, Effect, Keep, Send
 from deadheat_server.core.lobby.keys import Placed, Steps, place_key
 from deadheat_server.core.router import Router
 from deadheat_server.core.wiring import Core
+from deadheat_server.documents import DocumentChange
 from deadheat_server.records import Record
 from deadheat_server.store.outbox import RATINGS_WAIT_S
 from sim.store import MemoryStore
@@ -215,10 +216,14 @@ class Process:
         answer = None
         while True:
             try:
-                answer = self.store.carry_out(steps.send(answer))
+                request = steps.send(answer)
             except StopIteration as end:
                 placed: Placed = end.value
                 return placed
+            if isinstance(request, DocumentChange):
+                answer = self.store.change_document(request)
+            else:
+                answer = self.store.documents[request.owner].get(request.name)
 
     def _keep(self, record: Record) -> None:
         self.outbox.append(record)

@@ -78,7 +78,7 @@ def test_name_bests_streak_and_games_follow_to_an_added_device_and_a_rename_foll
 def test_removed_device_is_told_and_begins_afresh_without_the_old_players_progress(town):
     phone, laptop = linked(town)
     old_id = phone.profile.player_id
-    for step in ("keep_player", "remove_device", "yes"):
+    for step in ("keep_player", f"remove_device {old_id}", "yes"):
         laptop.tap(step)
     town.run(500)
     phone.quit()
@@ -95,7 +95,7 @@ def test_device_with_results_is_asked_first_and_can_go_back(town):
     played_for(laptop, 1)
     phone.enter_lobby()
     laptop.enter_lobby()
-    rejoin(laptop)
+    bob = rejoin(laptop).id
     for step in ("keep_player", "use_code"):
         laptop.tap(step)
     laptop.tap("account_code", shown_code(phone))
@@ -103,7 +103,7 @@ def test_device_with_results_is_asked_first_and_can_go_back(town):
     laptop.tap("yes")
     assert you(laptop).name == "Ada"
     laptop.tap("account")
-    laptop.tap("go_back")
+    laptop.tap(f"go_back {bob}")
     assert you(laptop).name == "Bob"
 
 

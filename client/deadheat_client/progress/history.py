@@ -102,8 +102,8 @@ class History:
         known = {played.match for played in self.everything()}
         new, number = [played for played in games if played.match not in known], before.page
         while new:
-            page = self._page(number)
-            if page is not None and (room := PAGE_SIZE - len(page)) > 0:
+            page, is_whole = self._page(number)
+            if is_whole and (room := PAGE_SIZE - len(page)) > 0:
                 self._save(f"page-{number}", [*page, *new[:room]])
                 new = new[room:]
             number += bool(new)
@@ -119,10 +119,10 @@ class History:
     def _add(self, played: Played, series: Series, timings: Sequence[int]) -> None:
         summary = self._writable_summary()
         for number in count(summary.page):
-            page = self._page(number)
-            if page and any(earlier.match == played.match for earlier in page):
+            page, is_whole = self._page(number)
+            if any(earlier.match == played.match for earlier in page):
                 return
-            if page is not None and len(page) < PAGE_SIZE:
+            if is_whole and len(page) < PAGE_SIZE:
                 self._save(f"page-{number}", [*page, played])
                 self._save("summary", _Summary(FORMAT_VERSION, number, summary.streak.after_game(played)))
                 break
@@ -142,8 +142,8 @@ class History:
         summary = self._load("summary", _Summary)
         try:
             for number in count():
-                page = self._page(number)
-                if page == []:
+                page, is_whole = self._page(number)
+                if is_whole and not page:
                     if not (number < summary.page if summary else self._has_page_after(number)):
                         return
                     self._tell(
@@ -152,26 +152,26 @@ class History:
                             number=number,
                         )
                     )
-                yield page or []
+                yield page
         except StorageError as error:
             self._tell(tr("Your progress cannot be read: {reason}.", reason=error))
 
     def _has_page_after(self, number: int) -> bool:
         return any(self._storage.read(f"page-{number + ahead}") for ahead in range(1, _MOST_MISSING + 1))
 
-    def _page(self, number: int) -> list[Played] | None:
-        """The games on a page: none if the page does not exist, and None if it is damaged."""
+    def _page(self, number: int) -> tuple[list[Played], bool]:
+        """The games on a page that can be read, and whether those are all. A page that does not exist has none."""
         data = self._storage.read(f"page-{number}")
         lines = [] if data is None else _decode(data, list[Raw])
         page = [played for line in lines or () if (played := _decode(bytes(line), Played))]
-        if lines is None or len(page) < len(lines):
+        if not (is_whole := lines is not None and len(page) == len(lines)):
             self._tell(
                 tr(
                     "Page {number} of your history is damaged, so some games are left out of your progress.",
                     number=number,
                 )
             )
-        return None if lines is None else page
+        return page, is_whole
 
     def _load(self, name: str, kind: type[T]) -> T | None:
         try:

@@ -21,7 +21,8 @@ from deadheat_protocol.features.daily import AskDaily, Daily, StartTry
 from deadheat_protocol.features.fair_play import Held
 from deadheat_protocol.names import TextError
 from deadheat_protocol.wire import messages
-from deadheat_server.features.accounts.feature import GUESSES_AN_ADDRESS, GUESSES_IN_ALL
+from deadheat_server.features.accounts import feature
+from deadheat_server.features.accounts.feature import GUESSES_AN_ADDRESS
 from deadheat_server.records import Moderation
 from tests.rigs.town import Town
 
@@ -107,18 +108,17 @@ def test_wrong_replaced_own_and_expired_codes_are_told_apart(town):
     assert ask(town, laptop, UseCode(code), Switched) == "expired_code"
 
 
-def test_guesses_are_limited_for_an_address_and_for_the_server_but_strangers_cannot_block_recovery(town):
+def test_guesses_are_limited_for_an_address_and_for_the_server_but_strangers_cannot_block_recovery(monkeypatch):
+    monkeypatch.setattr(feature, "GUESSES_IN_ALL", GUESSES_AN_ADDRESS + 2)
+    town = Town()
     phone, guesser = town.arrive("Ada"), town.arrive("guesser")
     link, recovery = code_of(town, phone), code_of(town, phone, "recovery")
     for _ in range(GUESSES_AN_ADDRESS):
         assert ask(town, guesser, UseCode("AAAA-AAAA"), Switched) == "wrong_code"
     assert ask(town, guesser, UseCode(link), Switched) == "too_many_guesses"
-    laptop, crowd = town.arrive("laptop"), [town.arrive() for _ in range(GUESSES_IN_ALL // GUESSES_AN_ADDRESS + 2)]
-    for _ in range(GUESSES_AN_ADDRESS):
-        town.run(200)
-        for person in crowd:
-            person.ask(UseCode("AAAA-AAAA"))
-    town.run(20)
+    laptop = town.arrive("laptop")
+    for _ in range(2):
+        assert ask(town, town.arrive(), UseCode("AAAA-AAAA"), Switched) == "wrong_code"
     assert ask(town, laptop, UseCode(link), Switched) == "too_many_guesses"
     assert ask(town, laptop, UseCode(recovery), Switched) == Switched(phone.identity.id)
 

@@ -34,6 +34,8 @@ class Device(Struct, frozen=True):
     """The hash of the cookie with which a browser can replace this key."""
     untold_s: int = 0
     """When the server's owner issued a recovery code, if this device has yet to hear of that."""
+    added_by: str = ""
+    """The hash of the code that added it, so that it can finish using that code if the lobby stopped halfway."""
 
 
 class Code(Struct, frozen=True):

@@ -52,10 +52,12 @@ def issue(player_id: str, code: str, made_by: str, now_s: int) -> Steps[None]:
         yield CODE_PLAYER.change(code_owner(replaced.digest), lambda _: "")
 
 
-def player_of_code(code: str, now_s: int) -> Steps[str]:
+def player_of_code(code: str, key_id: str, now_s: int) -> Steps[str]:
     """The player whose code this is, if it can still be used."""
     player_id = yield from read(CODE_PLAYER, code_owner(digest(code)))
     devices = (yield from read(DEVICES, player_id)) if player_id else Devices()
+    if any((device.key, device.added_by) == (key_id, digest(code)) for device in devices.listed):
+        return player_id
     stored = devices.codes.get(kind_of(code))
     if stored is None or stored.digest != digest(code):
         raise RefusedError("wrong_code", _WRONG)
@@ -69,6 +71,7 @@ def player_of_code(code: str, now_s: int) -> Steps[str]:
 
 def redeem(player_id: str, code: str, device: Device) -> Steps[None]:
     """Spend a code on adding a device."""
+    device = replace(device, added_by=digest(code))
     devices = yield from edit_devices(player_id, partial(_redeemed, player_id, kind_of(code), digest(code), device))
     if not devices.has(player_id, device.key):
         raise RefusedError("wrong_code", _WRONG)

@@ -36,6 +36,7 @@ from deadheat_server.core.services import Services
 from deadheat_server.documents import DocumentChange
 from deadheat_server.features.accounts import devices
 from deadheat_server.features.accounts.progress import PROGRESS, SharedProgress
+from deadheat_server.features.fair_play.passes import Passes
 
 GUESSES_AN_ADDRESS, GUESSES_IN_ALL, GUESSES_MS = 10, 300, 600_000
 _REQUESTS, _REQUESTS_MS = 30, 120_000
@@ -146,7 +147,7 @@ class Accounts(Feature):
             is_short and not self._all_guesses.take(self._now_ms)
         ):
             raise RefusedError("too_many_guesses", sentence("Too many wrong codes; wait a minute and try again."))
-        player_id = yield from devices.player_of_code(code, self._now_s)
+        player_id = yield from devices.player_of_code(code, asker.key, self._now_s)
         self._guesses.give_back(asker.address)
         if is_short:
             self._all_guesses.give_back()
@@ -155,6 +156,7 @@ class Accounts(Feature):
         if player_id in self._lobby.moderation.players:
             raise RefusedError("banned_player", sentence("That player is banned from this server."))
         yield from devices.redeem(player_id, code, Device(asker.key, label))
+        self._lobby.feature(Passes).revoke(player_id)
         yield from self._switch(asker, player_id)
         yield devices.CODE_PLAYER.change(devices.code_owner(devices.digest(code)), lambda _: "")
 
@@ -181,6 +183,7 @@ class Accounts(Feature):
         stored = yield from devices.edit_devices(player_id, partial(devices.without_device, key_id))
         if stored.has(player_id, key_id):
             raise RefusedError("last_device", sentence("That is this player's only device. Add another one first."))
+        self._lobby.feature(Passes).revoke(player_id)
         yield from self._show(asker)
         guest = self._lobby.guests.get(player_id)
         if guest and guest.key == key_id and guest.connection is not None:
