@@ -11,7 +11,7 @@ from deadheat_protocol.names import Named, printable
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.people import player_count
 from deadheat_protocol.text.results import game_title, isolated
-from deadheat_protocol.text.tournament_words import summary
+from deadheat_protocol.text.tournament_words import summary, title_of
 
 NOTICE_MS = 3_600_000
 """A scheduled tournament is announced this long before its start."""
@@ -44,7 +44,7 @@ def as_text(typed: str) -> str:
 
 def of_tournament(tournament: Tournament) -> News | None:
     """The news of a listed tournament as it stands."""
-    title, key = as_text(tournament.title), f"tournament/{tournament.tournament}/{tournament.created_at}"
+    title, key = as_text(title_of(tournament)), f"tournament/{tournament.tournament}/{tournament.created_at}"
     if tournament.state == "open" and tournament.starts_at:
         if tournament.next_in_ms is None or tournament.next_in_ms > NOTICE_MS:
             return None
