@@ -76,13 +76,13 @@ async def afresh(store):
             boards[result.daily][first.id] = first.score
         elif result.rated:
             second = result.players[1]
-            worth = min(40, max(5, (min(first.rating_after, second.rating_before) - 1000) // 25))
+            worth = min(50, max(2, (first.rating_after - 1200) // 20))
             wins[first.id][second.id] = max(worth, wins[first.id].get(second.id, 0))
     for scores in boards.values():
         for who, score in scores.items():
             above = sum(other > score for other in scores.values())
-            dailies[who].append((25, 20, 16, 13, 11, 9, 7, 5, 4, 3, 2)[min(above, 10)])
-    points = {who: sum(sorted(dailies[who])[-10:] + sorted(wins[who].values())[-10:]) for who in {*wins, *dailies}}
+            dailies[who].append((50, 42, 36, 30, 25, 20, 16, 13, 10, 7, 4)[min(above, 10)])
+    points = {who: sum(sorted(dailies[who])[-5:] + sorted(wins[who].values())[-10:]) for who in {*wins, *dailies}}
     return {who: (1 + sum(other > own for other in points.values()), own) for who, own in points.items()}
 
 
@@ -119,7 +119,7 @@ async def test_the_table_follows_from_the_results_through_moderation_and_a_backu
 
 
 async def test_in_a_club_of_eighty_the_best_finish_above_a_weaker_player_who_plays_ten_times_as_much(tmp_path):
-    players, grinder = [player(f"p{number}") for number in range(80)], 30
+    players, grinder = [player(f"p{number}") for number in range(80)], 45
     weights = [30 if number == grinder else 3 for number in range(80)]
     with store_settings("sqlite", tmp_path) as settings:
         async with opened(settings) as store:

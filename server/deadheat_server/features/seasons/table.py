@@ -9,9 +9,9 @@ from typing import NamedTuple
 from deadheat_server.features.daily.board import Eligibility, Summary
 from deadheat_server.features.seasons.tally import Tally
 
-DAILY_POINTS = 25, 20, 16, 13, 11, 9, 7, 5, 4, 3, 2
+DAILY_POINTS = 50, 42, 36, 30, 25, 20, 16, 13, 10, 7, 4
 """The points for each place on a daily board. The last are for every place below, too."""
-BEST_DAILIES = 10
+BEST_DAILIES = 5
 TOURNAMENT_POINTS = 100, 75, 60, 50, 40, 35, 30, 25, 20, 15, 10
 BEST_TOURNAMENTS = 4
 

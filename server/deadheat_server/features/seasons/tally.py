@@ -10,8 +10,8 @@ from deadheat_protocol.match.results import Result
 
 BEST_WINS = 10
 """How many beaten opponents count for one player in a season."""
-LEAST_WIN_POINTS, MOST_WIN_POINTS = 5, 40
-_BASE_RATING, _RATING_A_POINT = 1000, 25
+LEAST_WIN_POINTS, MOST_WIN_POINTS = 2, 50
+_BASE_RATING, _RATING_A_POINT = 1200, 20
 
 
 class Finish(Struct, frozen=True):
@@ -33,10 +33,10 @@ class Tally(Struct):
         if not result.rated or len(result.players) != 2 or len(winners) != 1:
             return
         (winner,), (loser,) = winners, (player for player in result.players if player.place != 1)
-        if winner.rating_after is None or loser.rating_before is None:
+        if winner.rating_after is None:
             return
         wins = self.wins.get(winner.id, {})
-        wins[loser.id] = max(wins.get(loser.id, 0), win_points(winner.rating_after, loser.rating_before))
+        wins[loser.id] = max(wins.get(loser.id, 0), win_points(winner.rating_after))
         self.wins[winner.id] = dict(sorted(wins.items(), key=lambda win: (-win[1], win[0]))[:BEST_WINS])
         if winner.bot:
             self.bots.add(winner.id)
@@ -53,7 +53,7 @@ def held_at(tournament: Tournament) -> str:
     return tournament.starts_at or tournament.created_at
 
 
-def win_points(own_rating: float, opponent_rating: float) -> int:
-    """A win is worth what the lower of the two ratings is, so that neither easy wins nor lucky ones pile up."""
-    points = int(min(own_rating, opponent_rating) - _BASE_RATING) // _RATING_A_POINT
+def win_points(rating: float) -> int:
+    """A win's points follow the winner's new rating. By the loser's, whoever played most would collect upsets."""
+    points = int(rating - _BASE_RATING) // _RATING_A_POINT
     return max(LEAST_WIN_POINTS, min(MOST_WIN_POINTS, points))
