@@ -2,6 +2,7 @@
 
 from deadheat_client.links import destination, destination_of
 from deadheat_client.presentation.screens.arriving import go_to
+from deadheat_client.presentation.screens.ghosts.away import AwayModel
 from deadheat_client.presentation.screens.ghosts.race import RaceModel
 from deadheat_client.presentation.screens.ghosts.versus import GhostVersusModel
 from deadheat_client.presentation.screens.lobby import LobbyModel
@@ -109,6 +110,8 @@ def test_run_is_sent_answered_and_sent_back_with_a_press_each():
     bob.enter_lobby()
     bob.quit()
     ann.enter_lobby().open_player(bob.profile.player_id)
+    ann.tap("challenge")
+    ann.wait_for(AwayModel)
     ann.tap("send_run")
     result_of(ann)
     assert ann.says("Your run is sent to Bob")
@@ -117,7 +120,7 @@ def test_run_is_sent_answered_and_sent_back_with_a_press_each():
     bob.tap("inbox")
     bob.tap("Race it")
     assert result_of(bob).raced
-    assert bob.says("In runs: 0 won · 0 drawn · 1 lost") or bob.says("In runs: 0 won · 1 drawn · 0 lost")
+    assert bob.says("In runs: 0 won · 1 drawn · 0 lost")
     assert bob.control("Send a run back")
     ann.tap("inbox")
     assert ann.says("your run of")

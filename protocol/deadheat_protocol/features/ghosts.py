@@ -128,8 +128,16 @@ class SendingRun(FromServer, tag="sending_run", frozen=True):
 
 
 @register
+class ChallengeMissed(FromServer, tag="challenge_missed", frozen=True):
+    """Says that a challenge found nobody to take it, so that the client can offer to send a run."""
+
+    player: PlayerId
+    game: GameId
+
+
+@register
 class GhostStatus(FromServer, tag="ghost_status", frozen=True):
-    """Whether a player's ghosts may be raced, and their record in runs. It is sent unless both are the defaults."""
+    """Whether a player's ghosts may be raced, and their record in runs."""
 
     allowed: bool = True
     records: tuple[RunRecord, ...] = ()

@@ -102,7 +102,7 @@ class GhostFeature(Feature):
                 self._documents.change(ALLOWED, player_id, lambda _: allowed, lambda _: self._tell_status(player_id))
 
     def arrived(self, guest: Guest, now_ms: int) -> None:
-        if ALLOWED.name in guest.documents or HISTORY.name in guest.documents:
+        if not guest.is_simple:
             self._tell_status(guest.player.id)
         if self._is_playing_latest(guest):
             self._updates.send([guest], self._latest[guest])

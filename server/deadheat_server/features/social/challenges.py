@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
+from deadheat_protocol.features.ghosts import ChallengeMissed
 from deadheat_protocol.features.social import AnswerChallenge, SendChallenge
 from deadheat_protocol.language import sentence
 from deadheat_protocol.names import shown_names
@@ -62,7 +63,7 @@ class Challenges(Feature):
             if theirs and theirs.game == message.game:
                 self._accept(theirs, now_ms)
             else:
-                self._send(guest, other, message.game, now_ms)
+                self._send(guest, message.player, message.game, now_ms)
         elif message.accept:
             if theirs is None:
                 raise RefusedError("no_challenge", sentence("That challenge has been withdrawn, or has run out."))
@@ -111,7 +112,8 @@ class Challenges(Feature):
         """Why a guest cannot take up a duel, if they cannot."""
         return sentence("Leave the room first.") if guest in self._rooms.by_guest else self._lobby.why_busy(guest)
 
-    def _send(self, guest: Guest, other: Guest | None, game: str, now_ms: int) -> None:
+    def _send(self, guest: Guest, player_id: str, game: str, now_ms: int) -> None:
+        other = self._guests.get(player_id)
         if why := self._why_engaged(guest):
             raise RefusedError("busy", why)
         if other is guest:
@@ -123,6 +125,7 @@ class Challenges(Feature):
         # Give one answer whether the other player is away, takes no challenges or has blocked the sender, to hide a
         # block.
         if other is None or other.connection is None or not self._privacy.takes_challenges(other, guest):
+            self._updates.send([guest], ChallengeMissed(player_id, game))
             raise RefusedError("not_available", sentence("That player is not here, or is not taking challenges."))
         name = _name(other)
         if other.is_simple:
