@@ -55,7 +55,7 @@ def mouse_on(display: str) -> Iterator[Mouse]:
 def measure(window: Window, clicks: int) -> list[float]:
     window.wait_screen("OfferScreen")
     window.press("Return")
-    window.wait_screen("VersusScreen")
+    window.wait_screen("GhostVersusScreen")
     wait_until(lambda: window.ask("app.top.in_play and app.top.frame.now_ms > 0"), "the match to start")
     window.ask(NOTE_STAMPS)
     gaps, sent_ms = random.Random(1), []

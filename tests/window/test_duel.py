@@ -27,7 +27,7 @@ def rival(server, game="breakpoint", matches=1):
 def accept(window):
     window.wait_screen("OfferScreen")
     window.press("Return")
-    window.wait_screen("VersusScreen")
+    window.wait_screen("GhostVersusScreen")
 
 
 def stored(server, match):
@@ -148,7 +148,7 @@ def test_a_window_that_is_killed_in_mid_match_takes_its_seat_again_without_waiti
             wait_until(lambda: window.ask(PHASE) == "live", "the match to begin")
         held = Profile().held_seat([parse_address(server.url)])
         with Window("join", server.url, size=SMALL) as window:
-            window.wait_screen("VersusScreen")
+            window.wait_screen("GhostVersusScreen")
             wait_until(lambda: window.ask(PHASE) == "live", "the seat to come back")
             assert window.ask("app.top.match.id") == held.seat.match
             window.press("Escape")

@@ -30,7 +30,7 @@ def test_a_friend_finds_the_host_in_the_list_and_closing_warns_of_their_match(tm
         friend.click("Create a room")
         friend.click("Easy")
         friend.click("ready")
-        friend.wait_screen("VersusScreen")
+        friend.wait_screen("GhostVersusScreen")
         host.press("Escape")
         host.wait_screen("HostScreen")
         host.wait_text("1 player here Grace")

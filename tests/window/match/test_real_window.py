@@ -59,5 +59,5 @@ def test_tv_mode_follows_a_room_beside_a_player_on_the_same_profile():
             tv.wait_text("has 1 win")
             assert tv.ask("app.top.report.result.match") == match
             assert (tv.ask("app.sound.muted"), player.ask("app.sound.muted")) == (True, False)
-            assert player.look()["screens"][-1] == "VersusScreen"
+            assert player.look()["screens"][-1] == "GhostVersusScreen"
     check_replay(match, "pendulum")
