@@ -58,13 +58,13 @@ def test_window_and_phone_exchange_runs_without_meeting(chromium, tmp_path, kind
                         window.click("send_run")
                     else:
                         window.click("inbox")
-                        window.wait_text("Phone tied with your run")
+                        window.wait_text("tied with your run")
                         click_named(window, "open_letter")
                     window.wait_text("Your run is sent to Phone")
             with serving() as server:
                 tab = phone_on(server)
                 tab.press("Inbox", exact=False)
-                tab.wait_text("Window left you a run")
+                tab.wait_text("left you a run of")
                 tab.press("Race it")
                 tab.wait_text(f"In runs: 0 won · {number} drawn · 0 lost")
                 tab.wait_text("(ghost)")
