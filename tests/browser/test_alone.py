@@ -89,7 +89,6 @@ def test_a_name_and_a_key_binding_are_set_by_keyboard_and_outlast_a_reload(new_t
     assert page.locator(".app img, .app script").count() == 0
     kept = tab.ask("top.profile.preferences")
     assert (kept["name"], kept["volume"], kept["reduced_flashing"]) == (HOSTILE, 65, True)
-    to_the_menu(tab)
     tab.press("Pendulum Hit", exact=False)
     tab.settle()
     keyboard.press("Enter")
