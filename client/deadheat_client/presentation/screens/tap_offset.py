@@ -52,7 +52,7 @@ class TapOffsetModel(Model):
 
     def layout(self, now_ms: float) -> Screen:
         # The pad comes first, so that it never moves and a tap too many cannot land on anything else.
-        pad = Picture(tr("Tap here"), self._paint, (760, 260), moving=self.playing, on_press=self.tap)
+        pad = Picture(tr("Tap here"), self._paint, (760, 170), moving=self.playing, on_press=self.tap)
         title, note = tr("Pendulum Hit offset"), tr("It moves the picture, never the judging")
         if self.playing:
             words = tr("Tap the panel, as you would in the game, each time that the bob crosses the line.")
@@ -101,11 +101,11 @@ class TapOffsetModel(Model):
 
     def _paint(self, stage: Stage, pad: Rect) -> None:
         stage.panel(pad, theme.mix(theme.BLACK, theme.PANEL, 0.6))
-        stage.stroke([(pad.centerx, pad.y + 24), (pad.centerx, pad.bottom - 70)], theme.GREEN, 3)
+        stage.stroke([(pad.centerx, pad.y + 14), (pad.centerx, pad.bottom - 52)], theme.GREEN, 3)
         swing = -1.0
         if self.zero_ms is not None:
             # The bob has the device's lead, as in the game, so the taps measure only what that leaves over.
             swing = sin(pi * (self.platform.now_ms() + self.app.device.lead_ms - self.zero_ms) / PASS_MS)
             taps = tr("{taps} of {total}", taps=len(self._errors_ms), total=TAPS)
-            stage.text(taps, (pad.centerx, pad.bottom - 36), theme.LARGE, theme.MUTED, "center")
-        stage.disc((pad.centerx + 0.4 * pad.width * swing, pad.centery - 24), 24, theme.GOLD)
+            stage.text(taps, (pad.centerx, pad.bottom - 26), theme.LARGE, theme.MUTED, "center")
+        stage.disc((pad.centerx + 0.4 * pad.width * swing, pad.centery - 19), 22, theme.GOLD)
