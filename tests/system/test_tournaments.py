@@ -98,7 +98,7 @@ def test_a_moderator_schedules_a_weekly_one_and_the_command_exits(tmp_path):
     with ServerProcess("--data-dir", tmp_path) as server:
         command = "tournament", server.url, "--format", "heats", "--game", "groove", "--json", "--zone", "Europe/Paris"
         year = date.today().year + 1
-        once = json.loads(run_client(*command, "--at", f"{year}-07-02T20:00", "--bots", 2).stdout)
+        once = json.loads(run_client(*command, "--at", f"{year}-07-02T20:00", "--bots", 2, "--name", "Mo").stdout)
         assert (once["starts_at"], once["state"], len(once["standings"])) == (f"{year}-07-02T18:00:00Z", "open", 2)
         weekly = *command, "--at", f"{year}-01-02T20:00", "--repeat", "weekly"
         refused = run_client(*weekly)
@@ -106,3 +106,4 @@ def test_a_moderator_schedules_a_weekly_one_and_the_command_exits(tmp_path):
         assert run(*SERVER, "admin", "moderator", once["organiser"]["id"], "--data-dir", tmp_path).returncode == 0
         made = json.loads(wait_until(lambda: run_client(*weekly).stdout))
         assert (made["starts_at"], made["official"]) == (f"{year}-01-02T19:00:00Z", True)
+        assert made["organiser"]["name"] == "Mo"

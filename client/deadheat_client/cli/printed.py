@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from msgspec.structs import replace
 
 from deadheat_client import links
 from deadheat_client.address import Address, readings
@@ -70,7 +71,7 @@ def tournament(options: Namespace) -> None:
     if options.at:
         plan = scheduled(plan, options.at, options.repeat, options.zone)
         # The profile's own player schedules it, so that they can organise it later from any of their devices.
-        identity = Profile(options.profile).identity(options.name)
+        identity = replace(Profile(options.profile).identity(options.name), keep_name=not options.name)
     else:
         # A bot gets a key of its own. With the person's key, its log-in would disconnect their window.
         identity = Identity(Ed25519PrivateKey.generate(), options.name or "Organiser", bot=True)
