@@ -118,7 +118,9 @@ class GhostVersusModel(VersusModel):
 
     @property
     def _is_race(self) -> bool:
-        """Whether the match has a ghost. This is known even after a restart of the lobby, when `race` is not."""
+        """Whether the match has a ghost. This is known even after a restart or a reload, when `race` is not."""
+        if self.report:
+            return self.report.result.raced is not None
         return bool(self.match and self.match.begin and any(player.ghost for player in self.match.begin.players))
 
     def _again(self, race: Race) -> Action:

@@ -211,7 +211,9 @@ class ResultModel:
             Text(line.score, "bold", theme.SEAT_COLOURS[line.marker]),
             figures.accuracy(form),
             figures.timing(form.mean_ms, self._timing_kind),
-            Text(figures.milliseconds(line.player.rtt_ms), colour=theme.MUTED),
+            Text(
+                figures.NOTHING if line.player.ghost else figures.milliseconds(line.player.rtt_ms), colour=theme.MUTED
+            ),
             Text(line.rating, colour=theme.GREEN if change > 0 else theme.RED if change < 0 else theme.TEXT),
         ]
 
