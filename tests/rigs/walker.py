@@ -13,6 +13,7 @@ from deadheat_client.presentation.screens.menu import MenuModel
 from deadheat_client.presentation.screens.offer import OfferModel
 from deadheat_client.presentation.ui.controls import Choice, Control, Field, Slider
 from deadheat_protocol.features.social import SendChallenge
+from deadheat_protocol.languages import LANGUAGES
 from deadheat_protocol.wire import messages
 from tests.rigs.models import Player, answer_from
 from tests.rigs.tournaments import Hall
@@ -23,6 +24,7 @@ MOST_PRESSES_TO_LEAVE = 60
 TYPED = "", "Zoë", "  krmx ", "<b>x</b>", "W" * 60
 WALKERS_NAMES = (
     *TYPED[1:],
+    *(each.name for each in LANGUAGES.values()),
     "W" * 20,
     "W" * 40,
     "krmx",

@@ -32,7 +32,6 @@ FEATURES = (
     "tv",
     "about",
     "seasons",
-    "fair_play",
     "previews",
     "announcements",
 )
