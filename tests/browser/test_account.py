@@ -7,6 +7,8 @@ import pytest
 
 from tests.rigs.browser import Tab, new_device, origin_of
 from tests.rigs.processes import ServerProcess, run_client, wait_until
+from tests.rigs.stores import KINDS, store_settings
+from tests.rigs.window import SMALL, Window
 
 pytestmark = [pytest.mark.linux, pytest.mark.xdist_group("browser account")]
 
@@ -20,8 +22,13 @@ def wipe_storage(tab):
     tab.page.evaluate("localStorage.clear()")
 
 
-def test_phone_returns_by_its_cookie_and_then_by_a_recovery_link(chromium):
-    with ServerProcess() as server, new_device(chromium) as device:
+@pytest.mark.parametrize("kind", KINDS)
+def test_phone_adds_a_laptop_and_returns_by_its_cookie_and_then_by_a_recovery_link(chromium, tmp_path, kind):
+    with (
+        store_settings(kind, tmp_path) as settings,
+        ServerProcess("--store", settings.store, "--data-dir", settings.data_dir) as server,
+        new_device(chromium) as device,
+    ):
         phone, urls = Tab(device, origin_of(server)), []
         phone.page.on("request", lambda request: urls.append(urlsplit(request.url)._replace(fragment="").geturl()))
         phone.open()
@@ -37,8 +44,15 @@ def test_phone_returns_by_its_cookie_and_then_by_a_recovery_link(chromium):
         phone.press("Add a device")
         code = wait_until(lambda: phone.ask("getattr(top, 'code', '')"))
         phone.check("add-a-device", sizes=[(320, 500)])
-        (laptop,) = map(json.loads, run_client("account", server.url, "--use", code, "--json").stdout.splitlines())
-        assert [laptop["id"], laptop["name"]] == ada
+        with Window("join", server.url, size=SMALL) as laptop:
+            laptop.click("played_before")
+            laptop.wait_control("account_code")
+            laptop.type(code.lower().replace("-", " "))
+            laptop.press("Return")
+            laptop.wait_text(f"Playing as {ada[1]}")
+            wait_until(lambda: laptop.ask("app.profile.best('groove')") == 900, "the phone's best on the laptop")
+        (account,) = map(json.loads, run_client("account", server.url, "--json").stdout.splitlines())
+        assert ([account["id"], account["name"]], len(account["devices"])) == (ada, 2)
         recovery = json.loads(run_client("account", server.url, "--recovery", "--json").stdout)["code"]
 
         wipe_storage(phone)

@@ -102,6 +102,8 @@ def test_a_name_and_a_key_binding_are_set_by_keyboard_and_outlast_a_reload(new_t
 def test_a_saved_key_still_leads_to_its_player(new_tab, server, tmp_path):
     tab = new_tab(server).open(name="Ada")
     tab.press("I have played here before")
+    expect(tab.app.get_by_role("dialog")).to_be_visible()
+    tab.settle()
     window, chosen = Profile(), tmp_path / "key.pem"
     chosen.write_text("a shopping list")
     tab.app.get_by_label("I saved a key file from this page").set_input_files(chosen)

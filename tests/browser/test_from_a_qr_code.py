@@ -37,9 +37,9 @@ def play_from_the_code(window, chromium, folder, site):
     assert link.startswith(f"{site}/rooms/")
     window.resize(SMALL)
 
-    # Caddy is its own certificate authority here.
-    phone = Tab(new_device(chromium, ignore_https_errors=True), site)
-    watcher = Tab(new_device(chromium, SIDEWAYS, ignore_https_errors=True), site)
+    # Caddy is its own certificate authority here, for which no service worker is allowed.
+    phone = Tab(new_device(chromium, ignore_https_errors=True, service_workers="block"), site)
+    watcher = Tab(new_device(chromium, SIDEWAYS, ignore_https_errors=True, service_workers="block"), site)
     sockets = []
     phone.page.on("websocket", lambda socket: sockets.append(socket.url))
     phone.open(link.removeprefix(site), name="Phone")

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from deadheat_protocol import CATALOG, Standings, Step
+from deadheat_protocol.traits import Traits
 from tests.rigs import conformance as laws
 from tests.rigs.bouts import mixed_bots
 from tests.rigs.snap import Snap, SnapBot
@@ -102,6 +103,13 @@ class EndsAtAScore(Snap):
         return Standings(state.scores, 1) if max(state.scores) > 3000 else super().standings(state)
 
 
+class FirstPressEndsTheRound(Snap):
+    traits = Traits(fixed_course_from=1)
+
+    def apply(self, state, moves):
+        return Step(state) if state.round in state.pressed else super().apply(state, moves)
+
+
 BROKEN = (
     CountsFrames,
     RemembersPredictions,
@@ -113,6 +121,7 @@ BROKEN = (
     RepeatsIds,
     IgnoresTheLimit,
     EndsAtAScore,
+    FirstPressEndsTheRound,
 )
 
 

@@ -11,7 +11,9 @@ from msgspec.structs import astuple, replace
 from deadheat_protocol import SETTLE_MS, Move, Setup
 from deadheat_protocol.formats import codec
 from deadheat_protocol.match.replay import differences, read_replay, recompute, write_replay
+from deadheat_protocol.match.story import Chronicle
 from deadheat_protocol.match.timeline import Timeline
+from deadheat_protocol.traits import Traits
 from tests.rigs.bouts import Bout, play, replay_of_bout
 
 SEATS = (1, 2, 8)
@@ -195,6 +197,17 @@ def versus_has_a_fixed_length(case):
         assert case.run().standings.ended_ms == min(length_ms, case.setup.limit_ms)
 
 
+def a_fixed_course_gives_a_seat_the_same_attempts_alone(case):
+    """The law that ghosts need, if a game's traits claim it: a seat's hits and timings owe nothing to the others."""
+    seats = case.setup.seats
+    if seats > 1 and getattr(case.rules, "traits", Traits()).has_fixed_course(case.setup.version):
+        seat, attempts = case.dice().randrange(seats), []
+        for moves in (case.moves, [move for move in case.moves if move.seat == seat]):
+            (chronicle := Chronicle(seats)).add(replace(case, moves=moves).run().verdicts)
+            attempts.append(chronicle.attempts()[seat])
+        assert attempts[0] == attempts[1]
+
+
 LAWS = (
     advancing_in_pieces_equals_advancing_at_once,
     order_of_arrival_does_not_matter,
@@ -206,4 +219,5 @@ LAWS = (
     verdicts_are_unique_ordered_and_about_real_moves,
     match_ends_by_its_limit_and_stays_ended,
     versus_has_a_fixed_length,
+    a_fixed_course_gives_a_seat_the_same_attempts_alone,
 )
