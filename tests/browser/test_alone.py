@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from deadheat_client.profile import Profile
 from tests.rigs.browser import DESKTOP, wait_in_play
-from tests.rigs.processes import ServerProcess, wait_until
+from tests.rigs.processes import ServerProcess, run_client, wait_until
 from tests.rigs.site import HOSTILE
 
 pytestmark = [pytest.mark.linux, pytest.mark.xdist_group("browser alone")]
@@ -105,6 +105,7 @@ def test_a_saved_key_still_leads_to_its_player(new_tab, server, tmp_path):
     expect(tab.app.get_by_role("dialog")).to_be_visible()
     tab.settle()
     window, chosen = Profile(), tmp_path / "key.pem"
+    assert run_client("account", server.url).returncode == 0
     chosen.write_text("a shopping list")
     tab.app.get_by_label("I saved a key file from this page").set_input_files(chosen)
     tab.wait_text("not a Dead Heat key")
@@ -112,5 +113,5 @@ def test_a_saved_key_still_leads_to_its_player(new_tab, server, tmp_path):
     chosen.write_text((window.folder / "key.pem").read_text(), "utf-16", newline="\r\n")
     tab.app.get_by_label("I saved a key file from this page").set_input_files(chosen)
     tab.press("Use it")
-    wait_until(lambda: window.player_id in [p["id"] for p in server.get("/api/server")["players"]], "the new player")
+    wait_until(lambda: window.player_id in [p["id"] for p in server.get("/api/server")["players"]], "the key's player")
     assert tab.faults == []
