@@ -1,6 +1,7 @@
 """What holds for every test: nothing of the user's is touched, cases are seeded, and in CI nothing is skipped."""
 
 import os
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -28,6 +29,8 @@ def move_home(patch, home):
 
 
 def pytest_configure(config):
+    # A shell starts a background job with SIGINT ignored, and the tests' children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "linux: needs Linux, or a program that only Linux has; deselected elsewhere")
 
 

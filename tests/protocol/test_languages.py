@@ -8,6 +8,7 @@ import pytest
 from babel.messages import Catalog
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
+from deadheat_protocol.formats import codec
 from deadheat_protocol.language import number, retold, sentence, speaking
 from deadheat_protocol.languages import LANGUAGES, first_spoken, load
 from deadheat_protocol.text import figures
@@ -52,3 +53,7 @@ def test_plurals_dates_and_a_servers_refusal():
 )
 def test_a_language_is_taken_as_systems_and_browsers_write_it(wanted, code):
     assert first_spoken(wanted) == code
+
+
+def test_a_sentence_is_sent_as_plain_text():
+    assert codec.pack([sentence("{name} wins", name="Ada")]) == codec.pack(["Ada wins"])

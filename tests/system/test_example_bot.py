@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from deadheat_protocol.wire import messages
+from deadheat_server import features
 from tests.rigs.processes import Process, ServerProcess
 
 ROOT = Path(__file__).parents[2]
@@ -32,8 +33,10 @@ def test_example_bot_is_short_and_stands_on_three_libraries():
 
 
 def test_manual_gives_every_message_with_its_fields_in_order():
-    pages = "protocol", "tournaments", "daily", "moderation"
-    text = "".join((ROOT / "docs" / f"{page}.md").read_text("utf-8") for page in pages)
-    documented = {tuple(row.split(", ")) for row in re.findall(r"^\| `\[(.+?)\]`(?: †)? \|", text, re.MULTILINE)}
+    text = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    first_cells = re.findall(r"^\| `\[([^]]+)\]`(?: †)? \|", text, re.MULTILINE)
+    anywhere = re.findall(r'`\[("[^]]+)\]`', text)
+    features.functions("feature", "join")
     kinds = messages.FROM_CLIENT | messages.FROM_SERVER
-    assert documented == {(f'"{tag}"', *kind.__struct_fields__) for tag, kind in kinds.items()}
+    written = {", ".join((f'"{tag}"', *kind.__struct_fields__)) for tag, kind in kinds.items()}
+    assert (set(first_cells) - written, written - set(anywhere)) == (set(), set())

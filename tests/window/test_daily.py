@@ -20,7 +20,7 @@ def test_daily_command_plays_a_try_to_its_board():
         Window("daily", server.url, "--game", "pendulum", "--name", "Ada", size=SMALL) as window,
     ):
         window.wait_screen("TryScreen")
-        wait_until(lambda: window.ask("seen.scene and seen.scene.now_ms > 0"), "play to begin")
+        wait_until(lambda: window.ask("seen.scene and seen.scene.now_ms > 250"), "play to begin")
         window.press("space")
         window.wait_text("You tap")
         window.click("See the board")

@@ -48,9 +48,10 @@ def test_lobby_has_its_link_the_settings_and_challenges(visitor, desk):
     assert isinstance(desk.top, ChallengeModel)
     visitor.check("challenge")
     visitor.click("Block them", "Settings")
+    assert desk.spot("Unblock")
     assert desk.says("Wolfgang")
     visitor.check("privacy")
-    assert desk.says("Volume")
+    assert desk.spot("Volume")
 
 
 def test_full_room_fits_for_its_owner_and_for_a_guest(visitor, desk):

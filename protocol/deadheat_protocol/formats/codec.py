@@ -13,7 +13,15 @@ T = TypeVar("T")
 _ARRAY_STARTS = frozenset([*range(0x90, 0xA0), 0xDC, 0xDD])
 _MAP_STARTS = frozenset([*range(0x80, 0x90), 0xDE, 0xDF])
 
-pack: Callable[[object], bytes] = msgspec.msgpack.encode
+
+def as_plain_text(value: object) -> str:
+    """An encoder's hook for a subclass of `str`, such as a `Sentence`, which msgspec would refuse."""
+    if not isinstance(value, str):
+        raise TypeError(f"cannot encode a {type(value).__name__}")
+    return str(value)
+
+
+pack: Callable[[object], bytes] = msgspec.msgpack.Encoder(enc_hook=as_plain_text).encode
 
 
 def unpack(data: bytes) -> Any:

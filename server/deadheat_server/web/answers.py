@@ -3,6 +3,7 @@
 from msgspec import Struct, json
 
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.formats.codec import as_plain_text
 from deadheat_protocol.language import capitalised, parts_of, retold
 
 Headers = tuple[tuple[str, str], ...]
@@ -59,7 +60,7 @@ def answer(content_type: str, body: bytes, status: int = 200, *, cache: str = "n
 
 
 def json_answer(value: object, status: int = 200) -> Page:
-    return answer("application/json", json.encode(value), status)
+    return answer("application/json", json.encode(value, enc_hook=as_plain_text), status)
 
 
 def problem(status: int, code: str, text: str) -> Page:

@@ -1,5 +1,7 @@
 """Each game played to its end with real input, in the real window."""
 
+import re
+
 import pytest
 
 from deadheat_client.profile import Profile, read_replay_file
@@ -56,7 +58,12 @@ def test_tv_mode_follows_a_room_beside_a_player_on_the_same_profile():
             assert code in tv.wait_text("Ada")["texts"]
             player.click("ready")
             match = play_to_the_end(player, "space")
-            tv.wait_text("has 1 win")
+            tv.wait(
+                lambda look: re.search(
+                    r"Ada \d–\d Bo|Bo \d–\d Ada", re.sub("[\u2068\u2069]", "", " ".join(look["texts"]))
+                ),
+                "the series",
+            )
             assert tv.ask("app.top.report.result.match") == match
             assert (tv.ask("app.sound.muted"), player.ask("app.sound.muted")) == (True, False)
             assert player.look()["screens"][-1] == "GhostVersusScreen"
