@@ -136,7 +136,7 @@ async def test_an_action_and_its_line_in_the_log_are_one_write(action, settings)
         (line,) = await case_events(store)
         # A clearing first sets the evidence aside.
         assert store.identity.known.writes - before == (2 if action == "clear" else 1)
-        assert line == Acted(ADA.id, line.at_s, action, "a test", outcome)
+        assert line == Acted(ADA.id, line.at_s, action, "a test", outcome, name="Ada" if action == "reset-name" else "")
 
 
 @on_both_stores

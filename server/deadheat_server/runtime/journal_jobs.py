@@ -40,6 +40,7 @@ class JournalJobs:
         self._journal, self._store, self._outbox = journal, store, outbox
         self._wake, self._idle = asyncio.Event(), asyncio.Event()
         self._retry_due_s = 0.0
+        self._replacements = store.identity.replacements
 
     def poll(self) -> None:
         """Start carrying out any new journal requests. The server calls this at every tick."""
@@ -77,6 +78,9 @@ class JournalJobs:
         # only once.
         key = secrets.token_hex(8)
         while True:
+            if self._store.identity.replacements != self._replacements:
+                # A backup has replaced the store. This lobby is about to be closed, and must add nothing to it.
+                await asyncio.Future()
             try:
                 # A result that waits in this process's outbox must reach the store before the store is asked about it.
                 if not (isinstance(request, Resolve) and self._outbox.size):
@@ -85,6 +89,8 @@ class JournalJobs:
                 if error.kind == "damaged":
                     raise
             await asyncio.sleep(RETRY_S)
+            with suppress(StoreError):
+                await self._store.check()
 
     async def _carry_out(self, request: Request, key: str) -> object:
         store = self._store

@@ -64,7 +64,7 @@ def test_tv_mode_follows_a_room_beside_a_player_on_the_same_profile():
                 ),
                 "the series",
             )
-            assert tv.ask("app.top.report.result.match") == match
+            assert wait_until(lambda: tv.ask("app.top.report and app.top.report.result.match"), "the result") == match
             assert (tv.ask("app.sound.muted"), player.ask("app.sound.muted")) == (True, False)
             assert player.look()["screens"][-1] == "GhostVersusScreen"
     check_replay(match, "pendulum")
