@@ -38,7 +38,7 @@ class Sample:
     """A match that was played beforehand: its record, and the steps at which its scores changed."""
 
     def __init__(self, game, seed):
-        setup = Setup(1, seed, 2)
+        setup = Setup(CATALOG[game].version, seed, 2)
         bout = bout_of(game, setup)
         self.record = record_of(replay_of_bout(CATALOG[game], setup, bout), rated=True)
         self.last_step = (bout.standings.ended_ms + BETWEEN_MATCHES_MS) // STEP_MS
