@@ -22,7 +22,9 @@ from deadheat_server.features.daily.feature import DailyFeature
 from deadheat_server.features.rooms.feature import RoomFeature
 from tests.presentation.test_daily import clear_a_stage, in_a_try
 from tests.presentation.test_progress import hit_the_dot
+from tests.rigs.ghosts import stored_duel
 from tests.rigs.models import ADDRESS, Player, answer_from
+from tests.rigs.records import player
 from tests.rigs.tournaments import Hall
 from tests.rigs.town import Town
 
@@ -291,3 +293,28 @@ def test_a_solo_record_outlasts_a_hidden_page_that_is_discarded():
     return_to(phone, ADDRESS, destination_of("/play"), kept)
     assert list(phone.profile.saved.bests.values()) == [130]
     assert ([type(model) for model in phone.models], phone.top.timed) == ([MenuModel, SoloModel], True)
+
+
+def test_reloads_before_in_and_after_a_race_keep_it():
+    town = Town()
+    raced = stored_duel(town, player("Ada"), player("Ben")).result.match
+    phone = Phone(town, f"/matches/{raced}/race/1")
+    phone.reload()
+    phone.tap("race")
+    town.until(lambda: getattr(phone.top, "in_play", False))
+    match = phone.top.match.id
+    phone.reload()
+    town.until(lambda: getattr(phone.top, "in_play", False))
+    assert (phone.top.match.id, phone.says("A recording from")) == (match, True)
+    town.until(lambda: phone.top.report)
+    phone.reload()
+    town.until(lambda: getattr(phone.top, "report", None))
+    assert (phone.top.report.result.raced, phone.says("(ghost)")) == (raced, True)
+
+
+def test_a_reload_while_watching_a_match_watches_on():
+    town = Town()
+    match = town.duel()[0].match.id
+    phone = Phone(town, f"/matches/{match}")
+    phone.reload()
+    assert (phone.top.match.id, phone.top.frame.seat) == (match, None)

@@ -7,7 +7,7 @@ from deadheat_client.presentation.boards.bracket import Bracket, Tie
 from deadheat_client.presentation.boards.podium import Podium
 from deadheat_client.presentation.boards.table import MEDALS, BoardRow
 from deadheat_client.presentation.screens.tournaments.boards import Board
-from deadheat_client.presentation.ui.controls import TableRow
+from deadheat_client.presentation.ui.controls import Card, TableRow
 from deadheat_client.presentation.ui.widgets import (
     Child,
     Columns,
@@ -28,7 +28,7 @@ from deadheat_protocol.text import figures
 def board_widget(board: Board, page: int, profile: Callable[[str], Callable[[], object]]) -> Child:
     """`profile` gives what opens a player's profile, by their id."""
     if isinstance(board, Podium):
-        return Columns(map(_step, board.rows), least_em=9)
+        return Columns((_step(row, profile(row.name.id)) for row in board.rows), least_em=9)
     if isinstance(board, Bracket):
         rounds = ((each.heading, map(_tie, each.ties)) for each in board.rounds_on(page))
         third = (
@@ -49,11 +49,12 @@ def _standing(row: BoardRow, open_profile: Callable[[], object]) -> TableRow:
     )
 
 
-def _step(row: BoardRow) -> Panel:
+def _step(row: BoardRow, open_profile: Callable[[], object]) -> Card:
     colour = MEDALS[row.place or 3]
     crown = row.place == 1 and Symbol(icons.CROWN, theme.GOLD)
     place = Text(figures.ordinal(row.place or 3), "headline", colour)
-    return Panel(place, NameTag(row.name, row.ink), muted(row.note), crown, colour=colour, centred=True)
+    words = Stack(place, NameTag(row.name, row.ink), muted(row.note), crown, centred=True)
+    return Card("player", row.name.id, open_profile, words, colour=colour)
 
 
 def _tie(tie: Tie) -> Panel:
