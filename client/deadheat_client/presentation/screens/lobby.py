@@ -87,7 +87,7 @@ class LobbyModel(VisitingModel):
         people, game = self.part(FriendsPart), self.queue.first_game
         personal = self.part(InboxPart).news, people.listing_question(), people.friends(game)
         places = (
-            *(part.action for part in self.parts),
+            *(part.action for part in self.parts if not isinstance(part, AccountPart)),
             people.finder(game),
             Action("watch", tr("Watch"), self.opener(LiveModel, self.visit.address), icon=icons.EYE),
             Action("rankings", tr("Rankings"), self._open_rankings, icon=icons.BARS),
@@ -101,7 +101,9 @@ class LobbyModel(VisitingModel):
             Row(places),
             owners_welcome(self, self.visit.address, self.info.value),
             people.others(game),
-            Row(own_name(self, now.you.name), profile, settings_action(self), small=True),
+            Row(
+                own_name(self, now.you.name), profile, self.part(AccountPart).action, settings_action(self), small=True
+            ),
             colour=theme.MAGENTA,
         )
 
