@@ -51,7 +51,8 @@ def unmarked(text, allowed=()):
     """
     while (outer := re.sub("«[^«»]*»", " ", text)) != text:
         text = outer
-    text = re.sub(r"https?://\S+|#\w+|\b[FHKLMQRWXYZ]{4}\b", " ", text)
+    # Links, codes, tags, and the name that a server gives to a player who has none.
+    text = re.sub(r"https?://\S+|Player \w{4}\b|#\w+|\b[0-9A-Z]{4}(-[0-9A-Z]{2,4})+\b|\b[FHKLMQRWXYZ]{4}\b", " ", text)
     for name in sorted((*allowed, *(rules.title for rules in CATALOG.values()), "Dead Heat"), key=len, reverse=True):
         text = re.sub(re.escape(name), " ", text, flags=re.IGNORECASE)
     return re.findall(r"[^\W\d_]{2,}", text)
