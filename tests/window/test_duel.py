@@ -35,13 +35,14 @@ def stored(server, match):
 
 
 def shoot_until_the_result(window):
-    """Click the dot once in each round, as soon as it lights."""
+    """Click the dot once in each round, soon after it lights."""
     used = set()
 
     def shoot():
         if dot := window.ask(DOT):
             now_ms, lit_ms, number, legs, (left, top, width, height) = dot
-            if now_ms >= lit_ms and number not in used:
+            # The picture is drawn ahead of the clock, so a click on the first lit frame would be a false start.
+            if now_ms >= lit_ms + 100 and number not in used:
                 used.add(number)
                 x, y = dot_at([Leg(*leg) for leg in legs], now_ms + 10)
                 window.click_at(left + width * x / FINE / WIDTH, top + height * y / FINE / HEIGHT)
