@@ -158,9 +158,12 @@ def fixture_lines(fixture: Fixture) -> list[tuple[str | None, int, int | None]]:
     return lines if len(lines) == 2 and fixture.kind != "heat" else sorted(lines, key=lambda line: line[2] or 99)
 
 
+def plain_title(code: str) -> str:
+    """The title that the server sends for a tournament whose organiser gave none."""
+    return f"Tournament {code}"
+
+
 def title_of(tournament: Tournament) -> str:
     """The organiser's title or, where they gave none, the server's own in the reader's language."""
     code = tournament.tournament
-    return (
-        tr("Tournament {code}", code=code) if tournament.title == f"Tournament {code}" else printable(tournament.title)
-    )
+    return tr("Tournament {code}", code=code) if tournament.title == plain_title(code) else printable(tournament.title)

@@ -14,6 +14,7 @@ from deadheat_protocol.features.tournaments import (
     TieBreak,
     Tournament,
 )
+from deadheat_protocol.text.tournament_words import plain_title
 from deadheat_protocol.wire.api import LiveMatch
 from deadheat_server.features.tournaments.format import FixtureRecord
 from deadheat_server.features.tournaments.heats import Heats
@@ -38,7 +39,7 @@ def as_moderated(tournament: Tournament, moderation: Moderation) -> Tournament:
     censored = organiser.id in moderation.players or organiser.id in moderation.names
     return replace(
         tournament,
-        title=_plain_title(tournament.tournament) if censored else tournament.title,
+        title=plain_title(tournament.tournament) if censored else tournament.title,
         organiser=organiser,
         standings=tuple(as_shown(standing, moderation.names) for standing in tournament.standings),
     )
@@ -50,7 +51,7 @@ def view_of(record: TournamentRecord, moment: Moment = Moment()) -> Tournament: 
     running = {live.match for live in moment.live}
     return Tournament(
         tournament=record.code,
-        title=plan.title or _plain_title(record.code),
+        title=plan.title or plain_title(record.code),
         format=plan.format,
         games=plan.games,
         state=record.state,
@@ -85,10 +86,6 @@ def _tie_break(record: TournamentRecord, away: Collection[str]) -> TieBreak | No
     if not isinstance(record.format, Heats):
         return None
     return record.format.tie_break([player for player in record.seeds if player not in away])
-
-
-def _plain_title(code: str) -> str:
-    return f"Tournament {code}"
 
 
 def _standings(record: TournamentRecord, away: Collection[str]) -> tuple[Standing, ...]:
