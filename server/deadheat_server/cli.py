@@ -27,6 +27,7 @@ from deadheat_server.config.settings import Settings
 from deadheat_server.gateway import PortTakenError
 from deadheat_server.server import Server
 from deadheat_server.telemetry import logs
+from deadheat_server.telemetry.qr_code import draw_qr_code
 
 _NEARBY_PORTS = 10
 _METAVARS = {
@@ -46,10 +47,10 @@ def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        if argv[:1] == ["admin"]:
+        if (admin_arguments := _admin_arguments(argv)) is not None:
             from deadheat_server.admin import command  # noqa: PLC0415
 
-            status = command.main(argv[1:], features.functions("commands", "add_commands").values())
+            status = command.main(admin_arguments, features.functions("commands", "add_commands").values())
             sys.stdout.flush()
             return status
         _run(_arguments(argv))
@@ -63,6 +64,14 @@ def main(argv: list[str] | None = None) -> int:
         _discard_output()
         return 1
     return 0
+
+
+def _admin_arguments(argv: list[str]) -> list[str] | None:
+    """The arguments of an `admin` command, if this is one. The options that find the store may come before the word."""
+    index = 0
+    while index < len(argv) and argv[index].partition("=")[0] in ("--config", "--data-dir", "--store"):
+        index += 1 if "=" in argv[index] else 2
+    return argv[:index] + argv[index + 1 :] if argv[index : index + 1] == ["admin"] else None
 
 
 class _Version(argparse.Action):
@@ -93,8 +102,13 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     for field in msgspec.structs.fields(Settings):
         group.add_argument(flag_of(field.name), **_flag_options(field))
     arguments, unknown = parser.parse_known_args(argv)
+    if unknown and not unknown[0].startswith("-"):
+        raise ConfigError(
+            f"'{unknown[0]}' is not expected here; put a value with spaces in quotes, "
+            "and begin an action such as export with `deadheat-server admin`"
+        )
     if unknown:
-        choices = ["admin", "--config", "--help", "--new-store", "--version", *map(flag_of, Settings.__struct_fields__)]
+        choices = ["--config", "--help", "--new-store", "--version", *map(flag_of, Settings.__struct_fields__)]
         raise ConfigError(f"there is no option {unknown[0]}; {nearest(unknown[0].partition('=')[0], choices)}")
     return arguments
 
@@ -139,6 +153,8 @@ async def _serve(settings: Settings, arguments: argparse.Namespace) -> None:
             print(f"listening on {server.url}", flush=True)
         except OSError:
             _discard_output()
+        if settings.lan and server.play_links and sys.stderr:
+            draw_qr_code(server.play_links[0], sys.stderr)
         stack.callback(asyncio.create_task(_obey(server, requests)).cancel)
         await server.finished()
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING, Self
 
@@ -33,6 +34,7 @@ from deadheat_server.web import Site
 from deadheat_server.web.answers import Page, problem
 from deadheat_server.web.lobby_directory import LobbyDirectory
 from deadheat_server.web.request import Request
+from deadheat_server.web.site import web_url
 
 if TYPE_CHECKING:
     from deadheat_server.cluster.redis import RedisMailboxes
@@ -45,6 +47,9 @@ ABORT_S = 10
 
 LOADING_S = 3
 """How long a start waits for the lobby to load. After that the server listens anyway, and log-ins wait."""
+
+ADDRESSES_S = 5
+"""How often a LAN server looks whether its computer has joined another network."""
 
 _OK = Page(200, "text/plain", b"ok\n")
 
@@ -65,6 +70,7 @@ class Server:
         self._channels: RedisMailboxes | None = None
         self._lobby: OpenLobby | None = None
         self._site: Site | None = None
+        self._directory: LobbyDirectory | None = None
         self._lan_addresses: tuple[str, ...] = ()
 
     async def __aenter__(self) -> Self:
@@ -77,6 +83,16 @@ class Server:
         async with self._stack:
             self.abort()
             await self.finished()
+
+    @property
+    def play_links(self) -> list[str]:
+        """The links at which a browser plays here, best first. A match node has none."""
+        settings = self._settings
+        if settings.role == "match":
+            return []
+        if settings.public_url or not settings.lan:
+            return [f"{web_url(settings.public_url or _on_loopback(self.url))}/play"]
+        return [f"http://{address.partition(':')[0]}:{self.port}/play" for address in self._lan_addresses]
 
     def drain(self) -> None:
         """Take no new matches, and finish once the running ones are recorded."""
@@ -119,13 +135,29 @@ class Server:
             from deadheat_server.gateway.mdns import announced, lan_addresses  # noqa: PLC0415
 
             self._lan_addresses = lan_addresses(self.port)
+        self._log_links()
         self._run()
         stack.push_async_callback(self._stop)
         if self._lobby:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._lobby.loaded.wait(), LOADING_S)
         if announce:
+            self._jobs.tasks.spawn(self._follow_addresses(lan_addresses))
             await stack.enter_async_context(announced(settings.name, self._id, self.port))
+
+    def _log_links(self) -> None:
+        if self._settings.role != "match":
+            log.info("the link for players is %s", " or ".join(self.play_links) or "unknown: there is no network")
+
+    async def _follow_addresses(self, lan_addresses: Callable[[int], tuple[str, ...]]) -> None:
+        """Keep the links and QR codes true when the host plugs in a cable or joins another Wi-Fi."""
+        while True:
+            await asyncio.sleep(ADDRESSES_S)
+            if (addresses := await asyncio.to_thread(lan_addresses, self.port)) != self._lan_addresses:
+                self._lan_addresses = addresses
+                if self._directory:
+                    self._directory.addresses = addresses
+                self._log_links()
 
     async def _open_storage(self, stack: AsyncExitStack) -> None:
         store = self._store = await stack.enter_async_context(served_store(self._settings, new_store=self._new_store))
@@ -180,7 +212,7 @@ class Server:
     def _open_lobby(self) -> None:
         settings, catalog, lobby = self._settings, self._catalog, self._core.open_lobby()
         lobby.placements.lobby_url = settings.public_url or self.url
-        directory = LobbyDirectory(self._id, settings, catalog, lobby)
+        directory = self._directory = LobbyDirectory(self._id, settings, catalog, lobby)
         directory.addresses = self._lan_addresses
         self._site = Site(self._store, directory, catalog, settings, features.FOLDERS)
         for add_routes in features.functions("routes", "add_routes").values():
@@ -266,6 +298,11 @@ class Server:
         if any(failure.kind not in ("journal", "job") for failure in failures):
             reasons = f"The server cannot both start a match and record it. {reasons}"
         return problem(503, code, reasons)
+
+
+def _on_loopback(url: str) -> str:
+    """A browser cannot open the address that stands for every interface."""
+    return url.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
 
 
 def _check_role(settings: Settings) -> None:

@@ -46,6 +46,7 @@ def test_the_environment_spells_every_kind_of_value():
         ("PORT = 1", "did you mean port?"),
         ('role = "loby"', "role cannot be 'loby': did you mean lobby?"),
         ("port = 70000", "port cannot be '70000': use a whole number from 0 to 65535"),
+        ('about = "~no-such-user/about.txt"', "about cannot be"),
         ("port = true", "use a whole number"),
         ("seed = -1", "use a whole number from 0 up"),
         ('lan = "maybe"', "lan cannot be 'maybe': use true or false"),

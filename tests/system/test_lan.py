@@ -83,11 +83,12 @@ def test_servers_are_listed_while_they_answer_even_under_one_name_or_plugged_in_
         early.start(*serve) as first,
         player.start(sys.executable, "-c", BROWSER) as ui,
     ):
-        first.wait_for(f"the address to read out is {early.address}")
+        first.wait_for(f"the link for players is http://{early.address}:7457/play")
         second.wait_for("there is no network")
         wait_for_list(ui, ("Café.Zoë", early.address))
         lan.plug_in(late)
         wait_for_list(ui, ("Café.Zoë", early.address), ("Café.Zoë", late.address))
+        second.wait_for(f"the link for players is http://{late.address}:7457/play")
         # One says goodbye, and the other is cut off before it can.
         second.signal(signal.SIGTERM)
         early.ip("link set eth0 down")

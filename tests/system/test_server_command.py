@@ -1,5 +1,6 @@
 """`deadheat-server` as a real process."""
 
+import io
 import json
 import re
 import signal
@@ -12,6 +13,7 @@ import pytest
 
 from deadheat_client.hosting.children import ChildError, ServerChild
 from deadheat_server.cli import main
+from deadheat_server.telemetry.qr_code import draw_qr_code
 from tests.rigs.processes import SERVER, Process, ServerProcess, refusing_port, run, start_client, wait_until
 
 
@@ -32,6 +34,8 @@ def stored_matches():
     ("line", "said"),
     [
         ("--prot 1", "did you mean --port?"),
+        ("export backup.gz", "begin an action such as export with `deadheat-server admin`"),
+        ("--data-dir=here --config nowhere.toml admin players", "cannot read nowhere.toml"),
         ("--port", "expected one argument"),
         ("--port many", "--port cannot be 'many'"),
         ("--config nowhere.toml", "cannot read nowhere.toml"),
@@ -81,6 +85,16 @@ def test_it_reads_its_file_prints_one_line_and_ends_when_its_input_closes(tmp_pa
         server.process.stdin.close()
         assert server.wait() == 0
         assert server.stdout == f"listening on ws://127.0.0.1:{server.port}\n"
+        assert f"the link for players is http://127.0.0.1:{server.port}/play\n" in server.stderr
+
+
+@pytest.mark.parametrize(("encoding", "is_terminal"), [("utf-8", True), ("utf-8", False), ("ascii", True)])
+def test_a_qr_code_is_drawn_only_on_a_terminal_that_can_show_it(encoding, is_terminal):
+    output = io.TextIOWrapper(io.BytesIO(), encoding, "backslashreplace")
+    output.isatty = lambda: is_terminal
+    draw_qr_code("http://192.168.1.20:7457/play", output)
+    drawn = output.buffer.getvalue().decode()
+    assert "█" in drawn if is_terminal and encoding == "utf-8" else drawn == ""
 
 
 @pytest.mark.linux

@@ -43,7 +43,10 @@ async def export_backup(store: Store, name: str) -> None:
             f"the store at {store.location} is damaged, and these could not be read ({_counts(lost)}); "
             f"all the rest ({contents}) is in {place}, to import into a new store"
         )
-    print(printable(f"exported {store.location} ({contents})"), file=sys.stderr if name == _PIPE else sys.stdout)
+    print(
+        printable(f"exported {store.location} ({contents}) to {place}"),
+        file=sys.stderr if name == _PIPE else sys.stdout,
+    )
 
 
 async def import_backup(settings: Settings, name: str) -> None:

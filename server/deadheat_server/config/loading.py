@@ -109,7 +109,8 @@ def _from_file(path: Path) -> dict[str, Any]:
         if key not in _ANNOTATIONS:
             raise ConfigError(f"{path}: there is no setting '{_shown(key)}'; {nearest(key, _ANNOTATIONS)}")
         # The file that `about` names is read as it is checked, so its path is completed first.
-        given = str(path.parent / _path(value)) if key == "about" and value and isinstance(value, str) else value
+        beside = key == "about" and isinstance(value, str) and value[:1] not in ("", "~")
+        given = str(path.parent / value) if beside else value
         values[key] = _checked(key, given, f"{path}: {key}")
         # A relative path in the settings file is relative to that file, wherever the server is started.
         if key in {"store", "data_dir"} and not values[key].startswith(_REDIS_SCHEMES):

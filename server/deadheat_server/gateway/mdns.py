@@ -49,7 +49,7 @@ async def _keep_announcing(name: str, server_id: str, port: int) -> None:
 
     while True:
         hosts = await asyncio.to_thread(_hosts)
-        log.info("the address to read out is %s", " or ".join(lan_addresses(port)) or "unknown: there is no network")
+
         # The mDNS service is named by the server's id, so that two servers' names never clash.
         service = ServiceInfo(
             SERVICE_TYPE,

@@ -66,7 +66,7 @@ class _ModeratorPage:
 
     async def frame(self, request: Request) -> Page:
         await self._check_exists()
-        return await self._site.render("moderator", request)
+        return await self._site.render("moderator", request, has_secret=bool(self._site.settings.moderator_secret))
 
     async def post(self, request: Request) -> Page:
         await self._check_exists()

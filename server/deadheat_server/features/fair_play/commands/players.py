@@ -141,7 +141,9 @@ async def find_player(store: Store, typed: str, *, taken_names: bool = False) ->
         choices = ", ".join(f"{player.id} ({label(player)})" for player in found[:_NAMED_AT_MOST])
         raise ModerationError(f"{len(found)} players go by '{typed}'; give an id, such as {choices}")
     if not found:
-        remedy = "`admin players` lists them, and an address is written like 203.0.113.7 or 203.0.113.0/24"
+        remedy = "`admin players` lists all who have joined"
+        if any(sign in typed for sign in ".:/*"):
+            remedy += ", and an address is written like 203.0.113.7 or 203.0.113.0/24"
         raise ModerationError(f"there is no player '{typed[:80]}' in the store at {store.location}; {remedy}")
     return found[0]
 
