@@ -90,6 +90,12 @@ def test_a_window_without_a_display_says_what_to_do_instead(capsys, monkeypatch)
         monkeypatch.delenv(variable, raising=False)
     assert main(["watch", "den"]) == 1
     assert "no display to open the window on; add --json" in capsys.readouterr().err
+    assert main(["host"]) == 1
+    assert "deadheat-server --lan" in capsys.readouterr().err
+
+
+def test_a_replay_needs_no_command_even_after_options():
+    assert main(["--language", "de", str(REPLAY), "--verify"]) == 0
 
 
 @pytest.mark.parametrize("flags", [[], ["--verify"], ["--json"]])

@@ -57,6 +57,14 @@ def test_the_player_is_not_counted_among_those_who_wait(town, ada):
     assert notes_for(2000) == {"1 waiting"}
 
 
+def test_one_who_waits_alone_is_told_that_nobody_else_is_online(town, ada):
+    ada.enter_lobby()
+    ada.tap("find_match")
+    town.until(lambda: ada.says("Nobody else is online"))
+    town.arrive()
+    town.until(lambda: not ada.says("Nobody else is online"))
+
+
 def test_one_who_keeps_declining_sees_how_long_they_wait(town, ada):
     lobby = ada.enter_lobby()
     town.arrive().ask(messages.Queue(("groove",)))

@@ -42,7 +42,7 @@ def test_three_presses_from_the_lobby_make_a_tournament_with_its_maker_in_it():
     form.create(" Friday ")
     model = ann.wait_for(TournamentModel)
     assert model.entry is None
-    says(hall, model, "You are in · It starts when the organiser says. It takes about 10 min.")
+    says(hall, model, "You are in · It needs two players. Share the code, or add bots under Organise.")
     assert (model.tournament.title, model.control.run, len(hall.feature.runners)) == ("Friday", None, 1)
     assert [type(each) for each in ann.models] == [LobbyModel, TournamentModel]
     ann.tap("organise")
@@ -222,7 +222,7 @@ def test_a_lobby_on_a_lan_says_once_that_there_is_one_to_enter(host, times):
     ann.platform.answers["/api/tournaments"] = lambda _: Tournaments((hall.view,))
     ann.open(LobbyModel, Visit(ann.platform, Address(host), "ann"))
     said = {toast for _ in range(15) for toast in hall.run(1000) or ann.toasts}
-    assert [toast.message for toast in said] == ["You can enter “Friday”: press Tournaments."] * times
+    assert [toast.message for toast in said] == ["“Friday” is open for entries."] * times
 
 
 def test_a_wrong_code_says_so():

@@ -7,8 +7,11 @@ import subprocess
 from contextlib import ExitStack
 from datetime import date
 
+import msgspec
 import pytest
 
+from deadheat_client.cli.tables import tournament_lines
+from deadheat_protocol.features.tournaments import Tournament
 from tests.rigs.processes import SERVER, ServerProcess, run, run_client, start_client, wait_until
 from tests.rigs.stores import KINDS, store_settings
 
@@ -102,8 +105,9 @@ def test_a_moderator_schedules_a_weekly_one_and_the_command_exits(tmp_path):
         assert (once["starts_at"], once["state"], len(once["standings"])) == (f"{year}-07-02T18:00:00Z", "open", 2)
         weekly = *command, "--at", f"{year}-01-02T20:00", "--repeat", "weekly"
         refused = run_client(*weekly)
-        assert (refused.returncode, "Only a moderator" in refused.stderr) == (1, True)
+        assert (refused.returncode, f"admin moderator {once['organiser']['id']}" in refused.stderr) == (1, True)
         assert run(*SERVER, "admin", "moderator", once["organiser"]["id"], "--data-dir", tmp_path).returncode == 0
         made = json.loads(wait_until(lambda: run_client(*weekly).stdout))
         assert (made["starts_at"], made["official"]) == (f"{year}-01-02T19:00:00Z", True)
         assert made["organiser"]["name"] == "Mo"
+    assert f"starts 2 Jan {year} 20:00 Europe/Paris," in tournament_lines(msgspec.convert(made, Tournament))[0]

@@ -65,7 +65,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 def _names_only_a_replay(argv: list[str]) -> bool:
     """Whether a replay file stands where the command would, as when a file manager opens it with this program."""
-    values = {index + 1 for index, word in enumerate(argv) if word in ("--name", "--profile")}
+    values = {index + 1 for index, word in enumerate(argv) if word in ("--name", "--language", "--profile")}
     words = (word for index, word in enumerate(argv) if index not in values and not word.startswith("-"))
     return next(words, "").lower().endswith(".dhr")
 

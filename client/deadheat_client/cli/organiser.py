@@ -42,6 +42,9 @@ class Organiser:
             raise DeadHeatError(session.failure)
         while session.notices:
             notice = session.notices.popleft()
+            if notice.code == "not_moderator" and session.you:
+                appoint = f"deadheat-server admin moderator {session.you.id}"
+                raise DeadHeatError(f"{notice.text} The server's owner can appoint you with: {appoint}")
             if self.plan.starts_at and notice.code in _SCHEDULING_REFUSALS:
                 made = f" The tournament is {self._tournament.code}." if self._tournament.code else ""
                 raise DeadHeatError(notice.text + made)

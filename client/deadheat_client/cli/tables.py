@@ -2,10 +2,12 @@
 
 import unicodedata
 from collections.abc import Sequence
+from datetime import datetime
 
+from deadheat_client.cli.start_time import read_zone
 from deadheat_protocol.features.tournaments import Tournament
 from deadheat_protocol.match.results import Result
-from deadheat_protocol.names import printable
+from deadheat_protocol.names import TextError, printable
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.people import Name, listed
 from deadheat_protocol.text.results import game_title, place_lines, rating_status
@@ -54,7 +56,7 @@ def tournament_lines(tournament: Tournament) -> list[str]:
     games = ", ".join(map(game_title, tournament.games))
     heading = f"{tournament.title}, code {tournament.tournament}: {tournament.format} of {games}; {tournament.state}"
     if tournament.starts_at and tournament.state == "open":
-        heading += f"; starts {figures.local_time(tournament.starts_at)}"
+        heading += f"; starts {_start(tournament.starts_at, tournament.zone)}"
         if tournament.repeat:
             heading += f", and then {tournament.repeat}"
     if tournament.called_off:
@@ -66,6 +68,16 @@ def tournament_lines(tournament: Tournament) -> list[str]:
     lines = table(("Place", "Player", points_heading(tournament), ""), rows, left={1, 3}) if rows else []
     by_final = tournament.format == "heats" and tournament.state == "finished"
     return [heading, *lines, FINAL_NOTE] if by_final else [heading, *lines]
+
+
+def _start(starts_at: str, zone: str) -> str:
+    """A start and its time zone: the one that it was scheduled in, or else this computer's."""
+    try:
+        own = None if zone == "UTC" else read_zone(zone)
+        at = datetime.fromisoformat(starts_at).astimezone(own)
+    except (TextError, ValueError, OverflowError, OSError):
+        return starts_at
+    return f"{figures.moment(at, with_year=True)} {zone if own else at.tzname()}"
 
 
 def table(heads: Sequence[str], rows: Sequence[Sequence[object]], left: set[int]) -> list[str]:

@@ -13,7 +13,11 @@ from deadheat_client.window import launch
 from deadheat_protocol.errors import DeadHeatError
 
 _UNSEEN_DRIVERS = ("dummy", "offscreen")
-_WITHOUT_A_WINDOW = {"watch": "add --json to print the result", "replay": "add --verify to print the result"}
+_WITHOUT_A_WINDOW = {
+    "host": "to host without one, run deadheat-server --lan (in a clone, .venv/bin/deadheat-server --lan)",
+    "watch": "add --json to print the result",
+    "replay": "add --verify to print the result",
+}
 
 
 def is_wanted(options: Namespace) -> bool:

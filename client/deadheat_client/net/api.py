@@ -8,7 +8,7 @@ from deadheat_client.net.fetching import fetch
 from deadheat_client.profile import Profile
 from deadheat_client.routes import ApiError, NotFoundError, Route, UnreachableError, VersionError
 from deadheat_protocol.match.results import Result
-from deadheat_protocol.wire.api import Live, Matches, PlayerPage, Rankings, Rooms, RoomView, ServerInfo
+from deadheat_protocol.wire.api import Live, Matches, Rankings, RoomView, ServerInfo
 
 T = TypeVar("T")
 
@@ -32,14 +32,8 @@ class Api:
     def match(self, match_id: str) -> Result:
         return self.get(routes.match(match_id))
 
-    def player(self, player_id: str, game: str, against: str | None = None) -> PlayerPage:
-        return self.get(routes.player(player_id, game, against))
-
     def live(self) -> Live:
         return self.get(routes.live())
-
-    def rooms(self) -> Rooms:
-        return self.get(routes.rooms())
 
     def room(self, typed_code: str) -> RoomView:
         return self.get(routes.room(typed_code))

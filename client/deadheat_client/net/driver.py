@@ -19,7 +19,7 @@ from deadheat_client.net.link import Lane, Link
 from deadheat_client.routes import ApiError
 from deadheat_client.session import Dial, Session, Transmit
 from deadheat_protocol.formats import codec
-from deadheat_protocol.language import tr
+from deadheat_protocol.language import capitalised, tr
 from deadheat_protocol.wire.messages import MAX_SERVER_BYTES
 
 POLL_S = 0.1
@@ -163,7 +163,7 @@ def _dial(address: Address) -> connect:
 def _explain(error: Exception, address: Address) -> tuple[str, bool]:
     """Why a dial failed, and whether trying again is useless."""
     if isinstance(error, ApiError):
-        return f"{str(error)[0].upper()}{str(error)[1:]}.", True
+        return f"{capitalised(str(error))}.", True
     if isinstance(error, ssl.SSLCertVerificationError):
         return tr(
             "The certificate of {address} cannot be trusted ({verify_message}); tell its operator.",

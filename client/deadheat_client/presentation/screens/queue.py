@@ -63,7 +63,9 @@ class QueueModel:
                 Action("play_bot", tr("Play a bot"), opener(ChooseBotModel, kept), icon=icons.BOT),
             )
         note = Stack(muted(self.note(now_ms)), centred=True)
-        return section(tr("Rated duel: any of"), toggles, main, note, practice, self._ghost.layout())
+        alone = bool(self.queued) and self._crowd.online == 1
+        nobody = alone and Stack(muted(tr("Nobody else is online just now.")), centred=True)
+        return section(tr("Rated duel: any of"), toggles, main, note, practice, self._ghost.layout() or nobody)
 
     def join_once_online(self) -> None:
         self._joins_once_online = True

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import inf
 
 from deadheat_client import links, routes
 from deadheat_client.address import Address
@@ -13,6 +14,9 @@ from deadheat_client.presentation.ui.controls import Action
 from deadheat_client.presentation.ui.widgets import Line, Panel, Picture, Row, Stack, Text, Widget
 from deadheat_protocol.language import tr
 
+_LOOK_AGAIN_MS = 5000
+"""A host's own address changes when their computer joins another network."""
+
 
 class SharedLink:
     """A link for a screen to share.
@@ -22,7 +26,7 @@ class SharedLink:
 
     def __init__(self, model: Model, address: Address, make: Callable[[Address], str]) -> None:
         self._model, self._address, self._make = model, address, make
-        self._info = Feed.of(model, address, routes.info)
+        self._info = Feed.of(model, address, routes.info, _LOOK_AGAIN_MS if address.loopback else inf)
 
     @property
     def url(self) -> str | None:

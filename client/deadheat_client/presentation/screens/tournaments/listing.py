@@ -128,7 +128,7 @@ class TournamentsPart(LobbyPart):
             if tournament.takes_entries and not tournament.starts_at and tournament.tournament not in self._known:
                 self._known.add(tournament.tournament)
                 self.app.toast(
-                    tr("You can enter “{title}”: press Tournaments.", title=isolated(title_of(tournament))),
+                    tr("“{title}” is open for entries.", title=isolated(title_of(tournament))),
                     theme.GOLD,
                 )
 

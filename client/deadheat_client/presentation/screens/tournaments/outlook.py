@@ -26,7 +26,7 @@ class Outlook(NamedTuple):
         return figures.joined(self.headline, self.detail)
 
 
-def general_outlook(tournament: Tournament, age_ms: float) -> Outlook:
+def general_outlook(tournament: Tournament, age_ms: float, *, organising: bool = False) -> Outlook:
     if tournament.called_off:
         return Outlook(tr("Called off"), why_called_off(tournament), theme.ORANGE)
     if tournament.state == "cancelled":
@@ -36,7 +36,7 @@ def general_outlook(tournament: Tournament, age_ms: float) -> Outlook:
         winner, *others = (isolated(names[standing.id]) for standing in tournament.standings if standing.place == 1)
         return Outlook(tr("A dead heat") if others else tr("{name} wins", name=winner), "", theme.GOLD)
     if tournament.state == "open":
-        return Outlook(tr("Open for entries"), _start(tournament, age_ms), theme.GREEN)
+        return Outlook(tr("Open for entries"), _start(tournament, age_ms, organising), theme.GREEN)
     if tournament.paused:
         detail = tr("The organiser has paused the next matches.")
         if tournament.next_in_ms is not None:
@@ -52,8 +52,10 @@ def general_outlook(tournament: Tournament, age_ms: float) -> Outlook:
     return Outlook(round_name(tournament, following), f"{game}. {_starts(tournament.next_in_ms, age_ms)}")
 
 
-def outlook_for(tournament: Tournament, standing: Standing | None, age_ms: float) -> Outlook:
-    general = general_outlook(tournament, age_ms)
+def outlook_for(
+    tournament: Tournament, standing: Standing | None, age_ms: float, *, organising: bool = False
+) -> Outlook:
+    general = general_outlook(tournament, age_ms, organising=organising)
     if standing is None or tournament.state == "cancelled":
         return general
     if standing.attendance == "removed":
@@ -106,7 +108,7 @@ def _missed_match(tournament: Tournament, standing: Standing) -> bool:
     return last.places[last.players.index(standing.id)] != 1
 
 
-def _start(tournament: Tournament, age_ms: float) -> str:
+def _start(tournament: Tournament, age_ms: float, organising: bool) -> str:
     if tournament.starts_at:
         left_ms = (tournament.next_in_ms or 0) - age_ms
         if left_ms <= 0:
@@ -121,6 +123,10 @@ def _start(tournament: Tournament, age_ms: float) -> str:
     if tournament.players:
         start = trn("It starts when {count} has entered.", "It starts when {count} have entered.", tournament.players)
         return f"{start} {length}"
+    if organising and len(tournament.standings) < 2:
+        return tr("It needs two players. Share the code, or add bots under Organise.")
+    if organising:
+        return f"{tr('Press Start when everyone has entered.')} {length}"
     return f"{tr('It starts when the organiser says.')} {length}"
 
 

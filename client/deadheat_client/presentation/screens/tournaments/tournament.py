@@ -184,7 +184,8 @@ class TournamentModel(Model):
             return Outlook(tr("Reconnecting…"), tr("Your place is kept."))
         if self._is_barred:
             return removed_outlook()
-        return outlook_for(self.tournament, self.part.standing, now_ms - self.part.heard_ms)
+        part = self.part
+        return outlook_for(self.tournament, part.standing, now_ms - part.heard_ms, organising=part.organising)
 
     def choose(self, index: int) -> None:
         self.chosen = index
