@@ -1,5 +1,6 @@
 """Announcements: what is news, that it goes out once, and delivery to stand-ins for a chat service on loopback."""
 
+import asyncio
 import json
 import logging
 import re
@@ -10,15 +11,18 @@ import pytest
 from apprise.plugins.discord import NotifyDiscord
 from msgspec.structs import replace
 
-from deadheat_protocol.features.tournaments import CreateTournament, Plan
+from deadheat_protocol.features.tournaments import CreateTournament, Organise, Plan
+from deadheat_protocol.language import speaking, tr
+from deadheat_protocol.languages import load
 from deadheat_protocol.wire import messages
 from deadheat_server.config.loading import ConfigError, load_settings
 from deadheat_server.config.settings import Settings
 from deadheat_server.features.announcements import news
-from deadheat_server.features.announcements.jobs import announcer
+from deadheat_server.features.announcements.jobs import announcer, channel
 from deadheat_server.features.announcements.jobs.channel import MOST_WAITING, Channel
 from deadheat_server.features.daily.feature import DailyFeature
 from deadheat_server.features.daily.stored import save_summaries
+from tests.rigs.cluster import comes_to, on_redis
 from tests.rigs.sockets import dial, eventually, serve
 from tests.rigs.stores import KINDS, opened, store_settings
 from tests.rigs.tournaments import Hall
@@ -29,11 +33,14 @@ HOSTILE = "@everyone <@&1> **[x](//a.bc)** `_~|"
 
 
 class Chat(ThreadingHTTPServer):
-    """A stand-in for a chat service. It keeps what is posted, and answers with `status` once `answering` is set."""
+    """A stand-in for a chat service. It keeps what is posted, and answers once `answering` is set.
 
-    def __init__(self, status=200):
+    It gives each of `statuses` in turn and then 200, and for None it hangs up.
+    """
+
+    def __init__(self, *statuses):
         super().__init__(("127.0.0.1", 0), _Hook)
-        self.status, self.posts, self.answering = status, [], threading.Event()
+        self.statuses, self.posts, self.answering = iter(statuses), [], threading.Event()
         self.url = f"json://127.0.0.1:{self.server_port}/{SECRET}"
         self.answering.set()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -48,8 +55,9 @@ class _Hook(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         self.server.answering.wait()
-        self.send_response(self.server.status)
-        self.end_headers()
+        if status := next(self.server.statuses, 200):
+            self.send_response(status)
+            self.end_headers()
 
     def log_message(self, *_):
         pass
@@ -147,7 +155,7 @@ async def test_yesterdays_winners_and_the_seasons_champion_are_announced_once_as
     day.summarised = True
     assert await club.news() == [
         "The winners of the daily challenges of 2026-03-31:\nBreakpoint: ＠everyone\nhttps://club.test/daily?date=2026-03-31",
-        "The season 2026-03 was won by ＠everyone.\nhttps://club.test/seasons/2026-03",
+        "The season March 2026 was won by ＠everyone.\nhttps://club.test/seasons/2026-03",
     ]
 
 
@@ -171,25 +179,60 @@ async def test_a_title_with_markup_reaches_discord_as_text_while_another_service
         assert not re.search(r"[@<>*`_~|\[\]]|a\.bc", text)
 
 
-@pytest.mark.parametrize("status", [403, 429, 500])
-async def test_a_refusal_is_logged_without_the_secret_and_the_next_message_is_still_sent(caplog, status):
-    with Chat(status) as chat, caplog.at_level(logging.DEBUG):
-        channel = Channel(chat.url, 1)
-        channel.post("Club", "first")
-        channel.post("Club", "second")
-        await eventually(lambda: caplog.text.count("--announce URL 1 (json) did not take") == 2)
-    assert [post["message"] for post in chat.posts] == ["first", "second"]
+@pytest.mark.parametrize(
+    ("statuses", "is_lost"),
+    [([403], True), ([504], True), ([None], True), ([429, None], True), ([429, 503, 200], False), ([500] * 4, True)],
+)
+async def test_only_a_refusal_for_now_is_tried_again_and_a_loss_is_logged_without_the_secret(
+    caplog, monkeypatch, statuses, is_lost
+):
+    monkeypatch.setattr(channel, "RETRY_WAITS_S", (0, 0, 0))
+    with Chat(*statuses) as chat, caplog.at_level(logging.DEBUG):
+        sender = Channel(chat.url, 1)
+        sender.post("Club", "first")
+        sender.post("Club", "second")
+        await eventually(lambda: chat.posts and chat.posts[-1]["message"] == "second")
+    assert [post["message"] for post in chat.posts] == ["first"] * len(statuses) + ["second"]
+    assert caplog.text.count("--announce URL 1 (json) did not take") == is_lost
     assert SECRET not in caplog.text
+
+
+@pytest.mark.linux
+async def test_real_lobbies_send_each_piece_once_across_a_takeover_in_the_servers_language(tmp_path):
+    with Chat() as chat:
+        flags = "--announce", chat.url, "--language", "de", "--match-seconds", 2
+        async with on_redis(tmp_path) as cluster:
+            first = await cluster.start("lobby", *flags)
+            standby, _ = await asyncio.gather(cluster.start("lobby", *flags), cluster.start("match"))
+            await comes_to(first, 200)
+            async with dial(first) as wire:
+                await wire.log_in()
+                await wire.send(CreateTournament(Plan("knockout", ("breakpoint",), "Cup", first_to=1, pause_s=1)))
+                await eventually(lambda: chat.posts)
+                await wire.send(Organise("add_bots", "hard", 2))
+                await wire.send(Organise("start", "", 1))
+                await eventually(lambda: len(chat.posts) == 2)
+                first.kill()
+            await eventually(lambda: len(chat.posts) >= 3)
+            (cup,) = standby.get("/api/tournaments")["tournaments"]
+    with speaking(load("de")):
+        expected = [
+            tr("“{title}” is open for entries.", title="Cup"),
+            tr("“{title}” has started", title="Cup"),
+            tr("“{title}” was won by {names}.", title="Cup", names=cup["standings"][0]["name"]),
+        ]
+    assert [post["message"][: len(words)] for post, words in zip(chat.posts, expected, strict=True)] == expected
+    assert "was won by" not in expected[-1]
 
 
 async def test_messages_for_a_service_that_hangs_do_not_pile_up(caplog):
     with Chat() as chat:
         chat.answering.clear()
-        channel = Channel(f"{chat.url}?rto=60", 1)
-        channel.post("Club", "first")
+        sender = Channel(f"{chat.url}?rto=60", 1)
+        sender.post("Club", "first")
         await eventually(lambda: chat.posts)
         for _ in range(MOST_WAITING + 3):
-            channel.post("Club", "more")
+            sender.post("Club", "more")
         assert caplog.text.count("an announcement was dropped") == 3
         chat.answering.set()
         await eventually(lambda: len(chat.posts) == 1 + MOST_WAITING)

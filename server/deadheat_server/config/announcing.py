@@ -18,12 +18,13 @@ def split_urls(texts: Iterable[object]) -> list[str]:
 
 def service_at(url: str) -> "Apprise":
     """What sends to a URL. Raises `ValueError` if Apprise does not know it."""
-    from apprise import Apprise  # noqa: PLC0415
+    from apprise import Apprise, AppriseAsset  # noqa: PLC0415
 
     # These libraries quote URLs in their warnings, and a URL holds the secret of its chat.
     for name in ("apprise", "urllib3"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
-    service = Apprise()
+    # With a time limit of its own, Apprise would send from a shared pool, whose threads hold up the server's exit.
+    service = Apprise(asset=AppriseAsset(service_timeout=0))
     if not service.add(url):
         raise ValueError("use an Apprise URL, such as discord://WEBHOOK_ID/WEBHOOK_TOKEN; see docs/announcements.md")
     return service

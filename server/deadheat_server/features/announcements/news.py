@@ -11,6 +11,7 @@ from deadheat_protocol.names import Named, printable
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.people import player_count
 from deadheat_protocol.text.results import game_title, isolated
+from deadheat_protocol.text.season_words import season_name
 from deadheat_protocol.text.tournament_words import summary, title_of
 
 NOTICE_MS = 3_600_000
@@ -75,7 +76,7 @@ def of_daily(date: str, winners: dict[str, Sequence[Named]]) -> News:
 
 
 def of_season(month: str, champions: Sequence[Named]) -> News:
-    text = tr("The season {month} was won by {names}.", month=month, names=_names(champions))
+    text = tr("The season {month} was won by {names}.", month=season_name(month), names=_names(champions))
     return News(f"season/{month}", text, f"/seasons/{month}")
 
 

@@ -2,13 +2,16 @@
 
 import logging
 import threading
+import time
 from collections import deque
 
 from deadheat_server.config.announcing import service_at
+from deadheat_server.features.announcements.jobs.refusals import noting_answers
 
 log = logging.getLogger(__name__)
 
 MOST_WAITING = 20
+RETRY_WAITS_S = 5, 30, 120
 
 
 class Channel:
@@ -33,14 +36,24 @@ class Channel:
 
     def _send_waiting(self) -> None:
         while message := self._next():
-            # A failure is not tried again, since a service that timed out may yet have posted the message.
-            if not self._send(*message):
+            if not self._deliver(*message):
                 log.warning("%s did not take an announcement; check the URL and the service", self._name)
 
     def _next(self) -> tuple[str, str] | None:
         with self._lock:
             self._is_sending = bool(self._waiting)
             return self._waiting.popleft() if self._waiting else None
+
+    def _deliver(self, title: str, body: str) -> bool:
+        for wait_s in (0, *RETRY_WAITS_S):
+            time.sleep(wait_s)
+            with noting_answers() as answers:
+                if self._send(title, body):
+                    return True
+            # A service that timed out may yet have posted the message, so only a refusal is tried again.
+            if not answers.refused_for_now:
+                break
+        return False
 
     def _send(self, title: str, body: str) -> bool:
         try:
