@@ -10,10 +10,13 @@ from deadheat_client.presentation.boards.podium import Podium
 from deadheat_client.presentation.screens.dialogs import Confirm
 from deadheat_client.presentation.screens.lobby import LobbyModel
 from deadheat_client.presentation.screens.tournaments.listing import TournamentsPart
+from deadheat_client.presentation.screens.tournaments.outlook import general_outlook, outlook_for
 from deadheat_client.presentation.screens.tournaments.tournament import TournamentMatchModel, TournamentModel
 from deadheat_client.presentation.screens.visit import Visit
 from deadheat_protocol.features.seasons import PodiumPlace, Season, SeasonLine, SeasonPlace, Trophies
 from deadheat_protocol.features.tournaments import Tournaments
+from deadheat_protocol.text.tournament_words import table_note
+from deadheat_protocol.wire import messages
 from deadheat_protocol.wire.api import PlayerPage
 from deadheat_server.records import Moderation
 from tests.rigs.models import Player
@@ -91,6 +94,7 @@ def test_a_player_is_led_from_the_table_to_each_match_and_back_and_ends_at_the_p
     watched = ann.wait_for(TournamentMatchModel)
     hall.until(lambda: watched.frame)
     assert (watched.frame.seat, len(watched.frame.players)) == (None, 2)
+    assert ann.says(f"Tournament {hall.code} · Final")
     ann.wait_for(TournamentModel)
     assert (type(model.board), model.outlook(0).headline) == (Podium, "You came 4th of 4")
     assert [row.note for row in model.boards[1].rows] == ["finalist", "finalist", "", ""]
@@ -106,15 +110,55 @@ def test_a_knockout_names_the_opponent_and_counts_down_to_a_walkover():
     says(hall, model, "Semi-finals · Breakpoint against dee. It starts in 2 s.")
     says(hall, model, "Waiting for dee. You get a walkover in 30 s.")
     assert isinstance(model.board, Bracket)
+    assert str(general_outlook(hall.view, 0)) == "Semi-finals · Waiting 30 s more for dee."
     cy.kill()
     says(hall, model, "Final")
+
+
+def test_a_beaten_semi_finalist_is_not_told_that_they_are_through():
+    hall = Hall().create("knockout", first_to=1)
+    _, model = opened(hall)
+    hall.organise("add_bots", "hard")
+    hall.enter("bob", rating=1600)[0].kill()
+    hall.enter("cy", rating=1550)
+    hall.organise("start")
+    says(hall, model, "Third place · You play when this round is over.")
+
+
+def test_an_absent_player_is_told_why_they_are_out_and_the_table_why_they_are_last():
+    hall = Hall().create("knockout", first_to=1)
+    hall.organise("add_bots", "hard", 2)
+    (ann,) = hall.enter("ann")
+    ann.kill()
+    hall.organise("start")
+    hall.playing(2)
+    told = outlook_for(hall.view, hall.view.standing(ann.identity.id), 0)
+    assert str(told).startswith("You are out · You were not there for your match.")
+    assert "Those who never played come last." in table_note(hall.finish())
+
+
+def test_a_rooms_watcher_is_told_the_series():
+    hall = Hall()
+    owner, guest = hall.room(2)
+    owner.ask(messages.RoomOptions(("breakpoint",), first_to=3))
+    ann = Player(hall, "ann")
+    ann.enter_lobby().join_room(owner.status.room.code)
+    hall.until(lambda: len(owner.status.room.members) == 3)
+    owner.ask(messages.Swap(None, ann.profile.player_id))
+    for person in (owner, guest):
+        person.ask(messages.Ready(True))
+    hall.until(lambda: ann.says("p0 0–0 p1 · first to 3"), limit_ms=30_000)
 
 
 def test_leaving_asks_first_and_the_same_code_leads_back_in():
     hall = Hall().create(players=3)
     ann, model = opened(hall)
+    model.back()
+    assert ann.says("Your entry is withdrawn.")
+    ann.top.back()
     hall.organise("add_bots", "easy", 2)
     model.back()
+    assert ann.says("Your points are kept.")
     ann.do(ann.wait_for(Confirm).yes)
     hall.run(500)
     assert hall.view.standing(ann.profile.player_id).attendance == "left"
@@ -250,6 +294,7 @@ def test_the_organiser_removes_replays_and_cancels_each_after_a_question():
     ann.tap("organise")
     ann.tap(f"remove {bob.identity.id}")
     ann.do(ann.top.yes)
+    assert sorted(ann.control(f"play_again {first}").label.split(", ")) == ["bob", "cy", "dee"]
     ann.tap(f"play_again {first}")
     ann.do(ann.top.yes)
     hall.until(lambda: hall.view.live and hall.view.live[0].match != first)

@@ -96,6 +96,19 @@ def test_plain_tv_follows_a_first_to_3_final_and_sees_each_match_from_its_countd
     hall.until(lambda: model.intermission.code is None, limit_ms=90_000, step_ms=500)
 
 
+def test_the_podium_comes_first_although_the_match_for_third_place_outlasts_the_final():
+    hall = Hall().create("knockout", first_to=1)
+    hall.organise("add_bots", "hard", 2)
+    ann, _ = hall.enter("ann", "bob")
+    hall.organise("start")
+    model = tv(hall, tournament=hall.code)
+    hall.playing()
+    hall.until(lambda: not hall.view.live)
+    ann.kill()
+    hall.until(lambda: model.intermission.tournament.over, limit_ms=200_000, step_ms=100)
+    assert (model.director.scene, model.director.shown_ms(hall.world.now_ms) < 500) == ("board", True)
+
+
 def test_scenes_give_way_to_a_rooms_next_match():
     hall = Hall(match_seconds=6)
     model = tv(hall, room=two_bots(hall, "new"))

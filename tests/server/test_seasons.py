@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from random import Random
 
 import icalendar
@@ -15,6 +15,8 @@ from deadheat_server.config.settings import Settings
 from deadheat_server.features.daily.board import Eligibility, Scores
 from deadheat_server.features.daily.stored import save_summaries
 from deadheat_server.features.seasons import jobs, routes, stored
+from deadheat_server.features.seasons.table import Table
+from deadheat_server.features.seasons.tally import Tally
 from deadheat_server.features.tournaments import routes as tournament_routes
 from deadheat_server.records import Moderation
 from deadheat_server.store.backup import restore_backup, write_backup
@@ -62,27 +64,25 @@ async def table_of(store):
 
 async def afresh(store):
     """The table by the rules in docs/club.md, with none of the server's code."""
-    moderation, boards, wins, dailies = (
-        await store.moderation(),
-        defaultdict(dict),
-        defaultdict(dict),
-        defaultdict(list),
-    )
+    moderation, ratings = await store.moderation(), {}
+    boards, beaten, dailies = defaultdict(dict), defaultdict(set), defaultdict(list)
     for result in (each.result for each in await all_records(store) if each.result.ended_at.startswith(MONTH)):
         first = result.players[0]
+        if not result.daily:
+            ratings |= {each.id: each.rating_after for each in result.players if result.rated}
         if moderation.is_barred(first.id):
             continue
         if result.daily:
             boards[result.daily][first.id] = first.score
         elif result.rated:
-            second = result.players[1]
-            worth = min(50, max(2, (first.rating_after - 1200) // 20))
-            wins[first.id][second.id] = max(worth, wins[first.id].get(second.id, 0))
+            beaten[first.id].add(result.players[1].id)
     for scores in boards.values():
         for who, score in scores.items():
             above = sum(other > score for other in scores.values())
             dailies[who].append((50, 42, 36, 30, 25, 20, 16, 13, 10, 7, 4)[min(above, 10)])
-    points = {who: sum(sorted(dailies[who])[-5:] + sorted(wins[who].values())[-10:]) for who in {*wins, *dailies}}
+    points = Counter({who: min(5, len(own)) * sum(own) // len(own) for who, own in dailies.items()})
+    for who, opponents in beaten.items():
+        points[who] += min(10, len(opponents)) * min(50, max(2, (ratings[who] - 1200) // 20))
     return {who: (1 + sum(other > own for other in points.values()), own) for who, own in points.items()}
 
 
@@ -119,13 +119,33 @@ async def test_the_table_follows_from_the_results_through_moderation_and_a_backu
 
 
 async def test_in_a_club_of_eighty_the_best_finish_above_a_weaker_player_who_plays_ten_times_as_much(tmp_path):
-    players, grinder = [player(f"p{number}") for number in range(80)], 45
+    players, grinder = [player(f"p{number}") for number in range(80)], 55
     weights = [30 if number == grinder else 3 for number in range(80)]
     with store_settings("sqlite", tmp_path) as settings:
         async with opened(settings) as store:
             await play_month(store, players, range(1100, 1900, 10), weights, duels=35)
             table = await table_of(store)
     assert max(table[best.id][0] for best in players[-5:]) < table[players[grinder].id][0]
+    assert table[players[grinder].id][0] == pytest.approx(80 - grinder, abs=7)
+
+
+def test_playing_a_weaker_game_as_well_costs_no_points():
+    def win(loser, game, rating):
+        result = record(ann, loser, game=game).result
+        tally.add_result(replace(result, players=tuple(replace(p, rating_after=rating) for p in result.players)))
+
+    def board(*order):
+        scores = Scores()
+        for score, who in enumerate(reversed(order)):
+            scores.add(who, score, "m")
+        return scores.summary()
+
+    (ann, bob, cy), tally = map(player, ("ann", "bob", "cy")), Tally()
+    for each in [(bob, GAME, 2000), (bob, GAME, 1800), (bob, "groove", 1400), (cy, "groove", 1400)]:
+        win(*each)
+    boards = {GAME: [board(ann, bob)] * 5, "groove": [board(bob, ann)] * 9}
+    line = Table(tally, boards, Eligibility(Moderation(), bots=True)).by_player[ann.id]
+    assert (line.daily, line.wins) == (5 * 50, 30 + 10)
 
 
 async def test_an_official_tournament_is_in_the_calendar_and_then_in_the_season_and_on_its_winners_profile(tmp_path):
@@ -169,6 +189,7 @@ async def test_an_official_tournament_is_in_the_calendar_and_then_in_the_season_
             )
             assert winner.name in await get("/seasons")
             assert "&lt;b&gt;Cup" in await get(f"/players/{winner.id}")
-            assert "The next one" in await get(f"/tournaments/{cup}")
+            page = await get(f"/tournaments/{cup}")
+            assert ("The next one" in page, page.count(f'href="/players/{winner.id}"')) == (True, 3)
             assert "Nobody earned" in await get("/seasons/1999-12")
             await get("/api/seasons/2000-13", 404)

@@ -3,6 +3,7 @@
 import pytest
 
 from deadheat_protocol import CATALOG
+from deadheat_protocol.text.billing import LINGER_MS
 from deadheat_server import features
 from deadheat_server.config.loading import ConfigError, load_settings
 from deadheat_server.config.settings import Settings
@@ -32,18 +33,21 @@ async def get(site, target, status=200):
 @pytest.mark.parametrize("listed", [True, False])
 async def test_the_overlay_follows_a_final_to_its_champion(monkeypatch, listed):
     hall = Hall().create("knockout", title="<b>Cup", listed=listed)
-    monkeypatch.setattr(tournaments, "now_ms", lambda: int(hall.world.now_ms))
+    for routes in (tournaments, tv):
+        monkeypatch.setattr(routes, "now_ms", lambda: int(hall.world.now_ms))
     hall.organise("add_bots", "hard", 2)
     hall.organise("start")
     hall.playing()
     site, link = site_of(hall), f"/tv?overlay=1&tournament={hall.code}"
     html = await get(site, link)
     assert all(part in html for part in ("&lt;b&gt;Cup", "Final", "0–0", "first to 2", hall.view.standings[0].name))
-    assert ("Cup" in await get(site, "/tv?overlay=1")) == listed
     hall.until(lambda: hall.view.matches)
     assert "Championship point for" in await get(site, link)
-    champion = hall.finish().standings[0].name
-    assert f"{champion} is the champion" in await get(site, link)
+    assert ("Cup" in await get(site, "/tv?overlay=1")) == listed
+    crowned = f"{hall.finish().standings[0].name} is the champion"
+    assert (crowned in await get(site, "/tv?overlay=1")) == listed
+    hall.run(LINGER_MS)
+    assert (crowned in await get(site, link), crowned in await get(site, "/tv?overlay=1")) == (True, False)
 
 
 async def test_tv_refuses_a_wrong_code_and_has_a_preview():

@@ -5,6 +5,7 @@ import pytest
 from deadheat_client.presentation.screens.tournaments.listing import TournamentsPart
 from deadheat_client.presentation.screens.watching.director import PAGE_MS
 from deadheat_client.presentation.screens.watching.spectate import SpectateModel
+from tests.presentation.test_tv import Routes, two_bots
 from tests.rigs.models import ADDRESS
 from tests.rigs.tournaments import Hall
 from tests.rigs.visitor import Visitor
@@ -41,3 +42,14 @@ def test_every_name_is_on_tv_and_nothing_overlaps(desk, monkeypatch, kind, entra
         visitor.check(f"{kind}-{entrants}-tv-{page}")
         shown |= {string for string, _ in desk.look()}
     assert {standing.name for standing in hall.view.standings if standing.bot and standing.alive} <= shown
+
+
+def test_the_photo_finish_on_tv_has_no_pings(desk, monkeypatch):
+    hall = Hall(match_seconds=6)
+    visitor = Visitor(desk, monkeypatch, hall)
+    visitor.platform.answers = Routes(hall)
+    two_bots(hall)
+    tv = desk.open(SpectateModel(desk.app, ADDRESS, tv=True))
+    hall.until(lambda: visitor.catch_up() or tv.director.scene == "photo", step_ms=500)
+    visitor.check("tv-photo")
+    assert (desk.says("arrived after"), desk.says("round trip")) == (True, False)

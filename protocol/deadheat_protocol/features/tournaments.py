@@ -152,6 +152,16 @@ class Tournament(Struct, frozen=True):
     def over(self) -> bool:
         return self.state in ("finished", "cancelled")
 
+    @property
+    def played(self) -> set[str]:
+        """The ids of those who played a match that counted. A heat has no place for someone who missed it."""
+        return {
+            player
+            for fixture in self.fixtures
+            for player, place in zip(fixture.players, fixture.places, strict=False)
+            if player and fixture.matches and (place or self.format == "knockout")
+        }
+
     def standing(self, player_id: str | None) -> Standing | None:
         return next((standing for standing in self.standings if standing.id == player_id), None)
 
@@ -190,7 +200,7 @@ class EnterTournament(FromClient, tag="enter_tournament", frozen=True):
 
 @register
 class LeaveTournament(FromClient, tag="leave_tournament", frozen=True):
-    """Play no more in the followed tournament, but keep the points won so far."""
+    """Play no more in a tournament, but keep the points won so far."""
 
     code: Code
 
@@ -206,7 +216,7 @@ class Organise(FromClient, tag="organise", frozen=True):
     subject: Label = ""
     """What the command applies to: the player to remove, the match to play again, or the skill of the bots to add."""
     count: Annotated[int, Meta(ge=1, le=MAX_ENTRANTS)] = 1
-    """How many bots to add."""
+    """How many bots to add. Other commands ignore it, but it must be in range."""
 
 
 @register

@@ -12,6 +12,9 @@ from deadheat_protocol.text.results import isolated
 from deadheat_protocol.text.tournament_words import fixture_name, progress, title_of
 from deadheat_protocol.wire.api import RoomView
 
+LINGER_MS = 60_000
+"""How long a broadcast stays with a tournament that it chose by itself, after that has ended."""
+
 _LEADERS_NAMED = 3
 _SOON_MS = 30 * 60_000
 

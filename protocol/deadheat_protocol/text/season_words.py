@@ -5,7 +5,7 @@ from deadheat_protocol.language import tr, tr_later, trn
 from deadheat_protocol.text import figures
 
 HOW_IT_WORKS = tr_later(
-    "Points come from daily boards, official tournaments and rated wins. Only your best few of each count."
+    "Points come from daily boards, official tournaments and rated wins. Playing well beats playing often."
 )
 EMPTY = tr_later("Nobody has points yet. Play a daily challenge, or win a match from the queue.")
 _MONTHS = (

@@ -80,7 +80,7 @@ def table_note(tournament: Tournament) -> str:
     if any(above.points < below.points for above, below in pairwise(tournament.standings)):
         heats = tournament.format == "heats"
         notes.append(tr(FINAL_NOTE) if heats else tr("Places go by how far each player got, not by wins."))
-    played = {player for fixture in tournament.fixtures if fixture.matches for player in fixture.players}
+    played = tournament.played
     if tournament.state == "finished" and played and any(each.id not in played for each in tournament.standings):
         notes.append(tr("Those who never played come last."))
     return " ".join(filter(None, notes))

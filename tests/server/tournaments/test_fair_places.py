@@ -4,8 +4,10 @@ import pytest
 
 from deadheat_protocol.features.tournaments import Plan, TieBreak
 from deadheat_protocol.match.results import Player
+from deadheat_protocol.text.tournament_words import table_note
 from deadheat_server.features.tournaments import events
 from deadheat_server.features.tournaments.record import TournamentRecord
+from deadheat_server.features.tournaments.view import view_of
 from deadheat_server.records import Moderation
 from tests.rigs.tournaments import Hall
 
@@ -35,6 +37,15 @@ def test_neither_of_two_absent_players_goes_through():
     hall.organise("start")
     assert None in hall.finish().fixtures[2].players
     assert [(place, name) for place, name, _ in hall.table()][2:] == [(3, "top"), (3, "bottom")]
+
+
+def test_someone_who_was_drawn_in_a_heat_but_missed_it_has_not_played():
+    record = TournamentRecord("KRMX", events.Created(Plan("heats", ("groove",)), Player("o", "o", False), ""))
+    entries = (events.Entered(Player(name, name, False), 1500) for name in "abc")
+    played = events.Played("m", ("a", "b"), (1, 2), (9, 0))
+    for event in (*entries, events.Started(), events.RoundBegan(()), events.Ordered("m", 0), played):
+        record.apply(event)
+    assert view_of(record).played == {"a", "b"}
 
 
 def test_one_that_was_announced_for_sixteen_waits_for_them():
@@ -83,3 +94,8 @@ def test_meetings_settle_the_cut_unless_it_was_stored_under_the_first_rules(edit
     record.apply(events.RoundBegan(()))
     assert record.format.fixtures[-1].players == ["a", second]
     assert record.format.tie_break("abcde") == TieBreak(second, "bc".replace(second, ""), by)
+    reason = "from b on their meetings" if by == "meetings" else "from c as the higher seed"
+    assert table_note(view_of(record)) == f"Level on points, {second} takes the last place in the final {reason}."
+    record.apply(events.Ordered("final", 3))
+    record.apply(events.Played("final", (second, "a"), (1, 2), (9, 0)))
+    assert table_note(view_of(record)).endswith("The final gives the top places, and points the rest.")

@@ -109,7 +109,7 @@ def draw_photo(stage: Stage, photo: PhotoFinishModel, invitation: str) -> None:
     _draw_fitted(stage, photo.headline, (side.centerx, 76), 96, theme.GOLD, side.width, glow=True)
     if photo.contest:
         stage.paragraph(photo.contest.sentence, (side.x, 150, side.width, 170), theme.LARGE, theme.TEXT, centred=True)
-    photo.paint_lanes(stage, side.move_to(height=290, bottom=side.bottom))
+    photo.paint_lanes(stage, side.move_to(height=290, bottom=side.bottom), pings=False)
     _draw_fitted(stage, invitation, _FOOT, theme.LARGE, theme.GREEN, _SAFE.width)
 
 

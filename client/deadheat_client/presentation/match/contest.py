@@ -70,7 +70,7 @@ class Contest(Struct, frozen=True):
         ]
 
 
-def draw_lanes(stage: Stage, box: Rect, contest: Contest, playhead_ms: int | None) -> None:
+def draw_lanes(stage: Stage, box: Rect, contest: Contest, playhead_ms: int | None, *, pings: bool) -> None:
     """Paint a close call's lanes. With a playhead, only what has happened by then is shown."""
     marks = [mark for lane in contest.lanes for mark in (lane.timing_ms, lane.timing_ms + lane.late_ms)]
     line_ms = contest.lanes[0].timing_ms if contest.call.is_race else 0
@@ -103,12 +103,14 @@ def draw_lanes(stage: Stage, box: Rect, contest: Contest, playhead_ms: int | Non
         facts = {
             tr("made at"): figures.seconds(click.stamp, 3),
             tr("arrived after"): figures.milliseconds(lane.late_ms),
-            tr("round trip"): figures.milliseconds(click.rtt_ms),
         }
+        if pings:
+            facts[tr("round trip")] = figures.milliseconds(click.rtt_ms)
+        room = row.width / len(facts)
         for index, (label, value) in enumerate(facts.items()):
-            x = row.x + row.width * (2 * index + 1) / 6
-            stage.text(label, (x, row.bottom - 33), 14, theme.MUTED, "center", max_width=row.width / 3 - 8)
-            stage.text(value, (x, row.bottom - 14), theme.SMALL, anchor="center", max_width=row.width / 3 - 8)
+            x = row.x + room * (index + 0.5)
+            stage.text(label, (x, row.bottom - 33), 14, theme.MUTED, "center", max_width=room - 8)
+            stage.text(value, (x, row.bottom - 14), theme.SMALL, anchor="center", max_width=room - 8)
 
 
 def _draw_journey(stage: Stage, seat: int, journey: tuple[float, float], y: float, *, arrived: bool) -> None:

@@ -111,9 +111,7 @@ def draw_countdown(stage: Stage, box: Rect, frame: Frame, controls: str) -> None
         if len(frame.players) > 1:
             _draw_players(stage, card, frame)
         words = Rect(card.x + 20, card.bottom - 156, card.width - 40, 90)
-        if frame.seat is None:
-            stage.paragraph(" – ".join(seat_names(frame.players)), words.move(0, 20), centred=True)
-        else:
+        if frame.seat is not None:
             rule = tr(view.guide.first_rule(len(frame.players)))
             stage.paragraph(rule, words, colour=theme.TEXT, centred=True)
             below = words.move_to(y=words.bottom, height=54)

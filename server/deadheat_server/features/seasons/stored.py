@@ -80,8 +80,8 @@ async def months(store: Store, games: Iterable[str]) -> list[str]:
 
 async def read_table(store: Store, month: str, games: Iterable[str], eligibility: Eligibility) -> Table:
     tally, days = await store.document(TALLIES, month), [f"{month}-{day:02}" for day in range(1, 32)]
-    boards = [data for game in games for data in (await store.documents(summaries_of(game), days)).values()]
-    return await asyncio.to_thread(lambda: Table(_read_tally(tally), map(read_summary, boards), eligibility))
+    boards = {game: map(read_summary, (await store.documents(summaries_of(game), days)).values()) for game in games}
+    return await asyncio.to_thread(lambda: Table(_read_tally(tally), boards, eligibility))
 
 
 async def named(store: Store, lines: Sequence[Line], moderation: Moderation) -> tuple[SeasonLine, ...]:

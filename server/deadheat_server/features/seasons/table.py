@@ -1,8 +1,9 @@
 """A season's table, as a pure function of its tally, its daily boards and who may be ranked."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from fractions import Fraction
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -33,20 +34,26 @@ class Podium(NamedTuple):
 
 
 class Table:
-    def __init__(self, tally: Tally, boards: Iterable[Summary], eligibility: Eligibility) -> None:
+    def __init__(self, tally: Tally, boards: Mapping[str, Iterable[Summary]], eligibility: Eligibility) -> None:
+        """`boards` is by game."""
         self.daily_wins: Counter[str] = Counter()
         self.podiums: dict[str, list[Podium]] = {}
-        dailies: defaultdict[str, list[int]] = defaultdict(list)
+        dailies: defaultdict[str, list[Fraction]] = defaultdict(list)
         finishes: defaultdict[str, list[int]] = defaultdict(list)
 
         def admits(player: str, bot: bool) -> bool:
             return eligibility.admits(player, bot) and not eligibility.moderation.is_barred(player)
 
-        for board in boards:
-            scores = zip(board.ids, board.bots, board.scores, strict=True)
-            for rank, player in _ranked({player: score for player, bot, score in scores if admits(player, bot)}):
-                dailies[player].append(_points(DAILY_POINTS, rank))
-                self.daily_wins[player] += rank == 1
+        for of_game in boards.values():
+            earned: defaultdict[str, list[int]] = defaultdict(list)
+            for board in of_game:
+                scores = zip(board.ids, board.bots, board.scores, strict=True)
+                for rank, player in _ranked({player: score for player, bot, score in scores if admits(player, bot)}):
+                    earned[player].append(_points(DAILY_POINTS, rank))
+                    self.daily_wins[player] += rank == 1
+            # Each board counts as the player's average in its game. The best few of many would be their luckiest.
+            for player, points in earned.items():
+                dailies[player] += [Fraction(sum(points), len(points))] * len(points)
         for code, finish in tally.finishes.items():
             for player, place in finish.places.items():
                 if admits(player, player in tally.bots):
@@ -54,12 +61,12 @@ class Table:
                         finishes[player].append(_points(TOURNAMENT_POINTS, place))
                     if place <= 3:
                         self.podiums.setdefault(player, []).append(Podium(finish.at, code, place, finish.official))
-        winners = (player for player in tally.wins if admits(player, player in tally.bots))
+        winners = (player for player in tally.beaten if admits(player, player in tally.bots))
         sources = {
             player: (
-                sum(nlargest(BEST_DAILIES, dailies[player])),
+                int(sum(nlargest(BEST_DAILIES, dailies[player]))),
                 sum(nlargest(BEST_TOURNAMENTS, finishes[player])),
-                sum(tally.wins.get(player, {}).values()),
+                tally.points_for_wins(player),
             )
             for player in {*dailies, *finishes, *winners}
         }

@@ -1,7 +1,9 @@
-"""What a month's results leave behind for its season. Adding a result twice changes nothing, and order does not matter.
+"""What a month's results leave behind for its season. Adding them again, in their order, changes nothing.
 
 A tally holds only ids and codes, and everyone's, so that moderation is applied as a table is drawn.
 """
+
+from heapq import nlargest
 
 from msgspec import Struct
 
@@ -23,26 +25,36 @@ class Finish(Struct, frozen=True):
 
 
 class Tally(Struct):
-    wins: dict[str, dict[str, int]] = {}
-    """By winner and then by opponent, the points of their best wins."""
+    beaten: dict[str, dict[str, list[str]]] = {}
+    """By winner and then by game, the first opponents whom they beat."""
+    ratings: dict[str, dict[str, float]] = {}
+    """By player and then by game, the rating after their last match of the month."""
     finishes: dict[str, Finish] = {}
     bots: set[str] = set()
 
     def add_result(self, result: Result) -> None:
+        for player in result.players:
+            if player.rating_after is not None:
+                self.ratings.setdefault(player.id, {})[result.game] = player.rating_after
         winners = [player for player in result.players if player.place == 1]
-        if not result.rated or len(result.players) != 2 or len(winners) != 1:
+        if len(result.players) != 2 or len(winners) != 1 or winners[0].rating_after is None:
             return
         (winner,), (loser,) = winners, (player for player in result.players if player.place != 1)
-        if winner.rating_after is None:
-            return
-        wins = self.wins.get(winner.id, {})
-        wins[loser.id] = max(wins.get(loser.id, 0), win_points(winner.rating_after))
-        self.wins[winner.id] = dict(sorted(wins.items(), key=lambda win: (-win[1], win[0]))[:BEST_WINS])
+        beaten = self.beaten.setdefault(winner.id, {}).setdefault(result.game, [])
+        if loser.id not in beaten and len(beaten) < BEST_WINS:
+            beaten.append(loser.id)
         if winner.bot:
             self.bots.add(winner.id)
 
+    def points_for_wins(self, player: str) -> int:
+        by_opponent: dict[str, int] = {}
+        for game, beaten in self.beaten.get(player, {}).items():
+            for opponent in beaten:
+                by_opponent[opponent] = max(by_opponent.get(opponent, 0), win_points(self.ratings[player][game]))
+        return sum(nlargest(BEST_WINS, by_opponent.values()))
+
     def add_tournament(self, tournament: Tournament) -> None:
-        played = {player for fixture in tournament.fixtures if fixture.matches for player in fixture.players}
+        played = tournament.played
         placed = [each for each in tournament.standings if each.id in played and each.attendance != "removed"]
         places = {each.id: each.place for each in placed if tournament.official or each.place <= 3}
         self.finishes[tournament.tournament] = Finish(held_at(tournament), tournament.official, places)
@@ -54,6 +66,6 @@ def held_at(tournament: Tournament) -> str:
 
 
 def win_points(rating: float) -> int:
-    """A win's points follow the winner's new rating. By the loser's, whoever played most would collect upsets."""
+    """A win's points follow the winner's last rating. By their peak, or by upsets, playing more would earn more."""
     points = int(rating - _BASE_RATING) // _RATING_A_POINT
     return max(LEAST_WIN_POINTS, min(MOST_WIN_POINTS, points))

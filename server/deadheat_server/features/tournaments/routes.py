@@ -74,7 +74,7 @@ class Views:
         tournament = await self._view(code)
         entrants = {standing.id: standing for standing in tournament.standings}
         return tournament, await self._site.render_part(
-            "tournament_tables", t=tournament, entrants=entrants, words=tournament_words
+            "tournament_tables", t=tournament, entrants=entrants, played=tournament.played, words=tournament_words
         )
 
 

@@ -1,8 +1,17 @@
 """`/tv`: the page that starts TV mode or, with `overlay=1`, the transparent page for a stream."""
 
 from deadheat_protocol.features.tournaments import Tournament
-from deadheat_protocol.text.billing import Billing, featured, final_of, fixture_of, room_billing, tournament_billing
+from deadheat_protocol.text.billing import (
+    LINGER_MS,
+    Billing,
+    featured,
+    final_of,
+    fixture_of,
+    room_billing,
+    tournament_billing,
+)
 from deadheat_protocol.wire.api import LiveMatch
+from deadheat_server.clock import now_ms
 from deadheat_server.core.lobby.lobby import Lobby
 from deadheat_server.features.rooms.routes import find_room
 from deadheat_server.features.tournaments.routes import Views
@@ -14,8 +23,24 @@ from deadheat_server.web.site import Site
 Shown = tuple[Billing, LiveMatch | None]
 
 
+class _Following:
+    """The listed tournament that the plain overlay shows. It stays with one that has ended, to show its champion."""
+
+    def __init__(self) -> None:
+        self._code, self._running_ms = "", 0
+
+    def among(self, listed: list[Tournament]) -> Tournament | None:
+        current = next((each for each in listed if each.tournament == self._code), None)
+        best = current if current and current.state == "running" else featured(listed)
+        if best and best.state == "running":
+            self._code, self._running_ms = best.tournament, now_ms()
+            return best
+        return current if current and current.state == "finished" and now_ms() - self._running_ms < LINGER_MS else None
+
+
 def add_routes(site: Site, lobby: Lobby) -> None:
     tournaments, cards = Views(site, lobby), LiveCards(site.archive, site.directory)
+    following = _Following()
 
     async def shown(request: Request) -> Shown:
         if code := request.text("tournament"):
@@ -23,7 +48,7 @@ def add_routes(site: Site, lobby: Lobby) -> None:
         if code := request.text("room"):
             room = await find_room(lobby, request, code)
             return room_billing(room), site.directory.live_match(room.match) if room.match else None
-        if (tournament := featured(await tournaments.listed())) and tournament.state == "running":
+        if tournament := following.among(await tournaments.listed()):
             return _of_tournament(tournament)
         return Billing(), next(iter(site.directory.live().matches), None)
 

@@ -115,10 +115,10 @@ class PhotoFinishModel(Model):
         stage.painter.markers = self.recording.replay.result.markers
         draw_chart(stage, box, self.recording.run.story, self.chosen)
 
-    def paint_lanes(self, stage: Stage, box: Rect) -> None:
+    def paint_lanes(self, stage: Stage, box: Rect, *, pings: bool = True) -> None:
         stage.painter.markers = self.recording.replay.result.markers
         if self.contest:
-            draw_lanes(stage, box, self.contest, self.playhead_ms)
+            draw_lanes(stage, box, self.contest, self.playhead_ms, pings=pings)
 
     def _clip(self) -> Clip:
         at_ms = self.contest.call.moment_ms if self.contest else self.recording.run.outcome.end_ms

@@ -23,7 +23,15 @@ from deadheat_protocol.features.tournaments import Tournament
 from deadheat_protocol.language import tr
 from deadheat_protocol.names import printable
 from deadheat_protocol.text import figures
-from deadheat_protocol.text.billing import Billing, featured, final_of, fixture_of, room_billing, tournament_billing
+from deadheat_protocol.text.billing import (
+    LINGER_MS,
+    Billing,
+    featured,
+    final_of,
+    fixture_of,
+    room_billing,
+    tournament_billing,
+)
 from deadheat_protocol.text.people import listed, player_count
 from deadheat_protocol.text.results import game_title
 from deadheat_protocol.text.tournament_words import title_of
@@ -32,8 +40,6 @@ from deadheat_protocol.wire.api import Member, Rankings, RoomView
 FOLLOW_MS = 700
 _POLL_MS = 4000
 _PODIUM_MS = 15_000
-LINGER_MS = 60_000
-"""How long TV mode stays with a tournament that it chose by itself, after that has ended."""
 
 
 class IntermissionModel:
@@ -52,8 +58,7 @@ class IntermissionModel:
         self.room = Feed.of(model, address, partial(routes.room, room), FOLLOW_MS) if room else None
         self._tournament: Feed[Tournament] | None = None
         if tournament:
-            route = partial(tournament_route, tournament)
-            self._tournament = Feed.of(model, address, route, FOLLOW_MS)
+            self._tournament = Feed.of(model, address, partial(tournament_route, tournament), FOLLOW_MS)
         self._rankings = {
             game: Feed.of(model, address, partial(routes.rankings, game, 0, ONE_COLUMN), _POLL_MS)
             for game in (() if self.code else VIEWS)

@@ -172,7 +172,12 @@ class SpectateModel(LiveMatchModel):
         intermission, director = self.intermission, self.director
         intermission.look_around(now_ms)
         if not self._only:
+            before = intermission.tournament
             intermission.update(now_ms, in_match=director.scene == "match")
+            after = intermission.tournament
+            if director.scene == "board" and before and after and after.over and not before.over:
+                # The boards take their turns afresh, so that the podium is first.
+                director.cut_to("board", now_ms)
         if self.match and now_ms - self._billed_ms >= _BILLING_MS:
             self._bill(now_ms)
         if self._only:
