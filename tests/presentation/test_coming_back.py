@@ -12,6 +12,7 @@ from deadheat_client.presentation.screens.match.solo import SoloModel
 from deadheat_client.presentation.screens.match.versus import VersusModel
 from deadheat_client.presentation.screens.menu import MenuModel
 from deadheat_client.presentation.screens.offer import OfferModel
+from deadheat_client.presentation.screens.profiles import profile_opener
 from deadheat_client.presentation.screens.room import RoomModel
 from deadheat_client.presentation.screens.unreachable import UnreachableModel
 from deadheat_client.presentation.screens.waiting import keeps_screen_on
@@ -318,3 +319,27 @@ def test_a_reload_while_watching_a_match_watches_on():
     phone = Phone(town, f"/matches/{match}")
     phone.reload()
     assert (phone.top.match.id, phone.top.frame.seat) == (match, None)
+
+
+@pytest.mark.parametrize("link", ["/play", "/daily?game=groove"])
+def test_a_profile_is_still_open_after_a_reload_over_the_screen_that_led_to_it(link):
+    phone = Phone(town := Town(), link)
+    under, bob = type(phone.top), town.arrive("Bob").identity.id
+    profile_opener(phone.top, ADDRESS, bob, "groove")()
+    phone.reload()
+    assert phone.top.shown_player == (bob, "groove")
+    assert phone.control("challenge")
+    phone.tap("back")
+    assert type(phone.top) is under
+
+
+def test_a_link_that_is_opened_from_within_a_room_says_why_it_waits():
+    phone = Phone(Town(), "/play")
+    phone.tap("create_room")
+    phone.wait_for(RoomModel)
+    phone.close_tab()
+    phone.visit("/daily")
+    assert [toast.message for toast in phone.toasts] == ["Leave the room first."]
+    phone.tap("back")
+    phone.tap("yes")
+    assert phone.says("Daily challenge")

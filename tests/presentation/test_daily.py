@@ -63,7 +63,7 @@ def test_try_is_played_taught_shared_kept_and_then_seen_on_the_board():
     assert over.review.lesson == "You tap 20 ms early on average."
     player.tap("share")
     assert player.platform.clipboard.splitlines() == [
-        "Dead Heat · Pendulum Hit, daily challenge of 2000-01-01",
+        "Dead Heat · Pendulum Hit, daily challenge of 1 Jan 2000",
         "1,079 points, 1st of 1",
         "🟩 100%",
         "http://server.test:7457/daily?game=pendulum",
@@ -97,7 +97,7 @@ def test_newcomer_chases_the_last_place_whose_replay_opens_after_their_third_try
     assert (boards.play.label, boards.play.run) == ("No tries left today", None)
     bob.tap(ann.profile.player_id)
     assert bob.wait_for(ViewerModel).recording.replay.result.players[0].name == "ann"
-    assert bob.says("ann · daily challenge of 2000-01-01")
+    assert bob.says("ann · daily challenge of 1 Jan 2000")
     assert f"key={bob.profile.player_id}-" in asked[0]
 
 
@@ -145,7 +145,10 @@ def test_past_winner_leads_to_that_days_board_and_back():
     player.platform.answers["/api/daily"] = lambda to: asked.append(to) or Board(GAME, "1999-12-31", 1, (line,))
     boards.set_list(shows_winners=True)
     town.until(lambda: player.rows)
-    assert player.rows[0][::2] == ["31 Dec", "9,000"]
+    assert player.rows[0][:3:2] == ["31 Dec", "9,000"]
+    player.tap("profile 1999-12-31")
+    assert player.top.shown_player == ("bo", GAME)
+    player.tap("back")
     player.tap("day 1999-12-31")
     town.until(lambda: player.control("try bo"))
     assert ("date=1999-12-31" in asked[0], player.says("31 Dec")) == (True, True)

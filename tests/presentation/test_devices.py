@@ -104,9 +104,10 @@ def test_click_on_the_dot_as_drawn_hits_and_keeps_its_true_stamp(player, monkeyp
 @pytest.mark.parametrize("game", VIEWS)
 def test_touch_screen_is_told_of_no_key(player, game):
     player.open(SoloModel, game)
-    assert player.says("key")
+    key = "Space" if game == "pendulum" else "key"
+    assert player.says(key)
     player.device.pointed(by_touch=True)
-    assert not player.says("key")
+    assert not player.says(key)
 
 
 def test_each_dot_has_its_own_best_and_its_own_progress(player):

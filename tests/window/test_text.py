@@ -70,3 +70,17 @@ def test_any_text_at_all_is_drawn_within_its_width(string, width):
 )
 def test_mixed_directions_are_ordered_as_in_a_browser(written, left_to_right):
     assert [run for _, run in text._runs(written)] == left_to_right
+
+
+@pytest.mark.parametrize(
+    ("words", "room", "expected"),
+    [
+        ("It starts in 57 s.", 15, ("It starts in", "57 s.")),
+        ("счёт 4\u00a0090", 7, ("счёт", "4\u00a0090")),
+        ("これで終わりです。次へ", 8, ("これで終わりで", "す。次へ")),
+        ("次はGroove Gridです", 6, ("次は", "Groove", "Gridです")),
+        ("Ada が待っています", 7, ("Ada が待っ", "ています")),
+    ],
+)
+def test_a_line_breaks_where_its_language_allows(words, room, expected):
+    assert wrap(lambda string, _: len(string), words, 1, room) == expected

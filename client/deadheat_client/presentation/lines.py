@@ -1,5 +1,6 @@
 """Fitting text into lines, by whatever measures it."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -8,6 +9,15 @@ LINE_HEIGHT = 1.4
 SMALLEST_SHARE = 0.6
 ELLIPSIS = "…"
 _JOINER = "\u200d"
+_UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+"""Japanese and Chinese, which have no spaces, and are broken between any two characters."""
+_ENDS_NO_LINE = "「『（(\u2068 "
+_BEGINS_NO_LINE = "、。，．・：；？！」』）ー〜々ぁぃぅぇぉっゃゅょァィゥェォッャュョ…,.:;?!)%\u3099\u309a\ufe0f\u2069"
+_BEFORE_SPACE = r"(?= )(?!(?<=\d) [^\W\d]{1,3}\b)"
+"""A number keeps a short word after it, such as its unit."""
+_BREAKS = re.compile(
+    f"{_BEFORE_SPACE}|(?:(?<=[{_UNSPACED}])|(?=[{_UNSPACED}]))(?<![{_ENDS_NO_LINE}])(?![{_BEGINS_NO_LINE}])"
+)
 
 Measure = Callable[[str, float], float]
 """The width of a string at a size, such as `Painter.text_width`."""
@@ -36,14 +46,15 @@ def wrap(width: Measure, string: str, size: float, max_width: float) -> tuple[st
     lines: list[str] = []
     for paragraph in string.split("\n"):
         line = ""
-        for word in paragraph.split():
-            if line and width(f"{line} {word}", size) > max_width:
+        # A space that does not break, as within a Russian number, stays.
+        for piece in _BREAKS.split(re.sub(" +", " ", paragraph).strip()):
+            if line and width(line + piece, size) > max_width:
                 lines.append(line)
                 line = ""
-            line = f"{line} {word}" if line else word
+            line = (line + piece).lstrip()
             while width(line, size) > max_width and len(line) > 1:
                 lines.append(_head(width, line, size, max_width) or line[0])
-                line = line[len(lines[-1]) :]
+                line = line[len(lines[-1]) :].lstrip()
         lines.append(line)
     return tuple(lines)
 

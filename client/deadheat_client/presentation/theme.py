@@ -49,14 +49,11 @@ SMALLEST_WINDOW = (800, 450)
 STAGE = (1280, 720)
 """Screens are laid out in these units, and drawn at whatever size the window really has."""
 
-MARGIN = 56
 CORNER = 10
-CONTROL_HEIGHT = 52
 
 SMALL = 17
 BODY = 21
 LARGE = 28
-TITLE = 40
 
 SPINNER_MS = 250
 

@@ -12,6 +12,7 @@ import pygame
 
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Rect
+from deadheat_client.window import text
 from deadheat_client.window.canvas import Canvas
 from deadheat_client.window.painter import SurfacePainter, forget_sizes
 from deadheat_client.window.repaint import Repaint
@@ -92,6 +93,7 @@ class Display:
 
     def forget_images(self) -> None:
         forget_sizes()
+        text.render.cache_clear()
         self._intact = False
 
     @property

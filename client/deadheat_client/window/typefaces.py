@@ -7,15 +7,21 @@ from pathlib import Path
 import pygame
 import pygame.freetype
 
+from deadheat_protocol.language import language
+
 _FOLDER = Path(__file__).parents[1] / "presentation" / "fonts"
 REGULAR = str(_FOLDER / "JetBrainsMono-Regular.ttf")
 BOLD = str(_FOLDER / "JetBrainsMono-Bold.ttf")
 
 _EMOJI_FAMILIES = ("notocoloremoji", "segoeuiemoji", "applecoloremoji")
 _BROAD_FAMILIES = (
-    *("notosans", "notosanscjksc", "notosanscjkjp", "dejavusans"),
-    *("segoeui", "microsoftyahei", "yugothic", "malgungothic", "nirmalaui", "leelawadeeui", "segoeuisymbol"),
-    *("pingfangsc", "hiraginosans", "applesdgothicneo", "geezapro", "arialunicodems"),
+    *("notosans", "notosanscjksc", "dejavusans"),
+    *("segoeui", "microsoftyahei", "malgungothic", "nirmalaui", "leelawadeeui", "segoeuisymbol"),
+    *("pingfangsc", "applesdgothicneo", "geezapro", "arialunicodems"),
+)
+_JAPANESE_FAMILIES = (
+    *("notosanscjkjp", "notosansjp", "ipaexgothic", "ipapgothic", "takaopgothic", "vlpgothic"),
+    *("yugothic", "meiryo", "msgothic", "hiraginosans"),
 )
 _EMOJI_STYLE = "\ufe0f"
 _JOINER = "\u200d"
@@ -27,15 +33,21 @@ def font(path: str, size_px: int) -> pygame.Font:
     return pygame.Font(path, size_px)
 
 
-@lru_cache(maxsize=4096)
 def fallback(cluster: str) -> str | None:
+    """Chinese fonts have Japanese's characters too, but in other shapes, so the choice depends on the reader."""
+    return _fallback(cluster, language().code == "ja")
+
+
+@lru_cache(maxsize=4096)
+def _fallback(cluster: str, in_japanese: bool) -> str | None:
     """The system font for a cluster that ours lacks. Listing them is slow, so it waits until one is needed."""
     base = cluster[0]
     if _EMOJI_STYLE not in cluster and _covers(REGULAR, base):
         return None
     if is_emoji(cluster) and (path := next(filter(None, map(_system_font, _EMOJI_FAMILIES)), None)):
         return path
-    families = (f"notosans{script_name(base).lower()}", *_BROAD_FAMILIES)
+    broad = (*_JAPANESE_FAMILIES, *_BROAD_FAMILIES) if in_japanese else (*_BROAD_FAMILIES, *_JAPANESE_FAMILIES)
+    families = (f"notosans{script_name(base).lower()}", *broad)
     return next((path for path in map(_system_font, families) if path and _covers(path, base)), None)
 
 

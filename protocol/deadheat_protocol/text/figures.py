@@ -89,6 +89,14 @@ def day_name(day: date, *, with_year: bool = False) -> str:
     return tr("{day} {month}", day=day.day, month=month)
 
 
+def iso_day_name(text: str, *, with_year: bool = False) -> str:
+    """An ISO date, such as a daily challenge's. One that cannot be read is given as it is."""
+    try:
+        return day_name(date.fromisoformat(text), with_year=with_year)
+    except ValueError:
+        return text
+
+
 def moment(at: datetime, *, with_year: bool = False) -> str:
     return f"{day_name(at, with_year=with_year)} {at:%H:%M}"
 

@@ -27,7 +27,7 @@ class BindingsModel(Model):
                 key.name,
                 self.opener(AskKeyModel, key, self._bind),
                 muted(key.does),
-                Text(self.platform.key_label(bound[key.name]), "large", view.accent),
+                Text(keys.label(bound[key.name], self.platform.key_label), "large", view.accent),
                 colour=view.accent,
             )
             for key in view.keys

@@ -9,6 +9,7 @@ from deadheat_client.presentation.screens.arriving import go_to
 from deadheat_client.presentation.screens.lobby import LobbyModel
 from deadheat_client.presentation.screens.match.solo import SoloModel
 from deadheat_client.presentation.screens.model import App
+from deadheat_client.presentation.screens.profiles import profile_opener
 from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_client.presentation.views import VIEWS
 from deadheat_protocol.wire.messages import Ended, Queue, Seat
@@ -32,6 +33,8 @@ class Bookmark(Struct, frozen=True, omit_defaults=True):
     ended: Ended | None = None
     """The result on screen, without the replay, which the profile keeps."""
     solo: SoloMark | None = None
+    player: tuple[str, str] | None = None
+    """The id and the game of the profile on screen."""
 
 
 def bookmark_of(app: App) -> Bookmark:
@@ -54,7 +57,9 @@ def bookmark_of(app: App) -> Bookmark:
         queued = lobby.visit.last_queued or queued
     if match is None or not match.is_own:
         paths = [model.path for model in app.models if model.path and not isinstance(model, SpectateModel)]
-        return Bookmark(under=paths[-1] if is_watching else None, queued=queued, solo=solo)
+        return Bookmark(
+            under=paths[-1] if is_watching else None, queued=queued, solo=solo, player=app.models[-1].shown_player
+        )
     return Bookmark(ended=replace(match.ended, replay=b"")) if match.ended else Bookmark(seat=match.seat)
 
 
@@ -68,6 +73,8 @@ def return_to(app: App, address: Address, to: Destination, bookmark: Bookmark) -
             lobby.visit.request(Queue(bookmark.queued))
         if bookmark.ended:
             lobby.visit.recall(bookmark.ended)
+        if bookmark.player:
+            profile_opener(lobby, address, *bookmark.player)()
     if (solo := bookmark.solo) and solo.game in VIEWS:
         app.push(model := SoloModel(app, solo.game, timed=solo.timed))
         if solo.score:

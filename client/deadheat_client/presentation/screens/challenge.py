@@ -3,12 +3,13 @@
 from functools import partial
 
 from deadheat_client.address import Address
-from deadheat_client.presentation import theme
+from deadheat_client.presentation import icons, theme
 from deadheat_client.presentation.screens.dialogs import Interruption
 from deadheat_client.presentation.screens.lobby_part import LobbyPart
 from deadheat_client.presentation.screens.model import App, Model
 from deadheat_client.presentation.screens.offer import rating_note, time_left
 from deadheat_client.presentation.screens.privacy import privacy_of
+from deadheat_client.presentation.screens.profiles import profile_opener
 from deadheat_client.presentation.screens.visit import Visit, visit_to
 from deadheat_client.presentation.ui.controls import Action
 from deadheat_client.presentation.ui.screens import Dialog, Screen
@@ -49,19 +50,25 @@ class ChallengeModel(Interruption):
 
     @property
     def calls_player(self) -> str:
-        return "" if self.challenge.yours else tr("Challenge")
+        return "" if self.challenge.yours else tr("You are challenged")
 
     def layout(self, now_ms: float) -> Screen:
         challenge, opponent, request = self.challenge, self.challenge.opponent.id, self._visit.request
         left_ms = max(challenge.left_ms - (now_ms - self._visit.now.status_ms), 0)
         if challenge.yours:
             title, waits = tr("Challenge sent"), tr_later("Waiting for their answer: {seconds} s")
-            answers, refusals = [Action("withdraw", tr("Withdraw"), self.back, "dangerous")], []
+            answers, others = [Action("withdraw", tr("Withdraw"), self.back, "dangerous")], []
         else:
-            title, waits = tr("Challenge"), tr_later("Time to answer: {seconds} s")
+            title, waits = tr("You are challenged"), tr_later("Time to answer: {seconds} s")
             accept = Action("accept", tr("Accept"), partial(request, AnswerChallenge(opponent, True)), "primary")
             answers = [accept, Action("decline", tr("Decline"), self.back, "dangerous")]
-            refusals = [
+            others = [
+                Action(
+                    "profile",
+                    tr("Profile"),
+                    profile_opener(self, self._visit.address, opponent, challenge.game),
+                    icon=icons.PERSON,
+                ),
                 Action("block", tr("Block them"), partial(request, Block(opponent)), "back"),
                 Action("refuse_all", tr("Refuse all"), partial(request, SetPrivacy(challenges=False)), "back"),
             ]
@@ -72,7 +79,7 @@ class ChallengeModel(Interruption):
             rating_note(challenge.unrated),
             time_left(left_ms, CHALLENGE_MS, waits),
             # At the top of the screen, these would lie where the player has been tapping.
-            not self.at_top and Row(refusals, small=True),
+            not self.at_top and Row(others, small=True),
             actions=answers,
             colour=theme.GOLD,
             at_top=self.at_top,

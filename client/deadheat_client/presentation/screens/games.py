@@ -19,7 +19,7 @@ from deadheat_protocol.text.results import game_title
 def controls_of(view: AnyView, app: App) -> str:
     """How a game is controlled: by touch, or in the player's own keys."""
     bound = keys.bound(view, app.platform.profile.preferences.bindings)
-    labels = {name: app.platform.key_label(scancode) for name, scancode in bound.items()}
+    labels = {name: keys.label(scancode, app.platform.key_label) for name, scancode in bound.items()}
     return view.controls(labels, by_touch=app.device.by_touch)
 
 

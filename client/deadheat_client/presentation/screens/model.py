@@ -82,6 +82,11 @@ class Model:
         return None
 
     @property
+    def shown_player(self) -> tuple[str, str] | None:
+        """The id and the game, if this is a player's profile. It may lie over any link, so it has no path."""
+        return None
+
+    @property
     def calls_player(self) -> str:
         """Why a player who is looking elsewhere is wanted here, for the title of a hidden tab."""
         return ""

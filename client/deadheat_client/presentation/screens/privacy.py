@@ -3,8 +3,10 @@
 from functools import partial
 
 from deadheat_client.presentation.screens.ghosts.actions import ghosts_toggle
+from deadheat_client.presentation.screens.model import Model
+from deadheat_client.presentation.screens.profiles import profile_opener
 from deadheat_client.presentation.screens.visit import Visit
-from deadheat_client.presentation.ui.controls import Action, Toggle
+from deadheat_client.presentation.ui.controls import Action, Card, Toggle
 from deadheat_client.presentation.ui.widgets import Line, NameTag, Widget, section
 from deadheat_protocol.features.friends import Around
 from deadheat_protocol.features.social import Block, Privacy, SetPrivacy
@@ -24,10 +26,13 @@ def listed_toggle(visit: Visit) -> Toggle:
     )
 
 
-def privacy_section(visit: Visit) -> Widget:
+def privacy_section(model: Model, visit: Visit) -> Widget:
     privacy, request = privacy_of(visit), visit.request
     blocked = [
-        Line(NameTag(name), Action("unblock", tr("Unblock"), partial(request, Block(name.id, False)), subject=name.id))
+        Line(
+            Card("blocked", name.id, profile_opener(model, visit.address, name.id), NameTag(name)),
+            Action("unblock", tr("Unblock"), partial(request, Block(name.id, False)), subject=name.id),
+        )
         for name in listed(privacy.blocked, always_tagged=True)
     ]
     return section(

@@ -32,7 +32,7 @@ def player_row(model: Model) -> Row:
 class SettingsModel(Model):
     def layout(self, now_ms: float) -> Screen:
         visit = next((model.visit for model in self.app.models if isinstance(model, VisitOwner)), None)
-        privacy = privacy_section(visit) if visit and visit.now.phase == "online" else None
+        privacy = privacy_section(self, visit) if visit and visit.now.phase == "online" else None
         body = Columns(Stack(self._player(visit), self._picture()), Stack(self._sound(), privacy))
         return Page(tr("Settings"), self.back, body, note=tr("Changes are saved at once"))
 

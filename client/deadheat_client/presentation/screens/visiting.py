@@ -131,6 +131,9 @@ class VisitingModel(VisitOwner):
             self._offer = OfferModel(app, visit, status.offer)
             self._interrupt(self._offer)
         elif status.room and self._room is None:
+            if any(part.home for part in self.parts):
+                # A link has led elsewhere, and its screen waits under the room.
+                app.toast(tr("Leave the room first."))
             self._room = RoomModel(app, visit, status.room)
             self._interrupt(self._room)
 

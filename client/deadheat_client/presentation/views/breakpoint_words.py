@@ -7,7 +7,7 @@ from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views.sketch import Sketch, fade, name_of, watching_several
 from deadheat_client.presentation.views.view import Scene
 from deadheat_protocol.games.breakpoint import Seat, State, speed_percent
-from deadheat_protocol.language import tr, tr_later
+from deadheat_protocol.language import number, tr, tr_later
 from deadheat_protocol.rules import Verdict
 from deadheat_protocol.text import figures
 
@@ -49,12 +49,12 @@ def _accuracy(seat: Seat) -> str:
 
 
 def _speed(level: int) -> str:
-    return f"{speed_percent(level) / 100:.1f}×"
+    return f"{number(speed_percent(level) / 100, 1)}×"
 
 
 def _in_short(verdict: Verdict) -> tuple[str, Colour]:
     call, colour = _CALLS[verdict.kind]
-    return figures.milliseconds(verdict.timing_ms or 0) if verdict.hit else tr(call).replace("!", "").lower(), colour
+    return figures.milliseconds(verdict.timing_ms or 0) if verdict.hit else tr(call).strip("¡!！").lower(), colour
 
 
 def _cells(sketch: Sketch, first_row: Rect, count: int, gap: float) -> list[Rect]:
@@ -125,9 +125,9 @@ def _draw_call(sketch: Sketch, arena: Rect, seats: int, name: str, verdict: Verd
     said, colour = _in_short(verdict)
     if cell.width > 260:
         said = f"{fit(sketch.painter.text_width, name, 15, 130)}  {said}"
-    left = cell.centerx - sketch.painter.text_width(said, 15) / 2 + 8
+    left = cell.centerx - min(sketch.painter.text_width(said, 15), cell.width - 20) / 2 + 8
     sketch.seat(verdict.seat, (left - 12, cell.centery), 6, alpha)
-    sketch.text(said, (left, cell.centery), 15, colour, "midleft", alpha=alpha)
+    sketch.text(said, (left, cell.centery), 15, colour, "midleft", alpha=alpha, width=cell.width - 20)
 
 
 def _draw_seats(sketch: Sketch, arena: Rect, seats: tuple[Seat, ...], latest: tuple[Verdict, ...]) -> None:

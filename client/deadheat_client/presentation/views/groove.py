@@ -157,7 +157,7 @@ def _draw_level(
     sketch: Sketch, left: float, y: float, level: int, bpm: int, colour: Colour, playing: int | None
 ) -> None:
     sketch.text(tr("LEVEL {level}", level=level), (left, y), 24, colour, "midleft", glow=True, width=114)
-    sketch.text(tr("{bpm} BPM", bpm=bpm), (left + 120, y + 1), 16, theme.MUTED, "midleft")
+    sketch.text(tr("{bpm} BPM", bpm=bpm), (left + 120, y + 1), 16, theme.MUTED, "midleft", width=86)
     for in_bar in range(BEATS_A_BAR):
         sketch.disc((left + 216 + 20 * in_bar, y + 1), 5, colour if in_bar == playing else theme.LINE)
 
@@ -176,7 +176,15 @@ def _draw_combo_and_lives(sketch: Sketch, combo: int, lives: int) -> None:
         sketch.glow((own.right - 87 + 33.6 * life, own.y - 27), 36, theme.RED, 0.5)
     draw_hearts(sketch.painter, sketch.point((own.right - 6, own.y - 27)), lives, 14 * sketch.scale)
     colour = theme.GOLD if combo == MOST_COMBO else theme.CYAN if combo else theme.MUTED
-    sketch.text(tr("COMBO ×{combo}", combo=combo), (own.x + 6, own.bottom + 32), 28, colour, "midleft", glow=combo > 0)
+    sketch.text(
+        tr("COMBO ×{combo}", combo=combo),
+        (own.x + 6, own.bottom + 32),
+        28,
+        colour,
+        "midleft",
+        glow=combo > 0,
+        width=180,
+    )
     for pip in range(MOST_COMBO):
         sketch.bar((own.x + 192 + 40 * pip, own.bottom + 27, 34, 10), colour if pip < combo else theme.PANEL)
 

@@ -106,9 +106,12 @@ class BoardPicture:
         left, top, side, _ = self._box
         seconds = max(1, -((self._now_ms - self._board.back_ms) // 1000))
         self._sketch.painter.wash(area, theme.CANVAS, 0.7)
-        self._sketch.text(tr("OUT"), (left + side / 2, top + side * 0.42), side * 0.2, theme.RED, glow=True)
+        self._sketch.text(tr("OUT"), (left + side / 2, top + side * 0.42), side * 0.2, theme.RED, glow=True, width=side)
         self._sketch.text(
-            tr("back in {seconds}", seconds=seconds), (left + side / 2, top + side * 0.62), max(14, side * 0.06)
+            tr("back in {seconds}", seconds=seconds),
+            (left + side / 2, top + side * 0.62),
+            max(14, side * 0.06),
+            width=side,
         )
 
 

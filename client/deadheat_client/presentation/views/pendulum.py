@@ -15,7 +15,7 @@ from deadheat_client.presentation.theme import Colour
 from deadheat_client.presentation.views.sketch import Sketch, ease_out, fade, name_of, watching_several
 from deadheat_client.presentation.views.view import EFFECT_MS, Cue, Guide, Key, Press, Scene, View
 from deadheat_protocol.games.pendulum import AMPLITUDE, DEGREE, PASSES, STAGES, Mark, Stage, State, Tap
-from deadheat_protocol.language import tr, tr_later
+from deadheat_protocol.language import number, tr, tr_later
 from deadheat_protocol.rules import Step, Verdict
 from deadheat_protocol.text import figures
 from deadheat_protocol.timing import NEVER
@@ -86,8 +86,8 @@ class PendulumView(View[State, Tap]):
 
     def summary(self, state: State) -> Sequence[tuple[str, str]]:
         stages = [
-            (tr("Stage {number}", number=number), figures.off_the_mark(error_ms))
-            for number, error_ms in enumerate(state.errors_ms, 1)
+            (tr("Stage {number}", number=stage), figures.off_the_mark(error_ms))
+            for stage, error_ms in enumerate(state.errors_ms, 1)
         ]
         return [(tr("Taps used"), str(state.seats[0].taps)), *stages]
 
@@ -151,9 +151,9 @@ def _backdrop(painter: Painter) -> None:
     sketch.glow(sketch.pivot, 70, theme.GOLD, 0.35)
 
 
-def _draw_progress(sketch: _Swing, number: int, pips: tuple[Colour, ...], label: str, value: int) -> None:
+def _draw_progress(sketch: _Swing, stage: int, pips: tuple[Colour, ...], label: str, value: int) -> None:
     sketch.text(tr("STAGE"), (24, 24), 14, theme.MUTED, "midleft")
-    sketch.text(f"{number}/{len(STAGES)}", (24, 54), 34, theme.GOLD, "midleft", glow=True)
+    sketch.text(f"{stage}/{len(STAGES)}", (24, 54), 34, theme.GOLD, "midleft", glow=True)
     for index, colour in enumerate(pips):
         pip = Rect(sketch.middle - 177 + 36 * index, 96 if sketch.upright else 22, 30, 6)
         if colour == theme.RED:
@@ -187,11 +187,11 @@ def _versus_pips(scene: Scene[State]) -> list[Colour]:
     seen = {verdict.detail[0] - 1 for verdict in verdicts if verdict.kind == "stage"} | {state.stage.number}
     hits = {verdict.id for verdict in verdicts if verdict.kind == "placed" and verdict.detail[2]}
     pips = []
-    for number in range(1, scored + 1):
-        if scene.seat is None or number not in seen:
+    for stage in range(1, scored + 1):
+        if scene.seat is None or stage not in seen:
             pips.append(theme.MUTED)
         else:
-            pips.append(theme.GREEN if f"placed{number}.{scene.seat}" in hits else theme.RED)
+            pips.append(theme.GREEN if f"placed{stage}.{scene.seat}" in hits else theme.RED)
     return pips
 
 
@@ -268,13 +268,13 @@ def _draw_call(sketch: _Swing, scene: Scene[State], mark: Mark) -> None:
         call, detail, colour = tr("PERFECT"), figures.off_the_mark(mark.error_ms), theme.GOLD
     else:
         call, detail, colour = tr("HIT"), figures.off_the_mark(mark.error_ms), theme.GREEN
-    sketch.text(call, (sketch.middle, sketch.words_y + 50), 56, colour, glow=True, alpha=alpha)
+    sketch.text(call, (sketch.middle, sketch.words_y + 50), 56, colour, glow=True, alpha=alpha, width=sketch.width - 32)
     sketch.text(detail, (sketch.middle, sketch.words_y + 100), 24, colour, alpha=alpha)
     for verdict in scene.verdicts:
         if verdict.at_ms == mark.stamp and verdict.kind == "hit" and verdict.points:
             age_ms = scene.now_ms - verdict.at_ms
             y = sketch.words_y - 4 - 40 * ease_out(min(1.0, age_ms / 1000))
-            sketch.text(f"+{verdict.points:,}", (sketch.middle, y), 24, theme.TEXT, alpha=fade(age_ms, 1000, 400))
+            sketch.text(f"+{number(verdict.points)}", (sketch.middle, y), 24, theme.TEXT, alpha=fade(age_ms, 1000, 400))
 
 
 def _draw_placings(sketch: _Swing, scene: Scene[State]) -> None:
@@ -320,8 +320,8 @@ def _draw_table(sketch: _Swing, ended: int, named: tuple[tuple[Verdict, str], ..
             alpha=alpha,
             width=130,
         )
-        points = f"+{verdict.points:,}" if hit else tr("miss")
-        sketch.text(points, (x + 386, y), 17, theme.GOLD if hit else theme.RED, "midright", alpha=alpha)
+        points = f"+{number(verdict.points)}" if hit else tr("miss")
+        sketch.text(points, (x + 386, y), 17, theme.GOLD if hit else theme.RED, "midright", alpha=alpha, width=76)
 
 
 def _draw_open_taps(sketch: _Swing, marks_by_seat: tuple[tuple[Mark, ...], ...]) -> None:

@@ -15,8 +15,6 @@ WIDTH, HEIGHT = 1040, 640
 MIDDLE = WIDTH / 2
 
 SMALLEST_TEXT_PX = 7
-_BANNER_MS = 1100
-_BANNER_SIZES = 8
 
 
 class Layout:
@@ -104,14 +102,6 @@ class Sketch(Layout):
         self.line((x - 9, y), (x + 9, y), self.painter.seat_colour(seat), 1.5)
         self.line((x, y - 9), (x, y + 9), self.painter.seat_colour(seat), 1.5)
         self.seat(seat, (x + 13, y + 13), 6)
-
-    def banner(self, string: str, at: Point, size: float, colour: Colour, age_ms: int) -> None:
-        """Large text that grows and fades."""
-        if age_ms < _BANNER_MS:
-            # It grows in a few steps and glows only at the last, because each size has to be rendered.
-            grown = round(ease_out(min(1.0, age_ms / 300)) * _BANNER_SIZES) / _BANNER_SIZES
-            alpha = 0.9 * fade(age_ms, _BANNER_MS, 700)
-            self.text(string, at, size * (0.6 + 0.4 * grown), colour, glow=grown == 1, alpha=alpha)
 
 
 def fade(age_ms: float, life_ms: float, fading_ms: float | None = None) -> float:

@@ -45,10 +45,6 @@ class Rooms:
     def has_code(self, code: str) -> bool:
         return code in self.by_code or code in self._vacant
 
-    def find(self, typed_code: str, address: str, now_ms: int) -> Room | None:
-        """The room with a code, even if its members are all away: its link works as long as its code does."""
-        return self._look_up(typed_code, address, now_ms)
-
     def listed(self, most: int, now_ms: int) -> tuple[RoomView, ...]:
         """The rooms that the lobby lists, and that anyone may enter."""
         rooms = (room for room in self.by_code.values() if not room.locked and not room.is_closed)
@@ -60,7 +56,7 @@ class Rooms:
         self._enter(guest, self._make_room(self._new_code(guest, now_ms), options, guest.player.id))
 
     def join(self, guest: Guest, typed_code: str, now_ms: int) -> None:
-        room = self._look_up(typed_code, guest.address, now_ms)
+        room = self.find(typed_code, guest.address, now_ms)
         if room is None:
             raise RefusedError("no_such_room", sentence("There is no room with that code. Check its four letters."))
         if guest in room.members:
@@ -153,7 +149,8 @@ class Rooms:
             room.begin(placement.order.match)
             room.touch()
 
-    def _look_up(self, typed_code: str, address: str, now_ms: int) -> Room | None:
+    def find(self, typed_code: str, address: str, now_ms: int) -> Room | None:
+        """The room with a code, even if its members are all away: its link works as long as its code does."""
         try:
             code = clean_code(typed_code)
         except TextError:

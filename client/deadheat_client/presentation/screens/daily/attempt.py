@@ -80,7 +80,8 @@ class TryModel(LiveMatchModel):
         said = figures.points(score)
         if self._is_todays and standing and standing.rank and standing.best == score:
             said += f", {figures.rank_among(standing.rank, standing.total)}"
-        heading = tr("{game}, daily challenge of {date}", game=game_title(self._game), date=result.daily)
+        day = figures.iso_day_name(result.daily, with_year=True)
+        heading = tr("{game}, daily challenge of {date}", game=game_title(self._game), date=day)
         return share_action(self, heading, said, report.review, self._link)
 
     def update(self, now_ms: float) -> None:

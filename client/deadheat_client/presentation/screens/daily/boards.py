@@ -1,6 +1,5 @@
 """Today's challenges on a server: where the player stands, the boards, and the past winners."""
 
-from datetime import date
 from functools import partial
 from math import ceil
 
@@ -11,12 +10,12 @@ from deadheat_client.presentation.screens.feed import Feed, Pages
 from deadheat_client.presentation.screens.friends.circle import FriendsView
 from deadheat_client.presentation.screens.games import game_tabs, thumbnail
 from deadheat_client.presentation.screens.model import App, Model
-from deadheat_client.presentation.screens.profiles import profile_opener
+from deadheat_client.presentation.screens.profiles import profile_button, profile_opener
 from deadheat_client.presentation.screens.settings import player_row
 from deadheat_client.presentation.screens.watching.replays import OpenReplayModel
 from deadheat_client.presentation.ui.controls import Action, Choice, TableRow
 from deadheat_client.presentation.ui.screens import Page, Screen
-from deadheat_client.presentation.ui.widgets import Columns, Line, NameTag, Panel, Stack, Table, Text, muted
+from deadheat_client.presentation.ui.widgets import Columns, NameTag, Panel, Stack, Table, Text, muted
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.routes import Route, json_route
 from deadheat_protocol.catalog import traits_of
@@ -65,9 +64,12 @@ class DailyModel(Model):
             )
         best = Text(self._tries.best(self.game), "bold", theme.GOLD if scored else theme.MUTED)
         today = Panel(thumbnail(self.game, 150), rules, best, muted(self._next_day(now_ms)), centred=True)
-        lists = {False: _day_name(self._past_date) if self._past_date else tr("Today"), True: tr("Past winners")}
+        lists = {
+            False: figures.iso_day_name(self._past_date) if self._past_date else tr("Today"),
+            True: tr("Past winners"),
+        }
         rows = self._winner_rows() if self.shows_winners else self._board_rows()
-        table = Table(lists[self.shows_winners], ("", "", ""), rows, keep=3), muted(self._footnote)
+        table = Table(lists[self.shows_winners], ("", "", "", ""), rows, keep=4), muted(self._footnote)
         board = Stack(
             Choice("list", tr("List"), lists, self.shows_winners, self.set_list),
             not self.shows_winners and self._friends.choice,
@@ -189,12 +191,15 @@ class DailyModel(Model):
             colour = theme.GREEN if line.id == self._visit.your_id else None
             replay = self.opener(OpenReplayModel, match=line.match, address=self._visit.address, key=key)
             rank = Text(number(line.rank), "bold", MEDALS.get(line.rank, theme.MUTED))
-            cells = rank, NameTag(name, colour), Text(number(line.score), colour=theme.GOLD)
-            if colour or self._replays_are_open:
-                rows.append(TableRow("try", line.id, replay, cells, colour=colour))
-            else:
-                profile = profile_opener(self, self._visit.address, line.id, self.game)
-                rows.append(TableRow("player", line.id, profile, cells))
+            profile = profile_opener(self, self._visit.address, line.id, self.game)
+            cells = (
+                rank,
+                NameTag(name, colour),
+                Text(number(line.score), colour=theme.GOLD),
+                profile_button(profile, line.id),
+            )
+            row_id, run = ("try", replay) if colour or self._replays_are_open else ("player", profile)
+            rows.append(TableRow(row_id, line.id, run, cells, colour=colour))
         return rows
 
     def _winner_rows(self) -> list[TableRow]:
@@ -204,13 +209,12 @@ class DailyModel(Model):
             first, tied = listed(day.players, always_tagged=True)[0], len(day.players) - 1
             ties = bool(tied) and muted(trn("and {count} other", "and {count} others", tied))
             score = Text(number(day.players[0].score), colour=theme.GOLD)
-            cells = _day_name(day.date), Line(NameTag(first, colour), ties), score
+            profile = profile_opener(self, self._visit.address, first.id, self.game)
+            cells = (
+                figures.iso_day_name(day.date),
+                Stack(NameTag(first, colour), ties, tight=True),
+                score,
+                profile_button(profile, day.date),
+            )
             rows.append(TableRow("day", day.date, partial(self._show, False, day.date), cells, colour=colour))
         return rows
-
-
-def _day_name(text: str) -> str:
-    try:
-        return figures.day_name(date.fromisoformat(text))
-    except ValueError:
-        return text

@@ -153,7 +153,7 @@ class MatchModel(Model):
         if frame is None:
             return
         stage.painter.markers, self._view_rect = frame.markers, stage.rect(body)
-        labels = {name: self.platform.key_label(scancode) for name, scancode in self._keys().items()}
+        labels = {name: keys.label(scancode, self.platform.key_label) for name, scancode in self._keys().items()}
         with self._distrusting():
             drawn = frame.ahead(self._ahead_ms(frame))
             scene = drawn.scene(self.hover, labels, self.profile.preferences.reduced_flashing)

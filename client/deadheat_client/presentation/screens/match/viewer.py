@@ -17,7 +17,7 @@ from deadheat_client.presentation.screens.sharing import SharedLink
 from deadheat_client.presentation.ui.controls import Action, Choice, Slider
 from deadheat_client.presentation.ui.screens import Screen
 from deadheat_client.presentation.ui.widgets import Row, Stack
-from deadheat_protocol.language import tr
+from deadheat_protocol.language import language, tr
 from deadheat_protocol.text import figures
 from deadheat_protocol.text.people import listed
 from deadheat_protocol.text.results import isolated
@@ -62,6 +62,7 @@ class ViewerModel(MatchModel):
         photo_finish = Action(
             "photo_finish", tr("Photo finish"), self.opener(PhotoFinishModel, self.recording), colour=theme.GOLD
         )
+        speeds = {speed: f"{speed:g}×".replace(".", language().point) for speed in SPEEDS}
         controls = Row(
             Action("back", tr("Back"), self.back, "back", icon=icons.LEFT),
             self.mute,
@@ -70,12 +71,13 @@ class ViewerModel(MatchModel):
             self._race,
             self.link.copy if self.link else None,
             clip_action(self, lambda: Clip.around(self.recording, self.replay.time(self.platform.now_ms()))),
-            Choice("speed", tr("Speed"), {speed: f"{speed:g}×" for speed in SPEEDS}, self.replay.speed, self.set_speed),
+            Choice("speed", tr("Speed"), speeds, self.replay.speed, self.set_speed),
             small=True,
         )
         # A game for one has no scoreboard to say whose it is.
+        day = result.daily and figures.iso_day_name(result.daily, with_year=True)
         whose = len(result.players) == 1 and figures.joined(
-            isolated(listed(result.players)[0]), result.daily and tr("daily challenge of {date}", date=result.daily)
+            isolated(listed(result.players)[0]), day and tr("daily challenge of {date}", date=day)
         )
         return self.playfield(self.frame, footer=Stack(Stack(whose, centred=True), seek, controls, tight=True))
 
@@ -88,7 +90,7 @@ class ViewerModel(MatchModel):
     @property
     def elapsed(self) -> str:
         ms = self.frame.now_ms if self.frame else 0
-        return f"{figures.clock(ms)}.{ms % 1000:03}"
+        return f"{figures.clock(ms)}{language().point}{ms % 1000:03}"
 
     def toggle_play(self) -> None:
         replay, now = self.replay, self.platform.now_ms()
