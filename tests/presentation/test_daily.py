@@ -72,7 +72,7 @@ def test_try_is_played_taught_shared_kept_and_then_seen_on_the_board():
     player.tap("see_board")
     player.town.until(lambda: player.rows)
     assert (player.top, boards.play.label) == (boards, "Play try 2 of 3")
-    assert player.rows == [["1", f"ann #{player.profile.player_id[:4]}", "1,079"]]
+    assert player.rows == [["1", f"ann #{player.profile.player_id[:4]}", "1,079", "Profile"]]
 
 
 def test_newcomer_chases_the_last_place_whose_replay_opens_after_their_third_try():

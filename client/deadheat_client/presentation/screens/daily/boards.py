@@ -1,5 +1,6 @@
 """Today's challenges on a server: where the player stands, the boards, and the past winners."""
 
+from collections.abc import Callable
 from functools import partial
 from math import ceil
 
@@ -10,12 +11,12 @@ from deadheat_client.presentation.screens.feed import Feed, Pages
 from deadheat_client.presentation.screens.friends.circle import FriendsView
 from deadheat_client.presentation.screens.games import game_tabs, thumbnail
 from deadheat_client.presentation.screens.model import App, Model
-from deadheat_client.presentation.screens.profiles import profile_button, profile_opener
+from deadheat_client.presentation.screens.profiles import profile_opener
 from deadheat_client.presentation.screens.settings import player_row
 from deadheat_client.presentation.screens.watching.replays import OpenReplayModel
 from deadheat_client.presentation.ui.controls import Action, Choice, TableRow
 from deadheat_client.presentation.ui.screens import Page, Screen
-from deadheat_client.presentation.ui.widgets import Columns, NameTag, Panel, Stack, Table, Text, muted
+from deadheat_client.presentation.ui.widgets import Columns, NameTag, Panel, Row, Stack, Table, Text, muted
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.routes import Route, json_route
 from deadheat_protocol.catalog import traits_of
@@ -196,7 +197,7 @@ class DailyModel(Model):
                 rank,
                 NameTag(name, colour),
                 Text(number(line.score), colour=theme.GOLD),
-                profile_button(profile, line.id),
+                _profile_button(profile, line.id),
             )
             row_id, run = ("try", replay) if colour or self._replays_are_open else ("player", profile)
             rows.append(TableRow(row_id, line.id, run, cells, colour=colour))
@@ -214,7 +215,12 @@ class DailyModel(Model):
                 figures.iso_day_name(day.date),
                 Stack(NameTag(first, colour), ties, tight=True),
                 score,
-                profile_button(profile, day.date),
+                _profile_button(profile, day.date),
             )
             rows.append(TableRow("day", day.date, partial(self._show, False, day.date), cells, colour=colour))
         return rows
+
+
+def _profile_button(opener: Callable[[], None], subject: str) -> Row:
+    """The way to a profile from a row that leads to a replay or a board."""
+    return Row(Action("profile", tr("Profile"), opener, icon=icons.PERSON, subject=subject, brief=True), small=True)
