@@ -17,13 +17,6 @@ class Tally(Struct, frozen=True):
     drawn: int = 0
     lost: int = 0
 
-    @property
-    def played(self) -> int:
-        return self.won + self.drawn + self.lost
-
-    def __str__(self) -> str:
-        return f"won {self.won}, drew {self.drawn}, lost {self.lost}"
-
 
 class Trend(Struct, frozen=True):
     """A figure over time. In a long history each point is the mean of several games."""

@@ -49,6 +49,10 @@ class PlayerModel(Model):
         self.pages: Pages = Pages(6, self.history.reload)
         self._trophies = Feed.of(self, address, partial(trophies_route, player))
 
+    @property
+    def shown_player(self) -> tuple[str, str]:
+        return self.player, self.game
+
     def layout(self, now_ms: float) -> Screen:
         page, results = self.page.value, self.history.value.matches if self.history.value else ()
         cards = [self._card(result, own) for result in results for own in result.players if own.id == self.player]
