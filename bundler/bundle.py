@@ -17,9 +17,10 @@ _HERE = ROOT / "bundler"
 _CLIENT = ROOT / "client" / "deadheat_client"
 _PINS = [ROOT / "package-lock.json", ROOT / "requirements" / "browser.txt"]
 _FONTS = {f"{weight.lower()}.ttf": f"JetBrainsMono-{weight}.ttf" for weight in ("Regular", "Bold")}
-_DOWNLOADS = ("pyodide.js", "pyodide.wasm", "stdlib.zip", "packages.zip")
+_PACKED = ("stdlib.zip", "msgpack.wasm", "msgspec.wasm", "packages.bin")
+_DOWNLOADS = ("pyodide.js", "pyodide.wasm", *_PACKED)
 """What app.js fetches for itself."""
-_SELDOM_CHANGED = ("pyodide.js", "pyodide.wasm", "stdlib.zip", *_FONTS)
+_SELDOM_CHANGED = ("pyodide.js", "pyodide.wasm", "stdlib.zip", "msgpack.wasm", "msgspec.wasm", *_FONTS)
 
 
 def sources_digest() -> str:
@@ -40,7 +41,7 @@ def build() -> None:
         scratch = Path(folder)
         _in_pyodide("pack our Python", "pack", runtime / "stdlib.zip", scratch)
         contents = {"pyodide.js": runtime / "pyodide.js", "pyodide.wasm": runtime / "pyodide.wasm"}
-        contents |= {name: scratch / name for name in ("stdlib.zip", "packages.zip")}
+        contents |= {name: scratch / name for name in _PACKED}
         contents |= {name: _CLIENT / "presentation" / "fonts" / file for name, file in _FONTS.items()}
         files = {name: _publish(name, path) for name, path in contents.items()}
         downloads = {name: {"name": files[name], "bytes": contents[name].stat().st_size} for name in _DOWNLOADS}

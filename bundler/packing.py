@@ -12,21 +12,29 @@ from zipfile import ZipFile, ZipInfo
 
 _ROOTS = ("/source/protocol", "/source/client", "/packages")
 _STDLIB = f"/lib/python{sys.version_info.major}{sys.version_info.minor}.zip"
+_PYC_HEADER = 16
 _IMPORTED_LATE = (
     "segno",
     "encodings.ascii",
-    "encodings.cp437",
     "encodings.idna",
     "encodings.latin_1",
     "_strptime",
     "traceback",
 )
 """Modules that are imported only when they come to be needed."""
+_BEFORE_THE_IMPORTER = "encodings", "encodings.aliases", "encodings.utf_8"
+# A snapshot expects the JavaScript objects that the real modules take from `pyodide_js`.
 _STAND_INS = {
     # Pyodide starts an event loop that we never use. With its imports, asyncio would be a quarter of the library.
     "asyncio/__init__.py": b"def get_event_loop(): raise NotImplementedError('this bundle has no asyncio')",
-    # A snapshot expects the JavaScript objects that the real module takes.
     "pyodide/webloop.py": b"from pyodide_js._api import scheduleCallback\ndef _initialize_event_loop(): pass",
+    # No package is ever installed in the page. The real module would bring archives and temporary files with it.
+    "pyodide/_package_loader.py": (
+        b"from collections import UserString\n"
+        b"from pyodide_js import loadedPackages\n"
+        b"SITE_PACKAGES = DSO_DIR = UserString('/packages')\n"
+        b"def init_loaded_packages(): pass"
+    ),
     # segno imports this by way of xml.sax, and never uses it. It would bring HTTP, e-mail and sockets with it.
     "urllib/request.py": b"",
 }
@@ -46,30 +54,37 @@ def pack() -> None:
     browser = import_module("deadheat_client.browser")
     for found in pkgutil.walk_packages(browser.__path__, f"{browser.__name__}."):
         import_module(found.name)
-    at_start = [name for name, each in sys.modules.items() if (getattr(each, "__file__", "") or "").startswith(_STDLIB)]
-    warm_up = Path(__file__).with_name("warm_up.py").read_text() + "".join(
-        f"import {name}\n" for name in sorted(at_start)
-    )
     for name in _IMPORTED_LATE:
         import_module(name)
-    files = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
+    specs = filter(None, (getattr(module, "__spec__", None) for module in [*sys.modules.values()]))
+    files = {spec.name: spec.origin for spec in sorted(specs, key=lambda spec: spec.name) if spec.origin}
+    _pack_stdlib({name: file.removeprefix(f"{_STDLIB}/") for name, file in files.items() if file.startswith(_STDLIB)})
+    ours = {name: _packed(name, Path(file)) for name, file in files.items() if file.startswith(_ROOTS)}
+    Path("/output/packages.bin").write_bytes(marshal.dumps(ours))
+
+
+def _pack_stdlib(files: dict[str, str]) -> None:
     with ZipFile(_STDLIB) as whole:
-        used = [name for name in whole.namelist() if f"{_STDLIB}/{name}" in files]
-        first = "_warm_up.pyc", _bytecode(compile(warm_up, "_warm_up.py", "exec", optimize=2))
-        _write_zip("/output/stdlib.zip", [first, *((name, whole.read(name)) for name in used)])
-    ours = [(root, Path(file)) for file in files for root in _ROOTS if file.startswith(f"{root}/")]
-    _write_zip("/output/packages.zip", (_entry(file.relative_to(root).as_posix(), file) for root, file in ours))
+        first = [(file, whole.read(file)) for file in map(files.pop, _BEFORE_THE_IMPORTER)]
+        rest = {name: (file.removesuffix("c"), whole.read(file)[_PYC_HEADER:]) for name, file in files.items()}
+    importer = Path(__file__).with_name("importer.py").read_text() + f"add({marshal.dumps(rest)!r})"
+    code = compile(importer, "sitecustomize.py", "exec", optimize=2)
+    _write_zip("/output/stdlib.zip", [*first, ("sitecustomize.pyc", _bytecode(code))])
 
 
-def _entry(name: str, file: Path) -> tuple[str, bytes]:
-    if file.suffix != ".py":
-        return name, file.read_bytes()
-    return f"{name}c", _bytecode(compile(file.read_bytes(), name, "exec", optimize=2))
+def _packed(name: str, file: Path) -> tuple[str, bytes]:
+    """A module as the importer holds it. An extension is a file of its own, named after its package."""
+    if file.suffix == ".so":
+        alone = f"{name.partition('.')[0]}.wasm"
+        Path("/output", alone).write_bytes(file.read_bytes())
+        return f"/{alone}", b""
+    path = next(file.relative_to(root) for root in _ROOTS if file.is_relative_to(root)).as_posix()
+    return path, marshal.dumps(compile(file.read_bytes(), path, "exec", optimize=2))
 
 
 def _bytecode(code: CodeType) -> bytes:
     """A .pyc file with no time in it, so that the same source gives the same bundle."""
-    return MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
+    return MAGIC_NUMBER + bytes(_PYC_HEADER - len(MAGIC_NUMBER)) + marshal.dumps(code)
 
 
 def _write_zip(path: str, entries: Iterable[tuple[str, bytes]]) -> None:

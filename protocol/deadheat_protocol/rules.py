@@ -90,6 +90,8 @@ class Standings(Struct, frozen=True, gc=False):
 
     scores: tuple[int, ...]
     ended_ms: int | None = None
+    ends_ms: int | None = None
+    """When play will end, if no move can change that. The server then need not keep looking, and is never late."""
 
 
 class Rules(Protocol[State, Action, World]):

@@ -27,7 +27,7 @@ def test_a_wheel_holds_the_bundle_with_each_file_named_by_its_content(tmp_path):
     build_bundle()
     wheel, _ = wheel_of(ROOT, tmp_path)
     files = json.loads(wheel.read(f"{IN_WHEEL}manifest.json"))["files"]
-    assert {"app.js", "app.css", "pyodide.wasm", "packages.zip"} <= set(files)
+    assert {"app.js", "app.css", "pyodide.wasm", "packages.bin"} <= set(files)
     for name in files.values():
         content = gzip.decompress(wheel.read(f"{IN_WHEEL}{name}.gz"))
         assert hashlib.sha256(content).hexdigest().startswith(name.split(".")[1])

@@ -227,7 +227,8 @@ class Breakpoint:
         return World(state.path, state.round)
 
     def standings(self, state: State) -> Standings:
-        return Standings(tuple([seat.score for seat in state.seats]), state.ends_ms if state.over else None)
+        scores = tuple([seat.score for seat in state.seats])
+        return Standings(scores, state.ends_ms if state.over else None, state.ends_ms if len(scores) > 1 else None)
 
 
 def _speed(seed: int, level: int) -> int:

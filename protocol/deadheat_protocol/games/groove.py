@@ -216,7 +216,8 @@ class Groove:
         return World(state.tempo, state.tiles)
 
     def standings(self, state: State) -> Standings:
-        return Standings(tuple([board.score for board in state.boards]), state.ends_ms if state.over else None)
+        scores = tuple([board.score for board in state.boards])
+        return Standings(scores, state.ends_ms if state.over else None, state.ends_ms if len(scores) > 1 else None)
 
 
 def window_ms(level: int, burst: int) -> int:

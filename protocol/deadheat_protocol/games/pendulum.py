@@ -234,7 +234,8 @@ class Pendulum:
         return state.stage
 
     def standings(self, state: State) -> Standings:
-        return Standings(tuple([seat.score for seat in state.seats]), state.ends_ms if state.over else None)
+        scores = tuple([seat.score for seat in state.seats])
+        return Standings(scores, state.ends_ms if state.over else None, state.ends_ms if len(scores) > 1 else None)
 
 
 def _stage(seed: int, number: int, start_ms: int, start_side: int, solo: bool) -> Stage:

@@ -42,7 +42,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     seed: Annotated[
         Annotated[int, Meta(ge=0)] | None, Meta(description="make the sequence of match seeds repeatable")
     ] = None
-    snapshot_hz: Annotated[int, Meta(ge=2, le=60, description="snapshots a second")] = 4
+    snapshot_hz: Annotated[int, Meta(ge=2, le=60, description="snapshots a second")] = 2
     max_connections: Annotated[int, Meta(ge=1, description="connections to this process")] = 10_000
     max_matches: Annotated[int, Meta(ge=1, description="matches in this process")] = 1000
     max_address_connections: Annotated[

@@ -1,6 +1,6 @@
 // What is shown before Python is up, or in its place if it fails.
 import { h, render } from "preact";
-import { bundleState, DownloadError, UnsupportedError } from "./python";
+import { bundleState, DownloadError, UnsupportedError } from "./downloads";
 import { words } from "./words";
 
 export class Loading {

@@ -1,9 +1,11 @@
 // Starts the client on a page that the server has already drawn, which stays usable while Python loads.
 import "./app.css";
+import { DownloadError } from "./downloads";
 import { Loading } from "./loading";
 import { keepForOffline } from "./offline";
 import { PageApi } from "./page_api";
 import { loadPython } from "./python";
+import { forgetSnapshot } from "./snapshot";
 import { fetchCatalogue } from "./words";
 
 async function start(mount: HTMLElement): Promise<void> {
@@ -21,6 +23,8 @@ async function start(mount: HTMLElement): Promise<void> {
     page.run(app);
     if (!page.inset) keepForOffline(page.rootUrl).catch(console.warn);
   } catch (error) {
+    // If the snapshot is at fault, the next try must not meet it again.
+    if (!(error instanceof DownloadError)) forgetSnapshot();
     await loading.fail(error);
   }
 }

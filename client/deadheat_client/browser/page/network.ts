@@ -1,6 +1,6 @@
 // WebSockets and HTTP requests, by the numbers that Python gives them.
 import type { App, PythonBytes } from "./app";
-import { bundleState } from "./python";
+import { bundleState } from "./downloads";
 
 type Tell = (news: (app: App) => void) => void;
 

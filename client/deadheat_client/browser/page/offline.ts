@@ -1,5 +1,5 @@
 // Keeps a copy of the page and its files, from which the server's `service-worker.js` opens the game with no network.
-import { bundleUrl } from "./python";
+import { bundleUrl } from "./downloads";
 
 /** Plain HTTP has no service worker, and so no offline play. */
 export async function keepForOffline(rootUrl: string): Promise<void> {
@@ -7,6 +7,7 @@ export async function keepForOffline(rootUrl: string): Promise<void> {
   const folders = [bundleUrl("."), `${rootUrl}/static/`];
   const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
   const files = new Set(loaded.filter((url) => folders.some((folder) => url.startsWith(folder))));
+  for (const { name } of Object.values(DOWNLOADS)) files.add(bundleUrl(name));
   files.delete(bundleUrl("manifest.json"));
   const { scope } = await navigator.serviceWorker.register(`${rootUrl}/service-worker.js`);
   const pageUrl = `${rootUrl}/play`;

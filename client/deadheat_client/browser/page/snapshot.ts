@@ -1,7 +1,9 @@
-// The interpreter's memory as it is once it has started, which the browser keeps so that a return visit skips that work.
+// The interpreter's memory once it has imported the client, which the browser keeps so that a return visit skips that work.
+
 // Pyodide cannot keep compiled extensions in a snapshot, so it holds the standard library and none of our packages.
 
 const STORE = "snapshot";
+const BUNDLE = Object.values(DOWNLOADS).map(({ name }) => name);
 /** Safari has been known never to answer a request to open a database. */
 const PATIENCE_MS = 2000;
 
@@ -19,13 +21,20 @@ function outcome<T>(request: IDBRequest<T>): Promise<T> {
   });
 }
 
-/** The snapshot of this runtime, if the browser has one and gives it up in time. */
-export function keptSnapshot(runtime: string): Promise<Uint8Array | undefined> {
-  const reading = inStore("readonly", (store) => store.get(runtime)).catch(() => undefined);
-  return Promise.race([reading, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+/** The snapshot of this bundle, if the browser has one and gives it up in time. */
+export function keptSnapshot(): Promise<ArrayBuffer | undefined> {
+  const reading = inStore<Blob | undefined>("readonly", (store) => store.get(BUNDLE))
+    .then((blob) => blob?.arrayBuffer())
+    .catch(() => undefined);
+  return Promise.race([reading, new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS))]);
 }
 
 /** Replaces whatever was kept. A browser that refuses only starts more slowly. */
-export async function keepSnapshot(runtime: string, memory: Uint8Array | undefined): Promise<void> {
-  await inStore("readwrite", (store) => store.clear() && store.put(memory, runtime)).catch(() => undefined);
+export async function keepSnapshot(memory: Uint8Array): Promise<void> {
+  const blob = new Blob([memory as Uint8Array<ArrayBuffer>]);
+  await inStore("readwrite", (store) => store.clear() && store.put(blob, BUNDLE)).catch(() => undefined);
+}
+
+export async function forgetSnapshot(): Promise<void> {
+  await inStore("readwrite", (store) => store.clear()).catch(() => undefined);
 }

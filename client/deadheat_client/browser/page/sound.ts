@@ -24,6 +24,8 @@ interface Recipe {
 
 const RATE_HZ = 48_000;
 const FILTER_PASSES = 3;
+/** Sounds are made ready one by one, so that the page stays quick to the touch. One that is needed sooner is made then. */
+const RENDER_PAUSE_MS = 100;
 /** No speaker is further behind its context than this. */
 const MOST_LATENCY_S = 0.5;
 /** A running context whose time has not moved for this long has stopped for good. */
@@ -52,7 +54,9 @@ export class Sound {
     if (!this.available || this.context?.state === "running") return;
     if (!this.context) {
       this.context = new AudioContext({ latencyHint: "interactive" });
-      for (const name of Object.keys(this.recipes)) setTimeout(() => this.buffer(name));
+      Object.keys(this.recipes).forEach((name, place) => {
+        setTimeout(() => this.buffer(name), (place + 1) * RENDER_PAUSE_MS);
+      });
     }
     this.context.resume().catch(console.warn);
   }
@@ -110,10 +114,12 @@ function renderRecipe({ voices, peak }: Recipe): AudioBuffer {
   const sum = new Float32Array(length);
   for (const voice of voices) {
     const [first, count] = [Math.round(voice.start_s * RATE_HZ), Math.round(voice.seconds * RATE_HZ)];
-    (voice.type === "tone" ? tone(voice, count) : noise(voice, count)).forEach((sample, index) => {
-      const envelope = Math.exp(-index / RATE_HZ / voice.decay_s) * Math.min(1, ((count - index) * 1000) / RATE_HZ);
-      sum[first + index] = (sum[first + index] ?? 0) + voice.gain * envelope * sample;
-    });
+    const wave = voice.type === "tone" ? tone(voice, count) : noise(voice, count);
+    const decay = Math.exp(-1 / RATE_HZ / voice.decay_s);
+    for (let index = 0, { gain } = voice; index < count; index++, gain *= decay) {
+      const fade = Math.min(1, ((count - index) * 1000) / RATE_HZ);
+      sum[first + index] = (sum[first + index] ?? 0) + gain * fade * (wave[index] ?? 0);
+    }
   }
   const buffer = new AudioBuffer({ length, sampleRate: RATE_HZ });
   buffer.getChannelData(0).set(peak === null ? sum : scaledTo(peak, sum));
@@ -122,28 +128,33 @@ function renderRecipe({ voices, peak }: Recipe): AudioBuffer {
 
 function tone({ hz, glide, harmonics, drive }: Tone, count: number): Float32Array {
   const [fromHz, glideS] = glide ?? [hz, 1];
-  return new Float32Array(count).map((_, index) => {
-    const seconds = index / RATE_HZ;
-    const turns = hz * seconds + (fromHz - hz) * glideS * (1 - Math.exp(-seconds / glideS));
-    const wave = harmonics.reduce((sum, strength, at) => sum + strength * Math.sin(2 * Math.PI * (at + 1) * turns), 0);
-    return drive ? Math.tanh(drive * wave) : wave;
-  });
+  const [wave, settling] = [new Float32Array(count), Math.exp(-1 / RATE_HZ / glideS)];
+  for (let index = 0, unsettled = 1; index < count; index++, unsettled *= settling) {
+    const angle = 2 * Math.PI * ((hz * index) / RATE_HZ + (fromHz - hz) * glideS * (1 - unsettled));
+    let sample = 0;
+    for (let at = 0; at < harmonics.length; at++) sample += (harmonics[at] ?? 0) * Math.sin((at + 1) * angle);
+    wave[index] = drive ? Math.tanh(drive * sample) : sample;
+  }
+  return wave;
 }
 
 function noise({ above_hz }: Noise, count: number): Float32Array {
-  const following = 1 - Math.exp((-2 * Math.PI * above_hz) / RATE_HZ);
-  let wave = new Float32Array(count).map(() => 2 * Math.random() - 1);
+  const [wave, following] = [new Float32Array(count), 1 - Math.exp((-2 * Math.PI * above_hz) / RATE_HZ)];
+  for (let index = 0; index < count; index++) wave[index] = 2 * Math.random() - 1;
   for (let pass = 0; pass < FILTER_PASSES; pass++) {
-    let lows = 0;
-    wave = wave.map((sample) => {
+    for (let index = 0, lows = 0; index < count; index++) {
+      const sample = wave[index] ?? 0;
       lows += following * (sample - lows);
-      return sample - lows;
-    });
+      wave[index] = sample - lows;
+    }
   }
   return scaledTo(1, wave);
 }
 
+/** Scales the wave in place. */
 function scaledTo(peak: number, wave: Float32Array): Float32Array {
-  const loudest = wave.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
-  return wave.map((sample) => (sample * peak) / loudest);
+  let loudest = 0;
+  for (let index = 0; index < wave.length; index++) loudest = Math.max(loudest, Math.abs(wave[index] ?? 0));
+  for (let index = 0; index < wave.length; index++) wave[index] = ((wave[index] ?? 0) * peak) / loudest;
+  return wave;
 }

@@ -19,10 +19,14 @@ from deadheat_server.core.node.house_bots import HouseBots
 from deadheat_server.core.node.recorder import Recorder
 from deadheat_server.core.node.seat import MatchSeat
 from deadheat_server.core.node.snapshots import Snapshots
-from deadheat_server.core.stalls import Stalls
+from deadheat_server.core.stalls import TICK_MS, Stalls
 
 COMMON_DROP_MS = 2000
 """If every player's connection drops within this time, the server's network is taken to be at fault."""
+CLOSE_WATCH_MS = 250
+"""The longest pause between the ticks of a match whose end cannot be foreseen, or in which a bot or a ghost sits. The
+node plays its own seats at ticks, and a simple bot knows only what the snapshots say.
+"""
 
 
 class Match:
@@ -51,6 +55,8 @@ class Match:
         self._presence: Presence | None = None
         self._someone_away = False
         self._left: tuple[int, ...] = ()
+        self._has_only_people = not (self._house or any(player.bot for player in order.players))
+        self._ends_ms: int | None = None
         self.running = self._summary()
         """The match's progress for the node's report. It is worked out here, where a fault in the rules ends only this
         match.
@@ -188,9 +194,19 @@ class Match:
         effects.append(Send(self.audience, self.snapshots.take(sealed, self.seats, ms, ping=ping)))
         return effects
 
+    def next_tick_ms(self, due_ms: int, usual_ms: int) -> int:
+        """When to tick after the tick that was due at `due_ms`: after the usual pause, or once the end can be final."""
+        if self.origin_ms is None or self._ends_ms is None or not self._has_only_people:
+            usual_ms = min(usual_ms, CLOSE_WATCH_MS)
+        next_ms = due_ms + self.snapshots.pause_ms(usual_ms)
+        if self.origin_ms is None or self.outcome:
+            return next_ms
+        return min(next_ms, self.origin_ms + min(self._ends_ms or NEVER, self.timeline.cut_ms) + REWIND_MS + TICK_MS)
+
     def _summary(self) -> Running:
         timeline = self.timeline
-        scores = timeline.rules.standings(timeline.sealed.state).scores
+        standings = timeline.rules.standings(timeline.sealed.state)
+        self._ends_ms, scores = standings.ends_ms, standings.scores
         return Running(self.order.match, self.origin_ms is not None, scores, len(self.spectators), self._left)
 
     def _check_presence(self, now_ms: int, ms: int) -> list[Effect]:

@@ -261,8 +261,8 @@ class Node:
 
     def _attend(self, match: Match, due_ms: int, now_ms: int) -> list[Effect]:
         match_id = match.order.match
-        due_ms += match.snapshots.pause_ms(self._snapshot_ms)
-        self._due[due_ms if due_ms > now_ms else _on_grid(now_ms + 1)].append(match_id)
+        next_ms = match.next_tick_ms(due_ms, self._snapshot_ms)
+        self._due[next_ms if next_ms > now_ms else _on_grid(now_ms + 1)].append(match_id)
         if match.origin_ms is None:
             return self._wait_for_players(match, now_ms)
         effects = match.tick(now_ms)
