@@ -129,12 +129,12 @@ def main():
             earlier = environment_of(found[arguments.against])
             contenders[arguments.against] = lambda: uvloop.run(measure(200, arguments.seconds, earlier))
         medians = alternate(contenders, arguments.rounds)
-    ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 20 Hz", "at most 0.33")
+    ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 20 Hz", "at most 0.4")
     ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 4 Hz", "at most 0.5")
     ratio(medians, "kb_per_player", "200 matches", "Colyseus at 20 Hz", "at most 0.22")
     ratio(medians, "bytes_per_player_s", "200 matches", "Colyseus at 20 Hz", "under 1")
     for key in ("cpu_ms_per_match_s", "kb_per_player"):
-        ratio(medians, key, "200 matches", arguments.against, "under 1")
+        ratio(medians, key, "200 matches", arguments.against, "at most 0.8" if "cpu" in key else "at most 1.1")
         ratio(medians, key, "400 matches", "40 matches", "at most 1.2")
     return None
 

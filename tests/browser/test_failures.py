@@ -30,12 +30,12 @@ def fails_with(tab, words):
 def test_a_failed_download_can_be_tried_again_and_what_was_typed_and_pressed_meanwhile_counts(new_tab, server):
     tab = new_tab(server)
     page, held = tab.page, []
-    page.route("**/*.wasm", lambda route: route.abort())
+    page.route("**/pyodide.*.wasm", lambda route: route.abort())
     alert = fails_with(tab, "The game could not be downloaded.")
 
-    page.unroute("**/*.wasm")
-    page.route("**/*.wasm", lambda route, _: held.append(route))
-    with page.expect_request("**/*.wasm"):
+    page.unroute("**/pyodide.*.wasm")
+    page.route("**/pyodide.*.wasm", lambda route, _: held.append(route))
+    with page.expect_request("**/pyodide.*.wasm"):
         alert.get_by_role("button", name="Try again").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.get_by_label("Your name").fill("Early <b>bird")
@@ -49,8 +49,8 @@ def test_a_failed_download_can_be_tried_again_and_what_was_typed_and_pressed_mea
 def test_a_name_that_is_still_being_typed_is_waited_for(new_tab, server):
     tab = new_tab(server)
     page, held = tab.page, []
-    page.route("**/*.wasm", lambda route, _: held.append(route))
-    with page.expect_request("**/*.wasm"):
+    page.route("**/pyodide.*.wasm", lambda route, _: held.append(route))
+    with page.expect_request("**/pyodide.*.wasm"):
         page.goto(f"{tab.origin}/play")
     page.get_by_label("Your name").press_sequentially("Slow ")
     held[0].continue_()

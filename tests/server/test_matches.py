@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.match.pointers import position_at
 from deadheat_protocol.match.replay import read_replay, rerun
-from deadheat_protocol.timing import SETTLE_MS
+from deadheat_protocol.timing import REWIND_MS, SETTLE_MS
 from deadheat_protocol.wire import messages
 from deadheat_server.core.node.recorder import VOIDS_KEPT
 from tests.rigs.town import Town
@@ -248,3 +248,29 @@ def test_two_player_minute_with_restless_pointers_is_a_replay_of_at_most_20_kb(g
         )
     finish(town, people[0])
     assert 2000 < len(town.host.records[0].replay) <= 20_000
+
+
+@pytest.mark.parametrize("game", CATALOG)
+@pytest.mark.parametrize("leaves_ms", [None, 5100, 5350])
+def test_a_result_is_saved_as_soon_as_no_late_move_can_change_it(game, leaves_ms):
+    town = Town(match_seconds=7)
+    ann, bob = bot_duel(town, game)
+    match = ann.match
+    if leaves_ms:
+        town.at(bob, leaves_ms)
+        bob.leave()
+    town.until(lambda: town.host.records)
+    end_ms = rerun(read_replay(town.host.records[0].replay), CATALOG).outcome.end_ms
+    assert REWIND_MS - 30 < match.time(ann.local_ms) - end_ms < REWIND_MS + 100
+
+
+@pytest.mark.parametrize(("is_bot", "count"), [(False, 20), (True, 40)])
+def test_people_get_two_snapshots_a_second_and_a_bot_four_with_two_pings_each(is_bot, count, monkeypatch):
+    town = Town(match_seconds=30)
+    ann, _ = town.duel(town.arrive("ann", bot=is_bot), town.arrive("bob", bot=is_bot))
+    town.at(ann, 1000)
+    heard, receive = [], ann.match.receive
+    monkeypatch.setattr(ann.match, "receive", lambda message, at_ms: (heard.append(message), receive(message, at_ms)))
+    town.at(ann, 11_000)
+    pings = [message.ping for message in heard if isinstance(message, messages.Snapshot)]
+    assert (len(pings), sum(pings)) == (pytest.approx(count, abs=1), pytest.approx(20, abs=1))

@@ -196,7 +196,7 @@ class Match:
 
     def next_tick_ms(self, due_ms: int, usual_ms: int) -> int:
         """When to tick after the tick that was due at `due_ms`: after the usual pause, or once the end can be final."""
-        if self.origin_ms is None or self._ends_ms is None or not self._has_only_people:
+        if self.origin_ms is None or self.outcome or self._ends_ms is None or not self._has_only_people:
             usual_ms = min(usual_ms, CLOSE_WATCH_MS)
         next_ms = due_ms + self.snapshots.pause_ms(usual_ms)
         if self.origin_ms is None or self.outcome:

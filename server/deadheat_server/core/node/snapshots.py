@@ -11,10 +11,11 @@ from deadheat_protocol.timing import NEVER
 from deadheat_protocol.wire.messages import Snapshot
 from deadheat_server.core.node.lateness import TRIPS_KEPT
 from deadheat_server.core.node.seat import MatchSeat
-from deadheat_server.core.stalls import TICK_MS
 
 PING_MS = 500
 QUICK_PING_MS = 100
+_EARLY_MS = 100
+"""A ping may go this much early, so that one late tick does not make the next snapshot miss its ping."""
 
 
 class Snapshots:
@@ -40,7 +41,7 @@ class Snapshots:
         return min(usual_ms, QUICK_PING_MS) if self._pings < TRIPS_KEPT else usual_ms
 
     def ping_is_due(self, ms: int) -> bool:
-        return self._pings < TRIPS_KEPT or ms - self.last_ping > PING_MS - 2 * TICK_MS
+        return self._pings < TRIPS_KEPT or ms - self.last_ping > PING_MS - _EARLY_MS
 
     def send_next_whole(self) -> None:
         """Make the next snapshot complete, since a newcomer has no earlier snapshot to fill it in from."""
