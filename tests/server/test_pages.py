@@ -149,3 +149,9 @@ async def test_under_a_path_every_link_stays_under_it_whether_or_not_the_proxy_t
             waiting += {unescape(link).removeprefix(root)} - seen
     assert f"/api/matches/{match.result.match}/replay" in seen
     assert f"https://example.org{root}/matches/" in await visitor.html(f"/matches/{match.result.match}")
+
+
+async def test_the_home_page_shows_the_owners_welcome_as_text(visitor, monkeypatch):
+    info = replace(visitor.present.info(), welcome="Fridays at <b>eight</b>.")
+    monkeypatch.setattr(visitor.present, "info", lambda: info)
+    assert "Fridays at &lt;b&gt;eight" in await visitor.html("/")
