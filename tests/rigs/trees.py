@@ -24,7 +24,7 @@ def words_in(widget):
 
 def names_of_control(control):
     """What a test may call a control: its key, its label, or its subject."""
-    return control.key, control.label, control.subject, getattr(control, "submit", "")
+    return [*filter(None, (control.key, control.label, control.subject, getattr(control, "submit", "")))]
 
 
 def rows_in(widget):

@@ -13,7 +13,7 @@ import pytest
 
 from tests.rigs.processes import PATIENCE_S, Process, wait_until
 
-LAUNCHER = Path(__file__).with_name("window_launcher.py")
+ROOT = Path(__file__).parents[2]
 SMALL = 800, 450
 
 RESULT = "app.top.report and app.top.report.result.match"
@@ -53,8 +53,8 @@ class Window:
             self.display = stack.enter_context(x_server(size, x_flags))
             self._line, theirs = map(stack.enter_context, socket.socketpair())
             self._line.settimeout(PATIENCE_S)
-            command = *prefix, sys.executable, "-P", LAUNCHER, theirs.fileno(), *arguments
-            environment = desktop(self.display) | (env or {})
+            command = *prefix, sys.executable, "-P", "-m", "tests.rigs.window_launcher", theirs.fileno(), *arguments
+            environment = desktop(self.display) | {"PYTHONPATH": ROOT} | (env or {})
             self.process = stack.enter_context(Process(*command, env=environment, pass_fds=[theirs.fileno()]))
             theirs.close()
             self._answers = stack.enter_context(self._line.makefile("rb"))

@@ -19,6 +19,7 @@ from deadheat_client.presentation.views import VIEWS
 from deadheat_client.window import text
 from deadheat_client.window.app import App
 from deadheat_client.window.repaint import Repaint
+from tests.rigs.trees import names_of_control
 
 seen = SimpleNamespace(texts=[], view=None, rect=None, scene=None, frames=0)
 
@@ -90,10 +91,6 @@ def answer(app, line):
     line.sendall(f"{reply}\n".encode())
     if held:
         select.select([line], [], [])
-
-
-def names_of_control(control):
-    return filter(None, (control.key, control.label, control.subject))
 
 
 if __name__ == "__main__":
