@@ -56,6 +56,14 @@ def test_a_series_ends_with_its_cancelling_or_its_moderators_office(how):
     assert [runner.record.over for runner in hall.feature.runners.values()] == [True]
 
 
+def test_asking_again_after_a_lost_answer_schedules_it_once():
+    hall = Hall().create(starts_at=FRIDAY)
+    hall.organiser.kill()
+    hall.host.restart()
+    hall.create(organiser=hall.visitor(identity=hall.organiser.identity), starts_at=FRIDAY)
+    assert len(hall.feature.runners) == 1
+
+
 def test_an_organiser_who_returns_days_later_can_organise():
     hall = Hall().create(starts_at=FRIDAY)
     hall.organiser.kill()

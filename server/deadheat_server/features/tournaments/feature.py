@@ -277,6 +277,10 @@ class TournamentFeature(Feature):
             plan = replace(plan, title=clean_title(plan.title), pause_s=plan.pause_s or self._usual_pause_s())
         except TextError as error:
             raise RefusedError("bad_title", sentence("Choose another title: {reason}.", reason=error)) from None
+        # A client asks again if it loses the connection before the answer. The date must not be in the calendar twice.
+        for runner in self.runners.values() if plan.starts_at else ():
+            if (runner.record.organiser.id, runner.record.plan) == (guest.player.id, plan) and not runner.record.over:
+                return runner
         official, wall_ms = self._is_moderator(guest.player.id), self._services.wall_ms()
         trusted = official or not self._services.settings.public_url
         check_schedule(plan, wall_ms, MOST_DAYS_AHEAD if trusted else MOST_PUBLIC_DAYS_AHEAD)
