@@ -320,3 +320,19 @@ def test_game_that_no_node_has_is_not_offered(monkeypatch):
         person.ask(messages.Queue(("breakpoint", "groove")))
     town.run(300)
     assert ann.status.offer.game == "groove"
+
+
+def test_a_player_whose_node_is_slow_to_answer_is_never_shown_as_idle(monkeypatch):
+    town, held = Town(), []
+    people = ann, _ = town.arrive("ann"), town.arrive("bob")
+    town.offered(*people)
+    mailboxes = town.host.lobby.placements._mailboxes
+    with monkeypatch.context() as slow:
+        slow.setattr(mailboxes, "send", lambda *instruction: held.append(instruction))
+        for person in (*people, ann):
+            person.ask(messages.Accept())
+            town.run(200)
+        assert all(person.status.offer for person in people)
+    for instruction in held:
+        mailboxes.send(*instruction)
+    town.begun(*people)

@@ -274,8 +274,11 @@ class Lobby:
         return [*self.logins.tick(now_ms, may_look_up=self.gate.is_open), *self.broadcasts.do_round(self._rounds)]
 
     def _statuses(self, now_ms: int) -> list[Effect]:
+        # A status waits until its seat is known, since it would show a player who is busy with nothing to wait for.
         statuses: dict[Guest, StatusFields] = {
-            guest: {"seat": self._seat(guest)} for guest in self.updates.stale if guest.connection is not None
+            guest: {"seat": self._seat(guest)}
+            for guest in self.updates.stale
+            if guest.connection is not None and not self.placements.awaits_seat(guest.player.id)
         }
         for feature in self.features:
             feature.fill_statuses(statuses, now_ms)

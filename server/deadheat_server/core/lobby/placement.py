@@ -186,6 +186,11 @@ class Placements:
         order = placement.order
         return Seat(order.match, order.tokens[placement.players.index(player_id)], placement.address)
 
+    def awaits_seat(self, player_id: str) -> bool:
+        """Whether a player's match has been ordered, and its node has yet to answer. Any outcome brings a `Change`."""
+        placement = self.by_player.get(player_id)
+        return placement is not None and placement.order.match in self._pending
+
     def live(self) -> Live:
         """Listed matches, best first: people before bots, then the most watched, then the highest rated."""
         shown = [(p, p.running) for p in self.by_match.values() if p.running and p.running.started and p.order.listed]

@@ -17,11 +17,6 @@ class Updates:
     def touch(self, guests: Iterable[Guest]) -> None:
         self.stale.update(dict.fromkeys(guests))
 
-    def postpone(self, guests: Iterable[Guest]) -> None:
-        """Send these guests no status until something else changes for them."""
-        for guest in guests:
-            self.stale.pop(guest, None)
-
     def send(self, guests: Iterable[Guest], message: FromServer) -> None:
         if connections := [guest.connection for guest in guests if guest.connection is not None]:
             self.effects.append(Send(connections, message))

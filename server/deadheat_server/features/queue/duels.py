@@ -185,11 +185,7 @@ class Duels:
         rated = not said_unrated and not self.rated_policy.why_unrated(*rivalry.guests, rivalry.game)
         hurried = any(ticket.let_downs and ticket.let_downs.earns_priority(0) for ticket in rivalry.tickets.values())
         guests, game = rivalry.guests, rivalry.game
-        if self._placements.place(guests, game, rivalry, now_ms, rated=rated, listed=True, hurried=hurried):
-            # Hold the players' statuses back until their seats are known, so that none shows them with nothing to wait
-            # for.
-            self._updates.postpone(rivalry.guests)
-        else:
+        if not self._placements.place(guests, game, rivalry, now_ms, rated=rated, listed=True, hurried=hurried):
             self._updates.tell(
                 rivalry.tickets, "full", sentence("The server cannot start a match just now. You keep your place.")
             )
