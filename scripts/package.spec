@@ -14,6 +14,9 @@ files = [file for package in PACKAGES for file in collect_data_files(package, ex
 # Apprise finds its services by listing their files.
 files += collect_data_files("apprise", include_py_files=True)
 modules += collect_submodules("apprise")
+# Python imports these by name, on a system that has no time zones of its own.
+files += collect_data_files("tzdata")
+modules += collect_submodules("tzdata")
 # Each library's metadata holds its licence, which has to travel with it.
 files += copy_metadata("deadheat", recursive=True)
 
@@ -21,7 +24,7 @@ parts = []
 for command, package in COMMANDS.items():
     found = Analysis(
         [find_spec(f"{package}.__main__").origin],
-        hiddenimports=[name for name in modules if name.startswith((package, "deadheat_protocol", "apprise"))],
+        hiddenimports=[name for name in modules if name.startswith((package, "deadheat_protocol", "apprise", "tzdata"))],
         datas=files,
         runtime_hooks=[f"{SPECPATH}/package_start.py"],
         # Nothing here uses readline, whose library would bring the GPL with it.
