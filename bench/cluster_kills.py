@@ -1,4 +1,4 @@
-"""Whether results outlast SIGKILL anywhere: lobbies, nodes and Redis die in turn during duels and tournaments.
+"""Whether results outlast SIGKILL anywhere: lobbies, nodes and Redis die in turn while bots play and a club meets.
 
 Processes must live long enough to finish matches, so the kills are shared among deployments that run side by side.
 """
@@ -25,6 +25,7 @@ from deadheat_protocol.features.tournaments import Plan
 from deadheat_server import Settings
 from deadheat_server.store.outbox import RATINGS_WAIT_S
 from tests.rigs.cable import Cable
+from tests.rigs.club import Club, check_tournament
 from tests.rigs.kills import GAME, check_store, is_waiting, play_bot, playing_bots, until
 from tests.rigs.processes import ServerProcess
 from tests.rigs.redis import RedisServer, free_port
@@ -163,25 +164,29 @@ async def evening(folder, kills, seed):
     counts = Counter()
     with RedisServer(folder / "redis") as redis, await asyncio.to_thread(Cable, 0) as relay:
         deployment = Deployment(folder, redis, relay)
+        club, store = Club(deployment.address), Settings(store=redis.url)
         try:
             await asyncio.gather(*(asyncio.to_thread(deployment.start, name) for name in ROLES))
             async with asyncio.TaskGroup() as group:
                 following = group.create_task(deployment.follow_leader())
                 tournaments = group.create_task(deployment.hold_tournaments())
-                async with playing_bots(deployment.address, DUELLISTS, deployment.shown):
+                async with playing_bots(deployment.address, DUELLISTS, deployment.shown), club.meeting():
                     await kill_at_random(deployment, kills, Random(seed), counts)
                     deployment.ending = True
                     await asyncio.wait_for(tournaments, LAST_TOURNAMENT_S)
+                nodes = [server for name, server in deployment.servers.items() if ROLES[name] == "match"]
+                await until(lambda: not deployment.waiting() and not any(n.metric("matches") for n in nodes), 0.5)
+                done = await club.check(store)
                 following.cancel()
-            nodes = [server for name, server in deployment.servers.items() if ROLES[name] == "match"]
-            await until(lambda: not deployment.waiting() and not any(node.metric("matches") for node in nodes), 0.5)
-            results = await check_store(Settings(store=redis.url), deployment.shown)
+            results = await check_store(store, deployment.shown)
         finally:
             for name in [*deployment.servers]:
                 deployment.kill(name)
     assert not [*folder.glob("*/outbox/*/*.aside")], "a result was set aside"
     assert any(result.rated for result in deployment.shown), "no duel was finished"
-    check_tournaments(deployment.tournaments, results)
+    assert deployment.tournaments, "no tournament was held"
+    for tournament in deployment.tournaments:
+        check_tournament(tournament, results)
     shown, rated = deployment.shown, {result.match for result in results if result.rated}
     waited = {result.match for result in shown if is_waiting(result)}
     return dict(sorted(counts.items())) | {
@@ -190,17 +195,8 @@ async def evening(folder, kills, seed):
         "results shown while they waited for the store": len(waited),
         "of those, given up before their node was back": len(waited - rated),
         "tournaments finished": len(deployment.tournaments),
+        **done,
     }
-
-
-def check_tournaments(tournaments, results):
-    """Every match that a table counts is stored as that tournament's, and counted once."""
-    assert tournaments, "no tournament was held"
-    for tournament in tournaments:
-        stored = {result.match for result in results if result.tournament == tournament.tournament}
-        assert tournament.state == "finished", f"{tournament.tournament} is {tournament.state}"
-        assert len(set(tournament.matches)) == len(tournament.matches), f"{tournament.tournament} counts a match twice"
-        assert set(tournament.matches) <= stored, f"{tournament.tournament} counts a match that is not stored"
 
 
 def run_evening(kills, seed):
@@ -225,7 +221,7 @@ def main():
     with ProcessPoolExecutor(arguments.deployments) as pool:
         for counts in pool.map(run_evening, shares, count(arguments.seed)):
             totals.update(counts)
-    print("no result lost, changed or doubled, and every rating and table follows from the stored results")
+    print("nothing confirmed was lost, changed or doubled, and every rating and table follows from the stored results")
     for what, total in totals.items():
         print(f"{total:8}  {what}")
 

@@ -1,4 +1,4 @@
-"""Whether results outlast SIGKILL: bots play while the server is killed and its store is taken away."""
+"""Whether results outlast SIGKILL: bots play and a club meets while the server is killed and its store taken away."""
 
 import argparse
 import asyncio
@@ -29,7 +29,7 @@ def main():
         if isinstance(outcome, BaseException):
             print(logs.getvalue()[-10_000:], f"{kind} FAILED with --seed {arguments.seed}", file=sys.stderr)
             raise outcome
-        print(f"{kind}: no result lost, changed or doubled, and every rating follows from the stored results")
+        print(f"{kind}: nothing confirmed was lost, changed or doubled, and every rating follows from the results")
         for what, count in outcome.items():
             print(f"{count:8}  {what}")
 

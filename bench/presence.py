@@ -10,6 +10,7 @@ import os
 import random
 import resource
 import tempfile
+from collections import Counter
 from time import perf_counter
 
 import msgpack
@@ -124,6 +125,8 @@ async def compare(url, arguments):
         reporting.cancel()
         load.close()
         await store.close()
+    if load.errors:
+        print(f"the players were sent these errors: {dict(Counter(load.errors))}")
     added = following["lobby_cores"] / without["lobby_cores"] - 1
     print(f"presence adds {added:.0%} to the lobby's CPU; the target is at most {MOST_ADDED:.0%}")
 

@@ -1,7 +1,8 @@
-"""Matches, rooms and spectators come and go for a long time. Memory must stay flat, and nothing be left. Linux."""
+"""Matches, rooms, spectators and a club's members come and go. Memory must stay flat, and nothing be left. Linux."""
 
 import argparse
 import asyncio
+import gc
 import os
 import random
 import sys
@@ -9,27 +10,28 @@ import tempfile
 from contextlib import suppress
 
 import uvloop
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from bench.load import HOST
 from bench.pinned import rss_kb
 from deadheat_client.address import Address
-from deadheat_client.identity import Identity
 from deadheat_client.net.api import Api
 from deadheat_client.net.headless import play_as_bot, watch_to_end
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_server import Server, Settings
+from deadheat_server.core.lobby.guest import Guest
+from deadheat_server.features.accounts.feature import Accounts
+from deadheat_server.features.fair_play.own_data import OwnData
+from deadheat_server.features.ghosts.feature import GhostFeature
 from deadheat_server.features.queue.feature import QueueFeature
 from deadheat_server.features.rooms.feature import RoomFeature
+from deadheat_server.features.tournaments.feature import TournamentFeature
+from tests.rigs.club import Club
+from tests.rigs.sockets import new_identity
 
 MATCH_S = 8
 SETTLE_S = 35
 FLAT = 1.05
-
-
-def some_bot():
-    return Identity(Ed25519PrivateKey.generate(), "soak", bot=True)
 
 
 async def duellist(address, identities):
@@ -51,26 +53,39 @@ async def spectator(address, _):
 
 async def come_and_go(visit, address):
     """Visit after visit, a share of them cut short in mid-match."""
-    identities = [some_bot() for _ in range(5)]
+    identities = [new_identity("soak", bot=True) for _ in range(5)]
     while True:
         with suppress(TimeoutError, DeadHeatError):
             async with asyncio.timeout(random.uniform(3, 60)):
                 await visit(address, identities)
 
 
-async def crowd(port, seconds):
+async def crowd(port, folder, seconds):
+    address = Address(HOST, port)
+    club = Club(address)
     visits = [duellist] * 24 + [party] * 4 + [spectator] * 12
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await asyncio.gather(*(come_and_go(visit, Address(HOST, port)) for visit in visits))
+    async with club.meeting():
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await asyncio.gather(*(come_and_go(visit, address) for visit in visits))
+    print(f"the club's doings all hold: {dict(await club.check(Settings(data_dir=folder)))}")
 
 
 def leftovers(server):
     lobby, node = server._router.lobby, server._router.node
+    runners = lobby.feature(TournamentFeature).runners.values()
+    gc.collect()
     held = {
         "connections": server._gateway.connections,
         "routed connections": server._router.connections,
         "guests": lobby.guests,
+        "guests that anything still refers to": [each for each in gc.get_objects() if isinstance(each, Guest)],
+        "keys": lobby.by_key,
+        "account requests": lobby.feature(Accounts)._pending,
+        "deletions": lobby.feature(OwnData).leaving,
+        "ghost searches": range(lobby.feature(GhostFeature)._searches),
+        "unstored documents": lobby.documents._unstored,
+        "running tournaments": [runner for runner in runners if runner.record.state == "running"],
         "tickets": lobby.feature(QueueFeature).duels.queue.tickets,
         "series": lobby.feature(QueueFeature).duels._rivalries,
         "rooms": lobby.feature(RoomFeature).rooms.by_code,
@@ -86,7 +101,7 @@ async def soak(minutes, folder):
         # Its background jobs start tasks of their own.
         await asyncio.sleep(1)
         tasks = len(asyncio.all_tasks())
-        command = "-m", "bench.soak", "--minutes", str(minutes), "--crowd", str(server.port)
+        command = "-m", "bench.soak", "--minutes", str(minutes), "--crowd", str(server.port), folder
         clients = await asyncio.create_subprocess_exec(sys.executable, *command)
         memory = []
         for minute in range(1, minutes + 1):
@@ -108,11 +123,12 @@ async def soak(minutes, folder):
 def main():
     parser = argparse.ArgumentParser(prog="python -m bench.soak", description=__doc__)
     parser.add_argument("--minutes", type=int, default=20)
-    parser.add_argument("--crowd", type=int, help=argparse.SUPPRESS)
+    parser.add_argument("--crowd", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.crowd:
         # The client dials several addresses at once, which uvloop cannot do.
-        return asyncio.run(crowd(arguments.crowd, 60 * arguments.minutes))
+        port, folder = arguments.crowd
+        return asyncio.run(crowd(int(port), folder, 60 * arguments.minutes))
     with tempfile.TemporaryDirectory() as folder:
         return uvloop.run(soak(arguments.minutes, folder))
 

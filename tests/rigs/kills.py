@@ -17,6 +17,7 @@ from deadheat_client.net.headless import play_as_bot
 from deadheat_protocol.bots import SKILLS
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_server.config.settings import Settings
+from tests.rigs.club import Club
 from tests.rigs.processes import PATIENCE_S, ServerProcess
 from tests.rigs.records import all_records, ratings_from
 from tests.rigs.redis import RedisServer, free_port
@@ -142,15 +143,18 @@ def is_waiting(result):
 
 
 async def kill_repeatedly(kind, folder, kills, seed, bots=12):
-    """Kill at each kind of moment in turn, then check the store. Returns counts of what happened."""
+    """Kill at each kind of moment in turn, while a club meets. Then check the store, and return counts."""
     random, counts = Random(seed), Counter()
     async with Evening(kind, folder) as evening:
-        async with evening.bots(bots):
+        club = Club(parse_address(evening.server.url))
+        async with evening.bots(bots), club.meeting():
             for kill in range(kills):
                 await _kill_at(MOMENTS[kill % len(MOMENTS)], evening, random)
                 counts["kills"] += 1
                 counts["kills that left results in the outbox"] += bool(evening.waiting)
                 await evening.start_server()
+        await until(lambda: not evening.waiting)
+        counts.update(await club.check(evening.settings))
         counts["results stored"] = len(await evening.check())
     counts["results shown"] = len({result.match for result in evening.shown})
     counts["results shown while they waited for the store"] = len({r.match for r in evening.shown if is_waiting(r)})
