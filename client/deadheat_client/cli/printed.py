@@ -147,10 +147,10 @@ def rankings(options: Namespace) -> None:
 def replay(options: Namespace) -> None:
     recorded = read_replay_file(options.file)
     if not options.verify:
-        _show(recorded.result, options)
+        _show(recorded.result, options, of_replay=True)
         return
     result = recompute(recorded, CATALOG)
-    _show(result, options)
+    _show(result, options, of_replay=True)
     if wrong := differences(recorded.result, result):
         raise ReplayError(f"{options.file} does not verify, so do not trust its result: {'; '.join(wrong)}")
     if not options.json:
@@ -171,11 +171,11 @@ def _reach(options: Namespace, profile: Profile | None = None) -> Address:
     return reach(options.address, profile)
 
 
-def _show(result: Result, options: Namespace) -> None:
+def _show(result: Result, options: Namespace, *, of_replay: bool = False) -> None:
     if options.json:
         say_json(result)
     else:
-        say(*result_lines(result), "")
+        say(*result_lines(result, of_replay=of_replay), "")
 
 
 def _show_tournament(shown: Tournament, options: Namespace) -> None:

@@ -18,7 +18,8 @@ _PLAIN_DASHES = str.maketrans("−–", "--")
 """A terminal that knows only ASCII would print a minus sign as a question mark."""
 
 
-def result_lines(result: Result) -> list[str]:
+def result_lines(result: Result, *, of_replay: bool = False) -> list[str]:
+    """A replay is written before the ratings are known, so its lack of them does not mean that it waits for a store."""
     lines, game = place_lines(result), game_title(result.game)
     heads = ["Place", "Player", "Score", "Moves", "Void", "Ping ms", "Rating"]
     rows = [
@@ -36,7 +37,8 @@ def result_lines(result: Result) -> list[str]:
     if result.daily:
         heading = f"{game}, daily challenge of {result.daily}, match {result.match}: {result.end}"
         return [heading, *table(heads[1:-1], [row[1:-1] for row in rows], left={0})]
-    return [f"{game}, match {result.match}: {result.end}, {rating_status(result)}", *table(heads, rows, left={1})]
+    status = "rated" if of_replay and result.rated else rating_status(result)
+    return [f"{game}, match {result.match}: {result.end}, {status}", *table(heads, rows, left={1})]
 
 
 def ranking_lines(rankings: Rankings) -> list[str]:
