@@ -52,12 +52,13 @@ _PASSING = frozenset(["waiting_for_store", "store_away", "too_many_guesses", "bu
 
 
 async def persist(step):
-    """What a step gives, once the server has stayed up for it."""
+    """What a step gives, once the server has stayed up for it. It slows down, to keep within the server's rates."""
+    rest_s = 0
     while True:
         with suppress(OSError, EOFError, WebSocketException, DeadHeatError):
             async with asyncio.timeout(ATTEMPT_S):
                 return await step()
-        await asyncio.sleep(0.3)
+        await asyncio.sleep(rest_s := min(rest_s + 0.2, 5))
 
 
 def outcome(answer):
