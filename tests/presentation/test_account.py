@@ -4,10 +4,16 @@ from datetime import date
 from time import time
 
 import pytest
+from msgspec.structs import replace
 
+from deadheat_client.links import Destination
 from deadheat_client.presentation.screens.account.codes import RetiredModel, ShowCodeModel
+from deadheat_client.presentation.screens.arriving import go_to
+from deadheat_client.presentation.screens.dialogs import Notice
 from deadheat_client.presentation.screens.lobby import LobbyModel
 from deadheat_client.presentation.screens.visit import Visit
+from deadheat_protocol.features.accounts import AccountView, RemoveDevice, UseCode
+from deadheat_protocol.wire import messages
 from deadheat_server.features.accounts.progress import PROGRESS
 from tests.rigs.models import ADDRESS, Player
 from tests.rigs.progress import played
@@ -90,6 +96,28 @@ def test_removed_device_is_told_and_begins_afresh_without_the_old_players_progre
     assert PROGRESS.name not in town.host.store.documents[fresh.id]
 
 
+def test_device_that_is_removed_during_its_match_is_put_out_and_gives_up_its_seat():
+    town = Town(match_seconds=60)
+    phone, rival = Player(town, "Ada"), town.arrive("rival")
+    terminal = town.arrive("terminal")
+    phone.enter_lobby()
+    terminal.ask(UseCode(shown_code(phone)))
+    phone.pop_to(phone.models[0])
+    phone.tap("find_match")
+    town.offered(rival)
+    rival.ask(messages.Accept())
+    phone.tap("accept")
+    town.begun(rival, phone.platform.person)
+    terminal = town.arrive(identity=replace(terminal.identity, keep_name=True))
+    terminal.ask(RemoveDevice(phone.profile.player_id))
+    town.until(lambda: terminal.session.news.latest(AccountView))
+    assert (type(phone.top), phone.platform.person.session.phase) == (Notice, "closed")
+    phone.tap("ok")
+    go_to(phone, ADDRESS, Destination("play"))
+    phone.wait_for(RetiredModel)
+    assert (phone.profile.saved.held_seat, phone.platform.person.session.phase) == (None, "closed")
+
+
 def test_device_with_results_is_asked_first_and_can_go_back(town):
     phone, laptop = Player(town, "Ada"), Player(town, "Bob")
     played_for(laptop, 1)
@@ -114,3 +142,12 @@ def test_a_window_gives_a_server_nothing_that_was_played_elsewhere(town):
     window.enter_lobby()
     played_for(window, 1)
     assert PROGRESS.name not in town.host.store.documents[you(window).id]
+
+
+def test_account_keeps_no_name_of_a_bot_that_could_be_deleted(town):
+    phone = Player(town, "Ada")
+    for rival in ("bot:Zebedee", "bot:Easy Bot", "bot:Hard Bot 2", "somebody"):
+        phone.platform.history.add(played(at_s=int(time()), seats=2, outcome="won", rival=rival), (), ())
+    phone.enter_lobby()
+    stored = PROGRESS.read(town.host.store.documents[you(phone).id][PROGRESS.name])
+    assert [game.rival for game in stored.games] == [None, "bot:Easy Bot", "bot:Hard Bot 2", "somebody"]

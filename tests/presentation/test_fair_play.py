@@ -1,6 +1,7 @@
 """Reporting a player, and hearing of holds and refunds, with no front end."""
 
 from types import SimpleNamespace
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
@@ -31,8 +32,8 @@ def stored(town):
     return [(event.player, event.complaint, event.match) for event in events]
 
 
-def profile_of(viewer, player_id, held=False):
-    page = PlayerPage(player_id, "Zed", False, GAME, None, None, (), None, held)
+def profile_of(viewer, player_id, **state):
+    page = PlayerPage(player_id, "Zed", False, GAME, None, None, (), None, **state)
     viewer.platform.answers[f"/api/players/{player_id}"] = page
     profile = viewer.open(PlayerModel, ADDRESS, player_id, GAME, viewer.profile.player_id)
     viewer.town.until(lambda: profile.page.value)
@@ -58,6 +59,38 @@ def test_player_is_reported_from_their_profile_once_and_only_by_another_who_is_l
     assert "Thank you" in toast_after_reporting(ann, "Their name")
     assert "already reported" in toast_after_reporting(ann, "Their name")
     assert stored(town) == [(ZED.id, "name", None)]
+
+
+@pytest.mark.parametrize(
+    ("state", "reason", "offered"),
+    [("banned", "Banned from this server", {"report"}), ("deleted", "has been deleted", set())],
+)
+def test_profile_of_a_player_who_is_gone_gives_the_reason_and_offers_no_way_to_play_them(state, reason, offered):
+    ann = Player(Town(), "ann")
+    ann.enter_lobby()
+    profile_of(ann, ZED.id)
+    actions = {"challenge", "block", "add_friend", "race_ghost", "send_run", "report"}
+    assert all(map(ann.control, actions))
+    profile_of(ann, ZED.id, **{state: True})
+    assert (ann.says(reason), ann.says("No rated match")) == (True, False)
+    assert {*filter(ann.control, actions)} == offered
+
+
+def test_search_result_opens_on_the_players_own_game_and_a_tab_leads_to_another():
+    def page(target):
+        game = parse_qs(urlsplit(target).query).get("game", ["pendulum"])[0]
+        standing = Ranked(7, ZED.id, "Zed", False, 1600, 90, False, 1, 1, 0, 0) if game == "pendulum" else None
+        return PlayerPage(ZED.id, "Zed", False, game, standing and 7, standing, (), None)
+
+    ann = Player(town := Town(), "ann")
+    ann.platform.answers |= {"/api/players": {"players": [ZED]}, f"/api/players/{ZED.id}": page}
+    ann.enter_lobby()
+    ann.tap("friends")
+    ann.tap("search", "zed")
+    ann.tap(f"found {ZED.id}")
+    town.until(lambda: ann.says("Rank 7") and ann.top.game == "pendulum")
+    ann.top.set_game("groove")
+    town.until(lambda: ann.says("No rated match of Groove Grid"))
 
 
 def test_opponent_is_reported_from_the_result_with_the_match_and_the_answer_is_shown_there():

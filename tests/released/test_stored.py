@@ -27,7 +27,7 @@ from tests.rigs.browser import Tab, launch_chromium, new_device, origin_of
 from tests.rigs.processes import SERVER, ServerProcess, run, wait_until
 from tests.rigs.redis import RedisServer
 from tests.rigs.release import FIRST, FOLDER, SECOND, STORED, as_released, copy_of, read_json
-from tests.rigs.sockets import eventually, serve, set_clock
+from tests.rigs.sockets import dial, eventually, serve, set_clock
 from tests.rigs.stores import KINDS
 
 REPLAYS = sorted((STORED / "replays").iterdir())
@@ -91,6 +91,7 @@ async def test_players_find_their_blocks_holds_notices_room_tournament_and_tries
         drivers["Zoë"].tell(lambda: zoe.request(AskDaily()))
         await eventually(lambda: zoe.notices and zoe.news.latest(Daily) and bo.status.room and cy.news.latest(Held))
         await eventually(lambda: ada.news.latest(TournamentReminder) and rude.you and banned.failure)
+        assert [each.you.id for each in (zoe, ada, bo, cy, rude)] == [each.id for each in people.values()][:5]
         privacy = zoe.news.latest(Privacy)
         assert (privacy.phrases, [each.id for each in privacy.blocked]) == (False, [people["Rude"].id])
         assert ada.news.latest(Privacy) == Privacy(challenges=False)
@@ -100,6 +101,13 @@ async def test_players_find_their_blocks_holds_notices_room_tournament_and_tries
         assert (bo.status.room.code, bo.status.room.played) == (FACTS["room"], 1)
         assert ada.news.latest(TournamentReminder).code == FACTS["tournaments"]["open"]
         assert zoe.news.latest(Daily).games[0].tries_left == 1
+
+
+@pytest.mark.parametrize(("release", "old_id"), [(FIRST, "2k5aeduq6yvhecdm"), (SECOND, "67qlx4zxbgmeyy5j")])
+async def test_a_released_key_logs_in_with_its_old_id(released_store, release, old_id, tmp_path):
+    profile = Profile(copy_of("profile", tmp_path / "profile", release))
+    async with serve(store=released_store) as server, dial(server) as wire:
+        assert (await wire.log_in(profile.identity())).you.id == old_id
 
 
 @second_release

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from deadheat_client.progress.played import BOT_PREFIX, Played
+from deadheat_client.progress.played import Played
+from deadheat_protocol.features.progress import BOT_PREFIX
 
 MOST_POINTS = 60
 

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from deadheat_protocol.features.progress import EARLIEST_S, LATEST_S, Outcome, PlayedGame
+from deadheat_protocol.features.progress import BOT_PREFIX, EARLIEST_S, LATEST_S, Outcome, PlayedGame
 from deadheat_protocol.features.progress import Mode as Mode  # noqa: PLC0414
 from deadheat_protocol.match.results import Player, Result
 from deadheat_protocol.match.story import Form
@@ -13,9 +13,6 @@ class Played(PlayedGame, frozen=True):
     def day(self) -> date:
         """The day of the game, by the player's own calendar."""
         return date.fromtimestamp(self.at_s)
-
-
-BOT_PREFIX = "bot:"
 
 
 def variant_name(game: str, *, large_dot: bool) -> str:

@@ -10,6 +10,7 @@ from deadheat_protocol.wire.messages import FromClient, FromServer, register
 
 RECENT_GAMES = 100
 MOST_BESTS = 32
+BOT_PREFIX = "bot:"
 GAMES_AT_ONCE = 8
 """How many games fit in one message from a client, beside the bests."""
 
@@ -38,7 +39,7 @@ class PlayedGame(Struct, frozen=True, array_like=True, gc=False):
     outcome: Outcome | None = None
     """Whether a duel was won, drawn or lost. Other games have no outcome."""
     rival: Annotated[str, Meta(max_length=210)] | None = None
-    """The opponent in a duel: a person's id, or a bot's name."""
+    """The opponent in a duel: a person's id, or `BOT_PREFIX` and a bot's name."""
     large_dot: bool = False
     challenge_day: date | None = None
     """The date of the daily challenge at which this was a try."""

@@ -19,6 +19,7 @@ from deadheat_protocol.features.accounts import (
 )
 from deadheat_protocol.features.daily import AskDaily, Daily, StartTry
 from deadheat_protocol.features.fair_play import Held
+from deadheat_protocol.features.friends import AddFriend
 from deadheat_protocol.names import TextError
 from deadheat_protocol.wire import messages
 from deadheat_server.features.accounts import feature
@@ -150,6 +151,21 @@ def test_device_goes_back_to_its_player_with_results_and_to_nobody_else(town):
     assert ask(town, laptop, GoBack(town.arrive().identity.id), Switched) == "no_such_device"
     ask(town, laptop, GoBack(laptop.identity.id), Switched)
     assert again(town, laptop).session.you.id == laptop.identity.id
+
+
+@pytest.mark.parametrize("tie", ["friend", "appointment", None])
+def test_player_without_results_is_kept_only_for_a_friend_or_an_appointment(town, tie):
+    phone, laptop = town.arrive("Ada"), town.arrive("laptop")
+    if tie == "friend":
+        phone.ask(AddFriend(laptop.identity.id))
+        laptop.ask(AddFriend(phone.identity.id))
+        town.run(1000)
+    elif tie:
+        town.host.lobby.moderate(Moderation(moderators=frozenset([laptop.identity.id])), 0)
+    ask(town, laptop, UseCode(code_of(town, phone)), Switched)
+    earlier = ask(town, again(town, laptop), ShowAccount(), AccountView).earlier
+    abandoned = (*town.host.lobby.feature(feature.Accounts).abandoned,)
+    assert (earlier, abandoned) == (((laptop.identity.id,), ()) if tie else ((), (laptop.identity.id,)))
 
 
 def test_full_list_refuses_a_link_but_not_a_recovery(town):

@@ -4,6 +4,7 @@ import json
 from itertools import repeat
 
 import pytest
+from msgspec.structs import replace
 
 from deadheat_protocol.catalog import CATALOG
 from deadheat_protocol.formats import codec
@@ -11,6 +12,7 @@ from deadheat_protocol.match.replay import write_replay
 from deadheat_protocol.names import plain_name
 from deadheat_server.cli import main
 from deadheat_server.features.fair_play.cases import CASES_STREAM, Reported
+from deadheat_server.features.fair_play.jobs import EvidenceKeeper
 from deadheat_server.features.fair_play.stored.auditor import Auditor
 from tests.rigs.pressers import SUSPECT, record_of, replays_by
 from tests.rigs.records import GAME, NOON_S, player, record
@@ -93,6 +95,8 @@ async def test_reports_and_verdicts_are_listed_together_with_links_and_the_grave
     ]
     text = await admin("reports")
     assert ("Honest reported them for spoiling matches" in text, "\x1b" in text) == (True, False)
+    await admin("reset-name", HONEST.id)
+    assert f"{plain_name(HONEST.id)} reported them for spoiling" in await admin("reports")
 
 
 @pytest.mark.parametrize(
@@ -113,6 +117,14 @@ async def test_action_closes_the_reports_that_it_answers_and_no_later_one(store,
     await report(store, RUDE, "cheating")
     (case,) = objects(await admin("reports", "--json"))
     assert [reason["kind"] for reason in case["reasons"]] == [*still_open, "cheating"]
+
+
+async def test_name_of_a_player_who_was_reported_while_away_is_kept_when_they_rename(store, admin):
+    await store.record_result(record(HONEST, SUSPECT))
+    await report(store, SUSPECT, "name")
+    await EvidenceKeeper(store).step()
+    await store.sign_in(replace(SUSPECT, name="Polite"), "", create=False)
+    assert "which was then Suspect" in await admin("reports")
 
 
 async def test_hold_refunds_once_and_clear_takes_it_back(store, admin):

@@ -82,10 +82,13 @@ async def public(server, zed):
     both += [f"/players/{ADA.id}", "/players?search=z", "/tournaments", "/tournaments/KRMX", f"/seasons/{DATE[:7]}"]
     targets = [*both, *(f"/api{each}" for each in both), "/", f"/api/rankings?game={GAME}"]
     targets += [f"/api/daily?game={GAME}&date={DATE}", f"/daily?game={GAME}&date={DATE}", "/api/matches/last/replay"]
+    targets += ["/tournaments/KRMX/table.csv", "/calendar.ics", "/seasons", "/api/seasons", "/live"]
+    targets += [f"/api/daily/winners?game={GAME}", f"/api/players/{zed.id}/trophies"]
+    races = ["/matches/last/race/0", "/api/matches/last/race/0", "/api/matches/last/race/1"]
     texts = {}
-    for target in targets:
+    for target in targets + races:
         response = await request(server, target)
-        assert response.status == 200, target
+        assert response.status == 200 or (response.status == 404 and target in races), target
         texts[target] = repr(read_replay(response.data)) if target.endswith("replay") else response.data.decode()
     return texts
 
@@ -207,7 +210,7 @@ async def test_server_finishes_a_deletion_whose_command_was_killed(settings, sto
         await until(partial(is_erased, store))
 
 
-async def test_owner_forgets_a_player_whose_match_ends_afterwards(store, admin):
+async def test_owner_forgets_a_player_whose_match_and_log_in_end_afterwards(store, admin):
     zed = player(NAME)
     await fill(store, zed)
     assert f"deleted {zed.id}" in await admin("forget", NAME)
@@ -215,6 +218,7 @@ async def test_owner_forgets_a_player_whose_match_ends_afterwards(store, admin):
     assert zed.id not in await admin("players")
     assert "is deleted" in await admin("reset-name", zed.id, status=1)
     await store.record_result(record(zed, ADA))
+    await store.put_players([KnownPlayer(zed.id, zed.name, False, ADDRESS, int(time()))])
     async for _ in sweep(store, int(time()) + SWEEPS_AFTER_S[1]):
         pass
     assert not has_traces(await everything_in(store))
@@ -227,6 +231,7 @@ async def test_each_action_reaches_every_place_that_shows_the_player_and_can_be_
     await fill(store, zed)
     ranked = {f"/api/rankings?game={GAME}", f"/api/daily?game={GAME}&date={DATE}", f"/daily?game={GAME}&date={DATE}"}
     ranked |= {f"/seasons/{DATE[:7]}", f"/api/seasons/{DATE[:7]}"}
+    ranked |= {"/seasons", "/api/seasons", f"/api/daily/winners?game={GAME}"}
     async with Server(settings) as server, AsyncExitStack() as stack:
         wire = await stack.enter_async_context(dial(server))
         await wire.log_in(identity)

@@ -1,5 +1,8 @@
 """A reset name in what is going on at the time, in the simulator."""
 
+import pytest
+
+from deadheat_protocol.features.social import Block, Privacy
 from deadheat_protocol.names import plain_name
 from deadheat_protocol.wire import messages
 from deadheat_server.features.rooms.feature import RoomFeature
@@ -38,3 +41,20 @@ def test_name_leaves_the_winners_line_of_a_room_that_its_player_has_left():
     assert owner.status.room.winner.name == "p1"
     plain = reset(town, winner)
     town.until(lambda: owner.status.room.winner.name == plain)
+
+
+@pytest.mark.parametrize("is_online", [True, False])
+def test_name_leaves_a_blocked_list_at_once(is_online):
+    town = Town()
+    ann, rude = town.arrive("ann"), town.arrive("Rude")
+    ann.ask(Block(rude.identity.id))
+    if not is_online:
+        rude.tell(rude.session.close)
+        town.until(lambda: rude.identity.id not in town.host.lobby.guests)
+
+    def blocked():
+        return [each.name for each in (ann.session.news.latest(Privacy) or Privacy()).blocked]
+
+    town.until(lambda: blocked() == ["Rude"])
+    plain = reset(town, rude)
+    town.until(lambda: blocked() == [plain])

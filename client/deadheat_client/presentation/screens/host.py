@@ -19,7 +19,6 @@ from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_client.presentation.ui.controls import Action
 from deadheat_client.presentation.ui.screens import Page, Screen
 from deadheat_client.presentation.ui.widgets import Columns, Line, Panel, Row, Stack, Text, muted, section
-from deadheat_client.presentation.views import VIEWS
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_protocol.language import tr, trn
 from deadheat_protocol.names import printable
@@ -92,7 +91,7 @@ class HostModel(Model):
         self.app.push(LobbyModel(self.app, Visit(self.platform, self._address, self.app.name)))
 
     def open_player(self, player: str) -> None:
-        self.app.push(PlayerModel(self.app, self._address, player, next(iter(VIEWS)), self.profile.player_id))
+        self.app.push(PlayerModel(self.app, self._address, player, None, self.profile.player_id))
 
     def update(self, now_ms: float) -> None:
         self._live.update(now_ms)

@@ -139,7 +139,7 @@ class LobbyModel(VisitingModel):
             self.visit.request(JoinRoom(clean_code(code)))
 
     def open_player(self, player: str) -> None:
-        self.app.push(PlayerModel(self.app, self.visit.address, player, self.queue.first_game, self.visit.your_id))
+        self.app.push(PlayerModel(self.app, self.visit.address, player, None, self.visit.your_id))
 
     def update(self, now_ms: float) -> None:
         super().update(now_ms)

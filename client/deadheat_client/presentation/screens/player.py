@@ -31,6 +31,7 @@ from deadheat_client.presentation.ui.widgets import (
     muted,
     section,
 )
+from deadheat_client.presentation.views import VIEWS
 from deadheat_protocol.language import number, tr
 from deadheat_protocol.match.results import Placing, Result
 from deadheat_protocol.text import figures
@@ -40,11 +41,13 @@ from deadheat_protocol.wire.api import PlayerPage
 
 
 class PlayerModel(Model):
-    def __init__(self, app: App, address: Address, player: str, game: str, you: str | None) -> None:
+    def __init__(self, app: App, address: Address, player: str, game: str | None, you: str | None) -> None:
+        """With no game, the profile opens on the one that the server calls the player's own."""
         super().__init__(app)
-        self.game, self.player, self._address = game, player, address
+        self.game, self.player, self._address = game or next(iter(VIEWS)), player, address
+        self._chosen_game = game
         against = None if you == player else you
-        self.page = Feed.of(self, address, lambda: routes.player(player, self.game, against))
+        self.page = Feed.of(self, address, lambda: routes.player(player, self._chosen_game, against))
         self.history = Feed.of(self, address, lambda: routes.matches(self.pages.offset, self.pages.size, player))
         self.pages: Pages = Pages(6, self.history.reload)
         self._trophies = Feed.of(self, address, partial(trophies_route, player))
@@ -62,7 +65,7 @@ class PlayerModel(Model):
             tr("Profile"),
             self.back,
             game_tabs(self.game, self.set_game),
-            Row(profile_actions(self, self._address, self.player, self.game), small=True),
+            not is_gone and Row(profile_actions(self, self._address, self.player, self.game), small=True),
             Columns(
                 Stack(self._standing(page), trophy_shelf(self._trophies.value)) if page else self.page.instead(),
                 section(tr("Matches"), matches, self.pages.pager()),
@@ -70,15 +73,21 @@ class PlayerModel(Model):
             actions=(
                 not is_gone and challenge_actions(self, self._address, self.player, self.game),
                 not (is_gone or (page and page.bot)) and friend_action(self, self._address, self.player),
-                report_action(self, self._address, [page] if page else []),
+                report_action(self, self._address, [page] if page and not page.deleted else []),
             ),
         )
 
     def set_game(self, game: str) -> None:
-        self.game = game
+        self.game = self._chosen_game = game
         self.page.reload()
 
     def update(self, now_ms: float) -> None:
+        if (page := self.page.value) and self._chosen_game is None:
+            if page.game in VIEWS:
+                self.game = self._chosen_game = page.game
+            else:
+                self.set_game(self.game)
+            self.app.redraw()
         if self.history.value:
             self.pages.set_total(self.history.value.total)
         self.page.update(now_ms)

@@ -17,7 +17,7 @@ def profile_opener(model: Model, address: Address, player_id: str, game: str | N
         from deadheat_client.presentation.screens.player import PlayerModel  # noqa: PLC0415
 
         visit = visit_to(model.app, address)
-        shown = game if game and game in VIEWS else next(iter(VIEWS))
+        shown = game if game in VIEWS else None
         # After a reload the profile opens before the log-in has said who the player is.
         you = (visit.your_id or model.profile.membership(address).player or model.profile.player_id) if visit else None
         model.app.push(PlayerModel(model.app, address, player_id, shown, you))

@@ -31,9 +31,10 @@ from deadheat_client.presentation.ui.widgets import (
 )
 from deadheat_client.presentation.views import VIEWS
 from deadheat_client.progress.figures import Tally, Trend, accuracy_trend, bot_tallies, score_trend, timing_trend
-from deadheat_client.progress.played import BOT_PREFIX, Mode, Played
+from deadheat_client.progress.played import Mode, Played
 from deadheat_protocol.catalog import traits_of
 from deadheat_protocol.errors import DeadHeatError
+from deadheat_protocol.features.progress import BOT_PREFIX
 from deadheat_protocol.language import number, tr, tr_later, trn
 from deadheat_protocol.names import printable
 from deadheat_protocol.text import figures

@@ -12,7 +12,6 @@ from deadheat_client.presentation.screens.player import PlayerModel
 from deadheat_client.presentation.ui.controls import Action, TableRow
 from deadheat_client.presentation.ui.screens import Page, Screen
 from deadheat_client.presentation.ui.widgets import Child, NameTag, Row, Table, Text, muted
-from deadheat_client.presentation.views import VIEWS
 from deadheat_client.routes import Route, json_route
 from deadheat_protocol.features.seasons import Season, SeasonLine
 from deadheat_protocol.language import number, tr
@@ -89,7 +88,7 @@ class SeasonModel(Model):
         return TableRow(
             "player",
             line.id,
-            self.opener(PlayerModel, self._address, line.id, next(iter(VIEWS)), self._you),
+            self.opener(PlayerModel, self._address, line.id, None, self._you),
             Text(number(line.rank), "bold", MEDALS.get(line.rank, theme.MUTED)),
             NameTag(name, colour),
             Text(number(line.points), "bold", theme.GOLD),

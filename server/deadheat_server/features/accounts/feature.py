@@ -37,6 +37,7 @@ from deadheat_server.documents import DocumentChange
 from deadheat_server.features.accounts import devices
 from deadheat_server.features.accounts.progress import PROGRESS, SharedProgress
 from deadheat_server.features.fair_play.passes import Passes
+from deadheat_server.features.friends.friendships import CIRCLE
 
 GUESSES_AN_ADDRESS, GUESSES_IN_ALL, GUESSES_MS = 10, 300, 600_000
 _REQUESTS, _REQUESTS_MS = 30, 120_000
@@ -64,6 +65,8 @@ class Accounts(Feature):
     requests = ShowAccount, MakeCode, UseCode, GoBack, RemoveDevice
 
     def __init__(self, lobby: Lobby, services: Services) -> None:
+        self.abandoned: dict[str, None] = {}
+        """The players to whom no device can return. A background job takes them from here."""
         self._lobby, self._services = lobby, services
         self._guesses = AddressBuckets(GUESSES_AN_ADDRESS, GUESSES_MS)
         self._all_guesses = Bucket(GUESSES_IN_ALL, GUESSES_MS)
@@ -169,9 +172,10 @@ class Accounts(Feature):
         yield from self._switch(asker, player_id)
 
     def _switch(self, asker: _Asker, player_id: str) -> Steps[None]:
-        yield from devices.point_key(
-            asker.key, player_id, asker.player_id if self._is_worth_keeping(asker.guest) else None
-        )
+        is_kept = self._is_worth_keeping(asker.guest)
+        yield from devices.point_key(asker.key, player_id, asker.player_id if is_kept else None)
+        if not is_kept:
+            self.abandoned[asker.player_id] = None
         self._lobby.by_key.pop(asker.key, None)
         self._send(asker, Switched(player_id))
         self._disconnect(asker, "switched", sentence("This device now plays as another player. Join again."))
@@ -200,7 +204,10 @@ class Accounts(Feature):
 
     def _is_worth_keeping(self, guest: Guest) -> bool:
         stored = self._lobby.documents.get(DEVICES, guest)
-        return self._has_results(guest) or len(stored.listed) > 1 or "recovery" in stored.codes
+        if self._has_results(guest) or len(stored.listed) > 1 or "recovery" in stored.codes:
+            return True
+        is_moderator = self._lobby.moderation.is_moderator(guest.player.id)
+        return is_moderator or bool(self._lobby.documents.get(CIRCLE, guest).friends)
 
     def _send(self, asker: _Asker, message: FromServer) -> None:
         if asker.is_here:

@@ -1,11 +1,22 @@
 """The bests, streak and recent games that a player's devices share. They are the player's own word, and rank nobody."""
 
+import re
 from datetime import UTC, datetime
 from functools import partial
 
 from msgspec.structs import replace
 
-from deadheat_protocol.features.progress import MOST_BESTS, RECENT_GAMES, AddProgress, DayRun, Progress, ShowProgress
+from deadheat_protocol.bots import SKILLS
+from deadheat_protocol.features.progress import (
+    BOT_PREFIX,
+    MOST_BESTS,
+    RECENT_GAMES,
+    AddProgress,
+    DayRun,
+    PlayedGame,
+    Progress,
+    ShowProgress,
+)
 from deadheat_protocol.language import sentence
 from deadheat_protocol.wire.messages import FromClient
 from deadheat_server.core.effects import RefusedError
@@ -21,6 +32,7 @@ PROGRESS = DocumentKind("progress", Progress, Progress())
 _REQUESTS, _REQUESTS_MS = 60, 120_000
 _AHEAD_S = 2 * 86_400
 """How far ahead of the server's a device's date may be. A later one would outrank real play until its day came."""
+_BUILT_IN_BOT = re.compile(rf"{BOT_PREFIX}({'|'.join(map(str.title, SKILLS))}) Bot( \d+)?")
 
 
 class SharedProgress(Feature):
@@ -44,8 +56,14 @@ class SharedProgress(Feature):
     def _credible(self, added: AddProgress) -> AddProgress:
         latest_s, last_day = self._wall_ms() // 1000 + _AHEAD_S, added.streak.last_day
         is_ahead = last_day is not None and last_day > datetime.fromtimestamp(latest_s, UTC).date()
-        games = tuple(game for game in added.games if game.at_s <= latest_s)
+        games = tuple(_unnamed(game) for game in added.games if game.at_s <= latest_s)
         return replace(added, streak=DayRun() if is_ahead else added.streak, games=games)
+
+
+def _unnamed(game: PlayedGame) -> PlayedGame:
+    """The game without the name of somebody's own bot, which a deletion of that bot could not find here."""
+    is_named = game.rival and game.rival.startswith(BOT_PREFIX) and not _BUILT_IN_BOT.fullmatch(game.rival)
+    return replace(game, rival=None) if is_named else game
 
 
 def _merged(added: AddProgress, progress: Progress) -> Progress:

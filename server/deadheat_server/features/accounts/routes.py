@@ -30,6 +30,8 @@ from deadheat_server.web.site import Site
 _COOKIE_S = 400 * 86_400
 """The longest that browsers keep a cookie."""
 _COOKIE_NAME = DocumentKind("cookie-name", str, "")
+_SECURE_MARK = "secure."
+"""How the secret of a cookie that was set under HTTPS begins. It is hashed with the rest, so nobody can add it."""
 _REQUESTS, _REQUESTS_MS = 600, 60_000
 """Enough for a hall full of phones behind one address."""
 
@@ -81,10 +83,13 @@ class _Cookies:
             return json_answer({"player": None})
         owner: str | None = placed.player_id
         if owner == key_id and await self._store.player(key_id) is None:
-            owner = await self._restore(_cookie(request, name), key_id, secure=secure)
+            owner = await self._restore(_cookie(request, name), key_id)
         if owner is None:
             return json_answer({"player": None})
-        secret, label = secrets.token_urlsafe(24), _label(request.header("user-agent"))
+        secret, label = (
+            (_SECURE_MARK if secure else "") + secrets.token_urlsafe(24),
+            _label(request.header("user-agent")),
+        )
 
         def renewed(device: Device) -> Device:
             return replace(device, cookie=digest(secret), label=label or device.label)
@@ -94,12 +99,13 @@ class _Cookies:
         cookie = f"{name}={owner}.{secret}; {flags}{'; Secure' if secure else ''}"
         return json_answer({"player": owner}).with_headers(("Set-Cookie", cookie))
 
-    async def _restore(self, cookie: str, key_id: str, *, secure: bool) -> str | None:
+    async def _restore(self, cookie: str, key_id: str) -> str | None:
         owner, _, secret = cookie.partition(".")
         if not ID.fullmatch(owner):
             return None
         # Over plain HTTP the cookie also reaches every other port of this host, and whoever is on the network.
-        if not secure and (await self._store.moderation()).is_moderator(owner):
+        # What counts is how the cookie was set, since whoever has taken it can send any `Origin`.
+        if not secret.startswith(_SECURE_MARK) and (await self._store.moderation()).is_moderator(owner):
             return None
         if not (await self._edit(owner, partial(with_key_replaced, digest(secret), key_id))).has(owner, key_id):
             return None

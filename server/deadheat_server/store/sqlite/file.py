@@ -87,6 +87,8 @@ class _Lane:
                 _connect(self._path, "mode=rw", self._patience_s) if self._identity else self._connect_to_read()
             )
             self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+            # Without this, most builds of SQLite leave a deleted player's name in the file's free space.
+            self._connection.execute("PRAGMA secure_delete = ON").close()
             self._connected_to = file
         return self._connection
 

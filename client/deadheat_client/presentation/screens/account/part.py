@@ -57,6 +57,7 @@ class AccountPart(LobbyPart):
                 self.lobby.close()
                 self._rejoin().has_switched = True
             elif self.visit.take(KeyRetired):
+                self._profile.hold_seat(self.visit.address, None)
                 self.lobby.close()
                 self.app.push(RetiredModel(self.app, self._begin_afresh))
 

@@ -83,10 +83,13 @@ class FriendsModel(Model):
         if (found := self._found.value) is None:
             return self._found.instead()
         nobody = muted(tr("Nobody here has that name. Try a part of it."))
-        return people_list(listed(found, always_tagged=True), self._open, "found") if found else nobody
+        return people_list(listed(found, always_tagged=True), self._open_found, "found") if found else nobody
 
     def _people(self, heading: str, players: Sequence[Player], card_id: str) -> Widget | None:
         return section(heading, people_list(listed(players), self._open, card_id)) if players else None
+
+    def _open_found(self, player_id: str) -> None:
+        profile_opener(self, self._visit.address, player_id)()
 
     def _open(self, player_id: str) -> None:
         profile_opener(self, self._visit.address, player_id, self._game)()

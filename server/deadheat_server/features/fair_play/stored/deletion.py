@@ -29,6 +29,8 @@ async def sweep(store: Store, now_s: int) -> AsyncIterator[None]:
     """Make the sweeps that are due, yielding after each short piece of work."""
     for document in await store.documents_of([SWEEPS]):
         if min(codec.unpack(document.data)) <= now_s:
+            # A log-in that was under way at the deletion may have stored the name and address again.
+            await store.forget_player(document.name)
             for forget in features.functions("personal", "forget").values():
                 await forget(store, document.name)
                 yield
