@@ -22,21 +22,22 @@ export async function loadPython(onProgress: (share: number) => void): Promise<P
     throw new UnsupportedError(String(error));
   }
   const downloads = new Downloads(onProgress);
-  const pyodide = await Promise.race([start(downloads), downloads.failure]);
+  const fonts = ["1em", "bold 1em"].map((font) => document.fonts.load(`${font} "JetBrains Mono"`).catch(orFail));
+  const [pyodide] = await Promise.race([Promise.all([start(downloads), ...fonts]), downloads.failure]);
   // Without a new seed, each visit would repeat the random numbers of the one that made the snapshot.
   pyodide.runPython("import random; random.seed()");
   downloads.noteStarted();
   return pyodide;
 }
 
+const orFail = (error: unknown) => Promise.reject(failureOf(error));
+
 async function start(downloads: Downloads): Promise<PyodideAPI> {
   const { "pyodide.wasm": wasm } = downloads.next("pyodide.wasm");
   const { "stdlib.zip": stdlib, ...extensions } = downloads.next("stdlib.zip", ...EXTENSIONS);
   const { "packages.bin": packages } = downloads.next("packages.bin");
-  const orFail = (error: unknown) => Promise.reject(failureOf(error));
-  const fonts = Promise.all(["1em", "bold 1em"].map((font) => document.fonts.load(`${font} "JetBrains Mono"`)));
   const importing = import(bundleUrl(DOWNLOADS["pyodide.js"].name)) as Promise<Runtime>;
-  const [runtime, snapshot] = await Promise.all([importing, keptSnapshot(), fonts]).catch(orFail);
+  const [runtime, snapshot] = await Promise.all([importing, keptSnapshot()]).catch(orFail);
   const files = { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib, ...extensions };
   const pyodide = await boot(runtime, files, snapshot ? { _loadSnapshot: snapshot } : { _makeSnapshot: true });
   if (!snapshot) {

@@ -10,7 +10,10 @@ const PATIENCE_MS = 2000;
 async function inStore<T>(mode: IDBTransactionMode, work: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
   const opening = indexedDB.open("deadheat");
   opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-  const database = await outcome(opening);
+  const database = await new Promise<IDBDatabase>((resolve, reject) => {
+    outcome(opening).then(resolve, reject);
+    setTimeout(reject, PATIENCE_MS);
+  });
   return outcome(work(database.transaction(STORE, mode).objectStore(STORE))).finally(() => database.close());
 }
 
@@ -21,12 +24,11 @@ function outcome<T>(request: IDBRequest<T>): Promise<T> {
   });
 }
 
-/** The snapshot of this bundle, if the browser has one and gives it up in time. */
+/** The snapshot of this bundle, if the browser has one. */
 export function keptSnapshot(): Promise<ArrayBuffer | undefined> {
-  const reading = inStore<Blob | undefined>("readonly", (store) => store.get(BUNDLE))
+  return inStore<Blob | undefined>("readonly", (store) => store.get(BUNDLE))
     .then((blob) => blob?.arrayBuffer())
     .catch(() => undefined);
-  return Promise.race([reading, new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS))]);
 }
 
 /** Replaces whatever was kept. A browser that refuses only starts more slowly. */
