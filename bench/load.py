@@ -139,7 +139,8 @@ class Player:
         match msgpack.unpackb(data):
             case ["challenge", nonce]:
                 key, signature = self.key.public_key().public_bytes_raw(), self.key.sign(statement(nonce, HOST))
-                self.lobby.send("login", key, signature, HOST, "load generator", False, {self.game: [1]}, REVISION)
+                versions = {self.game: [*range(1, CATALOG[self.game].version + 1)]}
+                self.lobby.send("login", key, signature, HOST, "load generator", False, versions, REVISION)
             case ["status", _, _, {"match": match, "token": token, "node": node}, *_]:
                 if match != self.match:
                     self.match = self.load.match = match
