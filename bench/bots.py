@@ -26,7 +26,7 @@ def win_percent(game, challenger, holder, matches, options=NO_OPTIONS):
 
 
 def report(label, figure, met):
-    print(f"{label:34}{figure}{'' if met else '   MISSED'}", flush=True)
+    print(f"{label:38}{figure}{'' if met else '   MISSED'}", flush=True)
     return met
 
 

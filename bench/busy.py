@@ -120,6 +120,8 @@ async def measure(store, plan, match_s):
             Bystander(tries, "groove")
 
         await asyncio.gather(enter(), duels.add_matches(MATCHES, 20), request(server.port, "/"))
+        if hall.errors:
+            raise SystemExit(f"entrants were refused, so the tournament would never start: {set(hall.errors)}")
         ticks, began = await tick_counts(server.port), (perf_counter(), cpu_s(server.pid))
         tasks = [asyncio.create_task(every(POLL_S, POLL_S * n / VIEWERS, view)) for n in range(VIEWERS)]
         tasks.append(asyncio.create_task(every(1, 0, try_daily)))

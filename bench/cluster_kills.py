@@ -26,10 +26,10 @@ from deadheat_server import Settings
 from deadheat_server.store.outbox import RATINGS_WAIT_S
 from tests.rigs.cable import Cable
 from tests.rigs.club import Club, check_tournament
-from tests.rigs.kills import GAME, check_store, is_waiting, play_bot, playing_bots, until
+from tests.rigs.kills import GAME, check_store, is_waiting, play_bot, playing_bots
 from tests.rigs.processes import ServerProcess
 from tests.rigs.redis import RedisServer, free_port
-from tests.rigs.sockets import new_identity
+from tests.rigs.sockets import eventually, new_identity
 
 ROLES = {"lobby1": "lobby", "lobby2": "lobby", "node1": "match", "node2": "match", "node3": "match"}
 DUELLISTS = 16
@@ -115,7 +115,7 @@ async def kill_at_random(deployment, kills, random, counts):
     restarts = {}
     while kills:
         await asyncio.sleep(random.expovariate(1 / MEAN_GAP_S))
-        await until(lambda: all(task.done() for task in restarts.values()) or len(deployment.servers) > 2)
+        await eventually(lambda: all(task.done() for task in restarts.values()) or len(deployment.servers) > 2)
         for name in [name for name, task in restarts.items() if task.done()]:
             restarts.pop(name).result()
         up = [name for name in ("redis", *ROLES) if name not in restarts]
@@ -175,7 +175,7 @@ async def evening(folder, kills, seed):
                     deployment.ending = True
                     await asyncio.wait_for(tournaments, LAST_TOURNAMENT_S)
                 nodes = [server for name, server in deployment.servers.items() if ROLES[name] == "match"]
-                await until(lambda: not deployment.waiting() and not any(n.metric("matches") for n in nodes), 0.5)
+                await eventually(lambda: not deployment.waiting() and not any(n.metric("matches") for n in nodes), 0.5)
                 done = await club.check(store)
                 following.cancel()
             results = await check_store(store, deployment.shown)

@@ -7,7 +7,6 @@ scores as they change, and at its end records a result, which the lobby then aud
 import argparse
 import asyncio
 import os
-import resource
 import tempfile
 from collections import defaultdict
 from statistics import median, quantiles
@@ -18,7 +17,7 @@ from msgspec.structs import replace
 
 from bench.capacity import SECONDS, medians_of, show
 from bench.load import BETWEEN_MATCHES_MS, Load, Player, bout_of
-from bench.pinned import LOAD_CORE, cpu_s, lateness_p99_ms, pinned_server, rss_kb, tick_counts
+from bench.pinned import LOAD_CORE, allow_most_files, cpu_s, lateness_p99_ms, pinned_server, rss_kb, tick_counts
 from deadheat_protocol import CATALOG, Setup
 from deadheat_server import Settings
 from deadheat_server.cluster.messages import Ending, NodeReport, NodeState, Order, Resend, Running
@@ -80,7 +79,8 @@ class StandInNode:
         scoring = self._scoring.pop(step, [])
         running = [Running(match, True, (step, step), 0, ()) for match in (self._orders if whole else scoring)]
         load, ended, self._ended = len(self._orders), self._ended, []
-        state = NodeState("ws://127.0.0.1:1", dict.fromkeys(CATALOG, 1), load, self._places - load, "reached")
+        versions = {game: rules.version for game, rules in CATALOG.items()}
+        state = NodeState("ws://127.0.0.1:1", versions, load, self._places - load, "reached")
         orders = self._orders.values() if whole else orders
         self._mailboxes.publish(NodeReport(NODE, step, state, whole, tuple(orders), tuple(running), tuple(ended)))
 
@@ -140,7 +140,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=SECONDS // 2, help="of each round")
     arguments = parser.parse_args()
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    allow_most_files()
     os.sched_setaffinity(0, {LOAD_CORE})
     with tempfile.TemporaryDirectory() as folder, RedisServer(folder) as redis:
         uvloop.run(hold(redis.url, arguments.players, arguments.rounds, arguments.seconds))

@@ -7,6 +7,7 @@ import argparse
 import sys
 from dataclasses import replace
 
+from bench.bots import report
 from sim.devices import GAMES, LAPTOP, PHONE, SIDEWAYS, Equipment, duels
 
 EVEN = 45, 55
@@ -22,11 +23,6 @@ ROWS = (
     ("pendulum, 115 ms, calibrated", "pendulum", replace(PHONE, delay_ms=115, calibrated=True), EVEN),
     *((f"{game}, a mouse in a browser", game, Equipment("browser", LAPTOP.delay_ms), EVEN) for game in GAMES),
 )
-
-
-def report(label, figure, met):
-    print(f"{label:38}{figure}{'' if met else '   MISSED'}", flush=True)
-    return met
 
 
 def targets(matches):

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import resource
 import sys
 import tempfile
 import urllib.request
@@ -14,6 +15,11 @@ from prometheus_client.parser import text_string_to_metric_families
 from bench.load import HOST
 
 SERVER_CORE, LOAD_CORE = 0, 1
+
+
+def allow_most_files():
+    """A crowd needs more sockets than a process may open by default."""
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
 
 
 def rss_kb(pid):

@@ -8,7 +8,6 @@ import argparse
 import asyncio
 import os
 import random
-import resource
 import tempfile
 from collections import Counter
 from time import perf_counter
@@ -21,7 +20,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from bench.capacity import show
 from bench.crowd import NODE, LobbyPlayer, StandInNode
 from bench.load import Load
-from bench.pinned import LOAD_CORE, cpu_s, pinned_server
+from bench.pinned import LOAD_CORE, allow_most_files, cpu_s, pinned_server
 from deadheat_protocol import CATALOG
 from deadheat_protocol.features.friends import Circle
 from deadheat_protocol.wire.login import player_id
@@ -31,6 +30,7 @@ from deadheat_server.documents import put
 from deadheat_server.features.friends.friendships import CIRCLE
 from deadheat_server.store import open_store
 from tests.rigs.redis import RedisServer
+from tests.rigs.sockets import eventually
 
 MOST_ADDED = 0.25
 AT_ONCE = 100
@@ -77,12 +77,6 @@ async def store_friendships(store, keys, each):
         await store.change_documents(changes[start : start + 500])
 
 
-async def until(condition):
-    async with asyncio.timeout(20):
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.005)
-
-
 async def measure(server, node, load, seconds):
     await asyncio.sleep(1)
     began_s, before_s, told, results = perf_counter(), cpu_s(server.pid), load.told, node.results
@@ -112,15 +106,15 @@ async def compare(url, arguments):
         await asyncio.sleep(1)
         for number, key in enumerate(keys):
             players.append(Friend(load, games[number % len(games)], key, number < arguments.idle * len(keys)))
-            await until(lambda: len(players) - load.welcomed < AT_ONCE)
-        await until(lambda: load.welcomed == len(players))
+            await eventually(lambda: len(players) - load.welcomed < AT_ONCE)
+        await eventually(lambda: load.welcomed == len(players))
         await asyncio.sleep(1)
         node._samples = samples
         without = show("without presence", await measure(server, node, load, arguments.seconds))
         told = load.told
         for number, player in enumerate(players):
             player.lobby.send("follow_people")
-            await until(lambda number=number: number - (load.told - told) < AT_ONCE)
+            await eventually(lambda number=number: number - (load.told - told) < AT_ONCE)
         following = show("with presence", await measure(server, node, load, arguments.seconds))
         reporting.cancel()
         load.close()
@@ -138,7 +132,7 @@ def main():
     parser.add_argument("--idle", type=float, default=0.5, help="the share of the players who never queue")
     parser.add_argument("--seconds", type=int, default=10, help="of each measurement")
     arguments = parser.parse_args()
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    allow_most_files()
     os.sched_setaffinity(0, {LOAD_CORE})
     with tempfile.TemporaryDirectory() as folder, RedisServer(folder) as redis:
         uvloop.run(compare(redis.url, arguments))

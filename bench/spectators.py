@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import os
-import resource
 import socket
 import sys
 import time
@@ -14,7 +13,7 @@ from websockets.frames import Frame, Opcode
 
 from bench.capacity import alternate, ratio
 from bench.load import HOST, Load, Spectator
-from bench.pinned import LOAD_CORE, cpu_s, lateness_p99_ms, pinned, pinned_server, tick_counts
+from bench.pinned import LOAD_CORE, allow_most_files, cpu_s, lateness_p99_ms, pinned, pinned_server, tick_counts
 
 SECONDS = 12
 
@@ -93,7 +92,7 @@ def main():
     parser.add_argument("--bare", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     count, frames = arguments.spectators, []
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    allow_most_files()
     if arguments.bare:
         return send_bare(count)
     os.sched_setaffinity(0, {LOAD_CORE})

@@ -8,34 +8,26 @@ from random import Random
 from subprocess import PIPE
 from time import time
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 
 from deadheat_client.address import parse_address
-from deadheat_client.identity import Identity
 from deadheat_client.net.headless import play_as_bot
 from deadheat_protocol.bots import SKILLS
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_server.config.settings import Settings
 from tests.rigs.club import Club
 from tests.rigs.processes import PATIENCE_S, ServerProcess
-from tests.rigs.records import all_records, ratings_from
+from tests.rigs.records import GAME, all_records, ratings_from
 from tests.rigs.redis import RedisServer, free_port
+from tests.rigs.sockets import eventually, new_identity
 from tests.rigs.stores import opened
 
-GAME = "breakpoint"
 MOMENTS = ("store away", "result being written", "result just shown", "any time")
-
-
-async def until(condition, every_s=0.02):
-    async with asyncio.timeout(PATIENCE_S):
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(every_s)
 
 
 async def play_bot(address, number, shown, tournament=None):
     """Whatever becomes of the server: for ever or, in a tournament, until its part is over."""
-    identity = Identity(Ed25519PrivateKey.generate(), f"Bot {number}", bot=True)
+    identity = new_identity(f"Bot {number}", bot=True)
     manner = {"skill": SKILLS[number % len(SKILLS)], "matches": 0, "tournament": tournament}
     while True:
         with suppress(DeadHeatError):
@@ -105,11 +97,11 @@ class Evening:
 
     async def another_shown(self, wanted=lambda result: True):
         before = len(self.shown)
-        await until(lambda: any(map(wanted, self.shown[before:])), 0.001)
+        await eventually(lambda: any(map(wanted, self.shown[before:])), 0.001)
 
     async def check(self):
         """Stop the server. The store must then agree with all that was shown. Returns its results."""
-        await until(lambda: not self.waiting)
+        await eventually(lambda: not self.waiting)
         self.server.process.stdin.close()
         assert await asyncio.to_thread(self.server.wait) == 0
         assert not list(self.folder.glob("outbox/*/*.aside"))
@@ -153,7 +145,7 @@ async def kill_repeatedly(kind, folder, kills, seed, bots=12):
                 counts["kills"] += 1
                 counts["kills that left results in the outbox"] += bool(evening.waiting)
                 await evening.start_server()
-        await until(lambda: not evening.waiting)
+        await eventually(lambda: not evening.waiting)
         counts.update(await club.check(evening.settings))
         counts["results stored"] = len(await evening.check())
     counts["results shown"] = len({result.match for result in evening.shown})
@@ -171,11 +163,11 @@ async def _kill_at(moment, evening, random):
                 return evening.server.kill()
         # The server is now working through what waited.
         waited = len(evening.waiting)
-        await until(lambda: len(evening.waiting) < max(waited, 1), 0.001)
+        await eventually(lambda: len(evening.waiting) < max(waited, 1), 0.001)
     elif moment == "result being written":
-        await until(lambda: not evening.waiting)
+        await eventually(lambda: not evening.waiting)
         before = len(evening.shown)
-        await until(lambda: evening.waiting or len(evening.shown) > before, 0.001)
+        await eventually(lambda: evening.waiting or len(evening.shown) > before, 0.001)
     elif moment == "result just shown":
         await evening.another_shown()
     else:

@@ -16,12 +16,12 @@ from deadheat_protocol.formats import codec
 from deadheat_protocol.wire import messages
 from deadheat_protocol.wire.login import PROTOCOL_VERSION
 from deadheat_server import Server, Settings, clock
+from tests.rigs.processes import PATIENCE_S
 
 UPGRADE = (
     b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
 )
-PATIENCE_S = 60
 
 
 def serve(**settings):
@@ -38,10 +38,10 @@ def new_identity(name="someone", bot=False):
     return Identity(Ed25519PrivateKey.generate(), name, bot)
 
 
-async def eventually(condition):
+async def eventually(condition, every_s=0.01):
     async with asyncio.timeout(PATIENCE_S):
         while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(every_s)
 
 
 class Wire:

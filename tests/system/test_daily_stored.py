@@ -26,9 +26,9 @@ from deadheat_server.features.daily.day import Began, Day, Opened, Scored
 from deadheat_server.features.daily.stored import summaries_of
 from deadheat_server.records import JournalEvent
 from tests.rigs import sockets
-from tests.rigs.kills import until
 from tests.rigs.processes import SERVER, ServerProcess, run, run_client
 from tests.rigs.records import player, record
+from tests.rigs.sockets import eventually
 from tests.rigs.stores import KINDS, opened, store_settings
 
 GAME = "breakpoint"
@@ -66,18 +66,18 @@ class Visitor:
     async def daily(self):
         self.session.news.forget(Daily)
         self.ask(AskDaily())
-        await until(lambda: self.session.news.latest(Daily))
+        await eventually(lambda: self.session.news.latest(Daily))
         return self.session.news.latest(Daily)
 
     async def begin_try(self):
         self._driver.tell(self.session.dismiss_match)
         self.ask(StartTry(GAME))
-        await until(lambda: self.session.match and self.session.match.begin)
+        await eventually(lambda: self.session.match and self.session.match.begin)
 
     async def leave(self):
         match = self.session.match
         self._driver.tell(match.leave)
-        await until(lambda: match.ended and not self.session.status.seat)
+        await eventually(lambda: match.ended and not self.session.status.seat)
         return match.ended.result
 
     async def leave_try(self):
@@ -132,11 +132,11 @@ async def test_seeds_tries_and_boards_outlast_restarts_midnight_and_a_backup(set
         async with visiting(server, ann) as one, visiting(server, ann) as other:
             for visitor in (one, other):
                 visitor.ask(StartTry(GAME))
-            await until(lambda: one.session.failure or other.session.failure)
+            await eventually(lambda: one.session.failure or other.session.failure)
             last = other if one.session.failure else one
-            await until(lambda: last.session.match and last.session.match.over and not last.session.status.seat)
+            await eventually(lambda: last.session.match and last.session.match.over and not last.session.status.seat)
             last.ask(StartTry(GAME))
-            await until(lambda: "no_tries_left" in [notice.code for notice in last.session.notices])
+            await eventually(lambda: "no_tries_left" in [notice.code for notice in last.session.notices])
         replay = read_replay((await fetch(server, f"{closed[1]}?key={key}"))[1])
         assert differences(bobs, recompute(replay, CATALOG)) == []
         assert (await get(server, f"/api/daily/pace/{bobs.match}"))["series"][-1][1] == bobs.players[0].score
@@ -227,7 +227,7 @@ async def test_winners_are_paged_by_that_games_days_and_follow_holds_with_no_day
             )
             monkeypatch.setattr(Day, "apply", None)
             await store.hold(ann.id, 0)
-            await until(lambda: server._lobby.lobby.moderation.held)
+            await eventually(lambda: server._lobby.lobby.moderation.held)
             assert await winners(server, "game=groove&offset=2") == (3, [("2020-01-01", 1, "bob")])
             board = await get(server, "/api/daily?game=groove&date=2020-01-01")
             assert [(line["rank"], line["name"]) for line in board["players"]] == [(1, "bob")]
@@ -255,7 +255,7 @@ async def test_try_is_given_back_after_the_server_is_killed(settings):
     with await asyncio.to_thread(ServerProcess, *arguments) as server:
         async with visiting(server, ann) as visitor:
             await visitor.daily()
-            await until(lambda: visitor.session.news.latest(Daily).games[0].tries_left == 2)
+            await eventually(lambda: visitor.session.news.latest(Daily).games[0].tries_left == 2)
 
 
 def test_bot_prints_its_try_and_routes_name_what_is_wrong_with_a_request():

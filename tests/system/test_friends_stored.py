@@ -13,8 +13,8 @@ from deadheat_server.core.stalls import Stalls
 from deadheat_server.documents import put
 from deadheat_server.features.daily.board import Summary
 from deadheat_server.features.daily.stored import summaries_of
-from tests.rigs.kills import until
 from tests.rigs.records import GAME, player, record
+from tests.rigs.sockets import eventually
 from tests.rigs.stores import KINDS, opened, store_settings
 from tests.system.test_daily_stored import fetch, get, someone, visiting
 
@@ -27,7 +27,7 @@ def settings(request, tmp_path, monkeypatch):
 
 
 async def hears(visitor, kind, holds):
-    await until(lambda: (message := visitor.session.news.latest(kind)) and holds(message))
+    await eventually(lambda: (message := visitor.session.news.latest(kind)) and holds(message))
 
 
 async def test_a_request_and_the_choice_to_hide_outlast_restarts(settings):

@@ -15,11 +15,11 @@ from deadheat_client.session import Session
 from deadheat_protocol.bots import make_bot
 from deadheat_protocol.features.fair_play import Held
 from deadheat_server import Settings
-from tests.rigs.kills import until
 from tests.rigs.pressers import GroovePresser
 from tests.rigs.processes import SERVER, ServerProcess, run, wait_until
 from tests.rigs.records import all_records, ratings_from
 from tests.rigs.redis import RedisServer, free_port
+from tests.rigs.sockets import eventually
 from tests.rigs.stores import opened
 
 pytestmark = pytest.mark.linux
@@ -84,7 +84,7 @@ async def told(server, identity, code):
     """Log in, wait for a notice, and say whether the player is held."""
     session = session_of(server, identity)
     async with connected(session):
-        await until(lambda: code in [notice.code for notice in session.notices])
+        await eventually(lambda: code in [notice.code for notice in session.notices])
         return session.news.latest(Held).held
 
 

@@ -18,11 +18,11 @@ from deadheat_server.store import outbox as outbox_module
 from deadheat_server.store.outbox import Outbox, OutboxError, folder_for
 from tests.rigs.cable import Cable
 from tests.rigs.disks import SmallDisk
-from tests.rigs.kills import until
 from tests.rigs.processes import SERVER, ServerProcess, run, wait_until
 from tests.rigs.records import GAME, all_records, player, ratings_from, record
 from tests.rigs.redis import RedisServer
 from tests.rigs.release import STORED, copy_of
+from tests.rigs.sockets import eventually
 from tests.rigs.stores import KINDS, opened, store_settings
 
 pytestmark = pytest.mark.linux
@@ -108,9 +108,9 @@ async def test_after_a_failover_results_go_to_the_new_primary_though_the_old_one
     with RedisServer(tmp_path / "replica") as replica, await asyncio.to_thread(Cable, redis.port) as name:
         async with opened(Settings(store=f"redis://{name.address}")) as store, Outbox(tmp_path, store) as outbox:
             await asyncio.gather(outbox.keep(record(ADA, BO)), *(store.moderation() for _ in range(30)))
-            await until(lambda: not outbox.size)
+            await eventually(lambda: not outbox.size)
             replica.command("REPLICAOF", "127.0.0.1", redis.port)
-            await until(lambda: replica.command("INFO")["master_link_status"] == "up")
+            await eventually(lambda: replica.command("INFO")["master_link_status"] == "up")
             replica.command("REPLICAOF", "NO", "ONE")
             redis.command("REPLICAOF", "127.0.0.1", replica.port)
             with pytest.raises(StoreError, match="read-only replica") as refusal:
@@ -119,7 +119,7 @@ async def test_after_a_failover_results_go_to_the_new_primary_though_the_old_one
             await asyncio.gather(*(store.moderation() for _ in range(30)))
             name.lead_to(replica.port)
             await outbox.keep(record(ADA, BO))
-            await until(lambda: not outbox.size)
+            await eventually(lambda: not outbox.size)
         assert replica.command("LLEN", "deadheat:recorded") == 2
 
 
@@ -161,7 +161,7 @@ async def test_an_emptied_store_lifts_no_ban_and_takes_no_result_until_it_is_res
                 assert (other.is_new, await other.record_count()) == (True, 0)
                 assert len([*outbox.folder.glob("*.result")]) == 1
                 await other.mark_restored()
-                await until(lambda: not outbox.size)
+                await eventually(lambda: not outbox.size)
                 assert await other.record_count() == 1
 
 
@@ -286,7 +286,7 @@ async def test_a_result_that_neither_disk_nor_store_takes_frees_its_players_and_
             with pytest.raises(OutboxError, match="neither written"):
                 await outbox.keep(match)
             disk.free()
-            await until(lambda: not outbox.size)
+            await eventually(lambda: not outbox.size)
             await asyncio.gather(outbox.check(), store.check())
             (stored,) = await all_records(store)
             assert (stored.result.rated, stored.result.tournament, [*outbox.folder.iterdir()]) == (False, None, [])

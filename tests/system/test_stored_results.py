@@ -8,8 +8,9 @@ from urllib.error import HTTPError
 import pytest
 
 from deadheat_protocol.names import plain_name
-from tests.rigs.kills import GAME, Evening, is_waiting, kill_repeatedly, until
+from tests.rigs.kills import GAME, Evening, is_waiting, kill_repeatedly
 from tests.rigs.processes import SERVER, ServerProcess, run, start_client, wait_until
+from tests.rigs.sockets import eventually
 
 
 async def on_both_stores(scenario, tmp_path):
@@ -34,7 +35,7 @@ async def test_a_match_finishes_while_the_store_is_away_and_its_rankings_then_su
     async def scenario(kind, folder):
         async with Evening(kind, folder) as evening:
             async with evening.bots(2):
-                await until(lambda: evening.server.get("/api/live")["matches"])
+                await eventually(lambda: evening.server.get("/api/live")["matches"])
                 with evening.store_away():
                     await evening.another_shown(is_waiting)
                     assert evening.shown[-1].end == "finished"
@@ -42,7 +43,7 @@ async def test_a_match_finishes_while_the_store_is_away_and_its_rankings_then_su
                     evening.server.process.stdin.close()
                     assert await asyncio.to_thread(evening.server.wait) == 0
             await evening.start_server()
-            await until(lambda: not evening.waiting)
+            await eventually(lambda: not evening.waiting)
             rankings = await evening.get(f"/api/rankings?game={GAME}")
             assert rankings["total"] == 2
             await evening.check()
