@@ -18,8 +18,13 @@ from tests.rigs.processes import ServerProcess
 
 LINK = {"offline": False, "latency": 20, "downloadThroughput": 2_500_000, "uploadThroughput": 2_500_000}
 COLUMNS = "first visit, ms", "return visit, ms", "bytes, HTTP", "bytes, HTTPS"
-QUEUED = "document.querySelector('.app')?.textContent.includes('Looking for an opponent') && performance.now()"
-STAY_MS = 1000
+# The page notes the moment itself. Looking at it from outside would come late, and would take its CPU.
+NOTE_QUEUED = """new MutationObserver((_, observer) => {
+    if (!document.querySelector(".app")?.textContent.includes("Looking for an opponent")) return;
+    observer.disconnect();
+    requestAnimationFrame(() => console.log("queued", performance.now()));
+}).observe(document, { childList: true, subtree: true, characterData: true })"""
+STAY_MS = 3000
 """A visitor stays at least this long, in which the browser finishes keeping what it has."""
 
 
@@ -32,9 +37,10 @@ def visit(device, origin, *, slowed=True):
     if slowed:
         tools.send("Network.emulateNetworkConditions", LINK)
         tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
-    page.goto(f"{origin}/play?game=groove", wait_until="commit")
-    page.get_by_text("Looking for an opponent").wait_for(timeout=60_000)
-    queued_ms, received = page.evaluate(QUEUED), sum(sizes)
+    page.add_init_script(NOTE_QUEUED)
+    with page.expect_console_message(lambda message: message.text.startswith("queued"), timeout=60_000) as queued:
+        page.goto(f"{origin}/play?game=groove", wait_until="commit")
+    queued_ms, received = float(queued.value.text.split()[1]), sum(sizes)
     page.get_by_role("button", name="Leave the queue").click()
     page.wait_for_timeout(STAY_MS)
     page.close()

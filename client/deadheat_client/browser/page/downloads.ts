@@ -7,6 +7,8 @@ export class DownloadError extends Error {}
 export class UnsupportedError extends Error {}
 
 const SILENCE_MS = 30_000;
+/** A turn begins when the one before has this much left to come, unpacked, so that the link never rests. */
+const OVERLAP_BYTES = 600_000;
 /** Under this name is kept the bundle that last started here, which the browser therefore has in its cache. */
 const STARTED = "deadheat.started-bundle";
 
@@ -20,6 +22,7 @@ export class Downloads {
   readonly failure: Promise<never>;
   private fail: (error: unknown) => void = () => {};
   private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns: { afterBytes: number; begin: (_: unknown) => void }[] = [];
   private total = 0;
   private received = 0;
   private readonly areCached = device.load(STARTED) === import.meta.url;
@@ -31,20 +34,20 @@ export class Downloads {
     if (this.areCached) onProgress(1);
   }
 
-  /** Asks for these files together, once those of the turn before have come. */
+  /** Asks for these files together, once those of the turn before have nearly come. */
   next<Name extends Download>(...files: Name[]): Record<Name, Promise<Response>> {
     const { turn } = this;
-    const bodies: Promise<unknown>[] = [];
+    this.total += files.reduce((sum, file) => sum + DOWNLOADS[file].bytes, 0);
+    if (!this.areCached) {
+      this.turn = new Promise((begin) => this.turns.push({ afterBytes: this.total - OVERLAP_BYTES, begin }));
+    }
     const responses = files.map((file) => {
       const abort = new AbortController();
       const response = turn.then(() => request(file, abort));
-      this.total += DOWNLOADS[file].bytes;
       // Counting a file's bytes means reading it twice, which only a real download is worth.
-      bodies.push(this.areCached ? response : response.then((whole) => this.count(whole.clone(), abort)));
+      response.then((whole) => (this.areCached ? undefined : this.count(whole.clone(), abort))).catch(this.fail);
       return [file, response];
     });
-    const done = Promise.all(bodies).catch(this.fail);
-    if (!this.areCached) this.turn = done;
     return Object.fromEntries(responses);
   }
 
@@ -58,6 +61,7 @@ export class Downloads {
       const { value } = await withinSilence(reader.read(), abort);
       if (!value) return;
       this.received += value.length;
+      for (const { afterBytes, begin } of this.turns) if (this.received >= afterBytes) begin(undefined);
       this.onProgress(this.received / this.total);
     }
   }

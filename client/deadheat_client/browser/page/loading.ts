@@ -7,6 +7,7 @@ export class Loading {
   private readonly box = document.createElement("div");
   private readonly name = document.querySelector<HTMLInputElement>("input#name");
   private readonly button = document.querySelector<HTMLElement>("[data-press]");
+  private label = "";
   /** Resolves when the button of the server's page is pressed, which may be before Python can act on it. */
   private readonly press: Promise<unknown>;
 
@@ -22,6 +23,8 @@ export class Loading {
   show(share: number): void {
     if (this.box.role === "alert") return;
     const label = share < 1 ? `${words("Loading the game…")} ${Math.floor(100 * share)}%` : words("Starting…");
+    if (label === this.label) return;
+    this.label = label;
     render(h("label", null, label, h("progress", { value: share })), this.box);
   }
 

@@ -12,6 +12,8 @@ interface Runtime {
 }
 
 const EMPTY_WASM_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
+/** The names by which Pyodide asks for its own files. */
+const [WASM, STDLIB] = ["pyodide.asm.wasm", "python_stdlib.zip"];
 /** These are linked before Python starts. So they always get the same addresses, and a snapshot can hold them. */
 const EXTENSIONS = ["msgpack.wasm", "msgspec.wasm"] as const;
 
@@ -34,18 +36,21 @@ const orFail = (error: unknown) => Promise.reject(failureOf(error));
 
 async function start(downloads: Downloads): Promise<PyodideAPI> {
   const { "pyodide.wasm": wasm } = downloads.next("pyodide.wasm");
+  const importing = import(bundleUrl(DOWNLOADS["pyodide.js"].name)).catch(orFail) as Promise<Runtime>;
+  const snapshot = await keptSnapshot();
+  if (snapshot) {
+    // A snapshot holds every module, so it needs no library to import from.
+    const files = { ...downloads.next(...EXTENSIONS), [WASM]: wasm, [STDLIB]: Promise.resolve(new Response()) };
+    return boot(await importing, files, { _loadSnapshot: snapshot });
+  }
   const { "stdlib.zip": stdlib, ...extensions } = downloads.next("stdlib.zip", ...EXTENSIONS);
   const { "packages.bin": packages } = downloads.next("packages.bin");
-  const importing = import(bundleUrl(DOWNLOADS["pyodide.js"].name)) as Promise<Runtime>;
-  const [runtime, snapshot] = await Promise.all([importing, keptSnapshot()]).catch(orFail);
-  const files = { "pyodide.asm.wasm": wasm, "python_stdlib.zip": stdlib, ...extensions };
-  const pyodide = await boot(runtime, files, snapshot ? { _loadSnapshot: snapshot } : { _makeSnapshot: true });
-  if (!snapshot) {
-    const bytes = await packages.then((response) => response.arrayBuffer()).catch(orFail);
-    pyodide.FS.writeFile("/packages.bin", new Uint8Array(bytes), { canOwn: true });
-    pyodide.runPython("import sitecustomize; sitecustomize.start('/packages.bin')");
-    keepSnapshot(pyodide.makeMemorySnapshot());
-  }
+  const files = { ...extensions, [WASM]: wasm, [STDLIB]: stdlib };
+  const pyodide = await boot(await importing, files, { _makeSnapshot: true });
+  const bytes = await packages.then((response) => response.arrayBuffer()).catch(orFail);
+  pyodide.FS.writeFile("/packages.bin", new Uint8Array(bytes), { canOwn: true });
+  pyodide.runPython("import sitecustomize; sitecustomize.start('/packages.bin')");
+  keepSnapshot(pyodide.makeMemorySnapshot());
   return pyodide;
 }
 

@@ -6,6 +6,8 @@ const STORE = "snapshot";
 const BUNDLE = Object.values(DOWNLOADS).map(({ name }) => name);
 /** Safari has been known never to answer a request to open a database. */
 const PATIENCE_MS = 2000;
+/** Handing a snapshot over holds the page up for a moment, so it waits until the lobby is likely to be on screen. */
+const AFTER_THE_LOG_IN_MS = 1500;
 
 async function inStore<T>(mode: IDBTransactionMode, work: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
   const opening = indexedDB.open("deadheat");
@@ -33,6 +35,7 @@ export function keptSnapshot(): Promise<ArrayBuffer | undefined> {
 
 /** Replaces whatever was kept. A browser that refuses only starts more slowly. */
 export async function keepSnapshot(memory: Uint8Array): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve, AFTER_THE_LOG_IN_MS));
   const blob = new Blob([memory as Uint8Array<ArrayBuffer>]);
   await inStore("readwrite", (store) => store.clear() && store.put(blob, BUNDLE)).catch(() => undefined);
 }
