@@ -34,7 +34,7 @@ class _Modules:
         """The default module will do."""
 
     def exec_module(self, module: "ModuleType") -> None:
-        exec(marshal.loads(self.known[module.__name__][1]), vars(module))
+        exec(marshal.loads(self.known.pop(module.__name__)[1]), vars(module))
 
 
 _modules = _Modules()

@@ -14,7 +14,6 @@ _ROOTS = ("/source/protocol", "/source/client", "/packages")
 _STDLIB = f"/lib/python{sys.version_info.major}{sys.version_info.minor}.zip"
 _PYC_HEADER = 16
 _IMPORTED_LATE = (
-    "segno",
     "encodings.ascii",
     "encodings.idna",
     "encodings.latin_1",
@@ -35,6 +34,14 @@ _STAND_INS = {
         b"SITE_PACKAGES = DSO_DIR = UserString('/packages')\n"
         b"def init_loaded_packages(): pass"
     ),
+    # Pyodide would work out a signature for each of its functions as it starts, only for their help texts.
+    "_pyodide/docstring.py": b"def get_cmeth_docstring(function): return ''\ndef dedent_docstring(text): return ''",
+    # A traceback in a browser's console has no colours, and the real themes take as long to make as ten modules.
+    "_colorize.py": (
+        b"class _Plain(str):\n    def __getattr__(self, name): return self\n"
+        b"def get_theme(**options): return _Plain()\n"
+        b"def can_colorize(**options): return False"
+    ),
     # segno imports this by way of xml.sax, and never uses it. It would bring HTTP, e-mail and sockets with it.
     "urllib/request.py": b"",
 }
@@ -43,9 +50,7 @@ _STAND_INS = {
 def compile_stdlib() -> None:
     with ZipFile(_STDLIB) as stock:
         sources = {name: stock.read(name) for name in stock.namelist() if name.endswith(".py")} | _STAND_INS
-    # Pyodide reads its own docstrings as it starts. The others are only weight.
-    levels = {name: 0 if name.startswith(("pyodide/", "_pyodide/")) else 2 for name in sources}
-    compiled = {name: compile(source, name, "exec", optimize=levels[name]) for name, source in sources.items()}
+    compiled = {name: compile(source, name, "exec", optimize=2) for name, source in sources.items()}
     _write_zip("/output/stdlib.zip", ((f"{name}c", _bytecode(code)) for name, code in compiled.items()))
 
 

@@ -5,17 +5,28 @@ import { join } from "node:path";
 
 const [tools, output] = process.argv.slice(2);
 
-// Emscripten gives each of Python's 10,000 symbols an address as it starts. Without that step, it gives one to each
-// symbol that an extension asks for, which is much quicker.
-const LINK_EVERYTHING = "updateGOT(origExports);";
-const linkOnDemand = {
-  name: "link-on-demand",
+// Each pair is a piece of Emscripten's start-up, and a quicker way to the same end.
+const SHORT_CUTS = [
+  // It gives each of Python's 10,000 symbols an address. Without this, it gives one to each that an extension asks for.
+  ["updateGOT(origExports);", ""],
+  // It compiles a wrapper for each of some hundred functions, though few of the wrappers differ.
+  [
+    "var module=new WebAssembly.Module(bytes);",
+    "var module=convertJsFunctionToWasm[sig]??=new WebAssembly.Module(bytes);",
+  ],
+];
+
+function withShortCut(source, [slow, quick]) {
+  if (source.split(slow).length !== 2) throw new Error(`this Pyodide does not have just one ${slow}`);
+  return source.replace(slow, quick);
+}
+
+const shortCuts = {
+  name: "short-cuts",
   setup: (build) =>
-    build.onLoad({ filter: /pyodide\.asm\.mjs$/ }, ({ path }) => {
-      const source = readFileSync(path, "utf8");
-      if (!source.includes(LINK_EVERYTHING)) throw new Error(`this Pyodide has no ${LINK_EVERYTHING}`);
-      return { contents: source.replace(LINK_EVERYTHING, "") };
-    }),
+    build.onLoad({ filter: /pyodide\.asm\.mjs$/ }, ({ path }) => ({
+      contents: SHORT_CUTS.reduce(withShortCut, readFileSync(path, "utf8")),
+    })),
 };
 
 await createRequire(join(tools, "package.json"))("esbuild").build({
@@ -31,7 +42,7 @@ await createRequire(join(tools, "package.json"))("esbuild").build({
   // Pyodide reads its own names, and putting each back on a renamed function would slow its start.
   minifyWhitespace: true,
   minifySyntax: true,
-  plugins: [linkOnDemand],
+  plugins: [shortCuts],
   external: ["node:*", "ws"],
   logLevel: "error",
 });

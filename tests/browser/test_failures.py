@@ -74,7 +74,7 @@ def test_a_download_that_fails_because_of_the_server_says_so(new_tab, server, ma
     "lack",
     [
         "delete window.WebAssembly",
-        "WebAssembly.instantiateStreaming = async () => { throw new WebAssembly.CompileError('opcode') }",
+        "WebAssembly.compileStreaming = async () => { throw new WebAssembly.CompileError('opcode') }",
     ],
     ids=["none", "too old"],
 )

@@ -10,8 +10,8 @@ pytestmark = pytest.mark.linux
 IN_STORE = """work => new Promise(done => { indexedDB.open("deadheat").onsuccess = ({ target }) => {
     const store = target.result.transaction("snapshot", "readwrite").objectStore("snapshot");
     store.openCursor().onsuccess = ({ target: { result: kept } }) => {
-        if (work === "spoil") kept.update(new Blob([new Uint8Array(kept.value.size)]));
-        store.transaction.oncomplete = () => done(kept?.value?.size ?? 0);
+        if (work === "spoil") kept.update({ ...kept.value, heap: new Blob([new Uint8Array(kept.value.heap.size)]) });
+        store.transaction.oncomplete = () => done(kept?.value?.heap.size ?? 0);
     };
 } })"""
 """Gives the snapshot's size."""

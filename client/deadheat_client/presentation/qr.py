@@ -3,6 +3,8 @@
 from functools import lru_cache
 from itertools import groupby
 
+import segno
+
 from deadheat_client.presentation import theme
 from deadheat_client.presentation.geometry import Box, Rect
 from deadheat_client.presentation.painter import Painter
@@ -35,7 +37,4 @@ def _paint(painter: Painter, link: str) -> None:
 
 @lru_cache(maxsize=4)
 def _modules(link: str) -> list[tuple[int, ...]]:
-    # Most visits never show a code, and importing is slow in a browser.
-    import segno  # noqa: PLC0415
-
     return [tuple(row) for row in segno.make_qr(link, error="l").matrix_iter(border=_BORDER)]

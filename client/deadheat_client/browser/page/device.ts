@@ -9,6 +9,11 @@ hashes.sha512 = sha512;
 /** What the browser would not store lasts at least as long as the page. */
 const refused = new Map<string, string>();
 
+/** The first use of a key works out a table, which is better done while the page waits for its files. */
+export function prepareToSign(): void {
+  getPublicKey(new Uint8Array(32));
+}
+
 export const device = {
   load(name: string): string | undefined {
     try {

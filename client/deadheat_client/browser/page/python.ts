@@ -1,9 +1,11 @@
 // Starts the interpreter with the client imported: from the browser's snapshot of it, or else from the beginning.
 import type { loadPyodide, PyodideAPI } from "pyodide";
+import { prepareToSign } from "./device";
 import { bundleUrl, Downloads, failureOf, UnsupportedError } from "./downloads";
-import { keepSnapshot, keptSnapshot } from "./snapshot";
+import { keepSnapshot, keptSnapshot, type Machine, putBackHeap, type Snapshot } from "./snapshot";
 
 type PyodideOptions = NonNullable<Parameters<typeof loadPyodide>[0]>;
+type Files = Record<string, Promise<Response>>;
 
 interface Runtime {
   loadPyodide: typeof loadPyodide;
@@ -17,6 +19,8 @@ const [WASM, STDLIB] = ["pyodide.asm.wasm", "python_stdlib.zip"];
 /** These are linked before Python starts. So they always get the same addresses, and a snapshot can hold them. */
 const EXTENSIONS = ["msgpack.wasm", "msgspec.wasm"] as const;
 
+const orFail = (error: unknown) => Promise.reject(failureOf(error));
+
 export async function loadPython(onProgress: (share: number) => void): Promise<PyodideAPI> {
   try {
     new WebAssembly.Module(EMPTY_WASM_MODULE);
@@ -24,62 +28,71 @@ export async function loadPython(onProgress: (share: number) => void): Promise<P
     throw new UnsupportedError(String(error));
   }
   const downloads = new Downloads(onProgress);
+  const interpreter = new Interpreter(downloads);
+  const started = keptSnapshot().then((kept) => (kept ? interpreter.resume(kept) : interpreter.begin()));
   const fonts = ["1em", "bold 1em"].map((font) => document.fonts.load(`${font} "JetBrains Mono"`).catch(orFail));
-  const [pyodide] = await Promise.race([Promise.all([start(downloads), ...fonts]), downloads.failure]);
-  // Without a new seed, each visit would repeat the random numbers of the one that made the snapshot.
-  pyodide.runPython("import random; random.seed()");
+  setTimeout(prepareToSign);
+  const [pyodide] = await Promise.race([Promise.all([started, interpreter.compiled, ...fonts]), downloads.failure]);
   downloads.noteStarted();
   return pyodide;
 }
 
-const orFail = (error: unknown) => Promise.reject(failureOf(error));
+class Interpreter {
+  readonly compiled: Promise<WebAssembly.Module>;
+  private readonly runtime: Promise<Runtime> = import(bundleUrl(DOWNLOADS["pyodide.js"].name)).catch(orFail);
+  private machine: Machine | undefined;
 
-async function start(downloads: Downloads): Promise<PyodideAPI> {
-  const { "pyodide.wasm": wasm } = downloads.next("pyodide.wasm");
-  const importing = import(bundleUrl(DOWNLOADS["pyodide.js"].name)).catch(orFail) as Promise<Runtime>;
-  const snapshot = await keptSnapshot();
-  if (snapshot) {
-    // A snapshot holds every module, so it needs no library to import from.
-    const files = { ...downloads.next(...EXTENSIONS), [WASM]: wasm, [STDLIB]: Promise.resolve(new Response()) };
-    return boot(await importing, files, { _loadSnapshot: snapshot });
+  constructor(private readonly downloads: Downloads) {
+    this.compiled = WebAssembly.compileStreaming(downloads.next("pyodide.wasm")["pyodide.wasm"]).catch(orFail);
   }
-  const { "stdlib.zip": stdlib, ...extensions } = downloads.next("stdlib.zip", ...EXTENSIONS);
-  const { "packages.bin": packages } = downloads.next("packages.bin");
-  const files = { ...extensions, [WASM]: wasm, [STDLIB]: stdlib };
-  const pyodide = await boot(await importing, files, { _makeSnapshot: true });
-  const bytes = await packages.then((response) => response.arrayBuffer()).catch(orFail);
-  pyodide.FS.writeFile("/packages.bin", new Uint8Array(bytes), { canOwn: true });
-  pyodide.runPython("import sitecustomize; sitecustomize.start('/packages.bin')");
-  keepSnapshot(pyodide.makeMemorySnapshot());
-  return pyodide;
-}
 
-/**
- * Pyodide fetches its files by fixed names, and hangs if its WebAssembly does not compile. So while it starts, the two
- * functions that it uses are replaced: one hands it our downloads, and the other reports the failure.
- */
-async function boot(runtime: Runtime, files: Record<string, Promise<Response>>, more: PyodideOptions) {
-  const { fetch } = window;
-  const { instantiateStreaming } = WebAssembly;
-  const dynamicLibraries = EXTENSIONS.map((name) => `/${name}`);
-  try {
-    return await new Promise<PyodideAPI>((resolve, reject) => {
-      window.fetch = (url, options) => files[String(url).split("/").pop() ?? ""] ?? fetch(url, options);
-      WebAssembly.instantiateStreaming = (source, imports) => {
-        const compiling = instantiateStreaming(source, imports);
-        compiling.catch((error) => reject(failureOf(error)));
-        return compiling;
-      };
-      const options: PyodideOptions = {
-        indexURL: bundleUrl("."),
-        lockFileContents: JSON.stringify({ info: runtime.info, packages: {} }),
-        createPyodideModule: (settings) => runtime.createPyodideModule(Object.assign(settings, { dynamicLibraries })),
-        ...more,
-      };
-      runtime.loadPyodide(options).then(resolve, reject);
+  async begin(): Promise<PyodideAPI> {
+    const { "stdlib.zip": stdlib, ...extensions } = this.downloads.next("stdlib.zip", ...EXTENSIONS);
+    const { "packages.bin": packages } = this.downloads.next("packages.bin");
+    const pyodide = await this.boot({ ...extensions, [STDLIB]: stdlib }, { _makeSnapshot: true });
+    const bytes = await packages.then((response) => response.arrayBuffer()).catch(orFail);
+    pyodide.FS.writeFile("/packages.bin", new Uint8Array(bytes), { canOwn: true });
+    pyodide.runPython("import sitecustomize; sitecustomize.start('/packages.bin')");
+    keepSnapshot(pyodide, this.machine as Machine).catch(console.warn);
+    return pyodide;
+  }
+
+  /** A snapshot holds every module, so it needs no library to import from. */
+  async resume({ start, heap, memoryBytes }: Snapshot): Promise<PyodideAPI> {
+    const files = { ...this.downloads.next(...EXTENSIONS), [STDLIB]: Promise.resolve(new Response()) };
+    const [_loadSnapshot, heapBytes] = [start.arrayBuffer(), heap.arrayBuffer()];
+    const pyodide = await this.boot(files, { _loadSnapshot }, async (machine) => {
+      putBackHeap(machine, await heapBytes, memoryBytes);
     });
-  } finally {
-    window.fetch = fetch;
-    WebAssembly.instantiateStreaming = instantiateStreaming;
+    // Without a new seed, each visit would repeat the random numbers of the one that made the snapshot.
+    pyodide.runPython("import random; random.seed()");
+    return pyodide;
+  }
+
+  /** Pyodide fetches its files by fixed names. So while it starts, the two functions that it uses hand it ours. */
+  private async boot(ours: Files, more: PyodideOptions, onLinked?: (machine: Machine) => Promise<void>) {
+    const runtime = await this.runtime;
+    const files: Files = { ...ours, [WASM]: Promise.resolve(new Response()) };
+    const { fetch } = window;
+    const { instantiateStreaming } = WebAssembly;
+    window.fetch = (url, options) => files[String(url).split("/").pop() ?? ""] ?? fetch(url, options);
+    WebAssembly.instantiateStreaming = async (_, imports) => {
+      const module = await this.compiled;
+      return { module, instance: await WebAssembly.instantiate(module, imports) };
+    };
+    const createPyodideModule: Runtime["createPyodideModule"] = async (settings) => {
+      const dynamicLibraries = EXTENSIONS.map((name) => `/${name}`);
+      const module = await runtime.createPyodideModule(Object.assign(settings, { dynamicLibraries }));
+      this.machine = module as unknown as Machine;
+      await onLinked?.(this.machine);
+      return module;
+    };
+    const lockFileContents = JSON.stringify({ info: runtime.info, packages: {} });
+    try {
+      return await runtime.loadPyodide({ indexURL: bundleUrl("."), lockFileContents, createPyodideModule, ...more });
+    } finally {
+      window.fetch = fetch;
+      WebAssembly.instantiateStreaming = instantiateStreaming;
+    }
   }
 }

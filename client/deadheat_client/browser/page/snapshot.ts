@@ -1,6 +1,6 @@
 // The interpreter's memory once it has imported the client, which the browser keeps so that a return visit skips that work.
-
-// Pyodide cannot keep compiled extensions in a snapshot, so it holds the standard library and none of our packages.
+import type { PyodideAPI } from "pyodide";
+// Pyodide cannot keep compiled extensions in a snapshot, so it holds the standard library and none of our packages.import type { PyodideAPI } from "pyodide";
 
 const STORE = "snapshot";
 const BUNDLE = Object.values(DOWNLOADS).map(({ name }) => name);
@@ -8,6 +8,23 @@ const BUNDLE = Object.values(DOWNLOADS).map(({ name }) => name);
 const PATIENCE_MS = 2000;
 /** Handing a snapshot over holds the page up for a moment, so it waits until the lobby is likely to be on screen. */
 const AFTER_THE_LOG_IN_MS = 1500;
+
+/** What a snapshot needs of Emscripten's module. */
+export interface Machine {
+  HEAPU8: Uint8Array;
+  growMemory(bytes: number): void;
+  _emscripten_stack_get_base(): number;
+  _emscripten_stack_get_end(): number;
+  _sbrk(more: 0): number;
+}
+
+/** The memory without the stack that lies in its middle, which is a third of it and holds nothing between calls. */
+export interface Snapshot {
+  /** Pyodide's own header and the memory before the stack, which Pyodide puts back. */
+  start: Blob;
+  heap: Blob;
+  memoryBytes: number;
+}
 
 async function inStore<T>(mode: IDBTransactionMode, work: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
   const opening = indexedDB.open("deadheat");
@@ -27,17 +44,24 @@ function outcome<T>(request: IDBRequest<T>): Promise<T> {
 }
 
 /** The snapshot of this bundle, if the browser has one. */
-export function keptSnapshot(): Promise<ArrayBuffer | undefined> {
-  return inStore<Blob | undefined>("readonly", (store) => store.get(BUNDLE))
-    .then((blob) => blob?.arrayBuffer())
-    .catch(() => undefined);
+export function keptSnapshot(): Promise<Snapshot | undefined> {
+  return inStore("readonly", (store) => store.get(BUNDLE)).catch(() => undefined);
 }
 
 /** Replaces whatever was kept. A browser that refuses only starts more slowly. */
-export async function keepSnapshot(memory: Uint8Array): Promise<void> {
+export async function keepSnapshot(pyodide: PyodideAPI, machine: Machine): Promise<void> {
+  const whole = pyodide.makeMemorySnapshot() as Uint8Array<ArrayBuffer>;
+  const memoryBytes = machine.HEAPU8.length;
+  const start = whole.subarray(0, machine._emscripten_stack_get_end() - memoryBytes);
+  const heap = whole.subarray(-memoryBytes).subarray(machine._emscripten_stack_get_base(), machine._sbrk(0));
   await new Promise((resolve) => setTimeout(resolve, AFTER_THE_LOG_IN_MS));
-  const blob = new Blob([memory as Uint8Array<ArrayBuffer>]);
-  await inStore("readwrite", (store) => store.clear() && store.put(blob, BUNDLE)).catch(() => undefined);
+  const snapshot: Snapshot = { start: new Blob([start]), heap: new Blob([heap]), memoryBytes };
+  await inStore("readwrite", (store) => store.clear() && store.put(snapshot, BUNDLE)).catch(() => undefined);
+}
+
+export function putBackHeap(machine: Machine, heap: ArrayBuffer, memoryBytes: number): void {
+  if (memoryBytes > machine.HEAPU8.length) machine.growMemory(memoryBytes);
+  machine.HEAPU8.set(new Uint8Array(heap), machine._emscripten_stack_get_base());
 }
 
 export async function forgetSnapshot(): Promise<void> {
