@@ -33,7 +33,8 @@ def visit(device, origin, *, slowed=True):
     page, sizes = device.new_page(), []
     tools = device.new_cdp_session(page)
     tools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
-    tools.send("Network.enable")
+    # Keeping each body for the developer's tools would cost the page time that no player's does.
+    tools.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
     if slowed:
         tools.send("Network.emulateNetworkConditions", LINK)
         tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})

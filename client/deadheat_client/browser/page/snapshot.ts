@@ -1,6 +1,5 @@
-// The interpreter's memory once it has imported the client, which the browser keeps so that a return visit skips that work.
+// The interpreter's memory with the client imported, which the browser keeps so that a return visit skips that work.
 import type { PyodideAPI } from "pyodide";
-// Pyodide cannot keep compiled extensions in a snapshot, so it holds the standard library and none of our packages.import type { PyodideAPI } from "pyodide";
 
 const STORE = "snapshot";
 const BUNDLE = Object.values(DOWNLOADS).map(({ name }) => name);
