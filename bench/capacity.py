@@ -33,7 +33,7 @@ async def measure(matches, seconds, env=None):
         idle_kb, load = rss_kb(server.pid), Load(server.port)
         await load.add_evenly(matches)
         ticks = await tick_counts(server.port)
-        load.bytes = load.moves = load.answers = load.snapshots = load.results = load.scorers = 0
+        load.bytes = load.moves = load.answers = load.snapshots = load.pings = load.results = load.scorers = 0
         before = perf_counter(), cpu_s(server.pid), cpu_s(os.getpid())
         sizes_kb, seated = [], []
         for _ in range(seconds):
@@ -53,6 +53,7 @@ async def measure(matches, seconds, env=None):
             "moves_per_player_s": load.moves / player_s,
             "answers_per_player_s": load.answers / player_s,
             "snapshots_per_player_s": load.snapshots / player_s,
+            "pings_per_player_s": load.pings / player_s,
             "results_per_s": load.results / 2 / elapsed,
             "share_who_scored": load.scorers / max(1, load.results),
             "voids": load.voids,
@@ -62,8 +63,8 @@ async def measure(matches, seconds, env=None):
         return figures
 
 
-def measure_peer(folder, matches, state_hz):
-    command = [Path(folder, "run"), str(matches), "15", str(state_hz)]
+def measure_peer(folder, matches):
+    command = [Path(folder, "run"), str(matches)]
     figures = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     return {
         "cpu_ms_per_match_s": 1000 * figures["cpu_s_per_match_s"],
@@ -122,17 +123,16 @@ def main():
     if arguments.most:
         return find_most(arguments.most, arguments.seconds)
     contenders = {f"{n} matches": lambda n=n: uvloop.run(measure(n, arguments.seconds)) for n in arguments.matches}
-    for hz in () if arguments.alone else (20, 4):
-        contenders[f"Colyseus at {hz} Hz"] = lambda hz=hz: measure_peer(arguments.peer, 200, hz)
+    if not arguments.alone:
+        contenders["Colyseus"] = lambda: measure_peer(arguments.peer, 200)
     with trees(arguments.against) as found:
         if arguments.against:
             earlier = environment_of(found[arguments.against])
             contenders[arguments.against] = lambda: uvloop.run(measure(200, arguments.seconds, earlier))
         medians = alternate(contenders, arguments.rounds)
-    ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 20 Hz", "at most 0.4")
-    ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus at 4 Hz", "at most 0.5")
-    ratio(medians, "kb_per_player", "200 matches", "Colyseus at 20 Hz", "at most 0.22")
-    ratio(medians, "bytes_per_player_s", "200 matches", "Colyseus at 20 Hz", "under 1")
+    ratio(medians, "cpu_ms_per_match_s", "200 matches", "Colyseus", "at most 0.4")
+    ratio(medians, "kb_per_player", "200 matches", "Colyseus", "at most 0.22")
+    ratio(medians, "bytes_per_player_s", "200 matches", "Colyseus", "under 1")
     for key in ("cpu_ms_per_match_s", "kb_per_player"):
         ratio(medians, key, "200 matches", arguments.against, "at most 0.8" if "cpu" in key else "at most 1.1")
         ratio(medians, key, "400 matches", "40 matches", "at most 1.2")

@@ -27,7 +27,7 @@ from tests.rigs.replays import TRIPS_MS
 from tests.rigs.window import desktop, x_server
 
 FRAME_MS = 1000 / 120
-SNAPSHOT_MS = 500
+SNAPSHOT_MS = 800
 LEAD_IN_MS = 3000
 LONGEST_MS = 90_000
 

@@ -51,7 +51,9 @@ class Load:
     def __init__(self, port, player=None):
         self.port, self._player = port, player or Player
         self.wires = set()
-        self.bytes = self.moves = self.answers = self.snapshots = self.voids = self.results = self.scorers = 0
+        self.bytes = self.moves = self.answers = self.snapshots = self.pings = self.voids = self.results = (
+            self.scorers
+        ) = 0
         self.errors = []
         self.full = 0
         """How often a player was told that no match could start."""
@@ -167,6 +169,7 @@ class Player:
             load.snapshots += 1
             self.origin_s = min(self.origin_s, perf_counter() - message[1] / 1000)
             if message[4]:
+                load.pings += 1
                 first, self.samples = self.samples, max(0, message[1] // SAMPLE_MS)
                 self.wire.send("pong", message[1], first, random.randbytes(2 * min(100, self.samples - first)))
         elif kind == "moved":

@@ -11,12 +11,15 @@ def post(inbox, handled, count):
 
 def test_input_waits_for_the_tick_only_while_the_server_is_busy():
     inbox, handled, waiting = Inbox(lambda: None), [], []
-    for count in (3, 3, 20, 20, 0, 0, 3):
+    counts = [BUSY - 1] * 100 + [0, 0, 0, 0, 0, 60] * 10 + [1] * 30
+    for count in counts:
         waiting.append(post(inbox, handled, count))
         inbox.tick()
-    assert waiting == [0, 0, 14, 20, 0, 0, 0]
-    assert handled == [*range(49)]
+    assert waiting[:100] == [0] * 100
+    assert waiting[159:161] == [60, 1]
+    assert waiting[-1] == 0
+    assert handled == [*range(sum(counts))]
 
 
 def test_what_waits_is_bounded():
-    assert post(Inbox(lambda: None), [], BUSY + 10 * MOST_WAITING - 1) == MOST_WAITING - 1
+    assert post(Inbox(lambda: None), [], 10 * MOST_WAITING) < MOST_WAITING

@@ -62,8 +62,8 @@ def test_clock_syncs_again_after_a_sleep(asleep_ms, clock_stops):
     match = ann.match
     town.at(ann, 5000)
     ann.sleep(asleep_ms, clock_stops=clock_stops)
-    town.at(ann, 12_000)
-    assert abs(match.time(ann.local_ms) - 12_000) <= 10
+    town.at(ann, 13_000)
+    assert abs(match.time(ann.local_ms) - 13_000) <= 10
     voids = match.voids
     finish(town, ann)
     assert (match.voids, match.desyncs) == (voids, 0)
@@ -264,13 +264,35 @@ def test_a_result_is_saved_as_soon_as_no_late_move_can_change_it(game, leaves_ms
     assert REWIND_MS - 30 < match.time(ann.local_ms) - end_ms < REWIND_MS + 100
 
 
-@pytest.mark.parametrize(("is_bot", "count"), [(False, 20), (True, 40)])
-def test_people_get_two_snapshots_a_second_and_a_bot_four_with_two_pings_each(is_bot, count, monkeypatch):
+@pytest.mark.parametrize(
+    ("is_bot", "link", "is_watched", "snapshots", "pings"),
+    [
+        (False, "lan", False, 12, 12),
+        (False, "mobile", False, 20, 20),
+        (False, "lan", True, 20, 20),
+        (True, "mobile", False, 40, 20),
+    ],
+)
+def test_snapshots_and_pings_are_as_few_as_the_match_allows(is_bot, link, is_watched, snapshots, pings, monkeypatch):
     town = Town(match_seconds=30)
-    ann, _ = town.duel(town.arrive("ann", bot=is_bot), town.arrive("bob", bot=is_bot))
+    ann, _ = town.duel(town.arrive("ann", bot=is_bot, link="lan"), town.arrive("bob", bot=is_bot, link=link))
+    if is_watched:
+        town.spectator(ann.match.id)
     town.at(ann, 1000)
     heard, receive = [], ann.match.receive
     monkeypatch.setattr(ann.match, "receive", lambda message, at_ms: (heard.append(message), receive(message, at_ms)))
     town.at(ann, 11_000)
-    pings = [message.ping for message in heard if isinstance(message, messages.Snapshot)]
-    assert (len(pings), sum(pings)) == (pytest.approx(count, abs=1), pytest.approx(20, abs=1))
+    asked = [message.ping for message in heard if isinstance(message, messages.Snapshot)]
+    assert (len(asked), sum(asked)) == (pytest.approx(snapshots, abs=1), pytest.approx(pings, abs=1))
+
+
+@pytest.mark.parametrize("from_ms", range(5000, 5800, 200))
+def test_a_steady_link_that_stalls_keeps_its_connection_and_every_move(from_ms):
+    town = Town(match_seconds=20)
+    ann, bob = town.duel(town.arrive("ann", link="lan"), town.arrive("bob", link="lan"), game="groove")
+    ann.play_as_bot("hard")
+    match, line = ann.match, ann.match.dialler.line
+    town.at(ann, from_ms)
+    ann.lose_link(450)
+    town.at(bob, 15_000)
+    assert (match.dialler.line, match.voids) == (line, 0)

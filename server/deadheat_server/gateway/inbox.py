@@ -5,9 +5,11 @@ from collections.abc import Callable
 
 from deadheat_server.clock import now_ms
 
-BUSY = 8
-"""The server counts as busy when it has lately had more socket reads than this in each tick."""
-MOST_WAITING = 32
+BUSY = 6
+"""The server counts as busy when it has lately had more socket reads than this in an average tick."""
+_TICKS_AVERAGED = 16
+"""Answers to pings come in bursts, and the server is as busy between two of those."""
+MOST_WAITING = 128
 
 Reader = Callable[[bytes, int], None]
 
@@ -25,12 +27,12 @@ class Inbox:
         """`after` is called at the end of each batch of messages."""
         self._after = after
         self._waiting: deque[tuple[Reader, bytes, int]] = deque()
-        self._arrived = 0
+        self._arrived = 0.0
 
     def put(self, read: Reader, data: bytes) -> None:
         self._waiting.append((read, data, now_ms()))
         self._arrived += 1
-        if self._arrived <= BUSY or len(self._waiting) >= MOST_WAITING:
+        if self._arrived <= BUSY * _TICKS_AVERAGED or len(self._waiting) >= MOST_WAITING:
             self.empty()
 
     def empty(self) -> None:
@@ -41,5 +43,5 @@ class Inbox:
         self._after()
 
     def tick(self) -> None:
-        self._arrived //= 2
+        self._arrived -= self._arrived / _TICKS_AVERAGED
         self.empty()

@@ -8,6 +8,8 @@ SLACK_MS = 35
 BUDGET_MS = 1000
 REFUND_SHARE = 20
 LARGEST_REFUND_MS = 50
+STEADY_MS = 20
+"""A link whose recent round trips differ by no more than this is steady. The slack alone covers that."""
 
 
 class Lateness:
@@ -24,6 +26,7 @@ class Lateness:
         "allowed_ms",
         "budget_ms",
         "rtt_ms",
+        "steady",
     )
 
     def __init__(self) -> None:
@@ -33,6 +36,8 @@ class Lateness:
         self.budget_ms = BUDGET_MS
         self.rtt_ms = 0
         """The median of the recent round trips."""
+        self.steady = False
+        """Whether the round trips agree with each other, and no move has been late since the last of them."""
         self._trips: list[int] = []
         self._charged_ms = self._charged_stamp = -REWIND_MS
         self._refunded_ms = 0
@@ -42,6 +47,7 @@ class Lateness:
         del self._trips[:-TRIPS_KEPT]
         trips = sorted(self._trips)
         self.rtt_ms = trips[len(trips) // 2]
+        self.steady = len(trips) == TRIPS_KEPT and trips[-1] - trips[0] <= STEADY_MS
         # A client sets its clock as if its fastest round trip took half each way, so that half does not count as
         # lateness.
         self.allowance_ms = trips[len(trips) * 3 // 4] - trips[0] // 2 + SLACK_MS
@@ -54,6 +60,8 @@ class Lateness:
         if stamp - arrival_ms > AHEAD_MS:
             return "early"
         late_ms = arrival_ms - stamp - stall_ms
+        if late_ms > self.allowance_ms:
+            self.steady = False
         if late_ms > REWIND_MS:
             return "late"
         if self.allowance_ms > self.allowed_ms:

@@ -18,7 +18,7 @@ from deadheat_server.core.node.ghost_seat import GhostSeat
 from deadheat_server.core.node.house_bots import HouseBots
 from deadheat_server.core.node.recorder import Recorder
 from deadheat_server.core.node.seat import MatchSeat
-from deadheat_server.core.node.snapshots import Snapshots
+from deadheat_server.core.node.snapshots import PING_MS, Snapshots
 from deadheat_server.core.stalls import TICK_MS, Stalls
 
 COMMON_DROP_MS = 2000
@@ -26,6 +26,9 @@ COMMON_DROP_MS = 2000
 CLOSE_WATCH_MS = 250
 """The longest pause between the ticks of a match whose end cannot be foreseen, or in which a bot or a ghost sits. The
 node plays its own seats at ticks, and a simple bot knows only what the snapshots say.
+"""
+STEADY_PAUSE_MS = 800
+"""The pause while every link is steady and nobody watches. With any stall that voids no move, it stays in `SILENCE_MS`.
 """
 
 
@@ -49,6 +52,8 @@ class Match:
         """Every connection to the match. Players come first, so that they never wait for spectators."""
         self.origin_ms: int | None = None
         """The server's time at match time 0, once the countdown has begun."""
+        self.due_ms = now_ms
+        """When the node next ticks this match."""
         self.outcome: Outcome | None = None
         self._stalls = stalls
         self._counters = counters
@@ -198,6 +203,9 @@ class Match:
         """When to tick after the tick that was due at `due_ms`: after the usual pause, or once the end can be final."""
         if self.origin_ms is None or self.outcome or self._ends_ms is None or not self._has_only_people:
             usual_ms = min(usual_ms, CLOSE_WATCH_MS)
+        # Pointer samples ride on the answers to pings. Spectators need them soon, and so does the replay at the end.
+        elif usual_ms >= PING_MS and not self.spectators and due_ms - self.origin_ms < self._ends_ms - SETTLE_MS:
+            usual_ms = STEADY_PAUSE_MS if self.snapshots.are_all_steady(self.seats) else usual_ms
         next_ms = due_ms + self.snapshots.pause_ms(usual_ms)
         if self.origin_ms is None or self.outcome:
             return next_ms

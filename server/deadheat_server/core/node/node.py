@@ -31,7 +31,7 @@ HURRIED_MS = 2500
 """
 LATE_SEAT_MS = 10_000
 """The longer wait for one of an order's `late_seats`. Safari has opened sockets up to 6 s late."""
-GRID_MS = 50
+GRID_MS = 100
 """Matches fall due together, at multiples of this, because a batch is cheaper than the same work spread out."""
 MOVES_CLOSED_A_TICK = 5000
 """How many moves are turned into records in one tick. Long matches that end together take turns."""
@@ -144,7 +144,7 @@ class Node:
         if seat and type(message) is Play:
             return match.play(seat, message, now_ms, over_rate=over_rate)
         if seat and type(message) is Leave:
-            return match.stop(seat, now_ms)
+            return self._stop(match, seat, now_ms)
         raise RefusedError("unexpected", sentence("That message is not for this connection."), closing=True)
 
     def closed(self, connection: ConnectionId, now_ms: int) -> None:
@@ -213,7 +213,7 @@ class Node:
         self._moves_closed = 0
         while self._due and (due_ms := min(self._due)) <= now_ms:
             for match_id in self._due.pop(due_ms):
-                if (match := self.matches.get(match_id)) is None:
+                if (match := self.matches.get(match_id)) is None or match.due_ms != due_ms:
                     continue
                 try:
                     effects += self._attend(match, due_ms, now_ms)
@@ -255,14 +255,25 @@ class Node:
         except Exception as error:
             self._reporter.ended(Ending(order.match, None))
             return [Fault(f"match {order.match}", error)]
-        self._due[_on_grid(now_ms + 1)].append(order.match)
+        self._schedule(self.matches[order.match], _on_grid(now_ms + 1))
         self._reporter.hurry()
         return []
+
+    def _schedule(self, match: Match, due_ms: int) -> None:
+        """Set a match's next tick, in place of any that was set before."""
+        match.due_ms = due_ms
+        self._due[due_ms].append(match.order.match)
+
+    def _stop(self, match: Match, seat: MatchSeat | None, now_ms: int) -> list[Effect]:
+        """A stop may bring the end nearer than the next tick, so the match is ticked soon."""
+        if effects := match.stop(seat, now_ms):
+            self._schedule(match, _on_grid(now_ms + 1))
+        return effects
 
     def _attend(self, match: Match, due_ms: int, now_ms: int) -> list[Effect]:
         match_id = match.order.match
         next_ms = match.next_tick_ms(due_ms, self._snapshot_ms)
-        self._due[next_ms if next_ms > now_ms else _on_grid(now_ms + 1)].append(match_id)
+        self._schedule(match, next_ms if next_ms > now_ms else _on_grid(now_ms + 1))
         if match.origin_ms is None:
             return self._wait_for_players(match, now_ms)
         effects = match.tick(now_ms)
@@ -293,7 +304,7 @@ class Node:
         return match.start(now_ms)
 
     def _abort(self, match: Match, now_ms: int) -> list[Effect]:
-        return self._call_off(match, now_ms) if match.origin_ms is None else match.stop(None, now_ms)
+        return self._call_off(match, now_ms) if match.origin_ms is None else self._stop(match, None, now_ms)
 
     def _call_off(
         self, match: Match, now_ms: int, why: str = _CALLED_OFF, absent: tuple[int, ...] = ()

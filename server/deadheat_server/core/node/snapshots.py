@@ -43,6 +43,13 @@ class Snapshots:
     def ping_is_due(self, ms: int) -> bool:
         return self._pings < TRIPS_KEPT or ms - self.last_ping > PING_MS - _EARLY_MS
 
+    def are_all_steady(self, seats: Sequence[MatchSeat]) -> bool:
+        """Whether each seat's link is steady, and has answered the last ping."""
+        for seat in seats:
+            if not seat.lateness.steady or seat.last_ping != self.last_ping or seat.connection is None:
+                return False
+        return True
+
     def send_next_whole(self) -> None:
         """Make the next snapshot complete, since a newcomer has no earlier snapshot to fill it in from."""
         self._sent_state = None
@@ -63,7 +70,7 @@ class Snapshots:
         if ping:
             self._pings += 1
             self.last_ping = ms
-            self.recent_pings.append(ms)
+            self.recent_pings.appendleft(ms)
         trips = []
         for seat in seats:
             trips.append(seat.trip)

@@ -15,7 +15,7 @@ from deadheat_server.store import Store
 
 log = logging.getLogger(__name__)
 
-POLL_S = 2
+POLL_S = 4
 BETWEEN_BATCHES_S = 0.25
 
 
