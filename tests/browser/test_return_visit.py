@@ -10,15 +10,15 @@ pytestmark = pytest.mark.linux
 IN_STORE = """work => new Promise(done => { indexedDB.open("deadheat").onsuccess = ({ target }) => {
     const store = target.result.transaction("snapshot", "readwrite").objectStore("snapshot");
     store.openCursor().onsuccess = ({ target: { result: kept } }) => {
-        if (work === "spoil") kept.update({ ...kept.value, heap: new Blob([new Uint8Array(kept.value.heap.size)]) });
-        store.transaction.oncomplete = () => done(kept?.value?.heap.size ?? 0);
+        if (work === "spoil") kept.update({ ...kept.value, heap: new Uint8Array(kept.value.heap.length) });
+        store.transaction.oncomplete = () => done(kept?.value?.heap.length ?? 0);
     };
 } })"""
 """Gives the snapshot's size."""
 FRESH_FACTS = "hash('a process has one hash seed'), __import__('random').random()"
 
 
-def test_the_snapshot_is_used_with_new_random_numbers_and_a_damaged_one_is_dropped(new_tab):
+def test_the_snapshot_is_used_with_new_random_numbers_and_one_that_is_damaged_or_never_comes_is_done_without(new_tab):
     with ServerProcess() as server:
         tab = new_tab(server).open(name="Ada")
         wait_until(lambda: tab.page.evaluate(IN_STORE, "look"), "the snapshot")
@@ -31,3 +31,6 @@ def test_the_snapshot_is_used_with_new_random_numbers_and_a_damaged_one_is_dropp
         tab.page.reload()
         tab.page.get_by_role("button", name="Try again").click()
         expect(tab.button("Find a match")).to_be_visible()
+
+        tab.page.add_init_script("IDBObjectStore.prototype.get = () => ({})")
+        expect(tab.open().button("Find a match")).to_be_visible()

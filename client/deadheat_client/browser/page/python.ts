@@ -58,19 +58,16 @@ class Interpreter {
   }
 
   /** A snapshot holds every module, so it needs no library to import from. */
-  async resume({ start, heap, memoryBytes }: Snapshot): Promise<PyodideAPI> {
+  async resume(kept: Snapshot): Promise<PyodideAPI> {
     const files = { ...this.downloads.next(...EXTENSIONS), [STDLIB]: Promise.resolve(new Response()) };
-    const [_loadSnapshot, heapBytes] = [start.arrayBuffer(), heap.arrayBuffer()];
-    const pyodide = await this.boot(files, { _loadSnapshot }, async (machine) => {
-      putBackHeap(machine, await heapBytes, memoryBytes);
-    });
+    const pyodide = await this.boot(files, { _loadSnapshot: kept.start }, (machine) => putBackHeap(machine, kept));
     // Without a new seed, each visit would repeat the random numbers of the one that made the snapshot.
     pyodide.runPython("import random; random.seed()");
     return pyodide;
   }
 
   /** Pyodide fetches its files by fixed names. So while it starts, the two functions that it uses hand it ours. */
-  private async boot(ours: Files, more: PyodideOptions, onLinked?: (machine: Machine) => Promise<void>) {
+  private async boot(ours: Files, more: PyodideOptions, onLinked?: (machine: Machine) => void) {
     const runtime = await this.runtime;
     const files: Files = { ...ours, [WASM]: Promise.resolve(new Response()) };
     const { fetch } = window;
@@ -84,7 +81,7 @@ class Interpreter {
       const dynamicLibraries = EXTENSIONS.map((name) => `/${name}`);
       const module = await runtime.createPyodideModule(Object.assign(settings, { dynamicLibraries }));
       this.machine = module as unknown as Machine;
-      await onLinked?.(this.machine);
+      onLinked?.(this.machine);
       return module;
     };
     const lockFileContents = JSON.stringify({ info: runtime.info, packages: {} });

@@ -3,8 +3,8 @@ import type { PyodideAPI } from "pyodide";
 
 const STORE = "snapshot";
 const BUNDLE = Object.values(DOWNLOADS).map(({ name }) => name);
-/** Safari has been known never to answer a request to open a database. */
-const PATIENCE_MS = 2000;
+/** Safari has been known never to answer a request to a database. */
+const PATIENCE_MS = 3000;
 /** Handing a snapshot over holds the page up for a moment, so it waits until the lobby is likely to be on screen. */
 const AFTER_THE_LOG_IN_MS = 1500;
 
@@ -17,21 +17,21 @@ export interface Machine {
   _sbrk(more: 0): number;
 }
 
-/** The memory without the stack that lies in its middle, which is a third of it and holds nothing between calls. */
+/**
+ * The memory without the stack that lies in its middle, which is a third of it and holds nothing between calls.
+ * The parts are not blobs, with which WebKit's database can hang.
+ */
 export interface Snapshot {
   /** Pyodide's own header and the memory before the stack, which Pyodide puts back. */
-  start: Blob;
-  heap: Blob;
+  start: Uint8Array;
+  heap: Uint8Array;
   memoryBytes: number;
 }
 
 async function inStore<T>(mode: IDBTransactionMode, work: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
   const opening = indexedDB.open("deadheat");
   opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-  const database = await new Promise<IDBDatabase>((resolve, reject) => {
-    outcome(opening).then(resolve, reject);
-    setTimeout(reject, PATIENCE_MS);
-  });
+  const database = await outcome(opening);
   return outcome(work(database.transaction(STORE, mode).objectStore(STORE))).finally(() => database.close());
 }
 
@@ -42,25 +42,26 @@ function outcome<T>(request: IDBRequest<T>): Promise<T> {
   });
 }
 
-/** The snapshot of this bundle, if the browser has one. */
+/** The snapshot of this bundle, if the browser has one and gives it up in time. */
 export function keptSnapshot(): Promise<Snapshot | undefined> {
-  return inStore("readonly", (store) => store.get(BUNDLE)).catch(() => undefined);
+  const reading = inStore("readonly", (store) => store.get(BUNDLE)).catch(() => undefined);
+  return Promise.race([reading, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
 }
 
 /** Replaces whatever was kept. A browser that refuses only starts more slowly. */
 export async function keepSnapshot(pyodide: PyodideAPI, machine: Machine): Promise<void> {
-  const whole = pyodide.makeMemorySnapshot() as Uint8Array<ArrayBuffer>;
+  const whole = pyodide.makeMemorySnapshot();
   const memoryBytes = machine.HEAPU8.length;
   const start = whole.subarray(0, machine._emscripten_stack_get_end() - memoryBytes);
   const heap = whole.subarray(-memoryBytes).subarray(machine._emscripten_stack_get_base(), machine._sbrk(0));
   await new Promise((resolve) => setTimeout(resolve, AFTER_THE_LOG_IN_MS));
-  const snapshot: Snapshot = { start: new Blob([start]), heap: new Blob([heap]), memoryBytes };
+  const snapshot: Snapshot = { start: start.slice(), heap: heap.slice(), memoryBytes };
   await inStore("readwrite", (store) => store.clear() && store.put(snapshot, BUNDLE)).catch(() => undefined);
 }
 
-export function putBackHeap(machine: Machine, heap: ArrayBuffer, memoryBytes: number): void {
+export function putBackHeap(machine: Machine, { heap, memoryBytes }: Snapshot): void {
   if (memoryBytes > machine.HEAPU8.length) machine.growMemory(memoryBytes);
-  machine.HEAPU8.set(new Uint8Array(heap), machine._emscripten_stack_get_base());
+  machine.HEAPU8.set(heap, machine._emscripten_stack_get_base());
 }
 
 export async function forgetSnapshot(): Promise<void> {
