@@ -41,10 +41,16 @@ class Outcome(Struct, frozen=True):
     places: tuple[int | None, ...]
 
 
+class _Played(Struct, Generic[State, Action], frozen=True):
+    base: Sealed[State]
+    moves: list[Move[Action]]
+    step: Step[State]
+
+
 class Timeline(Generic[State, Action]):
     """A match as a function of time, whatever the order in which its moves became known."""
 
-    __slots__ = ("_keep_ms", "_moves", "_named", "_sealed", "cut_ms", "rules", "setup", "stops")
+    __slots__ = ("_keep_ms", "_moves", "_named", "_remembered", "_sealed", "cut_ms", "rules", "setup", "stops")
 
     def __init__(
         self,
@@ -64,6 +70,8 @@ class Timeline(Generic[State, Action]):
         self._sealed = [start or Sealed(0, rules.start(setup))]
         self._moves: list[Move[Action]] = []
         self._named: dict[MoveName, Move[Action]] = {}
+        self._remembered: tuple[_Played[State, Action], ...] = ()
+        """The last three runs of moves that `at` played. Frame after frame asks for the same ones."""
 
     @property
     def sealed(self) -> Sealed[State]:
@@ -115,7 +123,7 @@ class Timeline(Generic[State, Action]):
         that is kept.
         """
         if since_ms is None:
-            return self._run(self.sealed_before(ms), ms)
+            return self._run(self.sealed_before(ms), ms, remember=True)
         base = self.sealed_before(ms)
         past = self._run(self.sealed_before(since_ms), base.at_ms).verdicts
         step = self._run(base, ms)
@@ -154,7 +162,7 @@ class Timeline(Generic[State, Action]):
             return Outcome("aborted", self.cut_ms, scores, (None,) * len(scores))
         return Outcome("forfeit", self.cut_ms, scores, _places(scores, gone))
 
-    def _run(self, base: Sealed[State], ms: int) -> Step[State]:
+    def _run(self, base: Sealed[State], ms: int, *, remember: bool = False) -> Step[State]:
         rules, state = self.rules, base.state
         ms = ms if ms < self.cut_ms else self.cut_ms
         if ms <= base.at_ms:
@@ -167,6 +175,20 @@ class Timeline(Generic[State, Action]):
             return rules.advance(state, ms)
         if self.stops:
             due = [move for move in due if move.stamp < self.out_ms(move.seat)]
+        played = self._recall(base, due) if remember else self._play(state, due)
+        step = rules.advance(played.state, ms)
+        return Step(step.state, (*played.verdicts, *step.verdicts))
+
+    def _recall(self, base: Sealed[State], due: list[Move[Action]]) -> Step[State]:
+        for played in self._remembered:
+            if played.base is base and played.moves == due:
+                return played.step
+        step = self._play(base.state, due)
+        self._remembered = _Played(base, due, step), *self._remembered[:2]
+        return step
+
+    def _play(self, state: State, due: list[Move[Action]]) -> Step[State]:
+        rules = self.rules
         verdicts: list[Verdict] = []
         for stamp, moves in groupby(due, _STAMP):
             step = rules.advance(state, stamp)
@@ -177,8 +199,7 @@ class Timeline(Generic[State, Action]):
             step = rules.apply(state, list(moves))
             state = step.state
             verdicts += step.verdicts
-        step = rules.advance(state, ms)
-        return Step(step.state, (*verdicts, *step.verdicts))
+        return Step(state, tuple(verdicts))
 
 
 def _places(scores: tuple[int, ...], forfeits: list[Stop]) -> tuple[int, ...]:

@@ -8,6 +8,8 @@ export type Operation = [name: Exclude<keyof Brush, "run">, ...unknown[]];
 
 const GRADIENT_STOPS = 8;
 const HALO_STRENGTH = 0.55;
+/** The width of each of the font's own characters, as a share of its size. */
+const ADVANCE = 0.6;
 
 const css = ([red, green, blue]: Colour, alpha = 1) => `rgba(${red},${green},${blue},${alpha})`;
 const font = (size: number, bold: boolean) => `${bold ? "bold " : ""}${size}px "JetBrains Mono",monospace`;
@@ -15,6 +17,7 @@ const font = (size: number, bold: boolean) => `${bold ? "bold " : ""}${size}px "
 const ruler = blankCanvas(1, 1);
 
 export function textWidth(text: string, size: number): number {
+  if (/^[ -~]*$/.test(text)) return ADVANCE * size * text.length;
   ruler.font = font(size, false);
   return ruler.measureText(text).width;
 }

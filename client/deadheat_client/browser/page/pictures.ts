@@ -20,7 +20,7 @@ export function paintPictures(root: HTMLElement, app: App): void {
   const density = Math.min(devicePixelRatio, MOST_PIXELS_PER_POINT);
   for (const canvas of root.querySelectorAll("canvas")) {
     const [width, height] = [Math.round(canvas.clientWidth * density), Math.round(canvas.clientHeight * density)];
-    if (!width || !height || (shown.has(canvas) && isOutOfSight(canvas))) continue;
+    if (!width || !height || (shown.has(canvas) && !fillsPage(canvas) && isOutOfSight(canvas))) continue;
     if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
       shown.delete(canvas);
@@ -43,6 +43,10 @@ function repaint(canvas: HTMLCanvasElement, lines: string, app: App): void {
     brush.unclip();
   }
   shown.set(canvas, marks);
+}
+
+function fillsPage(canvas: HTMLCanvasElement): boolean {
+  return canvas.matches(".app-full .playfield canvas");
 }
 
 function isOutOfSight(element: Element): boolean {
