@@ -16,7 +16,7 @@ from deadheat_protocol.bots import SKILLS
 from deadheat_protocol.errors import DeadHeatError
 from deadheat_server.config.settings import Settings
 from tests.rigs.club import Club
-from tests.rigs.processes import PATIENCE_S, ServerProcess
+from tests.rigs.processes import PATIENCE_S, ServerProcess, wait_until
 from tests.rigs.records import GAME, all_records, ratings_from
 from tests.rigs.redis import RedisServer, free_port
 from tests.rigs.sockets import eventually, new_identity
@@ -95,6 +95,14 @@ class Evening:
     def bots(self, count):
         return playing_bots(parse_address(self.server.url), count, self.shown)
 
+    async def duel_begun(self):
+        def bots_play():
+            with suppress(OSError):
+                live = self.server.get("/api/live")["matches"]
+                return any(all(each["name"].startswith("Bot ") for each in match["players"]) for match in live)
+
+        await asyncio.to_thread(wait_until, bots_play, "a duel")
+
     async def another_shown(self, wanted=lambda result: True):
         before = len(self.shown)
         await eventually(lambda: any(map(wanted, self.shown[before:])), 0.001)
@@ -156,7 +164,9 @@ async def kill_repeatedly(kind, folder, kills, seed, bots=12):
 async def _kill_at(moment, evening, random):
     """Blind timing would nearly always miss the few milliseconds in which a result is on its way."""
     if moment == "store away":
-        await asyncio.sleep(random.uniform(0, 4))
+        # Log-ins wait while the store is away, so only a match that has begun by then can leave a result waiting.
+        await evening.duel_begun()
+        await asyncio.sleep(random.uniform(0, 3))
         with evening.store_away(abruptly=random.random() < 0.5):
             await evening.another_shown(is_waiting)
             if random.random() < 0.5:
