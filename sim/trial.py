@@ -158,7 +158,7 @@ def violations(plan: Plan) -> list[str]:
 
 
 def _player(world: World, host: Host, plan: Plan, index: int) -> Computer:
-    computer = Computer(world, host, make_identity(world, NAMES[index], bot=True), plan.computers[index])
+    computer = Computer(world, host, make_identity(world, NAMES[index]), plan.computers[index])
     seed = 2 * plan.seed + index
     pilot = ByHand if plan.by_hand else Autopilot
     computer.hand_over(pilot(computer.session, plan.game, lambda game: make_bot(game, "medium", seed)))
