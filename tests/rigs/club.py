@@ -115,6 +115,8 @@ class Club:
                 )
                 welcome = outcome(await wire.next(Welcome | Error))
                 plays = welcome if isinstance(welcome, str) else welcome.you.id
+                # Until the background job has retired a deleted player's key, its refusal has the other code.
+                plays = RETIRED if plays == "account_deleted" else plays
                 if request is None or plays != (as_player or device.id):
                     return plays
                 await wire.send(request)

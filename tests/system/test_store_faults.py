@@ -141,6 +141,8 @@ async def test_a_server_whose_store_is_emptied_says_so_and_goes_on_once_a_backup
             server.wait_for("has been emptied or deleted; import a backup")
             assert (answer(server, "/healthz")[0], answer(server, "/api/matches")[0]) == (503, 503)
             assert admin("import", tmp_path / "backup.gz", "--store", settings.store).returncode == 0
+            # The store can be healthy a moment before the lobby closes, to begin again from it.
+            server.wait_for("the lobby begins again from the store")
             wait_for_health(server, 200)
             assert server.get("/api/matches")["total"] == 3
 
