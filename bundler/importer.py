@@ -1,6 +1,6 @@
 """The page's first Python, as `sitecustomize`. It imports from memory, since `zipimport` reads each module twice.
 
-Packing ends it with a call of `add` for the standard library. The page then calls `add` for our packages.
+Packing ends it with a call of `add` for the standard library. The page then calls `start` with our packages.
 """
 
 import gc

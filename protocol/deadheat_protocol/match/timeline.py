@@ -42,6 +42,8 @@ class Outcome(Struct, frozen=True):
 
 
 class _Played(Struct, Generic[State, Action], frozen=True):
+    """What some moves made of a final state."""
+
     base: Sealed[State]
     moves: list[Move[Action]]
     step: Step[State]

@@ -8,7 +8,7 @@ from deadheat_server.clock import now_ms
 BUSY = 6
 """The server counts as busy when it has lately had more socket reads than this in an average tick."""
 _TICKS_AVERAGED = 16
-"""Answers to pings come in bursts, and the server is as busy between two of those."""
+"""Socket reads are averaged over this many ticks, since answers to pings come in bursts with quiet ticks between."""
 MOST_WAITING = 128
 
 Reader = Callable[[bytes, int], None]

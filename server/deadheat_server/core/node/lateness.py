@@ -9,7 +9,7 @@ BUDGET_MS = 1000
 REFUND_SHARE = 20
 LARGEST_REFUND_MS = 50
 STEADY_MS = 20
-"""A link whose recent round trips differ by no more than this is steady. The slack alone covers that."""
+"""A link whose recent round trips differ by no more than this is steady, and needs fewer pings."""
 
 
 class Lateness:

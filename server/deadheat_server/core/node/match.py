@@ -28,7 +28,8 @@ CLOSE_WATCH_MS = 250
 node plays its own seats at ticks, and a simple bot knows only what the snapshots say.
 """
 STEADY_PAUSE_MS = 800
-"""The pause while every link is steady and nobody watches. With any stall that voids no move, it stays in `SILENCE_MS`.
+"""The pause between a match's ticks while every link is steady and nobody watches. Added to the longest network stall
+that voids no move, it is still too short a silence for a client to dial again.
 """
 
 
