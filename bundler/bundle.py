@@ -4,7 +4,6 @@ import gzip
 import hashlib
 import json
 import os
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -67,11 +66,10 @@ def _runtime() -> Path:
     pyodide = javascript_packages() / "node_modules" / "pyodide"
 
     def make(folder: Path) -> None:
-        shutil.copy(pyodide / "pyodide.asm.wasm", folder / "pyodide.wasm")
-        _node("compile Pyodide's JavaScript", "runtime.mjs", folder)
+        _node("trim Pyodide", "runtime.mjs", folder, *_files(python_packages(), "*.so"))
         _in_pyodide("compile the standard library", "compile-stdlib", pyodide / "python_stdlib.zip", folder)
 
-    return cached("runtime", [_PINS[0], _HERE / "runtime.mjs", _HERE / "in_pyodide.mjs", _HERE / "packing.py"], make)
+    return cached("runtime", [*_PINS, *_files(_HERE, "*.mjs"), _HERE / "packing.py"], make)
 
 
 def _in_pyodide(purpose: str, step: str, stdlib: Path, output: Path) -> None:

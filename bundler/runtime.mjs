@@ -1,19 +1,24 @@
-// Joins Pyodide's loader and its Emscripten module into one file, pyodide.js.
-import { readFileSync } from "node:fs";
+// Makes pyodide.js, of Pyodide's loader and its Emscripten module, and pyodide.wasm.
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { withoutUnusedExports } from "./exports.mjs";
 
-const [tools, output] = process.argv.slice(2);
+const [tools, output, ...extensions] = process.argv.slice(2);
+const stock = join(tools, "node_modules/pyodide/pyodide.asm");
+const { script, wasm } = withoutUnusedExports(
+  readFileSync(`${stock}.mjs`, "utf8"),
+  readFileSync(`${stock}.wasm`),
+  extensions.map((file) => readFileSync(file)),
+);
+writeFileSync(join(output, "pyodide.wasm"), wasm);
 
 // Each pair is a piece of Emscripten's start-up, and a quicker way to the same end.
 const SHORT_CUTS = [
-  // It gives each of Python's 10,000 symbols an address. Without this, it gives one to each that an extension asks for.
+  // It gives each of Python's symbols an address. Without this, it gives one to each that an extension asks for.
   ["updateGOT(origExports);", ""],
-  // It compiles a wrapper for each of some hundred functions, though few of the wrappers differ.
-  [
-    "var module=new WebAssembly.Module(bytes);",
-    "var module=convertJsFunctionToWasm[sig]??=new WebAssembly.Module(bytes);",
-  ],
+  // It compiles a wrapper for each of OpenGL's 274 functions, which the page never calls.
+  ["if(entry.value==-1){", 'if(symName.startsWith("emscripten_gl"))entry.value=0;if(entry.value==-1){'],
 ];
 
 function withShortCut(source, [slow, quick]) {
@@ -24,9 +29,7 @@ function withShortCut(source, [slow, quick]) {
 const shortCuts = {
   name: "short-cuts",
   setup: (build) =>
-    build.onLoad({ filter: /pyodide\.asm\.mjs$/ }, ({ path }) => ({
-      contents: SHORT_CUTS.reduce(withShortCut, readFileSync(path, "utf8")),
-    })),
+    build.onLoad({ filter: /pyodide\.asm\.mjs$/ }, () => ({ contents: SHORT_CUTS.reduce(withShortCut, script) })),
 };
 
 await createRequire(join(tools, "package.json"))("esbuild").build({

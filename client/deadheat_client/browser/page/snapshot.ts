@@ -10,6 +10,7 @@ const AFTER_THE_LOG_IN_MS = 1500;
 
 /** What a snapshot needs of Emscripten's module. */
 export interface Machine {
+  HEAP8: Int8Array;
   HEAPU8: Uint8Array;
   growMemory(bytes: number): void;
   _emscripten_stack_get_base(): number;
@@ -50,12 +51,18 @@ export function keptSnapshot(): Promise<Snapshot | undefined> {
 
 /** Replaces whatever was kept. A browser that refuses only starts more slowly. */
 export async function keepSnapshot(pyodide: PyodideAPI, machine: Machine): Promise<void> {
-  const whole = pyodide.makeMemorySnapshot();
-  const memoryBytes = machine.HEAPU8.length;
-  const start = whole.subarray(0, machine._emscripten_stack_get_end() - memoryBytes);
-  const heap = whole.subarray(-memoryBytes).subarray(machine._emscripten_stack_get_base(), machine._sbrk(0));
+  // Pyodide copies all the memory that it sees, so it is shown only the part before the stack.
+  const { HEAP8 } = machine;
+  let start: Uint8Array;
+  try {
+    machine.HEAP8 = HEAP8.subarray(0, machine._emscripten_stack_get_end());
+    start = pyodide.makeMemorySnapshot();
+  } finally {
+    machine.HEAP8 = HEAP8;
+  }
+  const heap = machine.HEAPU8.slice(machine._emscripten_stack_get_base(), machine._sbrk(0));
+  const snapshot: Snapshot = { start, heap, memoryBytes: HEAP8.length };
   await new Promise((resolve) => setTimeout(resolve, AFTER_THE_LOG_IN_MS));
-  const snapshot: Snapshot = { start: start.slice(), heap: heap.slice(), memoryBytes };
   await inStore("readwrite", (store) => store.clear() && store.put(snapshot, BUNDLE)).catch(() => undefined);
 }
 
