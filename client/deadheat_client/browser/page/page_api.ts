@@ -119,7 +119,7 @@ export class PageApi {
     // Firefox presses the focused button when Space comes up, even if its going down was prevented.
     addEventListener("keyup", (event) => event.code === this.keptKey && event.preventDefault());
     addEventListener("popstate", () => !this.inset && this.act((app) => app.back()));
-    addEventListener("resize", () => this.wake());
+    for (const type of ["resize", "scroll"]) addEventListener(type, () => this.wake(), true);
     addEventListener("pagehide", () => this.guarded((app) => app.unloading()));
     // A page that Back brings out of the browser's cache has lost its connections.
     addEventListener("pageshow", ({ persisted }) => persisted && !this.inset && location.reload());

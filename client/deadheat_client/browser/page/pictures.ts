@@ -20,7 +20,7 @@ export function paintPictures(root: HTMLElement, app: App): void {
   const density = Math.min(devicePixelRatio, MOST_PIXELS_PER_POINT);
   for (const canvas of root.querySelectorAll("canvas")) {
     const [width, height] = [Math.round(canvas.clientWidth * density), Math.round(canvas.clientHeight * density)];
-    if (!width || !height || (shown.has(canvas) && !fillsPage(canvas) && isOutOfSight(canvas))) continue;
+    if (!width || !height || (!fillsPage(canvas) && isOutOfSight(canvas))) continue;
     if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
       shown.delete(canvas);

@@ -1,6 +1,7 @@
 """A server's lobby: the queue, its rooms and who is here."""
 
 from functools import partial
+from math import inf
 
 from msgspec.structs import replace
 
@@ -55,6 +56,8 @@ PARTS: tuple[type[LobbyPart], ...] = (
 _MOST_ROOMS = 20
 _LAN_POLL_MS = 2000
 _PUBLIC_POLL_MS = 10_000
+_TICKET_MS = 500
+"""A link into the queue opens the lobby when the server has taken the ticket, or else after this long."""
 
 
 class LobbyModel(VisitingModel):
@@ -66,14 +69,15 @@ class LobbyModel(VisitingModel):
         self.queue = QueueModel(self, visit)
         self.parts = [part(self, visit) for part in PARTS]
         self.link = SharedLink(self, address, links.play)
+        self._opens_ms, self._has_opened = inf, False
 
     @property
     def waiting_for(self) -> str | None:
         """What the player is waiting for, while the lobby cannot be shown."""
         now = self.visit.now
-        if now.phase == "online" and now.you:
+        if now.phase == "online" and self._has_opened:
             return None
-        waits = tr_later("Reconnecting to {server}") if now.you else tr_later("Logging in to {server}")
+        waits = tr_later("Reconnecting to {server}") if self._has_opened else tr_later("Logging in to {server}")
         return tr(waits, server=self.visit.address)
 
     @property
@@ -148,11 +152,21 @@ class LobbyModel(VisitingModel):
         self.queue.update(now_ms)
         if now.server_name and self.profile.saved.last_server_name != now.server_name:
             self.profile.change(lambda saved: replace(saved, last_server_name=now.server_name))
-        self.refresh_ms = theme.SPINNER_MS if now.status.queued or now.phase != "online" else None
+        if now.phase == "online" and not self._has_opened:
+            self._open_when_ready(now_ms)
+        self.refresh_ms = theme.SPINNER_MS if now.status.queued or self.waiting_for else None
         if self.on_top and now.phase == "online":
             self.info.update(now_ms)
             self.rooms.update(now_ms)
             self.link.update(now_ms)
+
+    def _open_when_ready(self, now_ms: float) -> None:
+        """Someone who has asked for a match must not be offered one again, for the moment that the answer takes."""
+        awaits_ticket = self.visit.last_queued and not self.visit.now.status.queued and self.on_top
+        self._opens_ms = min(self._opens_ms, now_ms + _TICKET_MS if awaits_ticket else now_ms)
+        if now_ms >= self._opens_ms:
+            self._has_opened = True
+            self.app.redraw()
 
     def back(self) -> None:
         if self.visit.now.status.queued and self.visit.now.phase == "online":
