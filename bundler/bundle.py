@@ -16,10 +16,11 @@ _HERE = ROOT / "bundler"
 _CLIENT = ROOT / "client" / "deadheat_client"
 _PINS = [ROOT / "package-lock.json", ROOT / "requirements" / "browser.txt"]
 _FONTS = {f"{weight.lower()}.ttf": f"JetBrainsMono-{weight}.ttf" for weight in ("Regular", "Bold")}
-_PACKED = ("stdlib.zip", "msgpack.wasm", "msgspec.wasm", "packages.bin")
-_DOWNLOADS = ("pyodide.js", "pyodide.wasm", *_PACKED)
+_RUNTIME = ("pyodide.js", "pyodide.wasm", "memory.bin")
+_PACKED = ("stdlib.zip", "msgpack.wasm", "msgspec.wasm", "stdlib.bin", "packages.bin")
+_DOWNLOADS = (*_RUNTIME, *_PACKED)
 """What app.js fetches for itself."""
-_SELDOM_CHANGED = ("pyodide.js", "pyodide.wasm", "stdlib.zip", "msgpack.wasm", "msgspec.wasm", *_FONTS)
+_SELDOM_CHANGED = (*_RUNTIME, "stdlib.bin", "msgpack.wasm", "msgspec.wasm", *_FONTS)
 
 
 def sources_digest() -> str:
@@ -39,7 +40,7 @@ def build() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         _in_pyodide("pack our Python", "pack", runtime / "stdlib.zip", scratch)
-        contents = {"pyodide.js": runtime / "pyodide.js", "pyodide.wasm": runtime / "pyodide.wasm"}
+        contents = {name: runtime / name for name in _RUNTIME}
         contents |= {name: scratch / name for name in _PACKED}
         contents |= {name: _CLIENT / "presentation" / "fonts" / file for name, file in _FONTS.items()}
         files = {name: _publish(name, path) for name, path in contents.items()}

@@ -1,6 +1,6 @@
 """The page's first Python, as `sitecustomize`. It imports from memory, since `zipimport` reads each module twice.
 
-Packing ends it with a call of `add` for the standard library. The page then calls `start` with our packages.
+The page calls `add` with the standard library, and then `start` with our packages.
 """
 
 import gc
@@ -40,14 +40,14 @@ class _Modules:
 _modules = _Modules()
 
 
-def add(packed: bytes) -> None:
-    _modules.known |= marshal.loads(packed)
+def add(packed: str) -> None:
+    with open(packed, "rb") as file:  # noqa: PTH123
+        _modules.known |= marshal.loads(file.read())
 
 
 def start(packages: str) -> None:
     """Import the client. What that makes lives for ever, so the garbage collector need never look at it."""
-    with open(packages, "rb") as file:  # noqa: PTH123
-        add(file.read())
+    add(packages)
     __import__("deadheat_client.browser.app")
     gc.freeze()
     gc.enable()

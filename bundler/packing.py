@@ -69,11 +69,12 @@ def pack() -> None:
 
 
 def _pack_stdlib(files: dict[str, str]) -> None:
+    """The zip has only what the interpreter needs to start, which it does while the rest is on its way."""
     with ZipFile(_STDLIB) as whole:
         first = [(file, whole.read(file)) for file in map(files.pop, _BEFORE_THE_IMPORTER)]
         rest = {name: (file.removesuffix("c"), whole.read(file)[_PYC_HEADER:]) for name, file in files.items()}
-    importer = Path(__file__).with_name("importer.py").read_text() + f"add({marshal.dumps(rest)!r})"
-    code = compile(importer, "sitecustomize.py", "exec", optimize=2)
+    Path("/output/stdlib.bin").write_bytes(marshal.dumps(rest))
+    code = compile(Path(__file__).with_name("importer.py").read_bytes(), "sitecustomize.py", "exec", optimize=2)
     _write_zip("/output/stdlib.zip", [*first, ("sitecustomize.pyc", _bytecode(code))])
 
 

@@ -1,17 +1,18 @@
-// Makes pyodide.js, of Pyodide's loader and its Emscripten module, and pyodide.wasm.
+// Makes pyodide.wasm and memory.bin, and joins Pyodide's loader and its Emscripten module into pyodide.js.
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { withoutUnusedExports } from "./exports.mjs";
+import { trim } from "./trimming.mjs";
 
 const [tools, output, ...extensions] = process.argv.slice(2);
 const stock = join(tools, "node_modules/pyodide/pyodide.asm");
-const { script, wasm } = withoutUnusedExports(
+const { script, wasm, memory } = trim(
   readFileSync(`${stock}.mjs`, "utf8"),
   readFileSync(`${stock}.wasm`),
   extensions.map((file) => readFileSync(file)),
 );
 writeFileSync(join(output, "pyodide.wasm"), wasm);
+writeFileSync(join(output, "memory.bin"), memory);
 
 // Each pair is a piece of Emscripten's start-up, and a quicker way to the same end.
 const SHORT_CUTS = [

@@ -1,6 +1,13 @@
 /** The bundler writes in each download's hashed name, and its size before compression. */
 declare const DOWNLOADS: Record<
-  "pyodide.js" | "pyodide.wasm" | "stdlib.zip" | "msgpack.wasm" | "msgspec.wasm" | "packages.bin",
+  | "pyodide.js"
+  | "pyodide.wasm"
+  | "memory.bin"
+  | "stdlib.zip"
+  | "msgpack.wasm"
+  | "msgspec.wasm"
+  | "stdlib.bin"
+  | "packages.bin",
   { name: string; bytes: number }
 >;
 

@@ -51,6 +51,12 @@ export class Downloads {
     return Object.fromEntries(responses);
   }
 
+  /** The content of a file that has a turn to itself. If it fails, only `failure` tells. */
+  bytes(file: Download): Promise<Uint8Array> {
+    const content = this.next(file)[file].then((response) => response.arrayBuffer());
+    return new Promise((resolve) => content.then((buffer) => resolve(new Uint8Array(buffer)), this.fail));
+  }
+
   noteStarted(): void {
     device.store(STARTED, import.meta.url);
   }

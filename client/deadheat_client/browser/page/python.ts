@@ -40,18 +40,23 @@ export async function loadPython(onProgress: (share: number) => void): Promise<P
 class Interpreter {
   readonly compiled: Promise<WebAssembly.Module>;
   private readonly runtime: Promise<Runtime> = import(bundleUrl(DOWNLOADS["pyodide.js"].name)).catch(orFail);
+  /** What the WebAssembly's memory starts with, which `bundler/trimming.mjs` has taken out of it. */
+  private readonly memory: Promise<Uint8Array>;
   private machine: Machine | undefined;
 
   constructor(private readonly downloads: Downloads) {
     this.compiled = WebAssembly.compileStreaming(downloads.next("pyodide.wasm")["pyodide.wasm"]).catch(orFail);
+    this.memory = downloads.bytes("memory.bin");
   }
 
   async begin(): Promise<PyodideAPI> {
-    const { "stdlib.zip": stdlib, ...extensions } = this.downloads.next("stdlib.zip", ...EXTENSIONS);
-    const { "packages.bin": packages } = this.downloads.next("packages.bin");
-    const pyodide = await this.boot({ ...extensions, [STDLIB]: stdlib }, { _makeSnapshot: true });
-    const bytes = await packages.then((response) => response.arrayBuffer()).catch(orFail);
-    pyodide.FS.writeFile("/packages.bin", new Uint8Array(bytes), { canOwn: true });
+    const { "stdlib.zip": first, ...extensions } = this.downloads.next("stdlib.zip", ...EXTENSIONS);
+    const [stdlib, packages] = [this.downloads.bytes("stdlib.bin"), this.downloads.bytes("packages.bin")];
+    const pyodide = await this.boot({ ...extensions, [STDLIB]: first }, { _makeSnapshot: true }, async (machine) => {
+      machine.FS.writeFile("/stdlib.bin", await stdlib, { canOwn: true });
+      machine.API.rawRun("import sitecustomize; sitecustomize.add('/stdlib.bin')");
+    });
+    pyodide.FS.writeFile("/packages.bin", await packages, { canOwn: true });
     pyodide.runPython("import sitecustomize; sitecustomize.start('/packages.bin')");
     keepSnapshot(pyodide, this.machine as Machine).catch(console.warn);
     return pyodide;
@@ -67,7 +72,7 @@ class Interpreter {
   }
 
   /** Pyodide fetches its files by fixed names. So while it starts, the two functions that it uses hand it ours. */
-  private async boot(ours: Files, more: PyodideOptions, onLinked?: (machine: Machine) => void) {
+  private async boot(ours: Files, more: PyodideOptions, onLinked: (machine: Machine) => unknown) {
     const runtime = await this.runtime;
     const files: Files = { ...ours, [WASM]: Promise.resolve(new Response()) };
     const { fetch } = window;
@@ -75,13 +80,15 @@ class Interpreter {
     window.fetch = (url, options) => files[String(url).split("/").pop() ?? ""] ?? fetch(url, options);
     WebAssembly.instantiateStreaming = async (_, imports) => {
       const module = await this.compiled;
-      return { module, instance: await WebAssembly.instantiate(module, imports) };
+      const instance = await WebAssembly.instantiate(module, imports);
+      new Uint8Array((instance.exports.memory as WebAssembly.Memory).buffer).set(await this.memory);
+      return { module, instance };
     };
     const createPyodideModule: Runtime["createPyodideModule"] = async (settings) => {
       const dynamicLibraries = EXTENSIONS.map((name) => `/${name}`);
       const module = await runtime.createPyodideModule(Object.assign(settings, { dynamicLibraries }));
       this.machine = module as unknown as Machine;
-      onLinked?.(this.machine);
+      await onLinked(this.machine);
       return module;
     };
     const lockFileContents = JSON.stringify({ info: runtime.info, packages: {} });

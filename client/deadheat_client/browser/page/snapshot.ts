@@ -8,8 +8,10 @@ const PATIENCE_MS = 3000;
 /** Handing a snapshot over holds the page up for a moment, so it waits until the lobby is likely to be on screen. */
 const AFTER_THE_LOG_IN_MS = 1500;
 
-/** What a snapshot needs of Emscripten's module. */
+/** What the page needs of Emscripten's module, before Pyodide is ready. */
 export interface Machine {
+  FS: PyodideAPI["FS"];
+  API: { rawRun(python: string): unknown };
   HEAP8: Int8Array;
   HEAPU8: Uint8Array;
   growMemory(bytes: number): void;
