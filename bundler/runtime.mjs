@@ -20,6 +20,15 @@ const SHORT_CUTS = [
   ["updateGOT(origExports);", ""],
   // It compiles a wrapper for each of OpenGL's 274 functions, which the page never calls.
   ["if(entry.value==-1){", 'if(symName.startsWith("emscripten_gl"))entry.value=0;if(entry.value==-1){'],
+  // It runs five lines of Python. The browser would have to compile Python's compiler, of which a snapshot has no need.
+  ['API.rawRun("import _pyodide_core")', 't?[]:API.rawRun("import _pyodide_core")'],
+  [
+    'API.runPythonInternal_dict=API._pyodide._base.eval_code("{}")',
+    'API.importModule=API._pyodide._base.import_module,API.runPythonInternal_dict=API.importModule("builtins").dict()',
+  ],
+  ['API.runPythonInternal("import importlib; importlib")', 'API.importModule("importlib")'],
+  ['API.runPythonInternal("import __main__; __main__.__dict__")', 'API.importModule("__main__").__dict__'],
+  ['API.runPythonInternal("import builtins; builtins.__dict__")', 'API.importModule("builtins").__dict__'],
 ];
 
 function withShortCut(source, [slow, quick]) {

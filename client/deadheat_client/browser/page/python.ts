@@ -57,7 +57,7 @@ class Interpreter {
       machine.API.rawRun("import sitecustomize; sitecustomize.add('/stdlib.bin')");
     });
     pyodide.FS.writeFile("/packages.bin", await packages, { canOwn: true });
-    pyodide.runPython("import sitecustomize; sitecustomize.start('/packages.bin')");
+    pyodide.pyimport("sitecustomize").start("/packages.bin");
     keepSnapshot(pyodide, this.machine as Machine).catch(console.warn);
     return pyodide;
   }
@@ -67,7 +67,7 @@ class Interpreter {
     const files = { ...this.downloads.next(...EXTENSIONS), [STDLIB]: Promise.resolve(new Response()) };
     const pyodide = await this.boot(files, { _loadSnapshot: kept.start }, (machine) => putBackHeap(machine, kept));
     // Without a new seed, each visit would repeat the random numbers of the one that made the snapshot.
-    pyodide.runPython("import random; random.seed()");
+    pyodide.pyimport("random").seed();
     return pyodide;
   }
 
