@@ -67,7 +67,7 @@ export class PageApi {
   /** Shows a link in the address bar. While there is a screen to go back to, the browser's Back goes there. */
   setLink(link: string, hasBack: boolean): void {
     if (hasBack && !history.state?.hasBack) history.pushState({ ...history.state, hasBack }, "", this.rootUrl + link);
-    else history.replaceState(history.state, "", this.rootUrl + link);
+    else if (location.href !== this.rootUrl + link) history.replaceState(history.state, "", this.rootUrl + link);
   }
 
   setBookmark(bookmark: string): void {
