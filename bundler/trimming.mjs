@@ -18,7 +18,12 @@ export function trim(script, wasm, extensions) {
     WebAssembly.Module.imports(new WebAssembly.Module(bytes)),
   );
   const imported = new Set([own, ...others].flat().map(({ name }) => name));
-  const words = new Set(script.replace(DECLARATIONS, "").replace(ASSIGNMENTS, "").match(/[\w$]+/g));
+  const words = new Set(
+    script
+      .replace(DECLARATIONS, "")
+      .replace(ASSIGNMENTS, "")
+      .match(/[\w$]+/g),
+  );
   const isUsed = (name) => imported.has(name) || words.has(name) || words.has(`_${name}`);
 
   const sections = sectionsOf(wasm);

@@ -70,6 +70,13 @@ def test_a_download_that_fails_because_of_the_server_says_so(new_tab, server, ma
     fails_with(tab, words)
 
 
+@pytest.mark.parametrize("file", ["memory.*.bin", "stdlib.*.bin"])
+def test_a_file_that_the_interpreter_waits_for_is_named_as_a_failed_download(new_tab, server, file):
+    tab = new_tab(server)
+    tab.page.route(f"**/{file}", lambda route: route.abort())
+    fails_with(tab, "The game could not be downloaded.")
+
+
 @pytest.mark.parametrize(
     "lack",
     [

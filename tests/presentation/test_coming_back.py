@@ -24,7 +24,7 @@ from deadheat_server.features.rooms.feature import RoomFeature
 from tests.presentation.test_daily import clear_a_stage, in_a_try
 from tests.presentation.test_progress import hit_the_dot
 from tests.rigs.ghosts import stored_duel
-from tests.rigs.models import ADDRESS, Player, answer_from
+from tests.rigs.models import ADDRESS, Player, answer_from, words_in
 from tests.rigs.records import player
 from tests.rigs.tournaments import Hall
 from tests.rigs.town import Town
@@ -34,6 +34,7 @@ TWO_MINUTES_MS = 120_000
 
 class Phone(Player):
     def __init__(self, town, link):
+        self.seen = []
         super().__init__(town, "phone")
         answer_from(town, self.platform)
         self.visit(link)
@@ -45,6 +46,14 @@ class Phone(Player):
     @property
     def stays_on(self):
         return any(map(keeps_screen_on, self.models))
+
+    def lay_out(self, now_ms):
+        super().lay_out(now_ms)
+        if self.seen[-1:] != [screen := self.screens[self.top]]:
+            self.seen.append(screen)
+
+    def has_said(self, part):
+        return any(part in word for screen in self.seen for word in words_in(screen))
 
     def visit(self, link, **options):
         self.push(MenuModel(self))
@@ -101,6 +110,28 @@ def test_find_a_match_on_a_game_s_own_page_queues_for_that_game_alone():
     phone.close_tab()
     phone.visit("/play?game=pendulum", queue=True)
     assert phone.person.status.queued == ("pendulum",)
+
+
+def test_a_link_into_the_queue_shows_only_the_log_in_and_then_the_queue():
+    phone = Phone(Town(), "/play?game=groove")
+    assert phone.says("Looking for an opponent")
+    said = [phone.has_said(part) for part in ("Logging in", "Reconnecting", "You can practise")]
+    assert said == [True, False, False]
+
+
+def test_a_link_into_a_queue_that_refuses_still_opens_the_lobby():
+    phone = Phone(Town(), "/play")
+    phone.close_tab()
+    phone.visit("/play?game=chess")
+    assert (phone.person.status.queued, phone.control("find_match").enabled) == ((), True)
+
+
+def test_a_reload_in_a_match_does_not_blame_the_others_for_the_wait():
+    phone, _ = in_a_duel(Town())
+    assert phone.has_said("Waiting for everyone")
+    phone.seen.clear()
+    phone.reload()
+    assert (phone.has_said("Joining the match"), phone.has_said("Waiting for everyone")) == (True, False)
 
 
 def test_reloads_in_a_match_and_on_its_result_lead_on_to_a_rematch():

@@ -36,6 +36,8 @@ class Visit:
         with self.online.session() as session:
             session.in_page = platform.web is not None
         self.last_queued: tuple[str, ...] = ()
+        self.has_been_free = False
+        """Whether the player has been logged in with no seat. Until then, a seat is one that they have come back to."""
         self._input: Input | None = None
         self.now = self._situation()
 
@@ -46,6 +48,7 @@ class Visit:
     def look(self) -> bool:
         """Bring `now` up to date. True if it changed."""
         before, self.now = self.now, self._situation()
+        self.has_been_free |= self.now.phase == "online" and not self.now.status.seat
         return self.now != before
 
     def rename(self, name: str) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 from deadheat_client import routes
 from deadheat_client.address import Address
 from deadheat_client.presentation.platform import Online
+from deadheat_client.presentation.screens.dialogs import waiting_page
 from deadheat_client.presentation.screens.feed import Feed
 from deadheat_client.presentation.screens.match.live import LiveMatchModel
 from deadheat_client.presentation.screens.match.rematch import Prospect, prospect_of
@@ -13,6 +14,7 @@ from deadheat_client.presentation.screens.model import App
 from deadheat_client.presentation.screens.phrases import PhrasesModel
 from deadheat_client.presentation.screens.visit import visit_to
 from deadheat_client.presentation.ui.controls import Action
+from deadheat_client.presentation.ui.screens import Screen
 from deadheat_protocol.language import tr
 from deadheat_protocol.wire.api import PlayerPage
 from deadheat_protocol.wire.messages import Cancel, FromClient, Queue
@@ -53,6 +55,11 @@ class VersusModel(LiveMatchModel):
         has_listener = self._visit is not None and any(not player.bot for player in others)
         say = Action("say", tr("Say…"), self.opener(PhrasesModel, self._visit)) if has_listener else None
         return [None if self.prospect.opponent_left else self._next_opponent, say]
+
+    def layout(self, now_ms: float) -> Screen:
+        if self.report or self.frame or not self._visit or self._visit.has_been_free:
+            return super().layout(now_ms)
+        return waiting_page(tr("Joining the match"), self.leave)
 
     def update(self, now_ms: float) -> None:
         super().update(now_ms)
