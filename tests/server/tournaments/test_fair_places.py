@@ -1,5 +1,7 @@
 """Removal and absence earn no place, and nobody is surprised by a start."""
 
+import sys
+
 import pytest
 
 from deadheat_protocol.features.tournaments import Plan, TieBreak
@@ -99,3 +101,17 @@ def test_meetings_settle_the_cut_unless_it_was_stored_under_the_first_rules(edit
     record.apply(events.Ordered("final", 3))
     record.apply(events.Played("final", (second, "a"), (1, 2), (9, 0)))
     assert table_note(view_of(record)).endswith("The final gives the top places, and points the rest.")
+
+
+def test_an_ended_tournament_follows_moderation_and_keeps_no_old_copy_of_it():
+    hall = Hall().create("knockout", first_to=1)
+    (ann,) = hall.enter("ann")
+    hall.organise("add_bots", "easy", 1)
+    hall.organise("start")
+    hall.finish()
+    old, unused = Moderation(moderators=frozenset("m")), Moderation()
+    hall.host.lobby.moderate(old, int(hall.world.now_ms))
+    assert "ann" in [name for _, name, _ in hall.table()]
+    hall.host.lobby.moderate(Moderation(names={ann.identity.id: frozenset(["ann"])}), int(hall.world.now_ms))
+    assert sys.getrefcount(old) == sys.getrefcount(unused)
+    assert "ann" not in [name for _, name, _ in hall.table()]

@@ -18,7 +18,6 @@ from deadheat_server.features.seasons.table import Table, month_of
 from deadheat_server.features.tournaments.feature import TournamentFeature
 from deadheat_server.features.tournaments.log import SUMMARIES, read_summary
 from deadheat_server.features.tournaments.view import as_moderated
-from deadheat_server.records import Moderation
 from deadheat_server.web.answers import Page, json_answer, not_found
 from deadheat_server.web.request import ID, Request
 from deadheat_server.web.site import Site
@@ -38,7 +37,8 @@ class Seasons:
 
     def __init__(self, site: Site, lobby: Lobby) -> None:
         self._site, self._lobby, self._feature = site, lobby, lobby.feature(SeasonFeature)
-        self._tables: dict[str, tuple[tuple[Hashable, Moderation], Table]] = {}
+        self._tables: dict[str, tuple[Hashable, Table]] = {}
+        self._tables_under = lobby.moderation
         self._months: tuple[Hashable, list[str]] = None, []
         self._working = asyncio.Lock()
 
@@ -74,8 +74,10 @@ class Seasons:
     async def _table(self, month: str) -> Table:
         async with self._working:
             site, moderation = self._site, self._lobby.moderation
+            if moderation is not self._tables_under:
+                self._tables, self._tables_under = {}, moderation
             settled = month < month_of(self._feature.wall_ms() - 3 * _DAY_MS)
-            version = (self._feature.changes[month], settled or now_ms() // _FRESH_MS), moderation
+            version = self._feature.changes[month], settled or now_ms() // _FRESH_MS
             cached = self._tables.pop(month, None)
             if cached is None or cached[0] != version:
                 eligibility = Eligibility(moderation, bots=site.settings.public_url is None)

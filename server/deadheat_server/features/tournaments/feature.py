@@ -146,6 +146,8 @@ class TournamentFeature(Feature):
             self._lobby.updates.send([guest], MayRepeat(allowed=True))
 
     def moderated(self, before: Moderation) -> None:
+        for runner in self.runners.values():
+            runner.moderated()
         for player_id in before.moderators ^ self._lobby.moderation.moderators:
             if guest := self._lobby.guests.get(player_id):
                 self._lobby.updates.send([guest], MayRepeat(self._is_moderator(player_id)))

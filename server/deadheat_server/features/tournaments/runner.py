@@ -64,7 +64,7 @@ class Runner:
         self._stepped_ms = now_ms - STEP_MS
         self._news = News(lobby.updates, self.view, record.entrants)
         self._view: Tournament | None = None
-        self._viewed_ms, self._viewed_under = now_ms, lobby.moderation
+        self._viewed_ms = now_ms
         for fixture in record.format.fixtures:
             if fixture.ordered:
                 lobby.placements.resume(fixture.ordered, _Outcome(self, fixture, fixture.ordered), now_ms)
@@ -143,11 +143,13 @@ class Runner:
     def view(self, now_ms: int) -> Tournament:
         """The tournament as it is shown. The view is cached for as long as it cannot have changed."""
         moderation, over = self._lobby.moderation, self.record.over
-        stale = moderation is not self._viewed_under or (not over and now_ms - self._viewed_ms >= STEP_MS)
-        if self._view is None or stale:
+        if self._view is None or (not over and now_ms - self._viewed_ms >= STEP_MS):
             self._view = as_moderated(view_of(self.record, Moment() if over else self._moment(now_ms)), moderation)
-            self._viewed_ms, self._viewed_under = now_ms, moderation
+            self._viewed_ms = now_ms
         return self._view
+
+    def moderated(self) -> None:
+        self._view = None
 
     def _touch(self) -> None:
         self._news.changed, self._view = True, None
