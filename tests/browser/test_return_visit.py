@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.rigs.processes import ServerProcess, wait_until
+from tests.rigs.processes import ServerProcess, run, wait_until
 
 pytestmark = pytest.mark.linux
 
@@ -34,3 +34,21 @@ def test_the_snapshot_is_used_with_new_random_numbers_and_one_that_is_damaged_or
 
         tab.page.add_init_script("IDBObjectStore.prototype.get = () => ({})")
         expect(tab.open().button("Find a match")).to_be_visible()
+
+
+def test_the_lobbys_code_is_painted_once_it_is_in_sight_and_an_error_in_python_is_named(new_tab, tmp_path):
+    with ServerProcess() as server:
+        tab = new_tab(server).open(name="Ada")
+        wait_until(lambda: tab.page.evaluate(IN_STORE, "look"), "the snapshot")
+        tab.page.set_viewport_size({"width": 390, "height": 400})
+        code = tab.open().app.locator("canvas")
+        expect(code).not_to_be_in_viewport()
+        code.scroll_into_view_if_needed()
+
+        def scan():
+            tab.page.screenshot(path=tmp_path / "code.png")
+            return run("zbarimg", "--quiet", "--raw", "--nodbus", tmp_path / "code.png").stdout.strip()
+
+        assert wait_until(scan, "the QR code") == f"{tab.origin}/play"
+        tab.ask("setattr(top, 'update', lambda now_ms: top.update(now_ms))")
+        expect(tab.page.get_by_role("alert")).to_contain_text("The game stopped on an error. (RecursionError")
