@@ -18,13 +18,14 @@ _PINS = [ROOT / "package-lock.json", ROOT / "requirements" / "browser.txt"]
 _FONTS = {f"{weight.lower()}.ttf": f"JetBrainsMono-{weight}.ttf" for weight in ("Regular", "Bold")}
 _RUNTIME = ("pyodide.js", "pyodide.wasm", "memory.bin")
 _PACKED = ("stdlib.zip", "msgpack.wasm", "msgspec.wasm", "stdlib.bin", "packages.bin")
-_DOWNLOADS = (*_RUNTIME, *_PACKED)
+_DOWNLOADS = (*_RUNTIME, *_PACKED, "unpacker.js")
 """What app.js fetches for itself."""
 _SELDOM_CHANGED = (*_RUNTIME, "stdlib.bin", "msgpack.wasm", "msgspec.wasm", *_FONTS)
 
 
 def sources_digest() -> str:
-    return digest(*_python_sources(), *_files(_CLIENT, "*.ts"), *_files(_CLIENT, "*.css"), *_files(_HERE, "*.mjs"))
+    page = [file for kind in ("*.ts", "*.js", "*.css") for file in _files(_CLIENT, kind)]
+    return digest(*_python_sources(), *page, *_files(_HERE, "*.mjs"))
 
 
 def is_fresh() -> bool:
@@ -43,6 +44,7 @@ def build() -> None:
         contents = {name: runtime / name for name in _RUNTIME}
         contents |= {name: scratch / name for name in _PACKED}
         contents |= {name: _CLIENT / "presentation" / "fonts" / file for name, file in _FONTS.items()}
+        contents["unpacker.js"] = _CLIENT / "browser" / "page" / "unpacker.js"
         files = {name: _publish(name, path) for name, path in contents.items()}
         downloads = {name: {"name": files[name], "bytes": contents[name].stat().st_size} for name in _DOWNLOADS}
         _node("compile the page", "page.mjs", scratch, json.dumps({"files": files, "downloads": downloads}))

@@ -15,6 +15,8 @@ IN_STORE = """work => new Promise(done => { indexedDB.open("deadheat").onsuccess
     };
 } })"""
 """Gives the snapshot's size."""
+READ_BY_THE_PAGE = "performance.getEntriesByType('resource').filter(({ name }) => name.includes('/memory.')).length"
+"""What a worker fetches is not among these."""
 FRESH_FACTS = "hash('a process has one hash seed'), __import__('random').random()"
 
 
@@ -26,6 +28,12 @@ def test_the_snapshot_is_used_with_new_random_numbers_and_one_that_is_damaged_or
         assert [len(set(each)) for each in zip(*visits, strict=True)] == [1, 3]
         expect(tab.button("Find a match")).to_be_visible()
         assert tab.faults == []
+
+        assert tab.page.evaluate(READ_BY_THE_PAGE) == 0
+        tab.page.route("**/unpacker.*.js", lambda route: route.abort())
+        expect(tab.open().button("Find a match")).to_be_visible()
+        assert tab.page.evaluate(READ_BY_THE_PAGE) == 1
+        tab.page.unroute("**/unpacker.*.js")
 
         tab.page.evaluate(IN_STORE, "spoil")
         tab.page.reload()

@@ -12,6 +12,8 @@ from deadheat_client.presentation.stage import Stage
 
 _BORDER = 4
 """Light modules around the code, by which a camera finds its edge."""
+_MASK = 3
+"""Choosing the best of the eight masks is three quarters of the work, and a scanner reads this one as readily."""
 
 
 def draw_qr(stage: Stage, box: Box, link: str) -> None:
@@ -37,4 +39,4 @@ def _paint(painter: Painter, link: str) -> None:
 
 @lru_cache(maxsize=4)
 def _modules(link: str) -> list[tuple[int, ...]]:
-    return [tuple(row) for row in segno.make_qr(link, error="l").matrix_iter(border=_BORDER)]
+    return [tuple(row) for row in segno.make_qr(link, error="l", mask=_MASK).matrix_iter(border=_BORDER)]

@@ -7,7 +7,8 @@ declare const DOWNLOADS: Record<
   | "msgpack.wasm"
   | "msgspec.wasm"
   | "stdlib.bin"
-  | "packages.bin",
+  | "packages.bin"
+  | "unpacker.js",
   { name: string; bytes: number }
 >;
 

@@ -6,7 +6,7 @@ export type Download = keyof typeof DOWNLOADS;
 export class DownloadError extends Error {}
 export class UnsupportedError extends Error {}
 
-const SILENCE_MS = 30_000;
+export const SILENCE_MS = 30_000;
 /** A turn begins when the one before has this much left to come, unpacked, so that the link never rests. */
 const OVERLAP_BYTES = 600_000;
 /** Under this name is kept the bundle that last started here, which the browser therefore has in its cache. */
@@ -25,7 +25,7 @@ export class Downloads {
   private readonly turns: { afterBytes: number; begin: (_: unknown) => void }[] = [];
   private total = 0;
   private received = 0;
-  private readonly areCached = device.load(STARTED) === import.meta.url;
+  readonly areCached = device.load(STARTED) === import.meta.url;
 
   constructor(private readonly onProgress: (share: number) => void) {
     this.failure = new Promise((_, reject) => {

@@ -71,7 +71,7 @@ export class PageApi {
   }
 
   setBookmark(bookmark: string): void {
-    history.replaceState({ ...history.state, bookmark }, "");
+    if (history.state?.bookmark !== bookmark) history.replaceState({ ...history.state, bookmark }, "");
   }
 
   keepAwake(wanted: boolean): void {

@@ -1,7 +1,7 @@
 // Starts the interpreter with the client imported: from the browser's snapshot of it, or else from the beginning.
 import type { loadPyodide, PyodideAPI } from "pyodide";
 import { prepareToSign } from "./device";
-import { bundleUrl, Downloads, failureOf, UnsupportedError } from "./downloads";
+import { bundleUrl, type Download, Downloads, failureOf, SILENCE_MS, UnsupportedError } from "./downloads";
 import { keepSnapshot, keptSnapshot, type Machine, putBackHeap, type Snapshot } from "./snapshot";
 
 type PyodideOptions = NonNullable<Parameters<typeof loadPyodide>[0]>;
@@ -11,6 +11,12 @@ interface Runtime {
   loadPyodide: typeof loadPyodide;
   createPyodideModule: NonNullable<PyodideOptions["createPyodideModule"]>;
   info: object;
+}
+
+interface Code {
+  module: WebAssembly.Module;
+  /** What the module's memory starts with, which `bundler/trimming.mjs` has taken out of it. */
+  memory: Uint8Array | Promise<Uint8Array>;
 }
 
 const EMPTY_WASM_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
@@ -32,21 +38,36 @@ export async function loadPython(onProgress: (share: number) => void): Promise<P
   const started = keptSnapshot().then((kept) => (kept ? interpreter.resume(kept) : interpreter.begin()));
   const fonts = ["1em", "bold 1em"].map((font) => document.fonts.load(`${font} "JetBrains Mono"`).catch(orFail));
   setTimeout(prepareToSign);
-  const [pyodide] = await Promise.race([Promise.all([started, interpreter.compiled, ...fonts]), downloads.failure]);
+  const [pyodide] = await Promise.race([Promise.all([started, interpreter.code, ...fonts]), downloads.failure]);
   downloads.noteStarted();
   return pyodide;
 }
 
+async function fetchCode(downloads: Downloads): Promise<Code> {
+  const compiling = WebAssembly.compileStreaming(downloads.next("pyodide.wasm")["pyodide.wasm"]).catch(orFail);
+  const memory = downloads.bytes("memory.bin");
+  return { module: await compiling, memory };
+}
+
+/** With no download to wait for, the main thread has enough to do, so a worker does this. Nothing comes if it fails. */
+function cachedCode(): Promise<Code | undefined> {
+  const urlOf = (file: Download) => bundleUrl(DOWNLOADS[file].name);
+  const worker = new Worker(urlOf("unpacker.js"));
+  worker.postMessage([urlOf("pyodide.wasm"), urlOf("memory.bin")]);
+  return new Promise<Code | undefined>((resolve) => {
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.onerror = worker.onmessageerror = () => resolve(undefined);
+    setTimeout(resolve, SILENCE_MS);
+  }).finally(() => worker.terminate());
+}
+
 class Interpreter {
-  readonly compiled: Promise<WebAssembly.Module>;
+  readonly code: Promise<Code>;
   private readonly runtime: Promise<Runtime> = import(bundleUrl(DOWNLOADS["pyodide.js"].name)).catch(orFail);
-  /** What the WebAssembly's memory starts with, which `bundler/trimming.mjs` has taken out of it. */
-  private readonly memory: Promise<Uint8Array>;
   private machine: Machine | undefined;
 
   constructor(private readonly downloads: Downloads) {
-    this.compiled = WebAssembly.compileStreaming(downloads.next("pyodide.wasm")["pyodide.wasm"]).catch(orFail);
-    this.memory = downloads.bytes("memory.bin");
+    this.code = downloads.areCached ? cachedCode().then((code) => code ?? fetchCode(downloads)) : fetchCode(downloads);
   }
 
   async begin(): Promise<PyodideAPI> {
@@ -79,9 +100,9 @@ class Interpreter {
     const { instantiateStreaming } = WebAssembly;
     window.fetch = (url, options) => files[String(url).split("/").pop() ?? ""] ?? fetch(url, options);
     WebAssembly.instantiateStreaming = async (_, imports) => {
-      const module = await this.compiled;
+      const { module, memory } = await this.code;
       const instance = await WebAssembly.instantiate(module, imports);
-      new Uint8Array((instance.exports.memory as WebAssembly.Memory).buffer).set(await this.memory);
+      new Uint8Array((instance.exports.memory as WebAssembly.Memory).buffer).set(await memory);
       return { module, instance };
     };
     const createPyodideModule: Runtime["createPyodideModule"] = async (settings) => {
