@@ -88,6 +88,7 @@ def test_player_adds_a_laptop_returns_by_cookie_and_by_recovery_link_removes_it_
         check_once(phone, kind, "add-a-device")
 
         with Window("join", server.url, size=SMALL) as laptop:
+            laptop.wait_text("Medium Bot")
             laptop.click("played_before")
             laptop.wait_control("account_code")
             laptop.type(code.lower().replace("-", " "))

@@ -10,6 +10,7 @@ from deadheat_client.presentation.match.recording import Recording
 from deadheat_client.presentation.screens.join import JoinModel
 from deadheat_client.presentation.screens.match.viewer import ViewerModel
 from deadheat_client.presentation.screens.room import RoomModel
+from deadheat_client.presentation.screens.sharing import SharedLink
 from deadheat_client.presentation.screens.watching.spectate import SpectateModel
 from deadheat_protocol.wire.api import ServerInfo
 from deadheat_protocol.wire.messages import CreateRoom
@@ -51,3 +52,17 @@ def test_a_replay_on_the_hosts_own_server_is_shared_by_its_lan_address():
     player.town.until(lambda: viewer.link.url)
     player.do(viewer.link.copy)
     assert player.platform.clipboard == f"http://192.168.1.20:7457/matches/{recording.replay.result.match}"
+
+
+def test_a_hosts_invitation_takes_its_room_before_the_link_is_known():
+    player = Player(Town())
+    player.platform.answers["/api/server"] = ServerInfo("x", "Den", 1, (), 0, (), ("192.168.1.20",), public=False)
+    link = SharedLink(player.enter_lobby(), Address("127.0.0.1"), links.play)
+
+    def shape():
+        return [(type(each), getattr(each, "size", None)) for each in link.invitation("Join").walk()]
+
+    before, could_copy = shape(), link.copy.enabled
+    link.update(player.platform.now_ms())
+    player.town.until(lambda: link.url)
+    assert (shape(), could_copy, link.copy.enabled) == (before, False, True)

@@ -39,11 +39,13 @@ class SharedLink:
     def copy(self) -> Action:
         return copy_link(self._model, self.url)
 
-    def invitation(self, heading: str, code: str = "") -> Widget | None:
-        """The link as a QR code, beside the code to read out if there is one, and a button that copies it."""
-        if (url := self.url) is None:
-            return None
-        shown = Text(code, "large", theme.GOLD) if code else Text(url, "muted", theme.GOLD)
+    def invitation(self, heading: str, code: str = "") -> Widget:
+        """The link as a QR code, beside the code to read out if there is one, and a button that copies it.
+
+        It takes its room before the link is known, or the buttons below it would move from under the pointer.
+        """
+        url = self.url
+        shown = Text(code, "large", theme.GOLD) if code else Text(url or tr("Loading…"), "muted", theme.GOLD)
         words = Stack(Text(heading, "heading"), shown, tight=True)
         return Panel(Line(qr_code(url, 156), Stack(words, Row(self.copy, small=True)), wide=1))
 
@@ -52,8 +54,10 @@ class SharedLink:
             self._info.update(now_ms)
 
 
-def qr_code(url: str, side: int) -> Picture:
-    return Picture(tr("A QR code of the link"), lambda stage, box: draw_qr(stage, box, url), (side, side))
+def qr_code(url: str | None, side: int) -> Picture:
+    return Picture(
+        tr("A QR code of the link"), lambda stage, box: draw_qr(stage, box, url) if url else None, (side, side)
+    )
 
 
 def copy_link(model: Model, url: str | None) -> Action:
