@@ -20,7 +20,8 @@ const SHORT_CUTS = [
   ["updateGOT(origExports);", ""],
   // It compiles a wrapper for each of OpenGL's 274 functions, which the page never calls.
   ["if(entry.value==-1){", 'if(symName.startsWith("emscripten_gl"))entry.value=0;if(entry.value==-1){'],
-  // It runs five lines of Python. The browser would have to compile Python's compiler, of which a snapshot has no need.
+  // It runs five lines of Python source, for which the browser must compile the WebAssembly of Python's parser. Calls
+  // do the same without it. The first line is skipped when `t`, the snapshot to start from, is given.
   ['API.rawRun("import _pyodide_core")', 't?[]:API.rawRun("import _pyodide_core")'],
   [
     'API.runPythonInternal_dict=API._pyodide._base.eval_code("{}")',

@@ -7,7 +7,8 @@ import pytest
 from tests.rigs.browser import SIDEWAYS, Tab, launch_chromium, new_device, wait_in_play
 from tests.rigs.compose import deployed
 from tests.rigs.namespaces import Lan
-from tests.rigs.processes import run, wait_until
+from tests.rigs.processes import wait_until
+from tests.rigs.scanner import scan
 from tests.rigs.sub_path import under_a_path
 from tests.rigs.window import RESULT, SMALL, Window
 
@@ -17,23 +18,13 @@ MATCH_S = 6
 SHOWN_RESULT = "getattr(top, 'report', None) and top.report.result"
 
 
-def scan(window, picture):
-    """The link in the QR code on the window's screen, as a camera would read it."""
-
-    def link():
-        window.screenshot(picture)
-        return run("zbarimg", "--quiet", "--raw", "--nodbus", picture).stdout.strip()
-
-    return wait_until(link, "a QR code")
-
-
 def play_from_the_code(window, chromium, folder, site):
     """Returns the URLs of the WebSockets that the phone opened."""
     window.wait_screen("LobbyScreen")
-    assert scan(window, folder / "lobby.png") == f"{site}/play"
+    assert scan(window.screenshot, folder / "lobby.png") == f"{site}/play"
     window.click("Create a room")
     window.wait_screen("RoomScreen")
-    link = scan(window, folder / "room.png")
+    link = scan(window.screenshot, folder / "room.png")
     assert link.startswith(f"{site}/rooms/")
     window.resize(SMALL)
 

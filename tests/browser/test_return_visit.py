@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.rigs.processes import ServerProcess, run, wait_until
+from tests.rigs.processes import ServerProcess, wait_until
+from tests.rigs.scanner import scan
 
 pytestmark = pytest.mark.linux
 
@@ -52,11 +53,6 @@ def test_the_lobbys_code_is_painted_once_it_is_in_sight_and_an_error_in_python_i
         code = tab.open().app.locator("canvas")
         expect(code).not_to_be_in_viewport()
         code.scroll_into_view_if_needed()
-
-        def scan():
-            tab.page.screenshot(path=tmp_path / "code.png")
-            return run("zbarimg", "--quiet", "--raw", "--nodbus", tmp_path / "code.png").stdout.strip()
-
-        assert wait_until(scan, "the QR code") == f"{tab.origin}/play"
+        assert scan(lambda path: tab.page.screenshot(path=path), tmp_path / "code.png") == f"{tab.origin}/play"
         tab.ask("setattr(top, 'update', lambda now_ms: top.update(now_ms))")
         expect(tab.page.get_by_role("alert")).to_contain_text("The game stopped on an error. (RecursionError")

@@ -13,7 +13,7 @@ from deadheat_client.presentation.stage import Stage
 _BORDER = 4
 """Light modules around the code, by which a camera finds its edge."""
 _MASK = 3
-"""Choosing the best of the eight masks is three quarters of the work, and a scanner reads this one as readily."""
+"""Which of the eight QR masks to use. Seeking the best is three quarters of the work, and scans no better."""
 
 
 def draw_qr(stage: Stage, box: Box, link: str) -> None:

@@ -49,7 +49,7 @@ async function fetchCode(downloads: Downloads): Promise<Code> {
   return { module: await compiling, memory };
 }
 
-/** With no download to wait for, the main thread has enough to do, so a worker does this. Nothing comes if it fails. */
+/** The WebAssembly from the cache, compiled by a worker while the page reads its snapshot. Nothing if that fails. */
 function cachedCode(): Promise<Code | undefined> {
   const urlOf = (file: Download) => bundleUrl(DOWNLOADS[file].name);
   const worker = new Worker(urlOf("unpacker.js"));
